@@ -1,0 +1,19 @@
+"""numba's decorator, with types kept and the cache on.
+
+The cache notices changes only in a kernel's own file, so kernels that call each other share a
+file, and anything from elsewhere reaches them as an argument.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    try:
+        return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
+    except RuntimeError:  # no writable place for the cache: compile on every start
+        return cast(Function, numba.njit(error_model="numpy")(function))

@@ -1,0 +1,96 @@
+"""One picture of the Atari game in, one Sighting out."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+import mspacbot_templates
+from mspacbot.editions.atari.board import Layout, layout_of
+from mspacbot.editions.atari.panel import PanelReader
+from mspacbot.model import Look, Picture, Scene, Sighting, Sprite
+from mspacbot.vision.food import probe_food
+from mspacbot.vision.sprites import Backdrop, Ink, SpriteFinder
+from mspacbot_calibration import Colours, atari
+from mspacbot_calibration.colours import is_flashing, learn_colours
+
+_GHOSTS = ("orange", "cyan", "pink", "red")
+_FRUITS = ("cherry", "strawberry", "orange", "pretzel", "apple", "pear", "banana")
+_PROBES = np.s_[11:170:12, 2::4]  # one pixel of each wall cell, clear of dots and pills
+_SAME_COLOUR = 12
+
+
+class _View:
+    """One maze in one set of colours."""
+
+    def __init__(self, walls: atari.Walls, flashing: bool) -> None:
+        self.layout = layout = layout_of(walls)
+        self.scene = Scene.FLASHING_MAZE if flashing else Scene.MAZE
+        self.backdrop = Backdrop(layout.walls, layout.food, walls.background, walls.colour)
+        # Stella and MAME draw black lines over the left edge.
+        self.backdrop.full[6::12, :8] = self.backdrop.full[13::12, :8] = 0
+        self._solid = walls.cells.copy()
+        self._solid[atari.PEN_CELLS] = False
+
+    def read_food(self, change: Picture, sprites: list[Sprite]) -> NDArray[np.uint8]:
+        covers = np.array([place for sprite in sprites for place in (sprite.x, sprite.y)])
+        return probe_food(change, self.layout.food_probes, 0.5 * self.backdrop.contrast, covers)
+
+    def still_fits(self, change: Picture) -> bool:
+        """Whether the walls are as they were, and no more than sprites lie in the corridors."""
+        moved = change[_PROBES] > int(self.backdrop.contrast * 0.17)
+        return bool(np.count_nonzero(moved & self._solid) <= 6 and np.count_nonzero(moved) <= 60)
+
+
+def _inks(layout: Layout, prize: int) -> list[Ink]:
+    masks = mspacbot_templates.load("atari").sprites
+    ghost = {Look.GHOST: masks["ghost"], Look.EYES: masks["eyes"]}
+    return [
+        Ink("pacman", {Look.PACMAN: masks["pacman"]}, layout.corridor_lanes),
+        *(Ink(name, ghost, layout.ghost_lanes) for name in _GHOSTS),
+        Ink("edible", {Look.EDIBLE: masks["edible"]}, layout.ghost_lanes),
+        Ink("flashing", {Look.FLASHING: masks["edible"]}, layout.ghost_lanes),
+        Ink(f"fruit {_FRUITS[prize]}", {Look.FRUIT: masks["fruit"][prize : prize + 1]}, layout.fruit_lanes),
+    ]
+
+
+class AtariReader:
+    """Starts from `colours` if they suit the picture, and otherwise learns its own."""
+
+    def __init__(self, colours: Colours) -> None:
+        self._given = colours
+        self._colours: dict[str, NDArray[np.float32]] = {}
+        self._panel = PanelReader()
+        self._view: _View | None = None
+        self._finder: SpriteFinder | None = None
+        self._prize = 0
+
+    def read(self, picture: Picture) -> Sighting:
+        panel = self._panel.read(picture)
+        maze_part = picture[: atari.MAZE_BOTTOM]
+        view = self._view
+        if view is None or not view.still_fits(change := view.backdrop.change(maze_part)):
+            if _is_black(maze_part):
+                return Sighting(Scene.BLACK, panel)
+            if (walls := atari.read_walls(picture)) is None:
+                return Sighting(Scene.UNREADABLE)
+            self._learn_colours(picture, walls)
+            view, self._finder = _View(walls, is_flashing(picture, walls)), None
+            self._view, change = view, view.backdrop.change(maze_part)
+        if self._finder is None or panel.prize not in (None, self._prize):
+            self._prize = self._prize if panel.prize is None else panel.prize
+            self._finder = SpriteFinder(_inks(view.layout, self._prize), self._colours, view.backdrop)
+        sprites = self._finder.find(maze_part, change)
+        return Sighting(view.scene, panel, view.layout.board, sprites, view.read_food(change, sprites))
+
+    def _learn_colours(self, picture: Picture, walls: atari.Walls) -> None:
+        def suits(background: object) -> bool:
+            return background is not None and np.abs(walls.background - np.array(background)).max() < _SAME_COLOUR
+
+        if not suits(self._colours.get("background")):
+            given = self._given if suits(self._given.get("background", walls.background)) else {}
+            learnt = learn_colours(picture, walls) | given
+            self._colours = {name: np.array(rgb, np.float32) for name, rgb in learnt.items()}
+
+
+def _is_black(maze_part: Picture) -> bool:
+    """True of the game-over and title screens, where only a few sprites parade."""
+    return bool(np.mean(maze_part[_PROBES].max(axis=2) < 40) > 0.9)

@@ -1,0 +1,119 @@
+"""A maze as a graph of small steps, each of which takes about the same time to walk."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.maze import search
+
+UP, RIGHT, DOWN, LEFT = DIRECTIONS = (0, 1, 2, 3)
+NOWHERE = -1
+
+
+def reverse(direction: int) -> int:
+    return direction ^ 2
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """The places where corridors may cross, and which of them are joined."""
+
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+    rightward: NDArray[np.bool_]
+    """(rows, columns): joined to the next column. The last column joins the first, by a tunnel."""
+    downward: NDArray[np.bool_]
+    """(rows - 1, columns): joined to the row below."""
+    width: int
+    cell_size: tuple[float, float]
+    step_size: tuple[float, float]
+    """Pixels in one step, across and down."""
+
+
+class Maze:
+    """Nodes are numbered from 0; the lattice's own points, called cells, come first."""
+
+    def __init__(self, lattice: Lattice) -> None:
+        self.width, self.cell_size = lattice.width, lattice.cell_size
+        self.points: list[tuple[float, float]] = []
+        self.beside: list[list[int]] = []
+        """Each node's neighbour in each direction, or NOWHERE."""
+        self._lay_corridors(lattice)
+        self.neighbours = np.array(self.beside, np.int32)
+        self.exits = [[way for way in DIRECTIONS if beside[way] != NOWHERE] for beside in self.beside]
+        self.is_intersection = np.array([len(ways) > 2 for ways in self.exits])
+        self._coordinates = np.array(self.points)
+        self._nearest: dict[tuple[float, float], int] = {}
+
+    def _add_node(self, x: float, y: float) -> int:
+        self.points.append((x % self.width, y))
+        self.beside.append([NOWHERE] * 4)
+        return len(self.points) - 1
+
+    def _lay_corridors(self, lattice: Lattice) -> None:
+        links = [((r, c), (r, (c + 1) % len(lattice.xs)), RIGHT) for r, c in np.argwhere(lattice.rightward)]
+        links += [((r, c), (r + 1, c), DOWN) for r, c in np.argwhere(lattice.downward)]
+        joined = sorted({cell for link in links for cell in link[:2]})
+        cells = {(row, column): self._add_node(lattice.xs[column], lattice.ys[row]) for row, column in joined}
+        self.cell_count = len(cells)
+        for start, end, way in links:
+            node, last = cells[start], cells[end]
+            (x, y), (end_x, end_y) = self.points[node], self.points[last]
+            across, down = ((end_x - x) % self.width or self.width, 0.0) if way == RIGHT else (0.0, end_y - y)
+            steps = round(across / lattice.step_size[0] + down / lattice.step_size[1])
+            for step in range(1, steps + 1):
+                share = step / steps
+                onward = last if step == steps else self._add_node(x + across * share, y + down * share)
+                self.beside[node][way], self.beside[onward][reverse(way)] = onward, node
+                node = onward
+
+    @cached_property
+    def distance(self) -> NDArray[np.int16]:
+        """Steps between every two nodes, through tunnels too."""
+        return search.all_distances(self.neighbours)
+
+    @cached_property
+    def next_intersection(self) -> NDArray[np.int32]:
+        """[node, direction] gives the first intersection that way, and the steps to it."""
+        return search.follow_corridors(self.neighbours, self.is_intersection)
+
+    def nearest_intersection(self, node: int) -> tuple[int, int]:
+        """The closest intersection and the steps to it."""
+        steps = np.where(self.is_intersection, self.distance[node], search.UNREACHABLE)
+        return int(steps.argmin()), int(steps.min())
+
+    def closest(self, node: int, targets: NDArray[np.int64]) -> tuple[int, int]:
+        """The closest of `targets`, which must not be empty, and the steps to it."""
+        steps = self.distance[node][targets]
+        best = steps.argmin()
+        return int(targets[best]), int(steps[best])
+
+    def node_at(self, x: float, y: float) -> int:
+        """The node nearest to a place in the picture."""
+        if (node := self._nearest.get((x, y))) is None:
+            node = self._nearest[x, y] = search.nearest_point(self._coordinates, x, y, self.width)
+        return node
+
+    def towards(self, node: int, target: int) -> list[int]:
+        """The first directions of the shortest paths to `target`; none when already there."""
+        row, beside = self.distance[target], self.beside[node]
+        here = row[node]
+        return [way for way in self.exits[node] if row[beside[way]] < here]
+
+    def path(self, node: int, target: int) -> list[int]:
+        nodes = [node]
+        while ways := self.towards(nodes[-1], target):
+            nodes.append(self.beside[nodes[-1]][ways[0]])
+        return nodes
+
+    def coast(self, node: int, heading: int, steps: int) -> tuple[int, int]:
+        """Go on round bends, without turning back, and stop at an intersection."""
+        for step in range(steps):
+            ways = [way for way in self.exits[node] if way != reverse(heading)]
+            if len(ways) > 1 and (step or heading not in ways) or not ways:
+                break
+            heading = heading if heading in ways else ways[0]
+            node = self.beside[node][heading]
+        return node, heading

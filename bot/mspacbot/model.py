@@ -1,0 +1,213 @@
+"""The types that pass between the stages: picture, Sighting, World, Decision, Stick."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, StrEnum, auto
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.maze import Maze
+from mspacbot_calibration import Colours
+
+Picture = NDArray[np.uint8]
+Nodes = NDArray[np.int64]
+
+NO_NODES: Nodes = np.empty(0, np.int64)
+
+
+class Stick(Enum):
+    """The joystick. Names are ALE's actions, and values their numbers in Gymnasium."""
+
+    NOOP = 0
+    UP = 1
+    RIGHT = 2
+    LEFT = 3
+    DOWN = 4
+
+
+STICKS = (Stick.UP, Stick.RIGHT, Stick.DOWN, Stick.LEFT, Stick.NOOP)
+"""By maze direction; NOWHERE, being -1, gives NOOP."""
+
+
+class Phase(StrEnum):
+    READY = auto()
+    PLAYING = auto()
+    LIFE_LOST = auto()
+    LEVEL_CHANGE = auto()
+    GAME_OVER = auto()
+    TITLE = auto()
+    DEMO = auto()
+    UNREADABLE = auto()
+    """Covered, behind a menu, or not this game."""
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+
+class Scene(Enum):
+    MAZE = auto()
+    FLASHING_MAZE = auto()
+    BLACK = auto()
+    UNREADABLE = auto()
+
+
+class Look(IntEnum):
+    PACMAN = auto()
+    GHOST = auto()
+    EYES = auto()
+    EDIBLE = auto()
+    FLASHING = auto()
+    FRUIT = auto()
+
+
+class Sprite(NamedTuple):
+    look: Look
+    colour: str
+    x: float
+    y: float
+    clear: bool
+    """Whole and at full strength: not an afterglow, and not half hidden."""
+
+
+@dataclass(frozen=True)
+class Board:
+    """A maze, and the places in it where food may lie."""
+
+    maze: Maze
+    number: int
+    """Which of the edition's mazes, from 0."""
+    food: tuple[Point, ...]
+    food_nodes: Nodes
+    is_pill: NDArray[np.bool_]
+
+
+ABSENT, PRESENT, HIDDEN = 0, 1, 2
+
+
+class Panel(NamedTuple):
+    """The figures beside the maze. None is "not readable"."""
+
+    score: int | None = None
+    lives: int = 0
+    prize: int | None = None
+    """Which fruit this level has, from 0."""
+
+
+@dataclass(slots=True)
+class Sighting:
+    """One frame's evidence. A sprite that is not listed may still be there."""
+
+    scene: Scene
+    panel: Panel = field(default_factory=Panel)
+    board: Board | None = None
+    sprites: list[Sprite] = field(default_factory=list)
+    food: NDArray[np.uint8] | None = None
+    """ABSENT, PRESENT or HIDDEN for each of the board's places."""
+
+
+class Actor(NamedTuple):
+    x: float
+    y: float
+    node: int
+    heading: int
+
+
+class Ghost(NamedTuple):
+    x: float
+    y: float
+    node: int
+    """For a ghost in the pen, the node outside the door."""
+    heading: int
+    name: str
+    edible: bool = False
+    flashing: bool = False
+    eaten: bool = False
+    in_pen: bool = False
+    speed: float = 0.0
+    """Steps a frame."""
+
+    @property
+    def dangerous(self) -> bool:
+        return not (self.edible or self.eaten or self.in_pen)
+
+
+class World(NamedTuple):
+    """What is believed to be on the screen. Positions are sprite centres in the native picture."""
+
+    phase: Phase = Phase.UNREADABLE
+    score: int = 0
+    lives: int = 0
+    """Spare lives."""
+    level: int = 1
+    pacman: Actor | None = None
+    ghosts: tuple[Ghost, ...] = ()
+    fruit: Actor | None = None
+    dots: tuple[Point, ...] = ()
+    pills: tuple[Point, ...] = ()
+    edible_frames: int = 0
+    """Frames until the edible ghosts recover."""
+    frozen_frames: int = 0
+    """Frames left of the pause that follows the eating of a ghost."""
+    prize: int = 0
+    maze: Maze | None = None
+    dot_nodes: Nodes = NO_NODES
+    pill_nodes: Nodes = NO_NODES
+
+
+class Decision(NamedTuple):
+    direction: int
+    strengths: Mapping[str, list[float]]
+    """For each rule, how strongly it spoke for up, right, down and left."""
+
+    @property
+    def fired(self) -> dict[str, dict[str, float]]:
+        """The rules that fired, with the directions that they spoke for."""
+        named = {
+            rule: {STICKS[way].name: round(value, 3) for way, value in enumerate(values) if value}
+            for rule, values in self.strengths.items()
+        }
+        return {rule: values for rule, values in named.items() if values}
+
+
+class Agent(Protocol):
+    def decide(self, world: World, maze: Maze, pacman: Actor) -> Decision:
+        """Choose one of the ways out of her node."""
+
+
+class Reader(Protocol):
+    def read(self, picture: Picture) -> Sighting: ...
+
+
+@dataclass(frozen=True)
+class Edition:
+    """All that is particular to one version of the game. Speeds are in maze steps a frame."""
+
+    name: str
+    size: tuple[int, int]
+    frame_rate: float
+    new_reader: Callable[[Colours], Reader]
+    level_shown: Callable[[int, int], int]
+    """The lowest level that has this maze and this prize."""
+    last_fixed_level: int
+    """After it, the picture no longer tells the level."""
+    pacman_start: Point
+    ghost_starts: Mapping[str, Point]
+    pen: tuple[float, float, float, float]
+    """Left, top, right and bottom of the places where a ghost is in the pen or its door."""
+    pen_door: Point
+    pacman_speed: float
+    ghost_speeds: Mapping[str, float]
+    edible_speed: float
+    eyes_speed: float
+    edible_frames: tuple[int, ...]
+    """By prize."""
+    flashing_frames: int
+    """Edible time left when the ghosts first turn white."""
+    ghost_pause_frames: int
+    prize_points: tuple[int, ...]
+    reaction_frames: float
+    """From key to picture in lock step."""

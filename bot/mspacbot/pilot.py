@@ -1,0 +1,112 @@
+"""Bridge the time between seeing a picture and a key taking effect."""
+
+import statistics
+from collections import deque
+
+from mspacbot.maze import LEFT, NOWHERE, Maze, reverse
+from mspacbot.model import Actor, Agent, Decision, Edition, Ghost, Phase, World
+
+MAX_DELAY = 30
+_FIRST_GUESS = 2.0
+_EARLY_STEPS = 3  # a turn is pressed this far before its corner, to allow for jitter in the delay
+
+
+class DelayMeter:
+    """Times her reversals, the one move that the game allows anywhere and at once."""
+
+    def __init__(self, reaction_frames: float) -> None:
+        self._reaction_frames = reaction_frames
+        self._samples: deque[int] = deque(maxlen=25)
+        self._wanted, self._waited, self._steady = NOWHERE, 0, 0
+        self._last = NOWHERE
+        self.delay: float | None = None
+        """Frames beyond lock step, once a few reversals have been timed."""
+
+    def see(self, world: World, elapsed: int) -> None:
+        self._waited += elapsed
+        self._steady += elapsed
+        if world.phase is not Phase.PLAYING or world.frozen_frames or self._waited > MAX_DELAY:
+            self._wanted = NOWHERE
+        elif self._wanted != NOWHERE and world.pacman and world.pacman.heading == self._wanted:
+            self._samples.append(self._waited)
+            self._wanted = NOWHERE
+            if len(self._samples) >= 3:
+                middle = statistics.median_low(self._samples)
+                usual = statistics.fmean(s for s in self._samples if abs(s - middle) <= 2)
+                self.delay = max(usual - self._reaction_frames, 0.0)
+
+    def press(self, direction: int, heading: int) -> None:
+        if direction == self._last:
+            return
+        # With another reversal still on its way, her turning round would be credited to the wrong key.
+        if self._steady >= 10 and heading != NOWHERE and direction == reverse(heading):
+            self._wanted, self._waited = direction, 0
+        elif self._waited < 2:
+            self._wanted = NOWHERE  # too short a press for the game to be sure to see it
+        self._last, self._steady = direction, 0
+
+
+class Pilot:
+    """Asks the agent about the moment at which its key will land, and not about the picture."""
+
+    def __init__(self, agent: Agent, edition: Edition, delay: float | None, meter: DelayMeter) -> None:
+        self._agent, self._edition, self._fixed_delay, self._meter = agent, edition, delay, meter
+        self._keys: deque[int] = deque([NOWHERE], maxlen=MAX_DELAY + 2)  # one for each past frame
+        self.decision: Decision | None = None
+
+    @property
+    def delay(self) -> float:
+        if self._fixed_delay is not None:
+            return self._fixed_delay
+        return _FIRST_GUESS if self._meter.delay is None else self._meter.delay
+
+    def steer(self, world: World, elapsed: int) -> int:
+        """The direction to hold from now on, or NOWHERE."""
+        self._keys.extend([self._keys[-1]] * min(elapsed - 1, MAX_DELAY))
+        self._meter.see(world, elapsed)
+        direction, self.decision = NOWHERE, None
+        if world.phase in (Phase.PLAYING, Phase.READY) and world.maze and world.pacman:
+            # She moves every second frame, so even lock step is a frame behind on average.
+            ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
+            self.decision = self._agent.decide(ahead, world.maze, pacman)
+            direction = self.decision.direction
+            self._meter.press(direction, world.pacman.heading)
+        self._keys.append(direction)
+        return direction
+
+    def _advance(self, world: World, maze: Maze, pacman: Actor, frames: int) -> tuple[World, Actor]:
+        frames = max(frames - world.frozen_frames, 0) if world.phase is Phase.PLAYING else 0
+        node, heading = pacman.node, LEFT if pacman.heading == NOWHERE else pacman.heading
+        keys = list(self._keys)[-frames:] if frames else []
+        walked = 0.5
+        for key in keys:
+            walked += self._edition.pacman_speed
+            while walked >= 1:
+                walked -= 1
+                node, heading = _step(maze, node, heading, key)
+        # The game forgets a turn. Asking about a corner from just before it presses the turn early,
+        # and the answer stays the same, and the key down, until she is round it.
+        onward = node
+        for _ in range(_EARLY_STEPS + 1):
+            if maze.exits[onward] != [heading % 2, heading % 2 + 2]:  # not a straight corridor
+                node = onward
+                break
+            onward = maze.beside[onward][heading]
+        her = Actor(*maze.points[node], node, heading)
+        ghosts = tuple([_coast(maze, ghost, frames) for ghost in world.ghosts])
+        edible_frames = world.edible_frames and max(world.edible_frames - frames, 1)
+        return world._replace(pacman=her, ghosts=ghosts, edible_frames=edible_frames), her
+
+
+def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:
+    if key in maze.exits[node]:
+        heading = key
+    onward = maze.beside[node][heading]
+    return (node if onward == NOWHERE else onward), heading
+
+
+def _coast(maze: Maze, ghost: Ghost, frames: int) -> Ghost:
+    if ghost.heading == NOWHERE or not (steps := round(frames * ghost.speed)):
+        return ghost
+    node, heading = maze.coast(ghost.node, ghost.heading, steps)
+    return Ghost(*maze.points[node], node, heading, *ghost[4:])

@@ -1,0 +1,1 @@
+"""From single frames' evidence to a belief that lasts: positions, food and the game's phase."""

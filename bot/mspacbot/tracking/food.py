@@ -1,0 +1,60 @@
+"""Which dots and power pills are left. The picture always overrules what was believed."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.model import ABSENT, HIDDEN, PRESENT, Board, Nodes, Point
+
+_LONGEST_BLINK, _LEAST_LOOKS = 14, 7  # frames, and pictures among them, that prove a pill gone
+
+
+class FoodTracker:
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._present = np.zeros(len(board.food), bool)
+        self._pills: list[int] = np.flatnonzero(board.is_pill).tolist()
+        self._dark = dict.fromkeys(self._pills, (0, 0))
+        self._eaten_at = dict.fromkeys(self._pills, -_LONGEST_BLINK)
+        self._clock = 0
+        self._listed = self._last_look = b""
+        self.dots: tuple[Point, ...] = ()
+        self.pills: tuple[Point, ...] = ()
+        self.dot_nodes: Nodes = board.food_nodes[:0]
+        self.pill_nodes: Nodes = board.food_nodes[:0]
+
+    def update(self, seen: NDArray[np.uint8], elapsed: int) -> None:
+        self._clock += elapsed
+        before, looks_like = self._present.tobytes(), seen.tobytes()
+        if looks_like != self._last_look:
+            self._last_look = looks_like
+            np.putmask(self._present, seen != HIDDEN, seen == PRESENT)
+        # A fresh maze has its pills, blinking or not.
+        fresh = self._clock == elapsed and np.count_nonzero(self._present) > 130
+        for pill in self._pills:
+            believed = fresh or bool(before[pill])
+            if looks_like[pill] == PRESENT:
+                self._dark[pill] = (0, 0)
+                believed = self._clock - self._eaten_at[pill] > 4
+            elif looks_like[pill] == ABSENT and believed:
+                frames, looks = self._dark[pill] = self._dark[pill][0] + elapsed, self._dark[pill][1] + 1
+                believed = frames < _LONGEST_BLINK or looks < _LEAST_LOOKS
+            self._present[pill] = believed
+        self._list()
+
+    def eat_near(self, node: int, *, pill: bool) -> bool:
+        """She hides what she has eaten for several frames, so the score is the first to tell."""
+        steps = self._board.maze.distance[node][self._board.food_nodes]
+        near = np.flatnonzero((steps <= (10 if pill else 4)) & self._present & (self._board.is_pill == pill))
+        if len(near) != 1:
+            return False
+        self._present[near[0]] = False
+        if pill:
+            self._eaten_at[int(near[0])] = self._clock
+        return True
+
+    def _list(self) -> None:
+        if (state := self._present.tobytes()) != self._listed:
+            self._listed, board = state, self._board
+            dots, pills = np.flatnonzero(self._present & ~board.is_pill), np.flatnonzero(self._present & board.is_pill)
+            self.dots, self.pills = (tuple([board.food[i] for i in places.tolist()]) for places in (dots, pills))
+            self.dot_nodes, self.pill_nodes = board.food_nodes[dots], board.food_nodes[pills]

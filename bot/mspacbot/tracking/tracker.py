@@ -1,0 +1,161 @@
+"""Sightings in, a World out."""
+
+from mspacbot.model import Board, Edition, Ghost, Look, Panel, Phase, Scene, Sighting, Sprite, World
+from mspacbot.tracking.food import FoodTracker
+from mspacbot.tracking.ghosts import GhostTracker
+from mspacbot.tracking.referee import Evidence, Referee
+from mspacbot.tracking.tracks import Track, separation
+
+_FRUIT_MEMORY = 24  # frames
+_DOT_POINTS, _PILL_POINTS = 10, 50
+_ELAPSED_AT_MOST = 600
+
+
+class _MazeTracker:
+    """All that is believed within one maze."""
+
+    def __init__(self, edition: Edition, board: Board) -> None:
+        self.board, self._edition = board, edition
+        self.ghosts, self.food = GhostTracker(edition, board.maze), FoodTracker(board)
+        self.pacman: Track | None = None
+        self.fruit: Track | None = None
+        self.frozen_frames = 0
+
+    def follow(self, track: Track | None, sprite: Sprite | None, elapsed: int, turnabout: int) -> Track | None:
+        maze = self.board.maze
+        if track is None:
+            return sprite and Track(sprite.x, sprite.y, maze.node_at(sprite.x, sprite.y), turnabout)
+        track.unseen += elapsed
+        track.moved = False
+        if sprite:
+            near = separation(maze, track.x, track.y, sprite.x, sprite.y) <= 6 + 1.5 * track.unseen
+            if near or sprite.clear or track.unseen > 4:
+                track.observe(maze, sprite)
+        return track
+
+    def notice_meal(self, points: int, fright: int) -> None:
+        """The score tells of a pill or a ghost eaten before flicker lets the ghosts show it."""
+        if self.pacman is None:
+            return
+        if points % 100 >= _PILL_POINTS and self.food.eat_near(self.pacman.node, pill=True):
+            self.ghosts.frighten(fright)
+        if points == _DOT_POINTS:
+            self.food.eat_near(self.pacman.node, pill=False)
+        if points // 100 in (2, 4, 8, 16) and self.ghosts.eat_nearest(self.pacman.x, self.pacman.y):
+            self.frozen_frames = self._edition.ghost_pause_frames
+
+    def at_start(self, sprites: list[Sprite]) -> bool:
+        her, starts = self.pacman, self._edition.ghost_starts
+        if her is None or separation(self.board.maze, her.x, her.y, *self._edition.pacman_start) > 1:
+            return False
+        ghosts = [sprite for sprite in sprites if sprite.look in (Look.GHOST, Look.EDIBLE)]
+        return bool(ghosts) and all(
+            any(separation(self.board.maze, ghost.x, ghost.y, *start) <= 2 for start in starts.values())
+            for ghost in ghosts
+        )
+
+    def caught(self, ghosts: tuple[Ghost, ...]) -> bool:
+        her = self.pacman
+        return her is not None and (
+            self.ghosts.frames_since_any_seen() > 8
+            or any(g.dangerous and separation(self.board.maze, g.x, g.y, her.x, her.y) <= 12 for g in ghosts)
+        )
+
+
+class Tracker:
+    def __init__(self, edition: Edition) -> None:
+        self._edition = edition
+        self._maze: _MazeTracker | None = None
+        self._doubtful_score: int | None = None
+        self._score_known = False
+        self._level_done = False
+        self.referee = Referee()
+        self.world = World()
+
+    def update(self, sighting: Sighting, elapsed: int) -> World:
+        elapsed = min(elapsed, _ELAPSED_AT_MOST)
+        score = self._believe_score(sighting.panel.score)
+        if sighting.board is not None:
+            self.world = self._track(sighting, sighting.board, score, elapsed)
+        else:
+            self.referee.judge_screen(sighting.scene, sighting.panel)
+            if sighting.scene is Scene.BLACK:
+                self._maze = None
+                self.world = World(self.referee.phase, score, level=self.world.level)
+            else:
+                self.world = self.world._replace(phase=self.referee.phase)
+        return self.world
+
+    def _believe_score(self, read: int | None) -> int:
+        """Blended frames mix two digits, so a score that no meal explains must be read twice."""
+        last, doubted, self._doubtful_score = self.world.score, self._doubtful_score, read
+        if read is None:
+            return last
+        gain = read - last
+        explained = gain >= 0 and gain % 100 in (0, 10, 50, 60) and gain // 100 in (0, 1, 2, 4, 5, 7, 8, 10, 16, 20, 50)
+        if explained or read in (doubted, 0) or not self._score_known:
+            self._score_known = True
+            return read
+        return last
+
+    def _track(self, sighting: Sighting, board: Board, score: int, elapsed: int) -> World:
+        edition, last, sprites = self._edition, self.world, sighting.sprites
+        prize = last.prize if sighting.panel.prize is None else sighting.panel.prize
+        fright = edition.edible_frames[prize]
+        if (state := self._maze) is None or state.board is not board:
+            state = self._maze = _MazeTracker(edition, board)
+
+        best = {sprite.look: sprite for sprite in reversed(sprites)}
+        state.pacman = state.follow(state.pacman, best.get(Look.PACMAN), elapsed, turnabout=1)
+        state.fruit = state.follow(state.fruit, best.get(Look.FRUIT), elapsed, turnabout=6)
+        if state.fruit and state.fruit.unseen > _FRUIT_MEMORY:
+            state.fruit = None
+
+        paused = min(state.frozen_frames, elapsed)
+        state.frozen_frames -= paused
+        if score > last.score:
+            state.notice_meal(score - last.score, fright)
+        at_start = state.at_start(sprites)
+        if at_start and last.phase in (Phase.LIFE_LOST, Phase.LEVEL_CHANGE):
+            state.ghosts.send_home()
+            state.fruit = None
+        frames_of_play = elapsed - paused if last.phase in (Phase.PLAYING, Phase.DEMO, Phase.UNREADABLE) else 0
+        state.ghosts.update(sprites, elapsed, frames_of_play, fright)
+        assert sighting.food is not None
+        food = state.food
+        food.update(sighting.food, elapsed)
+
+        ghosts = state.ghosts.ghosts()
+        moved = state.ghosts.moved or bool(state.pacman and state.pacman.moved)
+        food_left = len(food.dots) + len(food.pills)
+        caught = (not moved or last.phase is Phase.LIFE_LOST) and state.caught(ghosts)
+        evidence = Evidence(at_start, moved, caught, food_left, state.frozen_frames > 0)
+        self.referee.judge_maze(sighting.scene, sighting.panel, evidence, elapsed)
+        return World(
+            phase=self.referee.phase,
+            score=score,
+            lives=sighting.panel.lives,
+            level=self._level(board, sighting.panel, prize),
+            pacman=state.pacman and state.pacman.actor(),
+            ghosts=ghosts,
+            fruit=state.fruit and state.fruit.actor(),
+            dots=food.dots,
+            pills=food.pills,
+            edible_frames=state.ghosts.edible_frames if any(ghost.edible for ghost in ghosts) else 0,
+            frozen_frames=state.frozen_frames,
+            prize=prize,
+            maze=board.maze,
+            dot_nodes=food.dot_nodes,
+            pill_nodes=food.pill_nodes,
+        )
+
+    def _level(self, board: Board, panel: Panel, prize: int) -> int:
+        level, phase = self.world.level, self.referee.phase
+        if phase is Phase.LEVEL_CHANGE:
+            self._level_done = True
+            return level
+        level += self._level_done
+        self._level_done = False
+        shown = self._edition.level_shown(board.number, prize)
+        counted = level > self._edition.last_fixed_level and board.number >= 2 and panel.score != 0
+        return level if counted else shown

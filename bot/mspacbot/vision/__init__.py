@@ -1,0 +1,1 @@
+"""Colour segmentation and template matching that editions share."""

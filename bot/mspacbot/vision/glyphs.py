@@ -1,0 +1,37 @@
+"""Read digits and icons by template matching."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.model import Picture
+
+
+class Glyphs:
+    """A set of masks, each kept sharp and smeared sideways, as TV filters smear them."""
+
+    def __init__(self, masks: NDArray[np.bool_]) -> None:
+        self._count = len(masks)
+        sharp = np.pad(masks.astype(np.float32), ((0, 0), (0, 0), (1, 0)))
+        smeared = [
+            cv2.GaussianBlur(mask, (5, 1), sigma, borderType=cv2.BORDER_CONSTANT)
+            for sigma in (0.6, 1.0)
+            for mask in sharp
+        ]
+        self._height = masks.shape[1]
+        self._sheet = np.vstack([*sharp, *smeared])
+        self.width = self._sheet.shape[1]
+
+    def match(self, patch: Picture) -> tuple[int, float]:
+        """The most alike glyph and its correlation.
+
+        `patch` is grey and starts two columns before the glyph, which may be a pixel out of place.
+        """
+        likeness = np.zeros(self._count)
+        for shift in (1, 0, 2):
+            window = patch[:, shift : shift + self.width].astype(np.float32)
+            scores = cv2.matchTemplate(self._sheet, window, cv2.TM_CCOEFF_NORMED)[:: self._height, 0]
+            likeness = np.maximum(likeness, scores.reshape(-1, self._count).max(axis=0))
+            if likeness.max() > 0.98:
+                break
+        return int(likeness.argmax()), float(likeness.max())

@@ -1,0 +1,58 @@
+"""Learn an emulator's palette from the few colours that every picture of the maze shows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+import mspacbot_templates
+from mspacbot_calibration import atari
+from mspacbot_calibration.viewport import Picture
+
+Colours = dict[str, tuple[int, int, int]]
+"""RGB by name: pacman, red, pink, cyan, orange, edible, flashing, background, wall 1, fruit cherry..."""
+
+Rgb = NDArray[np.float32]
+
+_REACH = 70.0  # how far in RGB one measured colour speaks for its neighbours
+
+
+def _lit_colour(patch: Picture) -> Rgb | None:
+    """The colour of marks on black. Blur dims their edges, so only the brightest count."""
+    pixels = patch.reshape(-1, 3).astype(np.float32)
+    brightness = pixels.sum(axis=1)
+    lit = brightness > max(brightness.max() * 0.8, 120)
+    return np.asarray(np.median(pixels[lit], axis=0)) if lit.sum() >= 4 else None
+
+
+def _predict(measured: dict[str, Rgb]) -> dict[str, Rgb]:
+    """Every colour, by a gain for each channel plus the errors that remain at the measured ones."""
+    reference = {name: np.array(rgb, np.float32) for name, rgb in mspacbot_templates.load("atari").colours.items()}
+    known, seen = np.array([reference[name] for name in measured]), np.array(list(measured.values()))
+    overall = (known * seen).sum() / (known * known).sum()
+    prior = 100.0**2  # pulls a channel that was hardly seen towards the overall gain
+    gain = ((known * seen).sum(axis=0) + prior * overall) / ((known * known).sum(axis=0) + prior)
+    errors = seen - known * gain
+    predicted = {}
+    for name, rgb in reference.items():
+        weights = np.exp(-((known - rgb) ** 2).sum(axis=1) / (2 * _REACH**2))
+        predicted[name] = rgb * gain + weights @ errors / (weights.sum() + 0.3)
+    return predicted | measured
+
+
+def _measure(picture: Picture, walls: atari.Walls) -> dict[str, Rgb]:
+    marks = {"score": _lit_colour(picture[atari.SCORE_AREA]), "life": _lit_colour(picture[atari.LIVES_AREA])}
+    return {"background": walls.background} | {name: rgb for name, rgb in marks.items() if rgb is not None}
+
+
+def is_flashing(picture: Picture, walls: atari.Walls) -> bool:
+    """Whether the walls are white, as they are between levels."""
+    expected = _predict(_measure(picture, walls))
+    white, usual = expected["flashing"], expected[f"wall {walls.outline + 1}"]
+    colourless = np.ptp(walls.colour) < 0.2 * walls.colour.max()
+    return bool(colourless and np.linalg.norm(walls.colour - white) < np.linalg.norm(walls.colour - usual))
+
+
+def learn_colours(picture: Picture, walls: atari.Walls) -> Colours:
+    name = "flashing" if is_flashing(picture, walls) else f"wall {walls.outline + 1}"
+    predicted = _predict(_measure(picture, walls) | {name: walls.colour})
+    rounded = {name: rgb.clip(0, 255).round().astype(int).tolist() for name, rgb in predicted.items()}
+    return {name: (red, green, blue) for name, (red, green, blue) in rounded.items()}

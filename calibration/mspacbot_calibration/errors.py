@@ -1,0 +1,6 @@
+class GameNotFound(Exception):
+    """The screenshot holds no usable picture of the game. The message says why."""
+
+
+class BadFile(ValueError):
+    """A file cannot be read as what it should be. The message names the file and the cause."""

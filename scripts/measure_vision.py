@@ -1,0 +1,106 @@
+"""Measure the tracker against the emulator's RAM, over real play on all four mazes.
+
+python scripts/measure_vision.py [--frames 60000] [--drop 0.333]
+"""
+
+import argparse
+import itertools
+import json
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable
+
+import numpy as np
+
+import ground_truth as ram
+from ground_truth import OpenCartridge, Truth, gap
+from mspacbot import Bot, Phase, World
+from mspacbot.model import Picture
+
+TOLERANCE = 4.0
+FRAMES_PER_LEVEL = 5000
+NEAR_THE_END = 10  # dots and pills
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.checks: defaultdict[str, Counter[bool]] = defaultdict(Counter)
+        self.mazes: Counter[int] = Counter()
+
+    def check(self, name: str, right: bool) -> None:
+        self.checks[name][right] += 1
+
+    def compare(self, world: World, truth: Truth) -> None:
+        self.mazes[truth.maze + 1] += 1
+        self.check("playing", world.phase is Phase.PLAYING)
+        self.check("pacman", world.pacman is not None and gap(world.pacman[:2], truth.pacman) <= TOLERANCE)
+        self.check("score", world.score == truth.score)
+        self.check("lives", world.lives == truth.lives)
+        # Edible ghosts have no colour, so each true ghost is paired with a different believed one.
+        believed = [*world.ghosts, *[None] * (4 - len(world.ghosts))]
+        misses = [[gap(ghost[:2], truth.ghost(i)) if ghost else 99 for ghost in believed] for i in range(4)]
+        order = min(itertools.permutations(range(4)), key=lambda order: sum(misses[i][order[i]] for i in range(4)))
+        for index, paired in enumerate(order):
+            ghost = believed[paired]
+            self.check("ghosts", misses[index][paired] <= TOLERANCE)
+            self.check(f"ghost {ram.GHOST_NAMES[index]}", misses[index][paired] <= TOLERANCE)
+            self.check("edible", ghost is not None and ghost.edible == truth.edible(index))
+        if truth.ram[ram.FRUIT_X] or world.fruit:
+            place = truth.centre(ram.FRUIT_X, ram.FRUIT_Y)
+            self.check("fruit", world.fruit is not None and gap(world.fruit[:2], place) <= TOLERANCE)
+        if any(truth.edible(index) for index in range(4)):
+            self.check("edible time", abs(world.edible_frames - 8 * (truth.ram[ram.EDIBLE_TIMER] & 63)) <= 16)
+
+    def shares(self) -> dict[str, float]:
+        return {name: counts[True] / counts.total() for name, counts in self.checks.items()}
+
+
+def measure(
+    frames: int,
+    drop: float = 0.0,
+    seed: int = 0,
+    frames_per_level: int = FRAMES_PER_LEVEL,
+    distort: Callable[[Picture], Picture] = lambda picture: picture,
+) -> Tally:
+    """Play until `frames` frames in which the ghosts are on the move have been compared."""
+    game, bot, dice, tally = OpenCartridge(seed, sticky=0.25), Bot("handa"), random.Random(seed), Tally()
+    action, elapsed, level_frames, forced = "NOOP", 0, 0, False
+    history = [game.truth()] * 5
+    while tally.mazes.total() < frames:
+        if game.truth().lives < 1:
+            game.set_lives(2)
+        level_frames += 1
+        if level_frames > frames_per_level and not forced:
+            game.end_level_at_next_dot()
+            forced = True
+        shown = game.truth()
+        if shown.ram[ram.DOTS_EATEN] == 0 and level_frames > 300:
+            level_frames, forced = 0, False
+        history = [*history[1:], shown]
+        picture = distort(game.step(action))
+        elapsed += 1
+        if dice.random() < drop:
+            continue
+        action, elapsed = bot.act(picture, elapsed).name, 0
+        # RAM, not the bot, says which frames count: some ghost has just moved, and by no jump.
+        if 0 < max(gap(shown.ghost(index), history[0].ghost(index)) for index in range(4)) < 7:
+            tally.compare(bot.world, shown)
+            if not forced and shown.food_left <= NEAR_THE_END:
+                tally.check("last dots kept", len(bot.world.dots) + len(bot.world.pills) >= shown.food_left)
+    return tally
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--frames", type=int, default=60_000)
+    parser.add_argument("--drop", type=float, default=0.0, help="share of frames withheld from the bot")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    tally = measure(options.frames, options.drop, options.seed)
+    print(json.dumps({"frames by maze": dict(tally.mazes)}))
+    for name, share in tally.shares().items():
+        print(f"{name:16} {np.floor(share * 1e4) / 100:6.2f}% of {tally.checks[name].total()}")
+
+
+if __name__ == "__main__":
+    main()

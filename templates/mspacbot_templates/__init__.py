@@ -1,0 +1,34 @@
+"""Sprite masks, colours and maze outlines, as scripts/cut_templates.py cuts them."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Templates:
+    colours: dict[str, tuple[int, int, int]]
+    """RGB in ale-py's palette, by name."""
+    sprites: dict[str, NDArray[np.bool_]]
+    """For each name, a stack of masks: (looks, height, width)."""
+    mazes: NDArray[np.bool_]
+    """Wall cells: (mazes, rows, columns)."""
+
+
+def _masks(drawings: list[list[str]]) -> NDArray[np.bool_]:
+    return np.array([[[mark == "#" for mark in row] for row in rows] for rows in drawings])
+
+
+@cache
+def load(edition: str) -> Templates:
+    data = json.loads(files(__name__).joinpath(f"{edition}.json").read_bytes())
+    channels = {name: bytes.fromhex(code[1:]) for name, code in data["colours"].items()}
+    return Templates(
+        colours={name: (rgb[0], rgb[1], rgb[2]) for name, rgb in channels.items()},
+        sprites={name: _masks(drawings) for name, drawings in data["sprites"].items()},
+        mazes=_masks(data["mazes"]),
+    )
