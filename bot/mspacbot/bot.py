@@ -37,8 +37,9 @@ class Bot:
         self._meter = DelayMeter(self._edition.reaction_frames)
         self.reset()
 
-    def reset(self) -> None:
-        """Forget the game so far. The measured delay belongs to the console, and is kept."""
+    def reset(self, seed: int | None = None) -> None:
+        """Forget the game so far, and take a new seed if one is given. The measured delay is kept."""
+        self._seed = self._seed if seed is None else seed
         self._reader = self._edition.new_reader(self._colours)
         self._tracker = Tracker(self._edition)
         agent = self._kind.build(self._params, self._edition, self._seed)

@@ -1,49 +1,56 @@
 """Bridge the time between seeing a picture and a key taking effect."""
 
-import statistics
 from collections import deque
+
+import numpy as np
 
 from mspacbot.maze import LEFT, NOWHERE, Maze, reverse
 from mspacbot.model import Actor, Agent, Decision, Edition, Ghost, Phase, World
 
 MAX_DELAY = 30
-_FIRST_GUESS = 2.0
+_FIRST_GUESS = 1.0
+_MEMORY = 0.95  # share of its votes that the delay meter keeps at each reversal
 _EARLY_STEPS = 3  # a turn is pressed this far before its corner, to allow for jitter in the delay
 
 
 class DelayMeter:
-    """Times her reversals, the one move that the game allows anywhere and at once."""
+    """Times her reversals, the one move that the game allows anywhere and at once.
+
+    A reversal gives a vote to the age of every recent press of that key. The true delay gets one
+    each time, while the other presses scatter theirs.
+    """
 
     def __init__(self, reaction_frames: float) -> None:
         self._reaction_frames = reaction_frames
-        self._samples: deque[int] = deque(maxlen=25)
-        self._wanted, self._waited, self._steady = NOWHERE, 0, 0
-        self._last = NOWHERE
+        self._votes = np.zeros(MAX_DELAY + 6)
+        self._presses: deque[tuple[int, int]] = deque(maxlen=16)
+        self._clock = self._reversals = 0
+        self._heading = self._key = NOWHERE
         self.delay: float | None = None
-        """Frames beyond lock step, once a few reversals have been timed."""
+        """Frames beyond lock step, once two reversals have been timed."""
 
     def see(self, world: World, elapsed: int) -> None:
-        self._waited += elapsed
-        self._steady += elapsed
-        if world.phase is not Phase.PLAYING or world.frozen_frames or self._waited > MAX_DELAY:
-            self._wanted = NOWHERE
-        elif self._wanted != NOWHERE and world.pacman and world.pacman.heading == self._wanted:
-            self._samples.append(self._waited)
-            self._wanted = NOWHERE
-            if len(self._samples) >= 3:
-                middle = statistics.median_low(self._samples)
-                usual = statistics.fmean(s for s in self._samples if abs(s - middle) <= 2)
-                self.delay = max(usual - self._reaction_frames, 0.0)
-
-    def press(self, direction: int, heading: int) -> None:
-        if direction == self._last:
+        self._clock += elapsed
+        before = self._heading
+        self._heading = world.pacman.heading if world.pacman and world.phase is Phase.PLAYING else NOWHERE
+        if world.frozen_frames:
+            self._presses.clear()
+        if self._heading == NOWHERE or self._heading != reverse(before):
             return
-        # With another reversal still on its way, her turning round would be credited to the wrong key.
-        if self._steady >= 10 and heading != NOWHERE and direction == reverse(heading):
-            self._wanted, self._waited = direction, 0
-        elif self._waited < 2:
-            self._wanted = NOWHERE  # too short a press for the game to be sure to see it
-        self._last, self._steady = direction, 0
+        ages = [self._clock - when for when, key in self._presses if key == self._heading]
+        if ages := [age for age in ages if 1 < age < len(self._votes)]:
+            self._votes *= _MEMORY
+            self._votes[ages] += [0.97**age for age in ages]  # steady dithering cannot tell its presses apart
+            peak = int(np.convolve(self._votes, (1, 2, 1), "same").argmax())
+            near = np.arange(max(peak - 2, 0), min(peak + 3, len(self._votes)))
+            self._reversals += 1
+            if self._reversals >= 2:
+                self.delay = max(float(np.average(near, weights=self._votes[near])) - self._reaction_frames, 0.0)
+
+    def press(self, direction: int) -> None:
+        if direction != self._key:
+            self._key = direction
+            self._presses.append((self._clock, direction))
 
 
 class Pilot:
@@ -70,7 +77,7 @@ class Pilot:
             ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
             self.decision = self._agent.decide(ahead, world.maze, pacman)
             direction = self.decision.direction
-            self._meter.press(direction, world.pacman.heading)
+            self._meter.press(direction)
         self._keys.append(direction)
         return direction
 
@@ -78,11 +85,12 @@ class Pilot:
         frames = max(frames - world.frozen_frames, 0) if world.phase is Phase.PLAYING else 0
         node, heading = pacman.node, LEFT if pacman.heading == NOWHERE else pacman.heading
         keys = list(self._keys)[-frames:] if frames else []
-        walked = 0.5
+        walked, dots = 0.5, world.dot_nodes
         for key in keys:
             walked += self._edition.pacman_speed
             while walked >= 1:
                 walked -= 1
+                dots = dots[dots != node]
                 node, heading = _step(maze, node, heading, key)
         # The game forgets a turn. Asking about a corner from just before it presses the turn early,
         # and the answer stays the same, and the key down, until she is round it.
@@ -95,7 +103,7 @@ class Pilot:
         her = Actor(*maze.points[node], node, heading)
         ghosts = tuple([_coast(maze, ghost, frames) for ghost in world.ghosts])
         edible_frames = world.edible_frames and max(world.edible_frames - frames, 1)
-        return world._replace(pacman=her, ghosts=ghosts, edible_frames=edible_frames), her
+        return world._replace(pacman=her, dot_nodes=dots, ghosts=ghosts, edible_frames=edible_frames), her
 
 
 def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:

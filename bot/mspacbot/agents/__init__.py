@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from mspacbot.agents import handa
 from mspacbot.agents.parameters import ParameterSpace, Params
@@ -14,6 +15,7 @@ from mspacbot_calibration import BadFile
 from mspacbot_calibration.jsonfile import read_object
 
 PARAMS_VERSION = 1
+DEFAULT_AGENT = "handa"
 
 ParamsSource = Mapping[str, object] | str | os.PathLike[str] | None
 
@@ -38,6 +40,31 @@ def find_agent(name: str) -> AgentKind:
     return AGENTS[name]
 
 
+def _read(source: str | os.PathLike[str]) -> tuple[Path, dict[str, Any]]:
+    path = Path(source)
+    path = path / "best.json" if os.path.isdir(path) else path  # noqa: PTH112  is_dir raises on an overlong name
+    try:
+        return path, read_object(path, "parameter file", PARAMS_VERSION)
+    except BadFile as error:
+        presets = ", ".join(name for kind in AGENTS.values() for name in kind.presets)
+        missing = isinstance(error.__cause__, FileNotFoundError)
+        raise BadInput(f"{error} The presets are: {presets}." if missing else str(error)) from error
+
+
+def owner_of(source: str | None) -> str | None:
+    """The agent that a preset or a file is for, if it tells."""
+    if source is None:
+        return None
+    if owners := [name for name, kind in AGENTS.items() if source in kind.presets]:
+        return owners[0]
+    content = _read(source)[1]
+    if isinstance(owner := content.get("agent"), str):
+        return owner
+    given = content.get("params", content)
+    names = given.keys() if isinstance(given, dict) else set()
+    return next((name for name, kind in AGENTS.items() if names & set(kind.space.names)), None)
+
+
 def load_params(agent: str, source: ParamsSource) -> Params:
     """All of an agent's parameters, from a mapping, a preset's name, a file or a run's folder."""
     kind = find_agent(agent)
@@ -45,20 +72,16 @@ def load_params(agent: str, source: ParamsSource) -> Params:
         return kind.space.complete(source or {})
     if isinstance(source, str) and source in kind.presets:
         return kind.space.complete(kind.presets[source])
-    path = Path(source)
-    if not os.path.exists(path):  # noqa: PTH110  Path.exists raises on a name that is too long
-        presets = ", ".join(kind.presets) or "none"
-        raise BadInput(f"{path} is neither a file nor a preset of {agent} (presets: {presets}).")
-    path = path / "best.json" if path.is_dir() else path
-    try:
-        content = read_object(path, "parameter file", PARAMS_VERSION)
-    except BadFile as error:
-        raise BadInput(str(error)) from error
+    if isinstance(source, str) and any(source in other.presets for other in AGENTS.values()):
+        raise BadInput(f"{source} is a preset of {owner_of(source)}, not of {agent}. Change --agent.")
+    path, content = _read(source)
     content.pop("version", None)
     if (owner := content.pop("agent", agent)) != agent:
-        raise BadInput(f"{path} holds parameters of the agent {owner!r}, not {agent}. Pass that with --agent.")
+        raise BadInput(f"{path} holds parameters of the agent {owner!r}, not {agent}. Change --agent.")
     if not isinstance(given := content.get("params", content), dict):
         raise BadInput(f'In {path}, "params" must hold names and values, in braces.')
+    if given is not content and (strays := sorted(content.keys() & set(kind.space.names))):
+        raise BadInput(f'In {path}, {strays[0]} stands outside "params". Move it inside the braces.')
     try:
         return kind.space.complete(given)
     except BadInput as error:

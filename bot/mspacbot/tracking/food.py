@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from mspacbot.model import ABSENT, HIDDEN, PRESENT, Board, Nodes, Point
 
 _LONGEST_BLINK, _LEAST_LOOKS = 14, 7  # frames, and pictures among them, that prove a pill gone
+_SWALLOW = 4  # frames
 
 
 class FoodTracker:
@@ -15,6 +16,9 @@ class FoodTracker:
         self._pills: list[int] = np.flatnonzero(board.is_pill).tolist()
         self._dark = dict.fromkeys(self._pills, (0, 0))
         self._eaten_at = dict.fromkeys(self._pills, -_LONGEST_BLINK)
+        nodes = board.food_nodes.tolist()
+        self._place_at = {node: place for place, node in enumerate(nodes) if place not in self._pills}
+        self._trodden: tuple[int, int] | None = None  # a dot's place, and when she stood on it
         self._clock = 0
         self._listed = self._last_look = b""
         self.dots: tuple[Point, ...] = ()
@@ -22,7 +26,7 @@ class FoodTracker:
         self.dot_nodes: Nodes = board.food_nodes[:0]
         self.pill_nodes: Nodes = board.food_nodes[:0]
 
-    def update(self, seen: NDArray[np.uint8], elapsed: int) -> None:
+    def update(self, seen: NDArray[np.uint8], elapsed: int, her_node: int) -> None:
         self._clock += elapsed
         before, looks_like = self._present.tobytes(), seen.tobytes()
         if looks_like != self._last_look:
@@ -39,7 +43,17 @@ class FoodTracker:
                 frames, looks = self._dark[pill] = self._dark[pill][0] + elapsed, self._dark[pill][1] + 1
                 believed = frames < _LONGEST_BLINK or looks < _LEAST_LOOKS
             self._present[pill] = believed
+        self._tread(her_node, looks_like)
         self._list()
+
+    def _tread(self, her_node: int, looks_like: bytes) -> None:
+        """Without this, she could hover for ever over an eaten dot that she herself hides."""
+        if self._trodden and self._clock - self._trodden[1] >= _SWALLOW:
+            if looks_like[self._trodden[0]] == HIDDEN:
+                self._present[self._trodden[0]] = False
+            self._trodden = None
+        if not self._trodden and her_node in self._place_at:
+            self._trodden = self._place_at[her_node], self._clock
 
     def eat_near(self, node: int, *, pill: bool) -> bool:
         """She hides what she has eaten for several frames, so the score is the first to tell."""

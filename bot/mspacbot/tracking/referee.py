@@ -27,15 +27,19 @@ class Referee:
         """None until the pictures tell: one frame of the demo looks just like the last life."""
         self._maze_phase = Phase.PLAYING
         self._still = 0
+        self._seen_game = False
         self._paid: tuple[int | None, int] | None = None  # the score, and the food left when it last changed
 
     def judge_screen(self, scene: Scene, panel: Panel) -> None:
         """For a frame without a maze."""
         if scene is Scene.UNREADABLE:
-            self.phase, self._paid = Phase.UNREADABLE, None
+            self.phase = Phase.UNREADABLE
         else:
             self.phase = Phase.TITLE if panel.score is None else Phase.GAME_OVER
-            self.in_game = False
+        # A game that went out of sight, perhaps behind something black, may have ended or not.
+        lost_sight = self.phase is Phase.UNREADABLE or (self.phase is Phase.TITLE and self._seen_game)
+        self.in_game = None if lost_sight and self.in_game is not False else False
+        self._paid = None
 
     def judge_maze(self, scene: Scene, panel: Panel, evidence: Evidence, elapsed: int) -> None:
         self._judge_game(panel, evidence)
@@ -60,9 +64,10 @@ class Referee:
 
     def _judge_game(self, panel: Panel, evidence: Evidence) -> None:
         if panel.lives and panel.score is not None:
-            self.in_game, self._paid = True, None
+            self.in_game, self._paid, self._seen_game = True, None, True
         elif panel.score is None:
-            self.in_game = self.in_game or False  # a copyright line stands where the score would be
+            if not self._seen_game:
+                self.in_game = False  # a copyright line stands where the score would be
         elif self._paid is None or panel.score != self._paid[0]:
             if self._paid is not None and self.in_game is None:
                 self.in_game = True

@@ -1,5 +1,6 @@
 """Sightings in, a World out."""
 
+from mspacbot.maze import NOWHERE
 from mspacbot.model import Board, Edition, Ghost, Look, Panel, Phase, Scene, Sighting, Sprite, World
 from mspacbot.tracking.food import FoodTracker
 from mspacbot.tracking.ghosts import GhostTracker
@@ -123,7 +124,7 @@ class Tracker:
         state.ghosts.update(sprites, elapsed, frames_of_play, fright)
         assert sighting.food is not None
         food = state.food
-        food.update(sighting.food, elapsed)
+        food.update(sighting.food, elapsed, state.pacman.node if state.pacman else NOWHERE)
 
         ghosts = state.ghosts.ghosts()
         moved = state.ghosts.moved or bool(state.pacman and state.pacman.moved)

@@ -1,0 +1,1 @@
+"""The commands: wiring only, one file each."""

@@ -1,0 +1,50 @@
+"""The entry point. Commands are imported only once chosen, so that `--help` is quick."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+
+from mspacbot import stopping
+from mspacbot.cli.arguments import parse
+from mspacbot.errors import BadInput, Fault
+
+
+def printable(text: str) -> str:
+    """Titles and paths may hold control characters, which a terminal would obey."""
+    return "".join(mark if mark.isprintable() else repr(mark)[1:-1] for mark in text)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(record.getMessage()), file=sys.stderr, flush=True)
+
+
+def _run(arguments: list[str]) -> int:
+    options = parse(arguments)
+    log = logging.getLogger("mspacbot")
+    log.handlers, log.propagate = [_Messages()], False
+    log.setLevel(logging.INFO)
+    # The pictures are small: more threads only get in the emulator's way.
+    for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(name, "1")
+    from mspacbot_calibration import BadFile, GameNotFound
+
+    try:
+        import_module(f"mspacbot.cli.{options.command}").run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `mspacbot replay ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + 13
+    except (BadInput, BadFile, Fault, GameNotFound, OSError) as error:
+        log.error("mspacbot: %s", error)
+        return 2 if isinstance(error, BadInput | BadFile) else 1
+    return 0
+
+
+def main() -> int:
+    stopping.listen()
+    try:
+        return _run(sys.argv[1:])
+    except stopping.Stopped as stop:
+        return 128 + stop.signal_number

@@ -1,0 +1,1 @@
+"""Consoles give pictures and take the stick: a desktop window, the headless emulator, a replay."""

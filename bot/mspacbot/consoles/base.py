@@ -1,0 +1,67 @@
+"""What every console does, and the settings that choose one."""
+
+from typing import NamedTuple, Protocol
+
+import msgspec
+
+from mspacbot.model import Picture, Stick
+from mspacbot_calibration import Colours
+from mspacbot_calibration.profile import Profile
+
+
+class Frame(NamedTuple):
+    picture: Picture
+    """Native RGB."""
+    elapsed: int
+    """Game frames since the last picture."""
+    time: float
+    """When the picture was in hand, in seconds."""
+    fresh: bool = True
+    """It differs from the last."""
+    ended: bool = False
+    """The console itself knows that the game is over."""
+    trouble: str = ""
+    """Why the game cannot be seen or steered just now."""
+
+
+class Console(Protocol):
+    edition: str
+    delay: float | None
+    """Frames by which keys are late, where the console knows it."""
+    colours: Colours
+
+    def prepare(self, seed: int) -> None:
+        """Get ready for another game."""
+
+    def grab(self) -> Frame:
+        """Wait for the next picture."""
+
+    def hold(self, stick: Stick) -> None: ...
+
+    def press_start(self) -> None:
+        """Ask for a new game. Harmless during one, and may be called on every frame."""
+
+    def search(self) -> None:
+        """The last picture was unreadable: look for the game again."""
+
+    def now(self) -> float:
+        """The clock of `Frame.time`."""
+
+
+class ConsoleSettings(msgspec.Struct, frozen=True, kw_only=True):
+    emulator: str | None = "headless"
+    """None uses a game that is already running."""
+    edition: str = "atari"
+    rom: str | None = None
+    sticky: float = 0.25
+    delay: int | None = None
+    ghosts: int = 4
+    speed: float = 1.0
+    private: bool = False
+    title: str | None = None
+    region: tuple[int, int, int, int] | None = None
+    profile: Profile | None = None
+
+    @property
+    def windowed(self) -> bool:
+        return self.emulator not in ("headless", "simplified")

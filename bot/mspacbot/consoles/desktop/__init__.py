@@ -1,0 +1,1 @@
+"""A game in a window: seen through mss, and played through pynput."""

@@ -1,0 +1,123 @@
+"""The console for a game in a window."""
+
+import time
+from contextlib import suppress
+
+import mss
+import numpy as np
+
+from mspacbot.consoles.base import ConsoleSettings, Frame
+from mspacbot.consoles.desktop.finding import locate_in
+from mspacbot.consoles.desktop.keyboard import Keyboard
+from mspacbot.consoles.desktop.screen import Screen
+from mspacbot.consoles.desktop.windows import Window, WindowGone, Windows
+from mspacbot.editions import find_edition
+from mspacbot.errors import Fault, GameLost
+from mspacbot.model import Picture, Stick
+from mspacbot_calibration import Calibration, GameNotFound
+
+_ARROWS = {stick: None if stick is Stick.NOOP else stick.name.lower() for stick in Stick}
+_START_HELD, _START_EVERY, _START_PRESSES = 0.1, 0.5, 16  # seconds, seconds, and presses before giving up
+_PAUSED_AFTER, _SEARCH_EVERY = 1.0, 0.4
+
+
+class WindowConsole:
+    def __init__(
+        self,
+        settings: ConsoleSettings,
+        screen: Screen,
+        windows: Windows,
+        window: Window,
+        keyboard: Keyboard,
+        found: Calibration,
+        start_key: str,
+    ) -> None:
+        self.edition, self.viewport = found.edition, found.viewport
+        self.delay: float | None = settings.delay
+        self.colours = found.colours | (settings.profile.colours if settings.profile else {})
+        self.desktop, self.window_box = screen.box, windows.box(window) or found.viewport.box
+        self._screen, self._windows, self._window, self._keyboard = screen, windows, window, keyboard
+        self._start_key, self._start_pressed_at, self._start_presses = start_key, -1.0, 0
+        edition = find_edition(found.edition)
+        self._period = 1 / (edition.frame_rate * settings.speed)
+        self._nothing: Picture = np.full((*edition.size[::-1], 3), 128, np.uint8)
+        self._last = self._nothing
+        self._activated = self._focused = False
+        self._counted_to = self._shown_at = self._changed_at = self._searched_at = self.now()
+
+    def now(self) -> float:
+        return time.perf_counter()
+
+    def prepare(self, seed: int) -> None:
+        if not self._activated:  # once only: after that the focus is the user's
+            self._activated = True
+            self._windows.activate(self._window)
+            deadline = self.now() + 1
+            while not self._windows.has_focus(self._window) and self.now() < deadline:
+                time.sleep(0.01)
+        self._start_presses, self._counted_to = 0, self.now()
+
+    def grab(self) -> Frame:
+        """The newest picture: frames that were missed are counted, and never queued."""
+        time.sleep(max(self._shown_at + 0.55 * self._period - self.now(), 0))
+        trouble = self._follow_window()
+        picture, fresh = self._nothing, False
+        while not trouble:
+            if (seen := self._capture()) is None:
+                trouble = "the game is partly off the screen"
+                break
+            picture, fresh = seen, not np.array_equal(seen, self._last)
+            if fresh or self.now() > self._shown_at + 1.6 * self._period:
+                break
+            time.sleep(0.001)
+        now = self._shown_at = self.now()
+        self._last, self._changed_at = picture, now if fresh else self._changed_at
+        self._focused = self._windows.has_focus(self._window)
+        if not self._focused:
+            trouble = trouble or "the game's window does not have the focus"
+        elif now > self._changed_at + _PAUSED_AFTER and picture[:100].any():
+            trouble = trouble or "the game is paused"
+        elapsed = max(int((now - self._counted_to) / self._period + 0.3), 1)
+        self._counted_to = min(self._counted_to + elapsed * self._period, now + 0.5 * self._period)
+        return Frame(picture, elapsed, now, fresh, trouble=trouble)
+
+    def _capture(self) -> Picture | None:
+        try:
+            return self._screen.picture(self.viewport)
+        except mss.ScreenShotError as error:
+            raise GameLost(f"The screen can no longer be captured ({error}).") from error
+
+    def _follow_window(self) -> str:
+        try:
+            box = self._windows.box(self._window)
+        except WindowGone as error:
+            raise GameLost("The game's window has closed. Start the game again.") from error
+        if box is None:
+            return "the game's window is minimised"
+        if box != (before := self.window_box):
+            self.window_box = box
+            self.viewport = self.viewport.placed(box.left - before.left, box.top - before.top)
+            if box[2:] != before[2:]:
+                self._searched_at = 0
+                self.search()
+        return ""
+
+    def search(self) -> None:
+        if self.now() > self._searched_at + _SEARCH_EVERY:
+            self._keyboard.hold(None)
+            with suppress(GameNotFound):
+                self.viewport = locate_in(self._screen, self._windows, self._window).viewport
+            self._searched_at = self.now()
+
+    def hold(self, stick: Stick) -> None:
+        if not self._focused:
+            self._keyboard.hold(None)
+        elif stick is not Stick.NOOP or self.now() > self._start_pressed_at + _START_HELD:
+            self._keyboard.hold(_ARROWS[stick])
+
+    def press_start(self) -> None:
+        if self._focused and self.now() > self._start_pressed_at + _START_EVERY:
+            if self._start_presses == _START_PRESSES:
+                raise Fault(f"The game does not react to the start key. {self._windows.keys_hint}")
+            self._start_pressed_at, self._start_presses = self.now(), self._start_presses + 1
+            self._keyboard.hold(self._start_key)

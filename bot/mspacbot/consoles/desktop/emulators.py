@@ -1,0 +1,59 @@
+"""The emulators that the bot can launch: their command lines, titles and keys."""
+
+import os
+import re
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from mspacbot.errors import Fault
+
+_OTHER_PLACES = ("/usr/games", "/usr/local/games", "/Applications/Stella.app/Contents/MacOS")
+
+
+@dataclass(frozen=True)
+class Emulator:
+    program: str
+    arguments: str
+    """Split at spaces; then {folder}, {rom} and {speed} are filled in."""
+    title: str
+    """A pattern for its window's title while it runs this game."""
+    start_key: str = "space"
+
+    def command(self, folder: Path, rom: Path, speed: float) -> list[str]:
+        program = shutil.which(self.program, path=os.pathsep.join((*os.get_exec_path(), *_OTHER_PLACES)))
+        if program is None:
+            raise Fault(
+                f"{self.program} is not installed, or not on PATH. Install it (Debian: apt install {self.program}), "
+                "or use --emulator builtin."
+            )
+        return [program, *(word.format(folder=folder, rom=rom, speed=speed) for word in self.arguments.split())]
+
+
+EMULATORS = {
+    "builtin": Emulator(
+        sys.executable,
+        "-P -m mspacbot.consoles.desktop.builtin --rom {rom} --speed {speed}",
+        r"Ms\. Pac-Man \(mspacbot builtin\)",
+    ),
+    "stella": Emulator(
+        "stella",
+        # Stella saves its flags as settings, hence the private folder.
+        "-basedir {folder} -video software -audio.enabled 0 -fullscreen 0 -tia.zoom 2 -tia.correct_aspect 0 "
+        "-tv.phosphor byrom -pp NO -uimessages 0 -grabmouse 0 -speed {speed} {rom}",
+        r"Stella .*Ms\. Pac-Man",
+    ),
+    "mame": Emulator(
+        "mame",
+        "a2600 -cart {rom} -window -nomaximize -sound none -skip_gameinfo -noreadconfig -cfg_directory {folder} "
+        "-video soft -nofilter -nokeepaspect -resolution 704x446 -nomouse -speed {speed}"
+        + (" -keyboardprovider win32" if sys.platform == "win32" else ""),
+        r".*\[a2600\]",
+        start_key="ctrl_l",
+    ),
+}
+
+
+def emulator_titled(title: str) -> Emulator | None:
+    return next((emulator for emulator in EMULATORS.values() if re.match(emulator.title, title)), None)

@@ -1,0 +1,89 @@
+"""Find the game's window, and the picture within it."""
+
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.consoles.desktop.screen import Screen
+from mspacbot.consoles.desktop.windows import Window, WindowGone, Windows
+from mspacbot.errors import Fault
+from mspacbot_calibration import Calibration, GameNotFound, atari
+from mspacbot_calibration.viewport import Box
+
+_LIKELY_TITLE = re.compile(r"ms\W*pac\W*man|\[a2600\]", re.IGNORECASE)
+
+
+def _box(windows: Windows, window: Window) -> Box | None:
+    with suppress(WindowGone):
+        return windows.box(window)
+    return None
+
+
+def _window_at(windows: Windows, place: Box) -> Window:
+    middle = Box(place.left + place.width // 2, place.top + place.height // 2, 1, 1)
+    for window in windows.listed():
+        if (box := _box(windows, window)) and middle.clipped_to(box).area:
+            return window
+    raise Fault("No window is at that place, so keys would have nowhere to go. Check --region.")
+
+
+def locate_in(screen: Screen, windows: Windows, window: Window) -> Calibration:
+    if (box := _box(windows, window)) is None:
+        raise GameNotFound(f"The window {window.title!r} is minimised or closed. Bring it into view.")
+    return screen.locate(box)
+
+
+def keep_trying(attempt: Callable[[], Calibration], seconds: float) -> Calibration:
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return attempt()
+        except GameNotFound:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)
+
+
+def _choose(screen: Screen, windows: Windows, candidates: list[Window]) -> Window | None:
+    """The one candidate, or the one of several that shows the game."""
+    if len(candidates) == 1:
+        return candidates[0]
+    showing = []
+    for window in candidates:
+        with suppress(GameNotFound):
+            if _window_at(windows, locate_in(screen, windows, window).viewport.box).id == window.id:
+                showing.append(window)
+    if len(showing) > 1:
+        listing = "; ".join(f"{w.title!r} at {','.join(map(str, _box(windows, w) or ()))}" for w in showing)
+        raise Fault(f"Several windows show the game: {listing}. Choose one with --attach TITLE or --region X,Y,W,H.")
+    return showing[0] if showing else None
+
+
+def find_running(screen: Screen, windows: Windows, settings: ConsoleSettings) -> tuple[Window, Calibration | None]:
+    """The window of a game that the user started, and its picture if that has been found on the way."""
+    if settings.region:
+        found = keep_trying(lambda: screen.locate(Box(*settings.region or ())), 1)
+        return _window_at(windows, found.viewport.box), found
+    profile = settings.profile
+    if profile and profile.viewport and not settings.title:
+        picture = screen.picture(profile.viewport)
+        if picture is not None and atari.read_walls(picture):
+            saved = Calibration(profile.edition, profile.viewport, profile.colours)
+            return _window_at(windows, profile.viewport.box), saved
+    if title := settings.title or (profile and profile.title):
+        candidates = [window for window in windows.listed() if title.casefold() in window.title.casefold()]
+        if window := _choose(screen, windows, candidates):
+            return window, None
+        titles = ", ".join(repr(window.title[:60]) for window in windows.listed()[:8] if window.title) or "none"
+        raise Fault(f"No window with {title!r} in its title shows the game. Start it first. Open windows: {titles}.")
+    candidates = [window for window in windows.listed() if _LIKELY_TITLE.search(window.title)]
+    window = _choose(screen, windows, candidates)
+    try:
+        found = locate_in(screen, windows, window) if window and len(candidates) > 1 else screen.locate()
+    except GameNotFound:
+        if window is None:
+            raise
+        return window, None
+    return _window_at(windows, found.viewport.box), found

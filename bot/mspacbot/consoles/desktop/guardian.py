@@ -1,0 +1,94 @@
+"""A small process that cleans up if the bot is killed outright.
+
+It is told what to undo through a pipe. When the pipe closes, it releases keys, ends processes
+and removes folders: at a normal exit too, so that this one path is always exercised.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+import psutil
+
+
+class Guardian:
+    def __init__(self) -> None:
+        self._children: list[subprocess.Popen[bytes]] = []
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, text=True, start_new_session=True
+        )
+
+    def _tell(self, **order: object) -> None:
+        print(json.dumps(order), file=self._process.stdin, flush=True)
+
+    def start(self, command: list[str], **options: Any) -> subprocess.Popen[bytes]:
+        """Start a process that must not outlive the bot, nor get the terminal's Ctrl-C before it."""
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options)
+        self._children.append(process)
+        self._tell(pid=process.pid, born=psutil.Process(process.pid).create_time())
+        return process
+
+    def remove_later(self, folder: Path) -> None:
+        self._tell(folder=str(folder))
+
+    def release_later(self, keys: list[str]) -> None:
+        """Replace the keys that are to be released."""
+        self._tell(keys=keys, display={name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ})
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self._process.communicate()
+        for child in self._children:
+            child.kill()  # in case the guardian itself was killed
+            child.wait()
+
+
+def _release(keys: list[str]) -> None:
+    from pynput.keyboard import Controller, Key
+
+    keyboard = Controller()
+    for name in keys:
+        keyboard.release(Key[name])
+
+
+def _end(pid: int, born: float) -> None:
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        if process.create_time() == born:  # and so not a stranger that was given the same number
+            process.terminate()
+            for _ in range(100):
+                if process.status() == psutil.STATUS_ZOMBIE:
+                    return
+                with suppress(psutil.TimeoutExpired):
+                    process.wait(0.01)
+            process.kill()
+
+
+def main() -> None:
+    orders, keys = [], []
+    for order in map(json.loads, sys.stdin):
+        if "keys" in order:
+            keys = order["keys"]
+            os.environ.update(order["display"])
+        else:
+            orders.append(order)
+    if keys:
+        with suppress(Exception):  # the display may have gone, and its keys with it
+            _release(keys)
+    for order in reversed(orders):
+        if "pid" in order:
+            _end(order["pid"], order["born"])
+        else:
+            shutil.rmtree(order["folder"], ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()

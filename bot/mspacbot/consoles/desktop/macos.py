@@ -1,0 +1,42 @@
+"""Windows on macOS, through the Quartz bindings that come with pynput. Not run on that system."""
+
+from typing import Any
+
+import AppKit
+import Quartz
+
+from mspacbot.consoles.desktop.windows import Window, WindowGone
+from mspacbot_calibration.viewport import Box
+
+
+def _described(option: int, window_id: int = 0) -> list[Any]:
+    """Ordinary windows, front to back; menus and the Dock lie on other layers."""
+    return [info for info in Quartz.CGWindowListCopyWindowInfo(option, window_id) or () if not info["kCGWindowLayer"]]
+
+
+class MacWindows:
+    keys_hint = "Allow your terminal under System Settings, Privacy & Security, Accessibility."
+
+    def listed(self) -> list[Window]:
+        return [
+            Window(info["kCGWindowNumber"], info.get("kCGWindowName") or "", info["kCGWindowOwnerPID"])
+            for info in _described(Quartz.kCGWindowListOptionOnScreenOnly)
+        ]
+
+    def box(self, window: Window) -> Box | None:
+        found = _described(Quartz.kCGWindowListOptionIncludingWindow, window.id)
+        if not found:
+            raise WindowGone
+        if not found[0].get("kCGWindowIsOnscreen"):
+            return None
+        return Box(*(round(found[0]["kCGWindowBounds"][side]) for side in ("X", "Y", "Width", "Height")))
+
+    def has_focus(self, window: Window) -> bool:
+        return [front.id for front in self.listed()[:1]] == [window.id]
+
+    def activate(self, window: Window) -> None:
+        if program := AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(window.pid):
+            program.activateWithOptions_(AppKit.NSApplicationActivateIgnoringOtherApps)
+
+    def close(self) -> None:
+        """Nothing is held open."""

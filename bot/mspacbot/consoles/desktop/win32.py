@@ -1,0 +1,47 @@
+"""Windows on Microsoft Windows, through user32. Not run on that system."""
+
+import ctypes
+from ctypes import wintypes
+from typing import Any
+
+from mspacbot.consoles.desktop.windows import Window, WindowGone
+from mspacbot_calibration.viewport import Box
+
+_NEXT_WINDOW, _RESTORE = 2, 9
+
+
+class Win32Windows:
+    keys_hint = "Run the emulator without administrator rights, and MAME with -keyboardprovider win32."
+
+    def __init__(self, user32: Any = None) -> None:
+        self._user32 = user32 or vars(ctypes)["WinDLL"]("user32")
+
+    def listed(self) -> list[Window]:
+        found, handle = [], self._user32.GetTopWindow(None)
+        while handle:
+            title, pid = ctypes.create_unicode_buffer(512), wintypes.DWORD()
+            if self._user32.IsWindowVisible(handle) and self._user32.GetWindowTextW(handle, title, len(title)):
+                self._user32.GetWindowThreadProcessId(handle, ctypes.pointer(pid))
+                found.append(Window(handle, title.value, pid.value))
+            handle = self._user32.GetWindow(handle, _NEXT_WINDOW)
+        return found
+
+    def box(self, window: Window) -> Box | None:
+        area, corner = wintypes.RECT(), wintypes.POINT()
+        if not self._user32.GetClientRect(window.id, ctypes.pointer(area)):
+            raise WindowGone
+        if self._user32.IsIconic(window.id):
+            return None
+        self._user32.ClientToScreen(window.id, ctypes.pointer(corner))
+        return Box(corner.x, corner.y, area.right, area.bottom)
+
+    def has_focus(self, window: Window) -> bool:
+        return bool(self._user32.GetForegroundWindow() == window.id)
+
+    def activate(self, window: Window) -> None:
+        if self._user32.IsIconic(window.id):
+            self._user32.ShowWindow(window.id, _RESTORE)
+        self._user32.SetForegroundWindow(window.id)
+
+    def close(self) -> None:
+        """Nothing is held open."""

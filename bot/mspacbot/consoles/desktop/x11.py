@@ -1,0 +1,103 @@
+"""Windows on X11, with or without a window manager."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from Xlib import X, display, error, protocol
+
+from mspacbot.consoles.desktop.windows import Window, WindowGone
+from mspacbot.errors import Fault, GameLost
+from mspacbot_calibration.viewport import Box
+
+_FROM_A_PAGER = 2  # the source that window managers obey without question
+
+
+class X11Windows:
+    keys_hint = "Check that the emulator's keys are the arrows and Space, and that this is X11 and not Wayland."
+
+    def __init__(self) -> None:
+        try:
+            self._display = display.Display()
+        except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as cause:
+            raise Fault(
+                f"Cannot open the display {os.environ.get('DISPLAY')}. Check DISPLAY, or use --private or --emulator headless."
+            ) from cause
+        self._display.set_error_handler(lambda *_: None)  # windows may close at any moment
+        self._root = self._display.screen().root
+
+    def _property(self, window: Any, name: str) -> Any:
+        found = window.get_full_property(self._display.get_atom(name), X.AnyPropertyType)
+        return None if found is None else found.value
+
+    def _clients(self, window: Any) -> Iterator[Any]:
+        """The windows within a manager's frame that belong to programs."""
+        if self._property(window, "WM_STATE") is not None:
+            yield window
+        else:
+            for child in window.query_tree().children:
+                yield from self._clients(child)
+
+    def listed(self) -> list[Window]:
+        found = []
+        for top in reversed(self._root.query_tree().children):
+            with suppress(error.XError):
+                clients = list(self._clients(top))
+                if not clients and top.get_attributes().map_state == X.IsViewable:
+                    clients = [top]
+                for client in clients:
+                    title = self._property(client, "_NET_WM_NAME") or self._property(client, "WM_NAME") or b""
+                    pid = self._property(client, "_NET_WM_PID")
+                    found.append(Window(client.id, bytes(title).decode(errors="replace"), pid[0] if pid else None))
+        return found
+
+    def box(self, window: Window) -> Box | None:
+        handle = self._display.create_resource_object("window", window.id)
+        try:
+            if handle.get_attributes().map_state != X.IsViewable:
+                return None
+            size, corner = handle.get_geometry(), self._root.translate_coords(handle, 0, 0)
+        except (error.XError, error.ConnectionClosedError) as cause:
+            raise WindowGone from cause
+        return Box(corner.x, corner.y, size.width, size.height)
+
+    def has_focus(self, window: Window) -> bool:
+        try:
+            focus = self._display.get_input_focus().focus
+            if focus == X.PointerRoot:  # no window manager: keys follow the pointer
+                focus = self._root.query_pointer().child
+            while not isinstance(focus, int) and focus != self._root:
+                if focus.id == window.id:
+                    return True
+                focus = focus.query_tree().parent
+        except error.XError:
+            pass
+        except error.ConnectionClosedError as cause:
+            raise GameLost("The display has closed.") from cause
+        return False
+
+    def activate(self, window: Window) -> None:
+        handle = self._display.create_resource_object("window", window.id)
+        if self._property(self._root, "_NET_SUPPORTING_WM_CHECK") is not None:
+            request = protocol.event.ClientMessage(
+                window=handle,
+                client_type=self._display.get_atom("_NET_ACTIVE_WINDOW"),
+                data=(32, [_FROM_A_PAGER, X.CurrentTime, 0, 0, 0]),
+            )
+            self._root.send_event(request, event_mask=X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        else:
+            handle.configure(stack_mode=X.Above)
+            handle.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
+        self._display.sync()
+
+    def refuse_focus(self, window_id: int) -> None:
+        """Ask the window manager never to give this window the keyboard."""
+        handle = self._display.create_resource_object("window", window_id)
+        handle.set_wm_hints(flags=1, input=0)
+        handle.set_wm_protocols([self._display.get_atom("WM_DELETE_WINDOW")])
+        self._display.sync()
+
+    def close(self) -> None:
+        with suppress(error.ConnectionClosedError):
+            self._display.close()

@@ -1,0 +1,119 @@
+"""Native pictures from a video, an image or a folder of images, of the game alone or a whole desktop."""
+
+import itertools
+import os
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+from natsort import natsorted, ns
+from PIL import Image, ImageSequence, UnidentifiedImageError
+
+from mspacbot.errors import BadInput
+from mspacbot.model import Picture
+from mspacbot_calibration import GameNotFound, atari, calibrate
+from mspacbot_calibration.viewport import Sampler
+
+MAX_PIXELS = 50_000_000
+_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
+_VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".flv", ".ogv", ".wmv")
+_FRAME_RATE = 60
+_SEARCH_EVERY, _SEARCH_FOR = 30, 40 * _FRAME_RATE  # frames; the black screens between games last 27 s
+
+Shot = tuple[Picture, float]
+"""A picture of any size, and the game frames for which it is shown."""
+
+
+def _refuse_if_huge(path: Path, width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise BadInput(f"{path} is {width}x{height}, over the limit of 50 million pixels. Crop it to the game.")
+
+
+def image_shots(path: Path) -> Iterator[Shot]:
+    """Alpha is dropped: screen grabbers often leave it at 0."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(path, formats=("PNG", "JPEG", "GIF", "BMP", "WEBP"))
+        with image:
+            for frame in ImageSequence.Iterator(image):
+                _refuse_if_huge(path, *frame.size)
+                pixels = np.array(frame.convert("RGBA"))[..., :3].copy()
+                yield pixels, frame.info.get("duration", 0) * _FRAME_RATE / 1000 or 1
+    except BadInput:
+        raise
+    except Image.DecompressionBombError as error:
+        raise BadInput(f"{path} is over the limit of 50 million pixels. Crop it to the game.") from error
+    except UnidentifiedImageError as error:
+        raise BadInput(f"{path} is not a PNG, JPEG or GIF image, nor named as a video. Check the path.") from error
+    except (OSError, ValueError, SyntaxError, IndexError, EOFError) as error:
+        raise BadInput(f"Cannot read the image {path}: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def _video_shots(path: Path) -> Iterator[Shot]:
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    # A stream, and not a name: FFmpeg would take some names for addresses or patterns.
+    with path.open("rb") as file:
+        video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])
+        try:
+            _refuse_if_huge(path, int(video.get(cv2.CAP_PROP_FRAME_WIDTH)), int(video.get(cv2.CAP_PROP_FRAME_HEIGHT)))
+            rate = video.get(cv2.CAP_PROP_FPS)
+            more, picture = video.read()
+            if not more:
+                raise BadInput(f"{path} is damaged, or is not a video that OpenCV can read. Convert it to MP4.")
+            while more:
+                yield np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB), np.uint8), _FRAME_RATE / rate if rate >= 1 else 1
+                more, picture = video.read()
+        finally:
+            video.release()
+
+
+def _shots(source: Path) -> Iterator[Shot]:
+    if source.is_dir():
+        images = [p for p in source.iterdir() if p.suffix.lower() in _IMAGE_SUFFIXES and not p.name.startswith(".")]
+        if not images:
+            raise BadInput(f"{source} holds neither a recording nor any images. Check the path.")
+        return itertools.chain.from_iterable(map(image_shots, natsorted(images, alg=ns.PATH | ns.IGNORECASE)))
+    return _video_shots(source) if source.suffix.lower() in _VIDEO_SUFFIXES and source.is_file() else image_shots(source)
+
+
+def _sampler_for(shot: Picture) -> Sampler:
+    return Sampler(calibrate(shot).viewport, atari.SIZE)
+
+
+def _is_native(shot: Picture) -> bool:
+    return shot.shape[1::-1] == atari.SIZE
+
+
+def _first_sampler(source: Path) -> Sampler | None:
+    """Look ahead for the maze, so that black screens before it can be read as well."""
+    problem = None
+    for index, (shot, _) in enumerate(itertools.islice(_shots(source), _SEARCH_FOR)):
+        if _is_native(shot):
+            return None
+        if index < 4 or index % _SEARCH_EVERY == 0:
+            try:
+                return _sampler_for(shot)
+            except GameNotFound as error:
+                problem = problem or error
+    raise GameNotFound(f"{source}: {problem}")
+
+
+def read_footage(source: Path) -> Iterator[tuple[Picture, int]]:
+    """Each native picture, with the game frames since the one before."""
+    sampler, wait, owed = _first_sampler(source), 0, 1.0
+    for shot, duration in _shots(source):
+        picture, wait = shot, wait - 1
+        if not _is_native(shot):
+            picture = sampler(shot) if sampler else np.full((*atari.SIZE[::-1], 3), 128, np.uint8)
+            if wait <= 0 and atari.read_walls(picture) is None:  # the window may have moved
+                try:
+                    sampler = _sampler_for(shot)
+                    picture = sampler(shot)
+                except GameNotFound:
+                    wait = 0 if source.is_dir() else _SEARCH_EVERY
+        elapsed = max(round(owed), 1)
+        owed = max(owed - elapsed, -1) + duration
+        yield picture, elapsed

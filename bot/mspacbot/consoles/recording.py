@@ -1,0 +1,140 @@
+"""Recordings: a folder of header.json, steps.jsonl and compressed chunks of frames."""
+
+import itertools
+import logging
+import queue
+import threading
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, BinaryIO
+
+import msgspec
+import numpy as np
+
+from mspacbot.editions import find_edition
+from mspacbot.errors import BadInput
+from mspacbot.model import Picture
+from mspacbot_calibration.jsonfile import read_struct, write_json
+from mspacbot_calibration.profile import Channel
+
+VERSION = 1
+HEADER, STEPS = "header.json", "steps.jsonl"
+CHUNK_FRAMES = 120
+_LONGEST_LINE = 4096
+
+log = logging.getLogger(__name__)
+
+
+class Header(msgspec.Struct, frozen=True, kw_only=True):
+    """All that it takes to build the same bot again."""
+
+    version: int
+    edition: str
+    agent: str
+    params: dict[str, float]
+    delay: float | None
+    colours: dict[str, tuple[Channel, Channel, Channel]]
+
+
+class RecordedStep(msgspec.Struct, frozen=True, omit_defaults=True):
+    time: float
+    stick: Annotated[str, msgspec.Meta(pattern="^(NOOP|UP|RIGHT|LEFT|DOWN)$")]
+    elapsed: Annotated[int, msgspec.Meta(ge=1)] = 1
+    seed: int | None = None
+    """Set where the bot was reset for a new game."""
+
+
+def _chunk_path(folder: Path, number: int) -> Path:
+    return folder / f"frames-{number:06d}.zlib"
+
+
+def claim_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise BadInput(f"{folder} is not empty. Record into a new folder.")
+    except OSError as error:
+        raise BadInput(f"Cannot record into {folder}: {error.strerror}. Choose another place.") from error
+
+
+class Recorder:
+    """Compresses and writes on a thread of its own, so that play does not wait for the disk."""
+
+    def __init__(self, folder: Path, header: Header) -> None:
+        claim_folder(folder)
+        write_json(folder / HEADER, header)
+        self._folder = folder
+        self._queue: queue.Queue[tuple[Picture, RecordedStep] | None] = queue.Queue(maxsize=5 * CHUNK_FRAMES)
+        self._writer = threading.Thread(target=self._write, daemon=True)
+        self._writer.start()
+
+    def add(self, picture: Picture, step: RecordedStep) -> None:
+        self._queue.put((picture, step))
+
+    def close(self) -> None:
+        self._queue.put(None)
+        self._writer.join()
+
+    def _write(self) -> None:
+        entries = iter(self._queue.get, None)
+        try:
+            for number in itertools.count():
+                if not self._write_chunk(number, itertools.islice(entries, CHUNK_FRAMES)):
+                    return
+        except OSError as error:
+            log.warning("Recording has stopped (%s). What was written can be replayed.", error.strerror)
+            for _ in entries:
+                pass
+
+    def _write_chunk(self, number: int, entries: Iterator[tuple[Picture, RecordedStep]]) -> bool:
+        packer, packed, steps = zlib.compressobj(), [], []
+        before: Picture | None = None
+        for picture, step in entries:
+            packed.append(packer.compress((picture if before is None else picture ^ before).tobytes()))
+            steps.append(step)
+            before = picture
+        if steps:
+            # Steps first: a whole chunk then proves that its steps are there.
+            with (self._folder / STEPS).open("ab") as file:
+                file.write(msgspec.json.Encoder().encode_lines(steps))
+            _chunk_path(self._folder, number).write_bytes(b"".join(packed) + packer.flush())
+        return bool(steps)
+
+
+class Recording:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.header = read_struct(folder / HEADER, "recording's header", VERSION, Header)
+        width, height = find_edition(self.header.edition).size
+        self._shape = (height, width, 3)
+
+    def __iter__(self) -> Iterator[tuple[Picture, RecordedStep]]:
+        """Up to the last whole chunk. Damage before that is an error."""
+        chunks = sum(1 for _ in self._folder.glob("frames-*.zlib"))
+        try:
+            with (self._folder / STEPS).open("rb") as lines:
+                for number in range(max(chunks, 1)):
+                    try:
+                        entries = self._read_chunk(number, lines)
+                    except (ValueError, zlib.error, msgspec.DecodeError) as error:
+                        if number == 0 or number < chunks - 1:
+                            name = _chunk_path(self._folder, number).name
+                            raise BadInput(f"The recording {self._folder} is damaged at {name} or its steps: {error}.") from error
+                        log.warning("The recording was cut off; its last chunk is left out.")
+                        return
+                    yield from entries
+        except OSError as error:
+            raise BadInput(f"The recording is incomplete: cannot read {error.filename} ({error.strerror}).") from error
+
+    def _read_chunk(self, number: int, lines: BinaryIO) -> list[tuple[Picture, RecordedStep]]:
+        most = CHUNK_FRAMES * int(np.prod(self._shape))
+        unpacker = zlib.decompressobj()
+        with _chunk_path(self._folder, number).open("rb") as file:
+            raw = unpacker.decompress(file.read(2 * most), most + 1)
+        if not unpacker.eof:
+            raise ValueError("it does not end where a chunk should")
+        pictures = np.frombuffer(bytearray(raw), np.uint8).reshape(-1, *self._shape)
+        for before, picture in itertools.pairwise(pictures):
+            picture ^= before
+        return [(picture, msgspec.json.decode(lines.readline(_LONGEST_LINE), type=RecordedStep)) for picture in pictures]

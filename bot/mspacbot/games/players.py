@@ -1,0 +1,41 @@
+"""An agent with its parameters."""
+
+import logging
+import threading
+
+import msgspec
+
+from mspacbot.agents.parameters import Params
+from mspacbot.bot import Bot
+from mspacbot.consoles.base import Console, ConsoleSettings
+from mspacbot.consoles.headless import HeadlessConsole
+from mspacbot.errors import BadInput
+
+log = logging.getLogger(__name__)
+
+
+class Player(msgspec.Struct, frozen=True):
+    agent: str
+    params: Params
+
+    def bot(self, console: Console) -> Bot:
+        return Bot(self.agent, console.edition, self.params, console.delay, colours=console.colours)
+
+
+def warm_up(player: Player, settings: ConsoleSettings) -> None:
+    """Have numba compile before a game's clock is running, by deciding on a few real frames."""
+    if settings.emulator == "simplified":
+        if player.agent != "gallagher":
+            raise BadInput("The simplified game has no pictures, and only --agent gallagher can play it.")
+        return
+    notice = threading.Timer(2, log.info, ["Compiling the searches; this is needed only once..."])
+    notice.daemon = True
+    notice.start()
+    try:
+        console = HeadlessConsole(ConsoleSettings())
+        console.prepare(0)
+        bot = player.bot(console)
+        for _ in range(280):  # until everyone is on the move
+            console.hold(bot.act(console.grab().picture))
+    finally:
+        notice.cancel()

@@ -1,0 +1,51 @@
+"""Turn signals into an exception, at a moment when unwinding is safe."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Stopped(BaseException):
+    def __init__(self, signal_number: int) -> None:
+        super().__init__(signal_number)
+        self.signal_number = signal_number
+
+
+_pending: int | None = None
+_raised = False
+_deferrals = 0
+
+
+def _on_signal(number: int, _frame: object) -> None:
+    global _pending
+    _pending = _pending or number
+    if not _deferrals:
+        check()
+
+
+def listen() -> None:
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        # A signal that the caller ignores, as nohup does, stays ignored.
+        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
+            signal.signal(getattr(signal, name), _on_signal)
+
+
+def check() -> None:
+    """Raise `Stopped` if a signal has come: once only, so that a second Ctrl-C cannot cut clean-up short."""
+    global _raised
+    if _pending and not _raised:
+        _raised = True
+        raise Stopped(_pending)
+
+
+@contextmanager
+def deferred() -> Iterator[None]:
+    """Within, a signal takes effect only at `check`, and so never half-way through a key press."""
+    global _deferrals
+    _deferrals += 1
+    try:
+        yield
+    finally:
+        _deferrals -= 1
+    if not _deferrals:
+        check()
