@@ -15,7 +15,7 @@ FOOD_IN_MAZE = (154, 150, 158, 154)
 
 @dataclass(frozen=True)
 class Truth:
-    """One snapshot of RAM. The next frame is the one that shows it."""
+    """One snapshot of RAM. Sprites are drawn where it had them a frame earlier."""
 
     ram: list[int]
 

@@ -1,6 +1,8 @@
 """Measure the tracker against the emulator's RAM, over real play on all four mazes.
 
-python scripts/measure_vision.py [--frames 60000] [--drop 0.333]
+python scripts/measure_vision.py [--frames 60000] [--drop 0.333] [--distortion blend]
+
+Lives are topped up, and a level is ended early once it has had a ninth of the frames.
 """
 
 import argparse
@@ -8,17 +10,15 @@ import itertools
 import json
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable
 
 import numpy as np
 
 import ground_truth as ram
+from distortions import DISTORTIONS
 from ground_truth import OpenCartridge, Truth, gap
 from mspacbot import Bot, Phase, World
-from mspacbot.model import Picture
 
 TOLERANCE = 4.0
-FRAMES_PER_LEVEL = 5000
 NEAR_THE_END = 10  # dots and pills
 
 
@@ -59,25 +59,24 @@ def measure(
     frames: int,
     drop: float = 0.0,
     seed: int = 0,
-    frames_per_level: int = FRAMES_PER_LEVEL,
-    distort: Callable[[Picture], Picture] = lambda picture: picture,
+    distortion: str = "none",
 ) -> Tally:
     """Play until `frames` frames in which the ghosts are on the move have been compared."""
     game, bot, dice, tally = OpenCartridge(seed, sticky=0.25), Bot("handa"), random.Random(seed), Tally()
     action, elapsed, level_frames, forced = "NOOP", 0, 0, False
-    history = [game.truth()] * 5
+    history, distort = [game.truth()] * 5, DISTORTIONS[distortion]()
     while tally.mazes.total() < frames:
         if game.truth().lives < 1:
             game.set_lives(2)
         level_frames += 1
-        if level_frames > frames_per_level and not forced:
+        if level_frames > frames // 9 and not forced:
             game.end_level_at_next_dot()
             forced = True
+        picture = distort(game.step(action))
         shown = game.truth()
         if shown.ram[ram.DOTS_EATEN] == 0 and level_frames > 300:
             level_frames, forced = 0, False
         history = [*history[1:], shown]
-        picture = distort(game.step(action))
         elapsed += 1
         if dice.random() < drop:
             continue
@@ -95,8 +94,9 @@ def main() -> None:
     parser.add_argument("--frames", type=int, default=60_000)
     parser.add_argument("--drop", type=float, default=0.0, help="share of frames withheld from the bot")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--distortion", choices=DISTORTIONS, default="none")
     options = parser.parse_args()
-    tally = measure(options.frames, options.drop, options.seed)
+    tally = measure(options.frames, options.drop, options.seed, options.distortion)
     print(json.dumps({"frames by maze": dict(tally.mazes)}))
     for name, share in tally.shares().items():
         print(f"{name:16} {np.floor(share * 1e4) / 100:6.2f}% of {tally.checks[name].total()}")

@@ -12,8 +12,13 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: object) -> Function:
     try:
-        return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
+        return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
     except RuntimeError:  # no writable place for the cache: compile on every start
-        return cast(Function, numba.njit(error_model="numpy")(function))
+        return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def summing_kernel(function: Function) -> Function:
+    """May add in any order, and so with SIMD. Only for small whole numbers, whose sums stay exact."""
+    return kernel(function, fastmath={"reassoc"})

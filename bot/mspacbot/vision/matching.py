@@ -8,7 +8,7 @@ therefore settles what colour cannot, such as her against the orange ghost.
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.compiled import kernel
+from mspacbot.compiled import kernel, summing_kernel
 
 FULL_VOTE = 100
 FAINTEST = 0.4  # the weakest blend with the floor that still counts as a colour
@@ -28,7 +28,7 @@ def unexplained(picture: Bytes, points: NDArray[np.int32], scenery: Bytes, toler
     """Those of `points` at which `picture` differs from the picture of the scenery."""
     kept, total = np.empty_like(points), 0
     for point in range(len(points)):
-        x, y = points[point, 0], points[point, 1]
+        x, y = np.uint32(points[point, 0]), np.uint32(points[point, 1])
         difference = 0
         for channel in range(3):
             difference += abs(np.int32(picture[y, x, channel]) - np.int32(scenery[y, x, channel]))
@@ -46,7 +46,7 @@ def _vote(picture: Bytes, points: NDArray[np.int32], scenery: Bytes, floor: Floa
     lengths = (away * away).sum(axis=1) + 1
     errors, blends = np.empty(count, np.float32), np.empty(count, np.float32)
     for point in range(len(points)):
-        x, y = points[point, 0], points[point, 1]
+        x, y = np.uint32(points[point, 0]), np.uint32(points[point, 1])
         red, green, blue = picture[y, x, 0] - floor[0], picture[y, x, 1] - floor[1], picture[y, x, 2] - floor[2]
         if x > 0 and point > 0 and points[point - 1, 0] == x - 1 and points[point - 1, 1] == y:
             alike = scenery[y, x] == scenery[y, x - 1]
@@ -85,9 +85,9 @@ def _candidates(votes: Bytes, points: NDArray[np.int32], lanes: Bytes, height: i
         lane = lanes[ink]
         for point in strong[::SPACING]:
             x, y = points[point, 0], points[point, 1]
-            for top in range(max(y - height + 1, 0), y + 1):
-                for shifted in range(x - width + 1, x + 1):
-                    left = shifted + columns if shifted < 0 else shifted
+            for row in range(max(y - height + 1, 0), y + 1):
+                for column in range(x - width + 1, x + 1):
+                    top, left = np.uint32(row), np.uint32(column + columns if column < 0 else column)
                     if lane[top, left]:
                         counts[top, left] += 1
                         if counts[top, left] == 1:
@@ -103,29 +103,25 @@ def _candidates(votes: Bytes, points: NDArray[np.int32], lanes: Bytes, height: i
 
 
 @kernel
-def _best_mask(
-    votes: Bytes, bare: Bytes, top: int, left: int, masks: NDArray[np.int16], least: Floats, scratch: NDArray[np.int16]
-) -> tuple[int, int]:
-    """The best of the flat `masks` at one place, and its score; (-1, 0) if none reaches its `least`."""
-    height, width = scratch.shape
-    around = 0
-    for row in range(height):
+def _weigh(votes: Bytes, bare: Bytes, ink: int, top: int, left: int, gains: Floats, width: int) -> float:
+    """Fill `gains` with what each pixel of a box is worth to a mask, and return the box's votes."""
+    columns, around = votes.shape[2], 0
+    for row in range(len(gains) // width):
+        y = np.uint32(top + row)  # unsigned indices spare numba a check for negative ones
         for column in range(width):
-            x = left + column - (votes.shape[1] if left + column >= votes.shape[1] else 0)
-            vote = np.int16(votes[top + row, x])
+            x = np.uint32(left + column - (columns if left + column >= columns else 0))
+            vote = votes[np.uint32(ink), y, x]
             around += vote
-            scratch[row, column] = 2 * vote - (FULL_VOTE if bare[top + row, x] else 0)
-    gains = scratch.ravel()
-    best, best_score = -1, 0
-    if around < least.min() * FULL_VOTE:
-        return best, best_score
-    for mask in range(len(masks)):
-        score = -around
-        for pixel in range(len(gains)):
-            score += masks[mask, pixel] * gains[pixel]
-        if score > best_score and score >= least[mask] * FULL_VOTE:
-            best, best_score = mask, score
-    return best, best_score
+            gains[np.uint32(row * width + column)] = 2 * np.int32(vote) - (FULL_VOTE if bare[y, x] else 0)
+    return around
+
+
+@summing_kernel
+def _overlap(masks: Floats, mask: int, gains: Floats) -> float:
+    total = np.float32(0)
+    for pixel in range(len(gains)):
+        total += masks[np.uint32(mask), pixel] * gains[pixel]
+    return float(total)
 
 
 @kernel
@@ -137,7 +133,7 @@ def match_sprites(
     lanes: Bytes,
     floor: Floats,
     inks: Floats,
-    masks: NDArray[np.int16],
+    masks: Floats,
     first_mask: NDArray[np.int64],
     least: Floats,
     votes: Bytes,
@@ -146,14 +142,13 @@ def match_sprites(
 
     Colour `i` is matched with `masks[first_mask[i]:first_mask[i + 1]]` wherever `lanes[i]` is set.
     The colour given is the mean under the mask. Sprites wrap round the picture's sides.
-    `votes` is working space of the shape of `lanes`.
+    `votes` is working space of the shape of `lanes`, and must be all zero.
     """
     height, width = masks.shape[1:]
     flat = masks.reshape(len(masks), -1)
-    votes.ravel()[:] = 0
     _vote(picture, points, scenery, floor, inks, votes)
     places = _candidates(votes, points, lanes, height, width)
-    scratch = np.empty((height, width), np.int16)
+    gains = np.empty(height * width, np.float32)
     scores, chosen = np.zeros(len(places), np.int64), np.zeros(len(places), np.int64)
     stale = np.ones(len(places), np.bool_)
     sprites = np.zeros((MOST_SPRITES, 7), np.float32)
@@ -163,9 +158,13 @@ def match_sprites(
             if not stale[place]:
                 continue
             ink, top, left = places[place, 0], places[place, 1], places[place, 2]
-            start, stop = first_mask[ink], first_mask[ink + 1]
-            mask, scores[place] = _best_mask(votes[ink], bare, top, left, flat[start:stop], least[start:stop], scratch)
-            chosen[place] = start + mask
+            around = _weigh(votes, bare, ink, top, left, gains, width)
+            scores[place] = 0
+            for mask in range(first_mask[ink], first_mask[ink + 1]):
+                if around >= least[mask] * FULL_VOTE and around > scores[place]:
+                    score = int(_overlap(flat, mask, gains) - around)
+                    if score >= least[mask] * FULL_VOTE and score > scores[place]:
+                        chosen[place], scores[place] = mask, score
         if len(places) == 0 or scores.max() == 0:
             return sprites[:total]
         winner = scores.argmax()

@@ -64,7 +64,7 @@ class SpriteFinder:
         entries = [
             (index, look, mask) for index, ink in enumerate(inks) for look, masks in ink.looks.items() for mask in masks
         ]
-        self._masks = np.array([mask for _, _, mask in entries], np.int16)
+        self._masks = np.array([mask for _, _, mask in entries], np.float32)
         self._first_mask = np.searchsorted([index for index, _, _ in entries], np.arange(len(inks) + 1))
         self._meanings = [(index, inks[index].name, look, int(mask.sum())) for index, look, mask in entries]
         shares = [_LEAST_SHARE.get(look, _LEAST_SHARE_OTHERWISE) * size for _, _, look, size in self._meanings]
@@ -74,6 +74,7 @@ class SpriteFinder:
 
     def find(self, picture: Picture, change: Picture) -> list[Sprite]:
         backdrop = self._backdrop
+        self._votes.fill(0)
         matches = match_sprites(
             picture,
             *backdrop.segment(picture, change),

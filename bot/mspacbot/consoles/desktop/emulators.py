@@ -12,6 +12,12 @@ from mspacbot.errors import Fault
 _OTHER_PLACES = ("/usr/games", "/usr/local/games", "/Applications/Stella.app/Contents/MacOS")
 
 
+def find_program(name: str) -> str:
+    if program := shutil.which(name, path=os.pathsep.join((*os.get_exec_path(), *_OTHER_PLACES))):
+        return program
+    raise Fault(f"{name} is not installed, or not on PATH. Install it (Debian: apt install {name}), or use --emulator builtin.")
+
+
 @dataclass(frozen=True)
 class Emulator:
     program: str
@@ -22,13 +28,8 @@ class Emulator:
     start_key: str = "space"
 
     def command(self, folder: Path, rom: Path, speed: float) -> list[str]:
-        program = shutil.which(self.program, path=os.pathsep.join((*os.get_exec_path(), *_OTHER_PLACES)))
-        if program is None:
-            raise Fault(
-                f"{self.program} is not installed, or not on PATH. Install it (Debian: apt install {self.program}), "
-                "or use --emulator builtin."
-            )
-        return [program, *(word.format(folder=folder, rom=rom, speed=speed) for word in self.arguments.split())]
+        words = [word.format(folder=folder, rom=rom, speed=speed) for word in self.arguments.split()]
+        return [find_program(self.program), *words]
 
 
 EMULATORS = {

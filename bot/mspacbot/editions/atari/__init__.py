@@ -33,7 +33,7 @@ ATARI = Edition(
     eyes_speed=0.9,
     edible_frames=(488, 424, 360, 296, 232, 168, 104),
     flashing_frames=104,
-    ghost_pause_frames=20,
+    ghost_pause_frames=22,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     reaction_frames=2.5,
 )

@@ -1,0 +1,26 @@
+"""Means with intervals."""
+
+import statistics
+from collections.abc import Sequence
+
+import msgspec
+from scipy.special import stdtrit
+
+
+class Summary(msgspec.Struct, frozen=True):
+    mean: float
+    median: float
+    best: float
+    ci95: tuple[float, float]
+    """Student's t interval for the mean. With one value there is no spread to tell, and both ends are it."""
+
+
+def summarise(values: Sequence[float]) -> Summary:
+    mean, count = statistics.fmean(values), len(values)
+    reach = float(stdtrit(count - 1, 0.975) * statistics.stdev(values) / count**0.5) if count > 1 else 0.0
+    return Summary(round(mean, 4), statistics.median(values), max(values), (round(mean - reach, 4), round(mean + reach, 4)))
+
+
+def summarise_gain(before: Sequence[float], after: Sequence[float]) -> Summary:
+    """Of the differences between games that shared a seed."""
+    return summarise([new - old for old, new in zip(before, after, strict=True)])
