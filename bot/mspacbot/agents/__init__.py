@@ -4,9 +4,12 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from mspacbot.agents import handa
+from mspacbot.agents.fuzzy import Membership
+from mspacbot.agents.gallagher import table
+from mspacbot.agents.gallagher.agent import Gallagher
 from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.agents.wanderer import Wanderer
 from mspacbot.errors import BadInput
@@ -26,10 +29,19 @@ class AgentKind:
     build: Callable[[Params, Edition, int], Agent]
     """From parameters, the edition and a seed."""
     presets: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    memberships: tuple[Membership, ...] = ()
+    optimiser: Literal["es", "pbil"] = "es"
+    fitness: Literal["steps", "score", "levels"] = "score"
+    """With `optimiser`, how the agent's paper tunes it."""
 
 
 AGENTS = {
-    "handa": AgentKind(handa.SPACE, lambda params, edition, seed: handa.Handa(params)),
+    "handa": AgentKind(
+        handa.SPACE, lambda params, edition, seed: handa.Handa(params), handa.PRESETS, handa.MEMBERSHIPS, "es", "steps"
+    ),
+    "gallagher": AgentKind(
+        table.SPACE, lambda params, edition, seed: Gallagher(params, seed), table.PRESETS, (), "pbil", "levels"
+    ),
     "random": AgentKind(ParameterSpace(), lambda params, edition, seed: Wanderer(seed)),
 }
 

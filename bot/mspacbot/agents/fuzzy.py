@@ -22,6 +22,15 @@ class Ramp(NamedTuple):
         return 1.0 - self.falling(x)
 
 
+class Membership(NamedTuple):
+    """Describes, for plots, the ramp between the parameters `prefix`_x1 and `prefix`_x2."""
+
+    rule: str
+    prefix: str
+    measure: str
+    rising: bool = False
+
+
 class Inference:
     """The votes for one decision."""
 

@@ -1,6 +1,6 @@
 """Handa (2008): Avoid, Chase, Eat and Go-Through. docs/agents.md gives the reading of the paper."""
 
-from mspacbot.agents.fuzzy import Inference, Ramp
+from mspacbot.agents.fuzzy import Inference, Membership, Ramp
 from mspacbot.agents.parameters import Parameter, ParameterSpace, Params
 from mspacbot.maze import Maze
 from mspacbot.model import Actor, Decision, Ghost, World
@@ -18,6 +18,19 @@ SPACE = ParameterSpace(
     ),
     ordered=(("avoid_x1", "avoid_x2"), ("chase_x1", "chase_x2"), ("go_through_x1", "go_through_x2")),
 )
+
+MEMBERSHIPS = (
+    Membership(AVOID, "avoid", "steps to a ghost"),
+    Membership(CHASE, "chase", "steps to an edible ghost"),
+    Membership(GO_THROUGH, "go_through", "her lead at the intersection, in steps", rising=True),
+)
+PRESETS = {
+    "hand": SPACE.complete({}),
+    # All but blind to ghosts: a start from which evolution has something to show.
+    "poor": SPACE.complete(
+        {"avoid_x1": 0, "avoid_x2": 2, "chase_x1": 0, "chase_x2": 2, "go_through_x1": 60, "go_through_x2": 80}
+    ),
+}
 
 EAT_STRENGTH = 0.05
 PILL_DETOUR = 30  # steps that she will go out of her way for a power pill, or to spare one

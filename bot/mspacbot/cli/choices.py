@@ -4,6 +4,8 @@ import logging
 import os
 from argparse import Namespace
 
+import msgspec
+
 from mspacbot.agents import DEFAULT_AGENT, load_params, owner_of
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.cartridge import find_rom
@@ -67,3 +69,21 @@ def choose_console(options: Namespace, default: str) -> ConsoleSettings:
         region=options.region,
         profile=profile,
     )
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def choose_workers(options: Namespace, console: ConsoleSettings) -> tuple[ConsoleSettings, int]:
+    """Windows can be played in parallel only on displays of their own."""
+    if not console.windowed:
+        return console, options.workers or _usable_cores()
+    if options.scheduler:
+        raise BadInput("--scheduler is for the headless and simplified emulators. For windows, use --workers.")
+    if options.workers is None:
+        return console, 1
+    if console.emulator is None and options.workers > 1:
+        raise BadInput("One running game cannot serve several --workers. Let the bot launch them with --emulator.")
+    private = console.emulator is not None and (options.workers > 1 or private_display.is_available())
+    return msgspec.structs.replace(console, private=console.private or private), options.workers

@@ -4,7 +4,6 @@ import statistics
 from collections.abc import Sequence
 
 import msgspec
-from scipy.special import stdtrit
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -16,6 +15,8 @@ class Summary(msgspec.Struct, frozen=True):
 
 
 def summarise(values: Sequence[float]) -> Summary:
+    from scipy.special import stdtrit  # slow to import
+
     mean, count = statistics.fmean(values), len(values)
     reach = float(stdtrit(count - 1, 0.975) * statistics.stdev(values) / count**0.5) if count > 1 else 0.0
     return Summary(round(mean, 4), statistics.median(values), max(values), (round(mean - reach, 4), round(mean + reach, 4)))

@@ -1,0 +1,1 @@
+"""What people look at: the overlay, the live view, videos, plots and progress."""

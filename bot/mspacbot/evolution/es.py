@@ -1,0 +1,31 @@
+"""(1+1)-ES with the one-fifth success rule."""
+
+import numpy as np
+
+from mspacbot.agents.parameters import ParameterSpace, Params
+
+_GROWTH = 1.5
+_SCALES = (0.25, 4.0)  # noise wins half of all close contests, and must not drive the step size far
+
+
+class OnePlusOne:
+    """The parent plays again beside each child, so one lucky measurement cannot keep it in place."""
+
+    def __init__(self, space: ParameterSpace, start: Params, seed: int) -> None:
+        self._space, self._dice = space, np.random.default_rng(seed)
+        self.best = self._child = start
+        self.scale = 1.0
+        """The step size, as a multiple of each parameter's own."""
+
+    def ask(self) -> list[Params]:
+        space = self._space
+        self._child = space.repair(self._dice.normal(space.vector(self.best), self.scale * space.steps))
+        return [self.best, self._child]
+
+    def tell(self, fitnesses: list[float]) -> float:
+        parent, child = fitnesses
+        # A tie counts as a success, so that steps grow until they get off a plateau.
+        if success := child >= parent:
+            self.best = self._child
+        self.scale = float(np.clip(self.scale * _GROWTH ** (1 if success else -1 / 4), *_SCALES))
+        return max(parent, child)

@@ -1,0 +1,102 @@
+"""One game as a job that any process, here or on a cluster, can be given."""
+
+import logging
+import time
+from collections import deque
+from contextlib import ExitStack
+
+import msgspec
+
+from mspacbot import stopping
+from mspacbot.consoles.base import Console, ConsoleSettings
+from mspacbot.consoles.opening import open_console
+from mspacbot.errors import Fault, GameLost
+from mspacbot.games.players import Player, warm_up
+from mspacbot.games.simplified import play_simplified
+from mspacbot.loop import Game, GameResult, Limits
+
+MOST_FRAMES = 108_000  # half an hour, as in the published Atari results
+STALL_FRAMES = 3600
+ATTEMPTS = 5
+
+log = logging.getLogger(__name__)
+
+
+class Job(msgspec.Struct, frozen=True):
+    console: ConsoleSettings
+    player: Player
+    seed: int
+    limits: Limits
+
+
+def scoring_limits(frames: int | None, deadline: float) -> Limits:
+    """The limits of games that are compared with each other."""
+    return Limits(frames or MOST_FRAMES, STALL_FRAMES, deadline, whole=True)
+
+
+class _KeptWindow:
+    """A process keeps its emulator's window from one game to the next."""
+
+    def __init__(self) -> None:
+        self._stack = ExitStack()
+        self._open: tuple[ConsoleSettings, Console] | None = None
+
+    def get(self, job: Job) -> Console:
+        if self._open is None or self._open[0] != job.console:
+            self.close()
+            warm_up(job.player, job.console)
+            self._open = job.console, self._stack.enter_context(open_console(job.console))
+        return self._open[1]
+
+    def close(self) -> None:
+        self._open = None
+        self._stack.close()
+
+
+kept_window = _KeptWindow()
+
+
+def _play_on(console: Console, job: Job) -> GameResult | None:
+    game = Game(console, job.player.bot(console), job.seed, job.limits)
+    with stopping.deferred():
+        deque(game.steps(), maxlen=0)
+    return game.result() if game.started else None
+
+
+def _play_in_window(job: Job) -> GameResult | None:
+    for _ in range(ATTEMPTS):
+        try:
+            result = _play_on(kept_window.get(job), job)
+        except GameLost as error:
+            kept_window.close()
+            if job.console.emulator is None:
+                raise
+            log.warning("%s Launching it again.", str(error).partition(". ")[0].rstrip(".") + ".")
+            continue
+        if result and result.end == "time_limit" and job.console.private:
+            kept_window.close()  # quicker than waiting for her to die, where no user sees it
+        if result is None or not (result.disturbed or result.end == "fault"):
+            return result
+        log.warning("That game was disturbed, and does not count. Playing it again.")
+    raise Fault(f"{ATTEMPTS} games in a row were lost to faults. Use --private, or leave the game's window alone.")
+
+
+def play_job(job: Job) -> GameResult | None:
+    """None if the time was up before the game began. A game lost to a fault is played again."""
+    if time.time() >= job.limits.deadline:
+        return None
+    if job.console.emulator == "simplified":
+        return play_simplified(job.player, job.seed, job.limits)
+    if job.console.windowed:
+        return _play_in_window(job)
+    with open_console(job.console) as console:
+        return _play_on(console, job)
+
+
+def play_jobs(jobs: list[Job]) -> list[GameResult | None]:
+    return [play_job(job) for job in jobs]
+
+
+def was_interrupted(job: Job, result: GameResult) -> bool:
+    """Whether the clock cut the game short, and not one of the game's own limits."""
+    return result.end == "time_limit" and time.time() >= job.limits.deadline

@@ -1,0 +1,88 @@
+"""Repeat Gallagher and Ryan's study at full size: Table 2, and Figures 4 and 5.
+
+python scripts/repeat_gallagher.py runs/gallagher
+
+The games are the simulated ones, but for a second Table 2 on the real cartridge with one ghost.
+"""
+
+import argparse
+import math
+import os
+import statistics
+import time
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from mspacbot.agents import load_params
+from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.display.plots import draw_learning_curve, write_summaries
+from mspacbot.evolution.journal import RunSettings, claim_run
+from mspacbot.evolution.run import Run
+from mspacbot.games.jobs import Job, scoring_limits
+from mspacbot.games.players import Player
+from mspacbot.games.statistics import summarise
+from mspacbot.games.workers import Workers, open_workers
+
+SIMULATED, CARTRIDGE = ConsoleSettings(emulator="simplified"), ConsoleSettings(ghosts=1)
+PUBLISHED = {"h1": 0.215, "h2": 0.613, "h3": 1.372}
+
+
+def table_2(console: ConsoleSettings, games: int, workers: Workers) -> None:
+    print(f"Table 2, {console.emulator}, {games} games\nvector  paper  mean   95% interval  s.d.   min    max")
+    for preset, published in PUBLISHED.items():
+        player = Player("gallagher", load_params("gallagher", preset))
+        jobs = [Job(console, player, seed, scoring_limits(None, math.inf)) for seed in range(games)]
+        values = [result.levels for _, result in workers(jobs)]
+        summary = summarise(values)
+        figures = (published, summary.mean, *summary.ci95, statistics.stdev(values), min(values), max(values))
+        print(f"{preset:7}", "  ".join(f"{figure:.3f}" for figure in figures), flush=True)
+
+
+def figures_4_and_5(folder: Path, generations: int, workers: Workers) -> None:
+    figure = Figure((11, 4), layout="constrained")
+    for axes, (number, rate) in zip(figure.subplots(1, 2, sharey=True), ((4, 0.05), (5, 1.0)), strict=True):
+        settings = RunSettings(
+            agent="gallagher",
+            optimiser="pbil",
+            fitness="levels",
+            games=10,
+            seed=0,
+            population=25,
+            learning_rate=rate,
+            anneal=1.0,
+            console=SIMULATED,
+            params=load_params("gallagher", "h1"),
+        )
+        run_folder = folder / f"figure-{number}"
+        with claim_run(run_folder, settings):
+            run = Run(run_folder, settings, workers)
+            for _ in run.evolve(generations):
+                pass
+            write_summaries(run_folder, settings, run.history, run.optimiser.best)
+            print(f"Figure {number}: {run.history[-1]}\n{run.report(500)}", flush=True)
+        draw_learning_curve(axes, run.history, settings)
+        axes.set(title=f"Figure {number}: learning rate {rate}")
+    highest = max(axes.dataLim.ymax for axes in figure.axes)
+    figure.axes[0].set_ylim(0, 1.05 * highest)
+    figure.savefig(folder / "gallagher-pbil.png")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--generations", type=int, default=722)
+    parser.add_argument("--games", type=int, default=50, help="for each row of Table 2")
+    parser.add_argument("--workers", type=int, default=os.cpu_count())
+    options = parser.parse_args()
+    start = time.monotonic()
+    with open_workers(options.workers) as workers:
+        table_2(SIMULATED, options.games, workers)
+        figures_4_and_5(options.folder, options.generations, workers)
+        print(f"The simulated study took {time.monotonic() - start:.0f} s", flush=True)
+        table_2(CARTRIDGE, options.games, workers)
+    print(f"All of it took {time.monotonic() - start:.0f} s")
+
+
+if __name__ == "__main__":
+    main()
