@@ -176,10 +176,10 @@ class _Level:
     def see(self, world: World, elapsed: int) -> None:
         if world.phase is Phase.LEVEL_CHANGE:
             self._left = 0
-        else:
+        elif world.phase is Phase.PLAYING:
             self._left = len(world.dots)
             self._most = max(self._most, self._left)
-            self._frames += elapsed * (world.phase is Phase.PLAYING)
+            self._frames += elapsed
 
     @property
     def fitness(self) -> float:

@@ -51,8 +51,9 @@ def _live_view(stack: ExitStack, console: Console, settings: ConsoleSettings, en
     from mspacbot.consoles.desktop.console import WindowConsole
     from mspacbot.display.live_view import LiveView
 
-    shares_desktop = isinstance(console, WindowConsole) and not settings.private
-    beside = (console.window_box, console.desktop) if shares_desktop and isinstance(console, WindowConsole) else None
+    beside = None
+    if isinstance(console, WindowConsole) and not settings.private:
+        beside = console.window_box, console.desktop
     return stack.enter_context(closing(LiveView(environment, beside))).show
 
 

@@ -46,7 +46,7 @@ class Referee:
         self._still = 0 if evidence.moved or evidence.frozen else self._still + elapsed
         if scene is Scene.FLASHING_MAZE:
             self._maze_phase = Phase.LEVEL_CHANGE
-        elif evidence.at_start and not (evidence.moved and self._maze_phase is Phase.READY):
+        elif evidence.at_start:
             if self._maze_phase is not Phase.PLAYING or self.phase is not Phase.PLAYING or self._still > 2:
                 self._maze_phase = Phase.READY
         elif self._maze_phase is Phase.READY or evidence.moved and not self._settled(evidence):

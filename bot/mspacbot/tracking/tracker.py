@@ -49,10 +49,11 @@ class _MazeTracker:
         her, starts = self.pacman, self._edition.ghost_starts
         if her is None or separation(self.board.maze, her.x, her.y, *self._edition.pacman_start) > 1:
             return False
-        ghosts = [sprite for sprite in sprites if sprite.look in (Look.GHOST, Look.EDIBLE)]
-        return bool(ghosts) and all(
-            any(separation(self.board.maze, ghost.x, ghost.y, *start) <= 2 for start in starts.values())
-            for ghost in ghosts
+        # Blended ghosts are placed less exactly.
+        return all(
+            any(separation(self.board.maze, ghost.x, ghost.y, *start) <= (2 if ghost.clear else 8) for start in starts.values())
+            for ghost in sprites
+            if ghost.look in (Look.GHOST, Look.EDIBLE)
         )
 
     def caught(self, ghosts: tuple[Ghost, ...]) -> bool:
@@ -152,9 +153,9 @@ class Tracker:
 
     def _level(self, board: Board, panel: Panel, prize: int) -> int:
         level, phase = self.world.level, self.referee.phase
-        if phase is Phase.LEVEL_CHANGE:
-            self._level_done = True
-            return level
+        self._level_done |= phase is Phase.LEVEL_CHANGE
+        if phase in (Phase.LEVEL_CHANGE, Phase.LIFE_LOST):
+            return level  # the cartridge flashes up the first maze as a game ends
         level += self._level_done
         self._level_done = False
         shown = self._edition.level_shown(board.number, prize)

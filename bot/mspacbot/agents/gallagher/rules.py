@@ -30,6 +30,8 @@ def turn_type(forward: bool, right: bool, left: bool) -> int:
 @kernel
 def ghost_position(turn: int, sides_open: int, ahead: int, aside: int) -> int:
     """Where the ghost is, given its offset in cells along her heading and to her right."""
+    if turn in (CORRIDOR, L_TURN):  # one coordinate alone, as in the paper's section 3
+        return BACK if ahead < 0 else FORWARD
     if turn == INTERSECTION and ahead and aside:
         if ahead > 0:
             return FORWARD_RIGHT if aside > 0 else FORWARD_LEFT
@@ -40,7 +42,7 @@ def ghost_position(turn: int, sides_open: int, ahead: int, aside: int) -> int:
     for side in (FORWARD, RIGHT, LEFT):
         if sides_open >> side & 1 and reach[side] > reach[best]:
             best = side
-    return FORWARD if turn == L_TURN and best != BACK else best
+    return best
 
 
 @kernel

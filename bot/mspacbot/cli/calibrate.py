@@ -1,0 +1,54 @@
+from argparse import Namespace
+from contextlib import closing
+
+from rich.columns import Columns
+from rich.text import Text
+
+from mspacbot.cli.output import print_json, terminal
+from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.consoles.desktop import finding
+from mspacbot.consoles.desktop.screen import Screen
+from mspacbot.consoles.desktop.windows import connect
+from mspacbot.consoles.footage import image_shots
+from mspacbot.editions import find_edition
+from mspacbot.errors import BadInput
+from mspacbot_calibration import Calibration, calibrate
+from mspacbot_calibration.jsonfile import write_json
+from mspacbot_calibration.profile import Profile
+from mspacbot_calibration.viewport import Box
+
+
+def _on_screen(options: Namespace) -> Calibration:
+    with closing(connect()) as windows, closing(Screen()) as screen:
+        if not options.attach:
+            return screen.locate(options.region and Box(*options.region))
+        window, found = finding.find_running(screen, windows, ConsoleSettings(title=options.attach))
+        return found or finding.locate_in(screen, windows, window)
+
+
+def _show(found: Calibration) -> None:
+    view, (width, height) = found.viewport, find_edition(found.edition).size
+    terminal.print(
+        f"Found the {found.edition} edition at {view.x:.0f},{view.y:.0f}, {view.width:.0f}x{view.height:.0f}: "
+        f"{view.width / width:.2f} by {view.height / height:.2f} screen pixels to one of the game's"
+        + (", with scanlines." if view.striped else ".")
+    )
+    codes = {name: "#" + bytes(rgb).hex() for name, rgb in found.colours.items()}
+    terminal.print(Columns([Text.assemble(("  ", f"on {code}"), f" {code} {name}") for name, code in codes.items()]))
+
+
+def run(options: Namespace) -> None:
+    find_edition(options.edition or "atari")
+    if options.image and options.save and options.save.resolve() == options.image.resolve():
+        raise BadInput("--save names the screenshot itself. Choose another name.")
+    found = calibrate(next(image_shots(options.image))[0]) if options.image else _on_screen(options)
+    view = found.viewport
+    if options.save:
+        write_json(options.save, Profile(title=options.attach or None, viewport=view, colours=found.colours))
+    if options.json:
+        place = {name: round(getattr(view, name), 1) for name in ("x", "y", "width", "height")}
+        print_json({"edition": found.edition, **place, "scanlines": view.striped, "colours": found.colours})
+    else:
+        _show(found)
+        if options.save:
+            terminal.print("Saved. Pass the file to `play --profile`.")

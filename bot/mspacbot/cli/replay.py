@@ -1,0 +1,73 @@
+import os
+import time
+from argparse import Namespace
+from contextlib import ExitStack, closing
+
+from mspacbot.bot import Bot
+from mspacbot.cli.choices import choose_player
+from mspacbot.cli.output import print_json, terminal
+from mspacbot.consoles import recording
+from mspacbot.display.live_view import LiveView
+from mspacbot.display.video import VideoFile
+from mspacbot.errors import BadInput
+from mspacbot.games.players import Player
+from mspacbot.loop import Step
+from mspacbot.model import Phase
+from mspacbot.replay import Replay, describe, replay_footage, replay_recording
+from mspacbot_calibration import GameNotFound
+
+_LAST_LOOK = 2  # seconds for which the live view stays on the final frame
+
+
+def _open(options: Namespace) -> Replay:
+    source = options.source
+    if not os.path.exists(source):  # noqa: PTH110  Path.exists raises on an overlong name
+        raise BadInput(f"There is no {source}. Give a recording's folder, a video, an image or a folder of images.")
+    if options.video and options.video.exists() and options.video.samefile(source):
+        raise BadInput("--video names the file that is being replayed. Choose another name.")
+    if not any((source / name).exists() for name in (recording.HEADER, recording.STEPS)):
+        player = choose_player(options.agent, options.params)
+        return replay_footage(source, Bot(player.agent, options.edition or "atari", player.params, options.delay or 0, options.seed))
+    kept = recording.Recording(source)
+    header = kept.header
+    as_recorded = options.agent in (None, header.agent) and not options.params
+    player = Player(header.agent, header.params) if as_recorded else choose_player(options.agent, options.params)
+    delay = header.delay if options.delay is None else options.delay
+    return replay_recording(kept, Bot(player.agent, options.edition or header.edition, player.params, delay, colours=header.colours))
+
+
+def _line(number: int, step: Step, recorded: str | None) -> dict[str, object]:
+    sticks = {"stick": step.stick.name} | ({"recorded_stick": recorded} if recorded else {})
+    return {"frame": number, **sticks, **describe(step.world), "rules": step.decision.fired if step.decision else {}}
+
+
+def run(options: Namespace) -> None:
+    steps = _open(options)
+    frames = agreed = compared = 0
+    phase, readable, began = None, False, None
+    with ExitStack() as stack:
+        video = stack.enter_context(closing(VideoFile(options.video))) if options.video else None
+        view = stack.enter_context(closing(LiveView(dict(os.environ)))) if options.show else None
+        for step, recorded in steps:
+            world = step.world
+            if options.json:
+                print_json(_line(frames, step, recorded))
+            elif world.phase is not phase:
+                terminal.print(
+                    f"Frame {frames}: {world.phase.replace('_', ' ')}; score {world.score:,}, level {world.level}, "
+                    f"{world.lives} spare lives, {len(world.ghosts)} ghosts, {len(world.dots)} dots"
+                )
+            phase, frames, readable = world.phase, frames + 1, readable or world.phase is not Phase.UNREADABLE
+            compared, agreed = compared + bool(recorded), agreed + (recorded == step.stick.name)
+            if video:
+                video.show(step)
+            if view and view.is_open:
+                began = began or time.monotonic() - step.frame.time
+                time.sleep(min(max(began + step.frame.time - time.monotonic(), 0), 1))
+                view.show(step)
+        if view and view.is_open:
+            time.sleep(_LAST_LOOK)
+    if not readable:
+        raise GameNotFound(f"No frame of {options.source} shows Ms. Pac-Man in plain view.")
+    if not options.json:
+        terminal.print(f"{frames:,} frames." + (f" The stick is the recorded one in {agreed:,} of them." if compared else ""))

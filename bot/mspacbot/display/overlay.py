@@ -1,0 +1,130 @@
+"""Draw the game with what was detected, the paths to ghosts, and the rules' votes."""
+
+from collections import deque
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mspacbot.loop import Step
+from mspacbot.maze import NOWHERE
+from mspacbot.model import STICKS, Actor, Ghost, Picture, World
+
+SIZE = (800, 420)
+_ACROSS, _DOWN = 3, 2
+_PANEL_LEFT = 496
+_PAPER, _TEXT, _FAINT, _CHOSEN, _BAR = (24, 26, 32), (235, 235, 235), (140, 144, 152), (255, 214, 64), (96, 150, 235)
+_FOOD, _FRUIT, _EDIBLE, _EATEN = (255, 255, 255), (120, 255, 120), (130, 200, 255), (170, 170, 170)
+_GHOSTS = {"red": (255, 80, 80), "pink": (255, 140, 240), "cyan": (90, 240, 210), "orange": (255, 165, 60)}
+_ARROWS = ((0, -1), (1, 0), (0, 1), (-1, 0))
+
+Rgb = tuple[int, int, int]
+
+
+class Slide(NamedTuple):
+    """A step, small enough to send to another process."""
+
+    picture: Picture
+    world: World
+    paths: list[list[tuple[float, float]]]
+    """One for each ghost."""
+    strengths: dict[str, list[float]]
+    direction: int
+    fps: float | None
+    delay: float | None
+
+
+class Slides:
+    """Watches every step, in order to know the frame rate, and makes slides of those asked for."""
+
+    def __init__(self) -> None:
+        self._times: deque[tuple[float, bool]] = deque(maxlen=60)
+
+    def see(self, step: Step) -> None:
+        self._times.append((step.frame.time, step.frame.fresh))
+
+    def make(self, step: Step) -> Slide:
+        world, maze, decision = step.world, step.world.maze, step.decision
+        paths = [
+            [maze.points[node] for node in maze.path(world.pacman.node, ghost.node)]
+            if maze and world.pacman and not (ghost.in_pen or ghost.eaten)
+            else []
+            for ghost in world.ghosts
+        ]
+        seconds = self._times[-1][0] - self._times[0][0]
+        fps = sum(fresh for _, fresh in list(self._times)[1:]) / seconds if seconds > 0 else None
+        strengths, direction = (dict(decision.strengths), decision.direction) if decision else ({}, NOWHERE)
+        return Slide(step.frame.picture, world._replace(maze=None), paths, strengths, direction, fps, step.delay)
+
+
+def _place(x: float, y: float) -> tuple[int, int]:
+    return round((x + 0.5) * _ACROSS), round((y + 0.5) * _DOWN)
+
+
+def _write(canvas: Picture, text: str, x: int, y: int, colour: Rgb = _TEXT, size: float = 0.45) -> None:
+    cv2.putText(canvas, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, size, colour, 1, cv2.LINE_AA)
+
+
+def _frame_sprite(game: Picture, sprite: Actor | Ghost, colour: Rgb) -> None:
+    cv2.rectangle(game, _place(sprite.x - 5, sprite.y - 6), _place(sprite.x + 5, sprite.y + 6), colour, 1)
+
+
+def _arrow(canvas: Picture, centre: tuple[int, int], way: int, span: tuple[int, int], colour: Rgb) -> None:
+    start, end = ((centre[0] + _ARROWS[way][0] * reach, centre[1] + _ARROWS[way][1] * reach) for reach in span)
+    cv2.arrowedLine(canvas, start, end, colour, 2, cv2.LINE_AA, tipLength=0.45)
+
+
+def _draw_game(slide: Slide) -> Picture:
+    world = slide.world
+    enlarged = cv2.resize(slide.picture, None, fx=_ACROSS, fy=_DOWN, interpolation=cv2.INTER_NEAREST)
+    game = np.asarray(cv2.convertScaleAbs(enlarged, alpha=0.75), np.uint8)
+    for dot in world.dots:
+        cv2.circle(game, _place(*dot), 1, _FOOD, -1)
+    for pill in world.pills:
+        cv2.circle(game, _place(pill.x, pill.y - 2), 10, _FOOD, 1)
+    for index, (ghost, path) in enumerate(zip(world.ghosts, slide.paths, strict=True)):
+        colour = _EATEN if ghost.eaten else _EDIBLE if ghost.edible else _GHOSTS.get(ghost.name, _TEXT)
+        _frame_sprite(game, ghost, colour)
+        if path:
+            points = np.array([_place(*point) for point in path], np.int32) + (2 * index - 3)  # side by side
+            tunnels = np.flatnonzero(np.abs(np.diff(points[:, 0])) > 20 * _ACROSS) + 1
+            cv2.polylines(game, np.split(points, tunnels), False, colour, 1)
+    if world.fruit:
+        _frame_sprite(game, world.fruit, _FRUIT)
+    if world.pacman:
+        _frame_sprite(game, world.pacman, _CHOSEN)
+        if slide.direction != NOWHERE:
+            _arrow(game, _place(world.pacman.x, world.pacman.y), slide.direction, (16, 32), _CHOSEN)
+    return game
+
+
+def _draw_rules(canvas: Picture, slide: Slide) -> None:
+    lefts = [_PANEL_LEFT + 100 + 50 * way for way in range(4)]
+    for way, left in enumerate(lefts):
+        _arrow(canvas, (left + 21, 138), way, (-8, 8), _CHOSEN if way == slide.direction else _FAINT)
+    totals = [sum(votes[way] for votes in slide.strengths.values()) for way in range(4)]
+    for row, (rule, votes) in enumerate([*slide.strengths.items(), ("Sum", totals)] if slide.strengths else []):
+        top = 156 + 32 * row
+        _write(canvas, rule, _PANEL_LEFT, top + 16, _TEXT if any(votes) else _FAINT)
+        for way, (left, vote) in enumerate(zip(lefts, votes, strict=True)):
+            cv2.rectangle(canvas, (left, top), (left + 43, top + 24), (44, 47, 56), -1)
+            if vote:
+                colour = _CHOSEN if rule == "Sum" and way == slide.direction else _BAR
+                cv2.rectangle(canvas, (left, top + 19), (left + max(round(43 * min(vote, 1)), 1), top + 24), colour, -1)
+                _write(canvas, f"{vote:.2f}", left + 6, top + 14, _TEXT, 0.4)
+
+
+def render(slide: Slide) -> Picture:
+    world, canvas = slide.world, np.full((*SIZE[::-1], 3), _PAPER, np.uint8)
+    game = _draw_game(slide)
+    canvas[: game.shape[0], : game.shape[1]] = game
+    edible = f"   edible {world.edible_frames / 60:.1f} s" if world.edible_frames else ""
+    _write(canvas, f"{world.score:,}", _PANEL_LEFT, 36, size=0.85)
+    _write(canvas, f"{world.phase.replace('_', ' ')}   level {world.level}   lives {world.lives}", _PANEL_LEFT, 64)
+    _write(canvas, f"{len(world.dots)} dots   {len(world.pills)} pills{edible}", _PANEL_LEFT, 86)
+    _write(canvas, STICKS[slide.direction].name, _PANEL_LEFT, 143, _CHOSEN, 0.55)
+    _draw_rules(canvas, slide)
+    fps = "-" if slide.fps is None else f"{slide.fps:.0f}"
+    delay = "not yet measured" if slide.delay is None else f"{slide.delay:.1f} frames"
+    _write(canvas, f"{fps} frames/s   delay {delay}", _PANEL_LEFT, 404, _FAINT)
+    return canvas

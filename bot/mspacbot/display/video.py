@@ -1,0 +1,80 @@
+"""Write the overlay as MP4 or GIF, a frame at a time."""
+
+import os
+import shutil
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+from mspacbot.display.overlay import SIZE, Slides, render
+from mspacbot.errors import BadInput
+from mspacbot.loop import Step
+from mspacbot.model import Picture
+
+_GAME_FRAMES_EACH = {".mp4": 2, ".gif": 3}  # 30 and 20 a second
+_CLEAR = 255  # the GIF's transparent colour
+
+
+class _Gif:
+    """Pillow's own writer keeps every frame in memory."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._shown: Picture | None = None
+
+    def write(self, picture: Picture) -> None:
+        image = Image.fromarray(picture).quantize(_CLEAR, Image.Quantize.FASTOCTREE)
+        if self._shown is None:
+            self._file.writelines(GifImagePlugin.getheader(image.copy(), info={"loop": 0, "duration": 50})[0])
+        else:
+            image.paste(_CLEAR, mask=Image.fromarray((picture == self._shown).all(axis=2)))
+        palette = image.getpalette() or []
+        image.putpalette(palette + [0] * (768 - len(palette)))
+        self._shown = picture
+        self._file.writelines(GifImagePlugin.getdata(image, duration=50, disposal=1, transparency=_CLEAR, include_color_table=True))
+
+
+class VideoFile:
+    """`path` is replaced only by a finished video."""
+
+    def __init__(self, path: Path) -> None:
+        suffix = path.suffix.lower()
+        if suffix not in _GAME_FRAMES_EACH:
+            raise BadInput(f"Cannot tell a format from the name {path}. End it in .mp4 or .gif.")
+        if not path.parent.is_dir() or path.is_dir() or not os.access(path.parent, os.W_OK):
+            raise BadInput(f"Cannot write {path}. Choose a file in a folder that exists and is writable.")
+        self._path, self._each, self._slides = path, _GAME_FRAMES_EACH[suffix], Slides()
+        self._owed, self._written = self._each - 1, False
+        self._cleanup = ExitStack()
+        self._draft = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "draft" + suffix)
+        self._writer = ExitStack()
+        if suffix == ".gif":
+            file = self._writer.enter_context(self._draft.open("wb"))
+            self._writer.callback(file.write, b";")
+            self._write = _Gif(file).write
+        else:
+            self._video = cv2.VideoWriter(str(self._draft), cv2.VideoWriter.fourcc(*"mp4v"), 60 / self._each, SIZE)
+            self._writer.callback(self._video.release)
+            self._write = self._write_mp4
+
+    def _write_mp4(self, picture: Picture) -> None:
+        self._video.write(np.ascontiguousarray(picture[..., ::-1]))
+
+    def show(self, step: Step) -> None:
+        self._slides.see(step)
+        repeats, self._owed = divmod(self._owed + min(step.frame.elapsed, 60), self._each)
+        if repeats:
+            picture, self._written = render(self._slides.make(step)), True
+            for _ in range(repeats):
+                self._write(picture)
+
+    def close(self) -> None:
+        with self._cleanup:
+            self._writer.close()
+            if self._written:
+                shutil.move(self._draft, self._path)

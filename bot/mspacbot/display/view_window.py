@@ -1,0 +1,55 @@
+"""The live view's process. Arguments are its place, if any; slides come on standard input."""
+
+import os
+import pickle
+import queue
+import sys
+import threading
+from contextlib import closing, suppress
+
+from mspacbot.display.overlay import SIZE, Slide, render
+
+TITLE = "mspacbot live view"
+
+
+def _receive(slides: "queue.Queue[Slide]") -> None:
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            slides.put(pickle.load(sys.stdin.buffer))
+    os._exit(0)  # the bot has gone
+
+
+def main() -> None:
+    os.environ.update(PYGAME_HIDE_SUPPORT_PROMPT="1", SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN="1", SDL_FRAMEBUFFER_ACCELERATION="0")
+    if place := [int(word) for word in sys.argv[1:]]:
+        os.environ["SDL_VIDEO_WINDOW_POS"] = f"{place[0]},{place[1]}"
+    import pygame
+
+    try:
+        pygame.display.init()
+        if pygame.display.get_driver() in ("offscreen", "dummy"):
+            raise pygame.error("no display answers")
+        pygame.display.set_caption(TITLE)
+        window = pygame.display.set_mode(place[2:] or SIZE)
+    except pygame.error as error:
+        print(error, flush=True)
+        return
+    if pygame.display.get_driver() == "x11":
+        from mspacbot.consoles.desktop.x11 import X11Windows
+
+        with closing(X11Windows()) as windows:
+            windows.refuse_focus(pygame.display.get_wm_info()["window"])
+    print("ready", flush=True)
+
+    slides: queue.Queue[Slide] = queue.Queue(maxsize=1)
+    threading.Thread(target=_receive, args=(slides,), daemon=True).start()
+    while not any(event.type == pygame.QUIT for event in pygame.event.get()):
+        with suppress(queue.Empty):
+            picture = pygame.image.frombuffer(render(slides.get(timeout=0.1)).tobytes(), SIZE, "RGB").convert()
+            pygame.transform.smoothscale(picture, window.get_size(), window)
+        pygame.display.flip()
+    os._exit(0)  # the receiving thread holds standard input
+
+
+if __name__ == "__main__":
+    main()
