@@ -56,13 +56,26 @@ def main() -> None:
         if options.setup in ATTACHED:
             desktop.start_stella(ATTACHED[options.setup])
         source = ["--attach"] if options.setup in ATTACHED else ["--emulator", LAUNCHED[options.setup]]
-        command = [sys.executable, "-m", "mspacbot", "play", "--json", "--record", str(folder), *source, *passed_on]
+        command = [
+            sys.executable,
+            "-m",
+            "mspacbot",
+            "play",
+            "--json",
+            "--record",
+            str(folder),
+            *source,
+            *passed_on,
+        ]
         games = []
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as bot:
             for line in bot.stdout or ():
                 print(line, end="", flush=True)
                 games.append(json.loads(line))
-        on_screen = [shows_score(picture, game["score"]) for picture, game in zip(last_pictures(folder), games, strict=False)]
+        on_screen = [
+            shows_score(picture, game["score"])
+            for picture, game in zip(last_pictures(folder), games, strict=False)
+        ]
         minutes = sum(game["frames"] for game in games) / 3600
         summary = summarise([game["score"] for game in games])
         report = {

@@ -23,8 +23,8 @@ Colour = tuple[int, ...]
 Rows = tuple[str, ...]
 
 
-def draw(mask: NDArray[np.bool_]) -> Rows:
-    return tuple("".join(".#"[int(bit)] for bit in row) for row in mask)
+def draw(mask: NDArray[np.bool_] | np.bool_) -> Rows:
+    return tuple("".join(".#"[int(bit)] for bit in row) for row in np.asarray(mask))
 
 
 def ink(patch: Picture, *ignored: Colour) -> Colour:

@@ -37,7 +37,10 @@ def smear() -> Distortion:
 
     def distort(picture: Picture) -> Picture:
         luma, *chroma = cv2.split(cv2.cvtColor(picture, cv2.COLOR_RGB2YCrCb))
-        planes = [cv2.GaussianBlur(luma, (3, 1), 0.55), *(cv2.GaussianBlur(plane, (5, 1), 1.1) for plane in chroma)]
+        planes = [
+            cv2.GaussianBlur(luma, (3, 1), 0.55),
+            *(cv2.GaussianBlur(plane, (5, 1), 1.1) for plane in chroma),
+        ]
         return np.asarray(cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2RGB), np.uint8)
 
     return distort
@@ -49,7 +52,9 @@ def display_profile() -> Distortion:
     linear = ((np.arange(256) / 255) ** 2.2).astype(np.float32)
 
     def distort(picture: Picture) -> Picture:
-        return np.asarray(255 * cv2.pow(cv2.transform(cv2.LUT(picture, linear), to_p3), 1 / 2.5) + 0.5, np.uint8)
+        return np.asarray(
+            255 * cv2.pow(cv2.transform(cv2.LUT(picture, linear), to_p3), 1 / 2.5) + 0.5, np.uint8
+        )
 
     return distort
 

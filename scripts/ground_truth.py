@@ -62,7 +62,7 @@ class OpenCartridge:
 
     def step(self, action: str = "NOOP", frames: int = 1) -> NDArray[np.uint8]:
         for _ in range(frames):
-            self.ale.act(Action[action])
+            self.ale.act(getattr(Action, action))
         return self.ale.getScreenRGB()
 
     def truth(self) -> Truth:

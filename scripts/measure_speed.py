@@ -23,7 +23,7 @@ def measure(agent: str, frames: int, seed: int) -> tuple[float, float]:
         start = time.perf_counter()
         stick = bot.act(picture)
         thinking += time.perf_counter() - start
-        action = Action[stick.name]
+        action = getattr(Action, stick.name)
         start = time.perf_counter()
         ale.act(action)
         picture = ale.getScreenRGB()

@@ -39,7 +39,9 @@ class Tally:
         # Edible ghosts have no colour, so each true ghost is paired with a different believed one.
         believed = [*world.ghosts, *[None] * (4 - len(world.ghosts))]
         misses = [[gap(ghost[:2], truth.ghost(i)) if ghost else 99 for ghost in believed] for i in range(4)]
-        order = min(itertools.permutations(range(4)), key=lambda order: sum(misses[i][order[i]] for i in range(4)))
+        order = min(
+            itertools.permutations(range(4)), key=lambda order: sum(misses[i][order[i]] for i in range(4))
+        )
         for index, paired in enumerate(order):
             ghost = believed[paired]
             self.check("ghosts", misses[index][paired] <= TOLERANCE)

@@ -29,7 +29,9 @@ PUBLISHED = {"h1": 0.215, "h2": 0.613, "h3": 1.372}
 
 
 def table_2(console: ConsoleSettings, games: int, workers: Workers) -> None:
-    print(f"Table 2, {console.emulator}, {games} games\nvector  paper  mean   95% interval  s.d.   min    max")
+    print(
+        f"Table 2, {console.emulator}, {games} games\nvector  paper  mean   95% interval  s.d.   min    max"
+    )
     for preset, published in PUBLISHED.items():
         player = Player("gallagher", load_params("gallagher", preset))
         jobs = [Job(console, player, seed, scoring_limits(None, math.inf)) for seed in range(games)]

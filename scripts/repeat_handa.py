@@ -33,7 +33,13 @@ def main() -> None:
         for axes, (start, title) in zip(figure.subplots(1, 2), STARTS.items(), strict=True):
             params, folder = load_params("handa", start), options.folder / start
             settings = RunSettings(
-                agent="handa", optimiser="es", fitness="steps", games=5, seed=0, console=ConsoleSettings(), params=params
+                agent="handa",
+                optimiser="es",
+                fitness="steps",
+                games=5,
+                seed=0,
+                console=ConsoleSettings(),
+                params=params,
             )
             with claim_run(folder, settings):
                 run = Run(folder, settings, workers)

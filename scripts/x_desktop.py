@@ -29,7 +29,11 @@ class Desktop:
     def start(self, *command: str) -> subprocess.Popen[bytes]:
         quiet = {"SDL_AUDIODRIVER": "dummy", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
         return self._guardian.start(
-            list(command), cwd=self._folder, env=os.environ | quiet, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            list(command),
+            cwd=self._folder,
+            env=os.environ | quiet,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         )
 
     def window_titled(self, title: str) -> Window:
@@ -42,7 +46,15 @@ class Desktop:
 
     def start_stella(self, flags: str = LEAN) -> subprocess.Popen[bytes]:
         settings = tempfile.mkdtemp(dir=self._folder)
-        stella = self.start(find_program("stella"), "-basedir", settings, "-audio.enabled", "0", *flags.split(), str(find_rom(None)))
+        stella = self.start(
+            find_program("stella"),
+            "-basedir",
+            settings,
+            "-audio.enabled",
+            "0",
+            *flags.split(),
+            str(find_rom(None)),
+        )
         self.window_titled("Ms. Pac-Man")
         return stella
 

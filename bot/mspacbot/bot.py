@@ -51,7 +51,8 @@ class Bot:
         frame = np.ascontiguousarray(frame)
         if frame.shape != (height, width, 3) or frame.dtype != np.uint8:
             raise BadInput(
-                f"A frame must be RGB uint8 of shape {(height, width, 3)}, not {frame.dtype} of shape {frame.shape}."
+                f"A frame must be RGB uint8 of shape {(height, width, 3)}, "
+                f"not {frame.dtype} of shape {frame.shape}."
             )
         if elapsed < 1:
             raise BadInput(f"elapsed is {elapsed}; it counts frames, from 1.")

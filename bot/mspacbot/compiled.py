@@ -12,7 +12,7 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function, **options: object) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     try:
         return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
     except RuntimeError:  # no writable place for the cache: compile on every start

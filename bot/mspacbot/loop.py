@@ -18,6 +18,7 @@ End = Literal["game_over", "time_limit", "stopped", "fault"]
 
 LEVEL_FRAMES = 3600  # the "maxtime" of Gallagher and Ryan's fitness: a minute of play
 _GAME_OVER_FRAMES = 8  # for which the black screen must last, so that its score is read cleanly
+_GLITCH_FRAMES = 3  # the cartridge itself draws a broken frame as it changes screens
 _BLAME_FRAMES = 90  # a life lost this soon after trouble is not the agent's doing
 
 log = logging.getLogger(__name__)
@@ -69,7 +70,7 @@ class Game:
         self.started = False
         self.end: End | None = None
         self._world = World()
-        self._frames = self._playing = self._steps = self._black = self._pictures = 0
+        self._frames = self._playing = self._steps = self._black = self._unreadable = self._pictures = 0
         self._seconds, self._last_time = 0.0, 0.0
         self._since_trouble, self._disturbed, self._trouble = _BLAME_FRAMES, False, ""
         self._levels: dict[int, _Level] = {}
@@ -89,9 +90,10 @@ class Game:
             # An unwanted game is left to die; the start key does nothing to a live one.
             console.hold(stick if self.started and not frame.trouble else Stick.NOOP)
             step_time = console.now() - frame.time
-            if world.phase is Phase.UNREADABLE:
+            self._unreadable = self._unreadable + 1 if world.phase is Phase.UNREADABLE else 0
+            if covered := self._unreadable > _GLITCH_FRAMES:
                 console.search()
-            self._report(frame, world)
+            self._report(frame.trouble or ("the game is covered, or shows a menu" if covered else ""))
             if self.started:
                 self._step_times[round(step_time * 1e5)] += 1
                 self._count(frame, world)
@@ -107,11 +109,11 @@ class Game:
     def _begins(self, world: World) -> bool:
         if not self._bot.in_game or world.phase is Phase.UNREADABLE:
             return False
-        return not self._limits.whole or (world.score == 0 and world.lives == 2 and world.phase is Phase.READY)
+        return not self._limits.whole or (
+            world.score == 0 and world.lives == 2 and world.phase is Phase.READY
+        )
 
-    def _report(self, frame: Frame, world: World) -> None:
-        unreadable = world.phase is Phase.UNREADABLE
-        trouble = frame.trouble or ("the game is covered, or shows a menu" if unreadable else "")
+    def _report(self, trouble: str) -> None:
         if trouble != self._trouble:
             log.warning(f"Waiting: {trouble}." if trouble else "Playing again.")
             self._trouble = trouble
@@ -147,7 +149,9 @@ class Game:
         if frame.ended or self._black >= _GAME_OVER_FRAMES or world.phase is Phase.DEMO:
             return "game_over"
         limits = self._limits
-        if self._frames >= (limits.frames or math.inf) or self._playing - self._steps >= (limits.stall or math.inf):
+        if self._frames >= (limits.frames or math.inf) or self._playing - self._steps >= (
+            limits.stall or math.inf
+        ):
             return "time_limit"
         return self.end
 
@@ -160,7 +164,10 @@ class Game:
             end=self.end or "fault",
             steps=self._steps,
             levels=round(sum(level.fitness for level in self._levels.values()), 4),
-            step_ms={name: _percentile(self._step_times, share) / 100 for name, share in (("p50", 0.5), ("p99", 0.99))},
+            step_ms={
+                name: _percentile(self._step_times, share) / 100
+                for name, share in (("p50", 0.5), ("p99", 0.99))
+            },
             fps=round(self._pictures / self._seconds, 1) if self._seconds else None,
             delay=None if self._bot.measured_delay is None else round(self._bot.measured_delay, 1),
             disturbed=self._disturbed,

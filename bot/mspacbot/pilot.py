@@ -45,7 +45,9 @@ class DelayMeter:
             near = np.arange(max(peak - 2, 0), min(peak + 3, len(self._votes)))
             self._reversals += 1
             if self._reversals >= 2:
-                self.delay = max(float(np.average(near, weights=self._votes[near])) - self._reaction_frames, 0.0)
+                self.delay = max(
+                    float(np.average(near, weights=self._votes[near])) - self._reaction_frames, 0.0
+                )
 
     def press(self, direction: int) -> None:
         if direction != self._key:
@@ -117,4 +119,5 @@ def _coast(maze: Maze, ghost: Ghost, frames: int) -> Ghost:
     if ghost.heading == NOWHERE or not (steps := round(frames * ghost.speed)):
         return ghost
     node, heading = maze.coast(ghost.node, ghost.heading, steps)
-    return Ghost(*maze.points[node], node, heading, *ghost[4:])
+    x, y = maze.points[node]
+    return Ghost(x, y, node, heading, *ghost[4:])

@@ -45,7 +45,8 @@ def describe(world: World) -> dict[str, object]:
         "level": world.level,
         "pacman": world.pacman and place(*world.pacman),
         "ghosts": [
-            place(*ghost) | {name: getattr(ghost, name) for name in ("name", "edible", "flashing", "eaten", "in_pen")}
+            place(*ghost)
+            | {name: getattr(ghost, name) for name in ("name", "edible", "flashing", "eaten", "in_pen")}
             for ghost in world.ghosts
         ],
         "fruit": world.fruit and place(*world.fruit),

@@ -25,7 +25,9 @@ def _lit_colour(patch: Picture) -> Rgb | None:
 
 def _predict(measured: dict[str, Rgb]) -> dict[str, Rgb]:
     """Every colour, by a gain for each channel plus the errors that remain at the measured ones."""
-    reference = {name: np.array(rgb, np.float32) for name, rgb in mspacbot_templates.load("atari").colours.items()}
+    reference = {
+        name: np.array(rgb, np.float32) for name, rgb in mspacbot_templates.load("atari").colours.items()
+    }
     known, seen = np.array([reference[name] for name in measured]), np.array(list(measured.values()))
     overall = (known * seen).sum() / (known * known).sum()
     prior = 100.0**2  # pulls a channel that was hardly seen towards the overall gain

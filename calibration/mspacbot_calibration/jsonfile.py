@@ -40,7 +40,9 @@ def read_object(path: Path, kind: str, version: int) -> dict[str, Any]:
         raise BadFile(f"{path} is not a {kind}: it should hold one JSON object, in braces.")
     found = data.get("version", version)
     if type(found) is not int or not 1 <= found <= version:
-        raise BadFile(f"{path} has format version {found!r}; this mspacbot reads {version}. Upgrade mspacbot.")
+        raise BadFile(
+            f"{path} has format version {found!r}; this mspacbot reads {version}. Upgrade mspacbot."
+        )
     return data
 
 

@@ -36,7 +36,9 @@ class Calibration:
 @cache
 def _outlines(detail: int) -> NDArray[np.float32]:
     """The four outlines at `detail` samples a pixel, each flat, with mean 0 and length 1."""
-    pictures = [atari.wall_pixels(cells).astype(np.float32) for cells in mspacbot_templates.load("atari").mazes]
+    pictures = [
+        atari.wall_pixels(cells).astype(np.float32) for cells in mspacbot_templates.load("atari").mazes
+    ]
     for picture in pictures:
         picture[0] = 0
     flat = np.array([picture.repeat(detail, axis=0).repeat(detail, axis=1).ravel() for picture in pictures])
@@ -121,7 +123,9 @@ def calibrate(screenshot: Picture) -> Calibration:
     glimpsed = False
     for floor in _floor_masks(screenshot):
         solid = cv2.bitwise_not(floor).astype(np.uint8, copy=False)
-        ranked = sorted(((_likeness(solid, edges), edges) for edges in _guesses(floor)), key=lambda pair: -pair[0])
+        ranked = sorted(
+            ((_likeness(solid, edges), edges) for edges in _guesses(floor)), key=lambda pair: -pair[0]
+        )
         for likeness, guess in ranked[:_MOST_FITS]:
             if likeness < _WORTH_FITTING:
                 break
@@ -135,7 +139,8 @@ def calibrate(screenshot: Picture) -> Calibration:
             "Bring all of it into view."
         )
     raise GameNotFound(
-        "No Ms. Pac-Man maze is in view. Start the Atari 2600 game and leave its window uncovered, with no menu open "
+        "No Ms. Pac-Man maze is in view. Start the Atari 2600 game and leave its window uncovered, "
+        "with no menu open "
         "(the title and game-over screens have no maze to find)."
     )
 

@@ -37,10 +37,20 @@ class AgentKind:
 
 AGENTS = {
     "handa": AgentKind(
-        handa.SPACE, lambda params, edition, seed: handa.Handa(params), handa.PRESETS, handa.MEMBERSHIPS, "es", "steps"
+        handa.SPACE,
+        lambda params, edition, seed: handa.Handa(params),
+        handa.PRESETS,
+        handa.MEMBERSHIPS,
+        "es",
+        "steps",
     ),
     "gallagher": AgentKind(
-        table.SPACE, lambda params, edition, seed: Gallagher(params, seed), table.PRESETS, (), "pbil", "levels"
+        table.SPACE,
+        lambda params, edition, seed: Gallagher(params, seed),
+        table.PRESETS,
+        (),
+        "pbil",
+        "levels",
     ),
     "random": AgentKind(ParameterSpace(), lambda params, edition, seed: Wanderer(seed)),
 }

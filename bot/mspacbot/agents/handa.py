@@ -74,7 +74,10 @@ def lead(maze: Maze, node: int, way: int, ghosts: list[Ghost]) -> float:
         return 0.0
     best = float("inf")
     for ghost in ghosts:
-        from_her, from_crossing = int(maze.distance[node, ghost.node]), int(maze.distance[crossing, ghost.node])
+        from_her, from_crossing = (
+            int(maze.distance[node, ghost.node]),
+            int(maze.distance[crossing, ghost.node]),
+        )
         if from_crossing < from_her + steps:  # one that must follow her there cannot cut her off
             best = min(best, from_crossing - steps)
     return best

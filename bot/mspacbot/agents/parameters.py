@@ -52,11 +52,21 @@ class ParameterSpace:
         for name, value in given.items():
             if name not in by_name:
                 close = difflib.get_close_matches(str(name), by_name, n=1)
-                hint = f"Did you mean {close[0]!r}?" if close else "docs/agents.md lists each agent's parameters."
+                hint = (
+                    f"Did you mean {close[0]!r}?"
+                    if close
+                    else "docs/agents.md lists each agent's parameters."
+                )
                 raise BadInput(f"This agent has no parameter {name!r}. {hint}")
             low, high = by_name[name].low, by_name[name].high
-            if isinstance(value, bool) or not isinstance(value, int | float | np.number) or not low <= value <= high:
-                raise BadInput(f"The parameter {name} is {value!r:.40}; make it a number from {low:g} to {high:g}.")
+            if (
+                isinstance(value, bool)
+                or not isinstance(value, int | float | np.number)
+                or not low <= value <= high
+            ):
+                raise BadInput(
+                    f"The parameter {name} is {value!r:.40}; make it a number from {low:g} to {high:g}."
+                )
             params[name] = float(value)
         for first, second in self.ordered:
             if params[first] >= params[second]:

@@ -40,46 +40,80 @@ def _region(text: str) -> tuple[int, int, int, int]:
 
 def _add_finding(parser: argparse.ArgumentParser) -> "argparse._MutuallyExclusiveGroup":
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("--attach", nargs="?", const="", metavar="TITLE", help="use a running game, by part of its title")
-    source.add_argument("--region", type=_region, metavar="X,Y,W,H", help="use a running game in this part of the screen")
+    source.add_argument(
+        "--attach", nargs="?", const="", metavar="TITLE", help="use a running game, by part of its title"
+    )
+    source.add_argument(
+        "--region", type=_region, metavar="X,Y,W,H", help="use a running game in this part of the screen"
+    )
     return source
 
 
 def _add_agent(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--agent", help=f"who plays: {AGENTS} (default: the one that --params is for, else the first)")
+    parser.add_argument(
+        "--agent", help=f"who plays: {AGENTS} (default: the one that --params is for, else the first)"
+    )
     parser.add_argument("--params", metavar="FILE_OR_PRESET", help="the agent's parameters")
     parser.add_argument("--seed", type=_between(int, 0, 2**31 - 1), default=0, metavar="N", help="default: 0")
     parser.add_argument(
-        "--delay", type=_between(int, 0, 30), metavar="FRAMES", help="how late keys arrive (default: measured; headless, 0)"
+        "--delay",
+        type=_between(int, 0, 30),
+        metavar="FRAMES",
+        help="how late keys arrive (default: measured; headless, 0)",
     )
 
 
 def _add_playing(parser: argparse.ArgumentParser, games: str, emulator: str) -> None:
     _add_finding(parser).add_argument(
-        "--emulator", choices=("builtin", "stella", "mame", "headless", "simplified"), help=f"default: {emulator}"
+        "--emulator",
+        choices=("builtin", "stella", "mame", "headless", "simplified"),
+        help=f"default: {emulator}",
     )
     _add_agent(parser)
     add = parser.add_argument
     add("--rom", metavar="FILE", help="your own copy of the cartridge")
-    add("--private", action="store_true", help="run the window on a virtual display, leaving your keyboard alone")
+    add(
+        "--private",
+        action="store_true",
+        help="run the window on a virtual display, leaving your keyboard alone",
+    )
     add("--profile", type=Path, metavar="FILE", help="a profile from `calibrate --save`")
     add("--games", type=_between(int, 1, 1_000_000), metavar="N", help=games)
-    add("--seconds", type=_between(float, 0.001, 10**8), metavar="S", help="stop after playing this long in all")
-    add("--frames", type=_between(int, 1, 10**8), metavar="N", help="cut each game off after this many frames")
+    add(
+        "--seconds",
+        type=_between(float, 0.001, 10**8),
+        metavar="S",
+        help="stop after playing this long in all",
+    )
+    add(
+        "--frames", type=_between(int, 1, 10**8), metavar="N", help="cut each game off after this many frames"
+    )
     add("--speed", type=_between(float, 0.1, 8), metavar="X", help="a window emulator's speed (default: 1)")
-    add("--sticky", type=_between(float, 0, 1), metavar="P", help="headless: chance that a key repeats (default: 0.25)")
+    add(
+        "--sticky",
+        type=_between(float, 0, 1),
+        metavar="P",
+        help="headless: chance that a key repeats (default: 0.25)",
+    )
     add("--ghosts", type=_between(int, 1, 4), metavar="1..4", help="headless: how many ghosts (default: 4)")
 
 
 def _add_many_games(parser: argparse.ArgumentParser, fitness: str) -> None:
     parser.add_argument("--fitness", choices=FITNESSES, help=f"default: {fitness}")
     where = parser.add_mutually_exclusive_group()
-    where.add_argument("--workers", type=_between(int, 1, 256), metavar="N", help="processes (default: all cores; 1 in a window)")
+    where.add_argument(
+        "--workers",
+        type=_between(int, 1, 256),
+        metavar="N",
+        help="processes (default: all cores; 1 in a window)",
+    )
     where.add_argument("--scheduler", metavar="ADDRESS", help="play on a Dask cluster")
 
 
 def _build() -> argparse.ArgumentParser:
-    parser = _Parser(prog="mspacbot", description="Plays Ms. Pac-Man by watching the screen and pressing keys.")
+    parser = _Parser(
+        prog="mspacbot", description="Plays Ms. Pac-Man by watching the screen and pressing keys."
+    )
     parser.add_argument("--version", action="version", version=f"mspacbot {version('mspacbot')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -91,7 +125,9 @@ def _build() -> argparse.ArgumentParser:
 
     play = command("play", "Play, restarting after each game over")
     _add_playing(play, "how many games (default: until stopped)", "builtin")
-    play.add_argument("--record", type=Path, metavar="DIR", help="keep frames, times and keys in a new folder")
+    play.add_argument(
+        "--record", type=Path, metavar="DIR", help="keep frames, times and keys in a new folder"
+    )
     play.add_argument("--show", action="store_true", help="open the live view")
 
     calibrate = command("calibrate", "Find the game on the screen or in an image")
@@ -104,11 +140,27 @@ def _build() -> argparse.ArgumentParser:
     _add_many_games(evolve, "steps for handa, levels for gallagher, else score")
     add = evolve.add_argument
     add("--optimiser", choices=("es", "pbil", "cma"), help="default: es; pbil for gallagher")
-    add("--generations", type=_between(int, 1, 10**6), default=50, metavar="N", help="the run's total (default: 50)")
+    add(
+        "--generations",
+        type=_between(int, 1, 10**6),
+        default=50,
+        metavar="N",
+        help="the run's total (default: 50)",
+    )
     add("--population", type=_between(int, 2, 1000), metavar="N", help="pbil (default: 25) and cma")
     add("--learning-rate", type=_between(float, 0.0001, 1), metavar="A", help="pbil (default: 0.05)")
-    add("--anneal", type=_between(float, 0.5, 1), metavar="F", help="pbil: multiply rate and deviations by F each generation")
-    add("--final-games", type=_between(int, 0, 10**6), metavar="N", help="fresh games for the report (default: as --games)")
+    add(
+        "--anneal",
+        type=_between(float, 0.5, 1),
+        metavar="F",
+        help="pbil: multiply rate and deviations by F each generation",
+    )
+    add(
+        "--final-games",
+        type=_between(int, 0, 10**6),
+        metavar="N",
+        help="fresh games for the report (default: as --games)",
+    )
 
     replay = command("replay", "Run vision and an agent over a recording, a video or images")
     replay.add_argument("source", type=Path, metavar="SOURCE")

@@ -35,7 +35,9 @@ def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[st
 
 def _table(players: list[Player], results: list[list[GameResult]], fitness: str) -> Table:
     measures = [] if fitness == "score" else [fitness]
-    table = Table("Agent", "Games", "Mean score", "Median", "Best", "Cut short", *(f"Mean {name}" for name in measures))
+    table = Table(
+        "Agent", "Games", "Mean score", "Median", "Best", "Cut short", *(f"Mean {name}" for name in measures)
+    )
     for player, games in zip(players, results, strict=True):
         scores = summarise([game.score for game in games])
         table.add_row(
@@ -62,12 +64,19 @@ def _play(options: Namespace) -> tuple[list[Player], list[list[GameResult]]]:
     limits = scoring_limits(options.frames, time.time() + (options.seconds or math.inf))
     jobs = [Job(console, player, options.seed + game, limits) for game in range(games) for player in players]
     finished: dict[int, GameResult] = {}
-    with open_workers(min(count, len(jobs)), options.scheduler) as workers, progress_bar("Playing", not options.json) as show:
+    with (
+        open_workers(min(count, len(jobs)), options.scheduler) as workers,
+        progress_bar("Playing", not options.json) as show,
+    ):
         for index, result in workers(jobs):
             finished[index] = result
             show(len(finished) / len(jobs))
     sides = range(len(players))
-    whole = [first for first in range(0, len(jobs), len(players)) if all(first + side in finished for side in sides)]
+    whole = [
+        first
+        for first in range(0, len(jobs), len(players))
+        if all(first + side in finished for side in sides)
+    ]
     if not whole:
         raise Fault("The time was up before every agent had begun a game. Allow more --seconds.")
     return players, [[finished[first + side] for first in whole] for side in sides]
@@ -82,8 +91,15 @@ def run(options: Namespace) -> None:
     if len(players) == 2:
         first, second = ([getattr(game, fitness) for game in games] for games in results)
         lead = summarise_gain(second, first)
-        line |= {"versus": _figures(players[1], results[1], fitness), "difference": lead.mean, "difference_ci95": lead.ci95}
+        line |= {
+            "versus": _figures(players[1], results[1], fitness),
+            "difference": lead.mean,
+            "difference_ci95": lead.ci95,
+        }
         if not options.json:
-            terminal.print(f"First less second, in {fitness} on the same seeds: {number(lead.mean)}{interval(lead, len(first))}")
+            terminal.print(
+                f"First less second, in {fitness} on the same seeds: "
+                f"{number(lead.mean)}{interval(lead, len(first))}"
+            )
     if options.json:
         print_json(line)

@@ -29,12 +29,15 @@ def _on_screen(options: Namespace) -> Calibration:
 def _show(found: Calibration) -> None:
     view, (width, height) = found.viewport, find_edition(found.edition).size
     terminal.print(
-        f"Found the {found.edition} edition at {view.x:.0f},{view.y:.0f}, {view.width:.0f}x{view.height:.0f}: "
+        f"Found the {found.edition} edition at {view.x:.0f},{view.y:.0f}, "
+        f"{view.width:.0f}x{view.height:.0f}: "
         f"{view.width / width:.2f} by {view.height / height:.2f} screen pixels to one of the game's"
         + (", with scanlines." if view.striped else ".")
     )
     codes = {name: "#" + bytes(rgb).hex() for name, rgb in found.colours.items()}
-    terminal.print(Columns([Text.assemble(("  ", f"on {code}"), f" {code} {name}") for name, code in codes.items()]))
+    terminal.print(
+        Columns([Text.assemble(("  ", f"on {code}"), f" {code} {name}") for name, code in codes.items()])
+    )
 
 
 def run(options: Namespace) -> None:

@@ -53,7 +53,9 @@ def choose_console(options: Namespace, default: str) -> ConsoleSettings:
     if emulator != "headless":
         refuse(options, "sticky ghosts", "is for the headless emulator; add --emulator headless")
     if emulator in ("headless", "simplified"):
-        refuse(options, "private speed profile", f"is for a game in a window, not for the {emulator} emulator")
+        refuse(
+            options, "private speed profile", f"is for a game in a window, not for the {emulator} emulator"
+        )
     if emulator == "simplified":
         refuse(options, "rom delay record show", "is not for the simplified game, which has no pictures")
     return ConsoleSettings(
@@ -80,10 +82,14 @@ def choose_workers(options: Namespace, console: ConsoleSettings) -> tuple[Consol
     if not console.windowed:
         return console, options.workers or _usable_cores()
     if options.scheduler:
-        raise BadInput("--scheduler is for the headless and simplified emulators. For windows, use --workers.")
+        raise BadInput(
+            "--scheduler is for the headless and simplified emulators. For windows, use --workers."
+        )
     if options.workers is None:
         return console, 1
     if console.emulator is None and options.workers > 1:
-        raise BadInput("One running game cannot serve several --workers. Let the bot launch them with --emulator.")
+        raise BadInput(
+            "One running game cannot serve several --workers. Let the bot launch them with --emulator."
+        )
     private = console.emulator is not None and (options.workers > 1 or private_display.is_available())
     return msgspec.structs.replace(console, private=console.private or private), options.workers

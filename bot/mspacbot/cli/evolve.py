@@ -47,7 +47,8 @@ def _settings(options: Namespace) -> tuple[RunSettings, int]:
 def _describe(report: Report) -> str:
     return (
         f"On {report.games} fresh seeds, mean {report.fitness}: {number(report.start.mean)} at the start, "
-        f"{number(report.best.mean)} now. Gain {number(report.gain.mean)}{interval(report.gain, report.games)}."
+        f"{number(report.best.mean)} now. "
+        f"Gain {number(report.gain.mean)}{interval(report.gain, report.games)}."
     )
 
 
@@ -63,14 +64,19 @@ def run(options: Namespace) -> None:
                     if options.json:
                         print_json(generation._asdict())
                     else:
-                        say(f"Generation {generation.generation}: {settings.fitness} {number(generation.fitness)}")
+                        say(
+                            f"Generation {generation.generation}: "
+                            f"{settings.fitness} {number(generation.fitness)}"
+                        )
         finally:
             from mspacbot.display.plots import write_summaries  # matplotlib is slow to import
 
             if evolution.history:
                 write_summaries(folder, settings, evolution.history, evolution.optimiser.best)
         if len(evolution.history) < options.generations:
-            say(f"Time is up after {len(evolution.history)} generations. The same command goes on from there.")
+            say(
+                f"Time is up after {len(evolution.history)} generations. The same command goes on from there."
+            )
         elif final_games:
             with progress_bar("Checking on fresh seeds", not options.json) as show:
                 if report := evolution.report(final_games, show):

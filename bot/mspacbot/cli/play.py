@@ -26,7 +26,10 @@ def _report(number: int, result: GameResult, as_json: bool) -> None:
         return
     ending = "" if result.end == "game_over" else f" ({result.end.replace('_', ' ')})"
     pace = f", {result.fps:.0f} pictures a second" if result.fps else ""
-    terminal.print(f"Game {number + 1}: {result.score:,} points, level {result.level}, {result.frames:,} frames{pace}{ending}")
+    terminal.print(
+        f"Game {number + 1}: {result.score:,} points, level {result.level}, "
+        f"{result.frames:,} frames{pace}{ending}"
+    )
 
 
 def _recorder(stack: ExitStack, folder: Path, console: Console, player: Player) -> Watcher:
@@ -41,13 +44,17 @@ def _recorder(stack: ExitStack, folder: Path, console: Console, player: Player) 
     recorder, start = stack.enter_context(closing(recording.Recorder(folder, header))), console.now()
 
     def record(step: Step) -> None:
-        entry = recording.RecordedStep(round(step.frame.time - start, 4), step.stick.name, step.frame.elapsed, step.seed)
+        entry = recording.RecordedStep(
+            round(step.frame.time - start, 4), step.stick.name, step.frame.elapsed, step.seed
+        )
         recorder.add(step.frame.picture, entry)
 
     return record
 
 
-def _live_view(stack: ExitStack, console: Console, settings: ConsoleSettings, environment: dict[str, str]) -> Watcher:
+def _live_view(
+    stack: ExitStack, console: Console, settings: ConsoleSettings, environment: dict[str, str]
+) -> Watcher:
     from mspacbot.consoles.desktop.console import WindowConsole
     from mspacbot.display.live_view import LiveView
 

@@ -22,23 +22,38 @@ _LAST_LOOK = 2  # seconds for which the live view stays on the final frame
 def _open(options: Namespace) -> Replay:
     source = options.source
     if not os.path.exists(source):  # noqa: PTH110  Path.exists raises on an overlong name
-        raise BadInput(f"There is no {source}. Give a recording's folder, a video, an image or a folder of images.")
+        raise BadInput(
+            f"There is no {source}. Give a recording's folder, a video, an image or a folder of images."
+        )
     if options.video and options.video.exists() and options.video.samefile(source):
         raise BadInput("--video names the file that is being replayed. Choose another name.")
     if not any((source / name).exists() for name in (recording.HEADER, recording.STEPS)):
         player = choose_player(options.agent, options.params)
-        return replay_footage(source, Bot(player.agent, options.edition or "atari", player.params, options.delay or 0, options.seed))
+        return replay_footage(
+            source,
+            Bot(player.agent, options.edition or "atari", player.params, options.delay or 0, options.seed),
+        )
     kept = recording.Recording(source)
     header = kept.header
     as_recorded = options.agent in (None, header.agent) and not options.params
-    player = Player(header.agent, header.params) if as_recorded else choose_player(options.agent, options.params)
+    player = (
+        Player(header.agent, header.params) if as_recorded else choose_player(options.agent, options.params)
+    )
     delay = header.delay if options.delay is None else options.delay
-    return replay_recording(kept, Bot(player.agent, options.edition or header.edition, player.params, delay, colours=header.colours))
+    return replay_recording(
+        kept,
+        Bot(player.agent, options.edition or header.edition, player.params, delay, colours=header.colours),
+    )
 
 
 def _line(number: int, step: Step, recorded: str | None) -> dict[str, object]:
     sticks = {"stick": step.stick.name} | ({"recorded_stick": recorded} if recorded else {})
-    return {"frame": number, **sticks, **describe(step.world), "rules": step.decision.fired if step.decision else {}}
+    return {
+        "frame": number,
+        **sticks,
+        **describe(step.world),
+        "rules": step.decision.fired if step.decision else {},
+    }
 
 
 def run(options: Namespace) -> None:
@@ -54,7 +69,8 @@ def run(options: Namespace) -> None:
                 print_json(_line(frames, step, recorded))
             elif world.phase is not phase:
                 terminal.print(
-                    f"Frame {frames}: {world.phase.replace('_', ' ')}; score {world.score:,}, level {world.level}, "
+                    f"Frame {frames}: {world.phase.replace('_', ' ')}; score {world.score:,}, "
+                    f"level {world.level}, "
                     f"{world.lives} spare lives, {len(world.ghosts)} ghosts, {len(world.dots)} dots"
                 )
             phase, frames, readable = world.phase, frames + 1, readable or world.phase is not Phase.UNREADABLE
@@ -70,4 +86,7 @@ def run(options: Namespace) -> None:
     if not readable:
         raise GameNotFound(f"No frame of {options.source} shows Ms. Pac-Man in plain view.")
     if not options.json:
-        terminal.print(f"{frames:,} frames." + (f" The stick is the recorded one in {agreed:,} of them." if compared else ""))
+        terminal.print(
+            f"{frames:,} frames."
+            + (f" The stick is the recorded one in {agreed:,} of them." if compared else "")
+        )

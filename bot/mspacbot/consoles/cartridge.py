@@ -19,7 +19,9 @@ def find_rom(given: str | None) -> Path:
         with Path(given).open("rb") as file:
             image = file.read(_SIZE + 1)
     except OSError as error:
-        raise BadInput(f"Cannot read the ROM {given}: {error.strerror}. Check the path, or leave out --rom.") from error
+        raise BadInput(
+            f"Cannot read the ROM {given}: {error.strerror}. Check the path, or leave out --rom."
+        ) from error
     if hashlib.md5(image, usedforsecurity=False).hexdigest() != _MD5:
         raise BadInput(
             f"{given} is not the ROM of Ms. Pac-Man for the Atari 2600 (NTSC, unzipped, MD5 {_MD5}). "

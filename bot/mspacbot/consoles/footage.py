@@ -28,7 +28,9 @@ Shot = tuple[Picture, float]
 
 def _refuse_if_huge(path: Path, width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
-        raise BadInput(f"{path} is {width}x{height}, over the limit of 50 million pixels. Crop it to the game.")
+        raise BadInput(
+            f"{path} is {width}x{height}, over the limit of 50 million pixels. Crop it to the game."
+        )
 
 
 def image_shots(path: Path) -> Iterator[Shot]:
@@ -46,9 +48,13 @@ def image_shots(path: Path) -> Iterator[Shot]:
     except Image.DecompressionBombError as error:
         raise BadInput(f"{path} is over the limit of 50 million pixels. Crop it to the game.") from error
     except UnidentifiedImageError as error:
-        raise BadInput(f"{path} is not a PNG, JPEG or GIF image, nor named as a video. Check the path.") from error
+        raise BadInput(
+            f"{path} is not a PNG, JPEG or GIF image, nor named as a video. Check the path."
+        ) from error
     except (OSError, ValueError, SyntaxError, IndexError, EOFError) as error:
-        raise BadInput(f"Cannot read the image {path}: {getattr(error, 'strerror', None) or error}.") from error
+        raise BadInput(
+            f"Cannot read the image {path}: {getattr(error, 'strerror', None) or error}."
+        ) from error
 
 
 def _video_shots(path: Path) -> Iterator[Shot]:
@@ -56,15 +62,22 @@ def _video_shots(path: Path) -> Iterator[Shot]:
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     # A stream, and not a name: FFmpeg would take some names for addresses or patterns.
     with path.open("rb") as file:
-        video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])
+        video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]
         try:
-            _refuse_if_huge(path, int(video.get(cv2.CAP_PROP_FRAME_WIDTH)), int(video.get(cv2.CAP_PROP_FRAME_HEIGHT)))
+            _refuse_if_huge(
+                path, int(video.get(cv2.CAP_PROP_FRAME_WIDTH)), int(video.get(cv2.CAP_PROP_FRAME_HEIGHT))
+            )
             rate = video.get(cv2.CAP_PROP_FPS)
             more, picture = video.read()
             if not more:
-                raise BadInput(f"{path} is damaged, or is not a video that OpenCV can read. Convert it to MP4.")
+                raise BadInput(
+                    f"{path} is damaged, or is not a video that OpenCV can read. Convert it to MP4."
+                )
             while more:
-                yield np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB), np.uint8), _FRAME_RATE / rate if rate >= 1 else 1
+                yield (
+                    np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB), np.uint8),
+                    _FRAME_RATE / rate if rate >= 1 else 1,
+                )
                 more, picture = video.read()
         finally:
             video.release()
@@ -72,11 +85,17 @@ def _video_shots(path: Path) -> Iterator[Shot]:
 
 def _shots(source: Path) -> Iterator[Shot]:
     if source.is_dir():
-        images = [p for p in source.iterdir() if p.suffix.lower() in _IMAGE_SUFFIXES and not p.name.startswith(".")]
+        images = [
+            p for p in source.iterdir() if p.suffix.lower() in _IMAGE_SUFFIXES and not p.name.startswith(".")
+        ]
         if not images:
             raise BadInput(f"{source} holds neither a recording nor any images. Check the path.")
         return itertools.chain.from_iterable(map(image_shots, natsorted(images, alg=ns.PATH | ns.IGNORECASE)))
-    return _video_shots(source) if source.suffix.lower() in _VIDEO_SUFFIXES and source.is_file() else image_shots(source)
+    return (
+        _video_shots(source)
+        if source.suffix.lower() in _VIDEO_SUFFIXES and source.is_file()
+        else image_shots(source)
+    )
 
 
 def _sampler_for(shot: Picture) -> Sampler:

@@ -10,7 +10,7 @@ from mspacbot.consoles.cartridge import find_rom, power_on
 from mspacbot.model import Stick
 from mspacbot_calibration import Colours
 
-_ACTIONS = {stick: Action[stick.name] for stick in Stick}
+_ACTIONS = {stick: getattr(Action, stick.name) for stick in Stick}
 
 
 class HeadlessConsole:

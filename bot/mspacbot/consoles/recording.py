@@ -120,12 +120,16 @@ class Recording:
                     except (ValueError, zlib.error, msgspec.DecodeError) as error:
                         if number == 0 or number < chunks - 1:
                             name = _chunk_path(self._folder, number).name
-                            raise BadInput(f"The recording {self._folder} is damaged at {name} or its steps: {error}.") from error
+                            raise BadInput(
+                                f"The recording {self._folder} is damaged at {name} or its steps: {error}."
+                            ) from error
                         log.warning("The recording was cut off; its last chunk is left out.")
                         return
                     yield from entries
         except OSError as error:
-            raise BadInput(f"The recording is incomplete: cannot read {error.filename} ({error.strerror}).") from error
+            raise BadInput(
+                f"The recording is incomplete: cannot read {error.filename} ({error.strerror})."
+            ) from error
 
     def _read_chunk(self, number: int, lines: BinaryIO) -> list[tuple[Picture, RecordedStep]]:
         most = CHUNK_FRAMES * int(np.prod(self._shape))
@@ -137,4 +141,7 @@ class Recording:
         pictures = np.frombuffer(bytearray(raw), np.uint8).reshape(-1, *self._shape)
         for before, picture in itertools.pairwise(pictures):
             picture ^= before
-        return [(picture, msgspec.json.decode(lines.readline(_LONGEST_LINE), type=RecordedStep)) for picture in pictures]
+        return [
+            (picture, msgspec.json.decode(lines.readline(_LONGEST_LINE), type=RecordedStep))
+            for picture in pictures
+        ]

@@ -42,7 +42,7 @@ def place_beside(game: Box, desktop: Box) -> Box | None:
 
 
 class LiveView:
-    """`environment` names the user's display. `beside` is the game and its desktop, if it is on that display."""
+    """`environment` names the user's display; `beside` is the game and the desktop, if the game is there."""
 
     def __init__(self, environment: dict[str, str], beside: tuple[Box, Box] | None = None) -> None:
         self._slides, self._sent_at = Slides(), 0.0
@@ -50,9 +50,13 @@ class LiveView:
         self._process: subprocess.Popen[bytes] | None = None
         place = place_beside(*beside) if beside else None
         if sys.platform == "linux" and not (environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
-            log.warning("There is no display for the live view. To see it later, use --record and replay --video.")
+            log.warning(
+                "There is no display for the live view. To see it later, use --record and replay --video."
+            )
         elif beside and place is None:
-            log.warning("There is no room for the live view beside the game. Move the game aside, or use --private.")
+            log.warning(
+                "There is no room for the live view beside the game. Move the game aside, or use --private."
+            )
         else:
             self._open(environment, place)
 
@@ -63,7 +67,9 @@ class LiveView:
     def _open(self, environment: dict[str, str], place: Box | None) -> None:
         command = [sys.executable, "-P", "-m", "mspacbot.display.view_window", *map(str, place or ())]
         pipe = subprocess.PIPE
-        self._process = process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True)
+        self._process = process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True
+        )
         assert process.stdout is not None
         with process.stdout:
             answer = process.stdout.readline().decode().strip()
@@ -82,7 +88,11 @@ class LiveView:
 
     def show(self, step: Step) -> None:
         self._slides.see(step)
-        if self._process and self._waiting.empty() and time.monotonic() > self._sent_at + 0.9 / _SLIDES_A_SECOND:
+        if (
+            self._process
+            and self._waiting.empty()
+            and time.monotonic() > self._sent_at + 0.9 / _SLIDES_A_SECOND
+        ):
             self._sent_at = time.monotonic()
             self._waiting.put(self._slides.make(step))
 

@@ -13,7 +13,13 @@ from mspacbot.model import STICKS, Actor, Ghost, Picture, World
 SIZE = (800, 420)
 _ACROSS, _DOWN = 3, 2
 _PANEL_LEFT = 496
-_PAPER, _TEXT, _FAINT, _CHOSEN, _BAR = (24, 26, 32), (235, 235, 235), (140, 144, 152), (255, 214, 64), (96, 150, 235)
+_PAPER, _TEXT, _FAINT, _CHOSEN, _BAR = (
+    (24, 26, 32),
+    (235, 235, 235),
+    (140, 144, 152),
+    (255, 214, 64),
+    (96, 150, 235),
+)
 _FOOD, _FRUIT, _EDIBLE, _EATEN = (255, 255, 255), (120, 255, 120), (130, 200, 255), (170, 170, 170)
 _GHOSTS = {"red": (255, 80, 80), "pink": (255, 140, 240), "cyan": (90, 240, 210), "orange": (255, 165, 60)}
 _ARROWS = ((0, -1), (1, 0), (0, 1), (-1, 0))
@@ -54,7 +60,9 @@ class Slides:
         seconds = self._times[-1][0] - self._times[0][0]
         fps = sum(fresh for _, fresh in list(self._times)[1:]) / seconds if seconds > 0 else None
         strengths, direction = (dict(decision.strengths), decision.direction) if decision else ({}, NOWHERE)
-        return Slide(step.frame.picture, world._replace(maze=None), paths, strengths, direction, fps, step.delay)
+        return Slide(
+            step.frame.picture, world._replace(maze=None), paths, strengths, direction, fps, step.delay
+        )
 
 
 def _place(x: float, y: float) -> tuple[int, int]:
@@ -70,7 +78,9 @@ def _frame_sprite(game: Picture, sprite: Actor | Ghost, colour: Rgb) -> None:
 
 
 def _arrow(canvas: Picture, centre: tuple[int, int], way: int, span: tuple[int, int], colour: Rgb) -> None:
-    start, end = ((centre[0] + _ARROWS[way][0] * reach, centre[1] + _ARROWS[way][1] * reach) for reach in span)
+    start, end = (
+        (centre[0] + _ARROWS[way][0] * reach, centre[1] + _ARROWS[way][1] * reach) for reach in span
+    )
     cv2.arrowedLine(canvas, start, end, colour, 2, cv2.LINE_AA, tipLength=0.45)
 
 
@@ -103,14 +113,18 @@ def _draw_rules(canvas: Picture, slide: Slide) -> None:
     for way, left in enumerate(lefts):
         _arrow(canvas, (left + 21, 138), way, (-8, 8), _CHOSEN if way == slide.direction else _FAINT)
     totals = [sum(votes[way] for votes in slide.strengths.values()) for way in range(4)]
-    for row, (rule, votes) in enumerate([*slide.strengths.items(), ("Sum", totals)] if slide.strengths else []):
+    for row, (rule, votes) in enumerate(
+        [*slide.strengths.items(), ("Sum", totals)] if slide.strengths else []
+    ):
         top = 156 + 32 * row
         _write(canvas, rule, _PANEL_LEFT, top + 16, _TEXT if any(votes) else _FAINT)
         for way, (left, vote) in enumerate(zip(lefts, votes, strict=True)):
             cv2.rectangle(canvas, (left, top), (left + 43, top + 24), (44, 47, 56), -1)
             if vote:
                 colour = _CHOSEN if rule == "Sum" and way == slide.direction else _BAR
-                cv2.rectangle(canvas, (left, top + 19), (left + max(round(43 * min(vote, 1)), 1), top + 24), colour, -1)
+                cv2.rectangle(
+                    canvas, (left, top + 19), (left + max(round(43 * min(vote, 1)), 1), top + 24), colour, -1
+                )
                 _write(canvas, f"{vote:.2f}", left + 6, top + 14, _TEXT, 0.4)
 
 
@@ -120,7 +134,12 @@ def render(slide: Slide) -> Picture:
     canvas[: game.shape[0], : game.shape[1]] = game
     edible = f"   edible {world.edible_frames / 60:.1f} s" if world.edible_frames else ""
     _write(canvas, f"{world.score:,}", _PANEL_LEFT, 36, size=0.85)
-    _write(canvas, f"{world.phase.replace('_', ' ')}   level {world.level}   lives {world.lives}", _PANEL_LEFT, 64)
+    _write(
+        canvas,
+        f"{world.phase.replace('_', ' ')}   level {world.level}   lives {world.lives}",
+        _PANEL_LEFT,
+        64,
+    )
     _write(canvas, f"{len(world.dots)} dots   {len(world.pills)} pills{edible}", _PANEL_LEFT, 86)
     _write(canvas, STICKS[slide.direction].name, _PANEL_LEFT, 143, _CHOSEN, 0.55)
     _draw_rules(canvas, slide)

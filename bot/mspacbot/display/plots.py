@@ -22,24 +22,46 @@ BEFORE, AFTER = "#8a8a8a", "#1f5fbf"
 def draw_learning_curve(axes: Axes, history: Sequence[Generation], settings: RunSettings) -> None:
     numbers = [generation.generation for generation in history]
     size = 12 if len(history) < 100 else 4
-    axes.scatter(numbers, [each.most for each in history], size, "#d9822b", marker=".", label="best candidate")
-    axes.scatter(numbers, [each.least for each in history], size, BEFORE, marker="x", linewidths=0.5, label="worst candidate")
+    axes.scatter(
+        numbers, [each.most for each in history], size, "#d9822b", marker=".", label="best candidate"
+    )
+    axes.scatter(
+        numbers,
+        [each.least for each in history],
+        size,
+        BEFORE,
+        marker="x",
+        linewidths=0.5,
+        label="worst candidate",
+    )
     line = "survivor" if settings.optimiser == "es" else "population's mean"
     axes.plot(numbers, [each.fitness for each in history], color=AFTER, linewidth=1.2, label=line)
-    axes.set(xlabel="generation", ylabel=f"fitness: {settings.fitness}, mean of {settings.games} games", ylim=(0, None))
+    axes.set(
+        xlabel="generation",
+        ylabel=f"fitness: {settings.fitness}, mean of {settings.games} games",
+        ylim=(0, None),
+    )
     axes.locator_params(axis="x", integer=True)
     axes.legend(loc="lower right")
 
 
 def _memberships(kind: AgentKind, before: Params, after: Params) -> Figure:
     figure = Figure((4 * len(kind.memberships), 3.2), layout="constrained")
-    for axes, shape in zip(figure.subplots(1, len(kind.memberships), squeeze=False)[0], kind.memberships, strict=True):
+    for axes, shape in zip(
+        figure.subplots(1, len(kind.memberships), squeeze=False)[0], kind.memberships, strict=True
+    ):
         first, second = f"{shape.prefix}_x1", f"{shape.prefix}_x2"
         xs = np.linspace(0, 1.25 * max(before[second], after[second]), 400)
         for label, params, colour, style in (("before", before, BEFORE, "--"), ("after", after, AFTER, "-")):
             ramp = Ramp(params[first], params[second])
             grade = ramp.rising if shape.rising else ramp.falling
-            axes.plot(xs, [grade(x) for x in xs], style, color=colour, label=f"{label}: {ramp.x1:.1f}, {ramp.x2:.1f}")
+            axes.plot(
+                xs,
+                [grade(x) for x in xs],
+                style,
+                color=colour,
+                label=f"{label}: {ramp.x1:.1f}, {ramp.x2:.1f}",
+            )
         axes.set(title=shape.rule, xlabel=shape.measure, ylabel="membership")
         axes.legend()
     return figure
@@ -51,7 +73,14 @@ def _bars(before: Params, after: Params) -> Figure:
     figure = Figure((8, 1 + 0.17 * len(names)), layout="constrained")
     axes = figure.subplots()
     axes.barh(names, [after[name] for name in names], color=AFTER, label=f"after (p1 = {after['p1']:.1f})")
-    axes.scatter([before[name] for name in names], names, 14, "black", marker="|", label=f"before (p1 = {before['p1']:.1f})")
+    axes.scatter(
+        [before[name] for name in names],
+        names,
+        14,
+        "black",
+        marker="|",
+        label=f"before (p1 = {before['p1']:.1f})",
+    )
     axes.set(xlabel="probability", xlim=(0, 1), ylim=(len(names), -1))
     axes.tick_params(axis="y", labelsize=7)
     figure.legend(loc="outside upper center", ncols=2)

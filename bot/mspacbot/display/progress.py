@@ -4,7 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
 
 _DAY = 86_400  # the estimate looks back this far, since one game can take many minutes
 
@@ -13,7 +20,14 @@ _DAY = 86_400  # the estimate looks back this far, since one game can take many 
 def progress_bar(label: str, shown: bool) -> Iterator[Callable[[float], None]]:
     """Gives a function that takes the share done. Nothing is drawn unless standard error is a terminal."""
     console = Console(stderr=True, markup=False, highlight=False)
-    columns = (label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), TextColumn("left:"), TimeRemainingColumn())
+    columns = (
+        label,
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        TextColumn("left:"),
+        TimeRemainingColumn(),
+    )
     with Progress(
         *columns,
         console=console,

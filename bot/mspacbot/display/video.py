@@ -36,7 +36,11 @@ class _Gif:
         palette = image.getpalette() or []
         image.putpalette(palette + [0] * (768 - len(palette)))
         self._shown = picture
-        self._file.writelines(GifImagePlugin.getdata(image, duration=50, disposal=1, transparency=_CLEAR, include_color_table=True))
+        self._file.writelines(
+            GifImagePlugin.getdata(
+                image, duration=50, disposal=1, transparency=_CLEAR, include_color_table=True
+            )
+        )
 
 
 class VideoFile:
@@ -58,7 +62,9 @@ class VideoFile:
             self._writer.callback(file.write, b";")
             self._write = _Gif(file).write
         else:
-            self._video = cv2.VideoWriter(str(self._draft), cv2.VideoWriter.fourcc(*"mp4v"), 60 / self._each, SIZE)
+            self._video = cv2.VideoWriter(
+                str(self._draft), cv2.VideoWriter.fourcc(*"mp4v"), 60 / self._each, SIZE
+            )
             self._writer.callback(self._video.release)
             self._write = self._write_mp4
 

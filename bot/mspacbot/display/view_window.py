@@ -20,7 +20,11 @@ def _receive(slides: "queue.Queue[Slide]") -> None:
 
 
 def main() -> None:
-    os.environ.update(PYGAME_HIDE_SUPPORT_PROMPT="1", SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN="1", SDL_FRAMEBUFFER_ACCELERATION="0")
+    os.environ.update(
+        PYGAME_HIDE_SUPPORT_PROMPT="1",
+        SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN="1",
+        SDL_FRAMEBUFFER_ACCELERATION="0",
+    )
     if place := [int(word) for word in sys.argv[1:]]:
         os.environ["SDL_VIDEO_WINDOW_POS"] = f"{place[0]},{place[1]}"
     import pygame
@@ -45,7 +49,9 @@ def main() -> None:
     threading.Thread(target=_receive, args=(slides,), daemon=True).start()
     while not any(event.type == pygame.QUIT for event in pygame.event.get()):
         with suppress(queue.Empty):
-            picture = pygame.image.frombuffer(render(slides.get(timeout=0.1)).tobytes(), SIZE, "RGB").convert()
+            picture = pygame.image.frombuffer(
+                render(slides.get(timeout=0.1)).tobytes(), SIZE, "RGB"
+            ).convert()
             pygame.transform.smoothscale(picture, window.get_size(), window)
         pygame.display.flip()
     os._exit(0)  # the receiving thread holds standard input

@@ -11,7 +11,9 @@ from mspacbot.agents.parameters import ParameterSpace, Params, Vector
 class Cma:
     """Searches in units of each parameter's step. The result is the distribution's mean."""
 
-    def __init__(self, space: ParameterSpace, start: Params, seed: int, population: int | None = None) -> None:
+    def __init__(
+        self, space: ParameterSpace, start: Params, seed: int, population: int | None = None
+    ) -> None:
         self._space, self._steps = space, space.steps
         self._cma = CMA(space.vector(start) / self._steps, sigma=1.0, seed=seed, population_size=population)
         self._asked: list[Vector] = []

@@ -16,7 +16,13 @@ from mspacbot.loop import End
 from mspacbot_calibration.jsonfile import read_struct, write_json
 
 VERSION = 1
-SETTINGS, GAMES, FINAL_GAMES, BEST, REPORT = "run.json", "games.jsonl", "final-games.jsonl", "best.json", "report.json"
+SETTINGS, GAMES, FINAL_GAMES, BEST, REPORT = (
+    "run.json",
+    "games.jsonl",
+    "final-games.jsonl",
+    "best.json",
+    "report.json",
+)
 _LOCK = ".lock"
 
 Fitness = Literal["steps", "score", "levels"]
@@ -76,7 +82,8 @@ class Journal:
                         yield decoder.decode(line), offset
                     except (msgspec.DecodeError, UnicodeError) as error:
                         raise BadInput(
-                            f"Line {number} of {self._path} is damaged ({error}). Delete that line, and its game is played again."
+                            f"Line {number} of {self._path} is damaged ({error}). Delete that line, "
+                            "and its game is played again."
                         ) from error
 
     def _note(self, entry: Entry) -> None:
@@ -100,14 +107,22 @@ def _flat(settings: RunSettings) -> dict[str, Any]:
     values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(settings))
     values |= values.pop("console")
     # Where the window is, and which copy of the one cartridge runs, do not change the game.
-    return {name: value for name, value in values.items() if name not in ("private", "rom", "title", "region", "profile")}
+    return {
+        name: value
+        for name, value in values.items()
+        if name not in ("private", "rom", "title", "region", "profile")
+    }
 
 
 def _check_same(folder: Path, settings: RunSettings) -> None:
     saved = _flat(read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings))
     for name, value in _flat(settings).items():
         if value != saved[name]:
-            was = "other values" if name == "params" else f"{'no value' if saved[name] is None else saved[name]}"
+            was = (
+                "other values"
+                if name == "params"
+                else f"{'no value' if saved[name] is None else saved[name]}"
+            )
             raise BadInput(
                 f"The run in {folder} was started with {was} for --{name.replace('_', '-')}. "
                 "Give the same settings to resume it, or choose a new folder."
@@ -125,7 +140,9 @@ def claim_run(folder: Path, settings: RunSettings) -> Iterator[None]:
             raise BadInput(f"{folder} holds other files, and no {SETTINGS}. Choose a new or empty folder.")
         lock.acquire()
     except filelock.Timeout as error:
-        raise BadInput(f"Another process is running in {folder}. Stop it, or choose another folder.") from error
+        raise BadInput(
+            f"Another process is running in {folder}. Stop it, or choose another folder."
+        ) from error
     except OSError as error:
         raise BadInput(f"Cannot keep a run in {folder}: {error.strerror}. Choose another folder.") from error
     try:

@@ -22,14 +22,21 @@ class Pbil:
         anneal: float = 1.0,
     ) -> None:
         self._space, self._dice = space, np.random.default_rng(seed)
-        self._size, self._rate, self._deviations, self._anneal = population, learning_rate, space.steps, anneal
+        self._size, self._rate, self._deviations, self._anneal = (
+            population,
+            learning_rate,
+            space.steps,
+            anneal,
+        )
         self._population: list[Params] = []
         self.best = start
         """The mean, which the paper takes as the evolved agent."""
 
     def ask(self) -> list[Params]:
         mean = self._space.vector(self.best)
-        self._population = [self._space.repair(self._dice.normal(mean, self._deviations)) for _ in range(self._size)]
+        self._population = [
+            self._space.repair(self._dice.normal(mean, self._deviations)) for _ in range(self._size)
+        ]
         return self._population
 
     def tell(self, fitnesses: list[float]) -> float:

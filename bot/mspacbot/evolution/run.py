@@ -57,7 +57,11 @@ def build_optimiser(settings: RunSettings) -> Optimiser:
     if settings.optimiser == "es":
         return OnePlusOne(space, settings.params, settings.seed)
     if settings.optimiser == "pbil":
-        options = (settings.population or pbil.POPULATION, settings.learning_rate or pbil.LEARNING_RATE, settings.anneal or 1)
+        options = (
+            settings.population or pbil.POPULATION,
+            settings.learning_rate or pbil.LEARNING_RATE,
+            settings.anneal or 1,
+        )
         return pbil.Pbil(space, settings.params, settings.seed, *options)
     from mspacbot.evolution.cma import Cma  # slow to import
 
@@ -67,14 +71,18 @@ def build_optimiser(settings: RunSettings) -> Optimiser:
 class Run:
     """The folder must have been claimed with `claim_run`."""
 
-    def __init__(self, folder: Path, settings: RunSettings, workers: Workers, deadline: float = math.inf) -> None:
+    def __init__(
+        self, folder: Path, settings: RunSettings, workers: Workers, deadline: float = math.inf
+    ) -> None:
         self._folder, self._settings, self._workers = folder, settings, workers
         self._limits = scoring_limits(settings.frames, deadline)
         self.optimiser = build_optimiser(settings)
         self.history: list[Generation] = []
 
     def _seeds(self, generation: int, count: int, among: tuple[int, int]) -> list[int]:
-        seeds: list[int] = np.random.default_rng([self._settings.seed, generation]).integers(*among, count).tolist()
+        seeds: list[int] = (
+            np.random.default_rng([self._settings.seed, generation]).integers(*among, count).tolist()
+        )
         return seeds
 
     def _measure(
@@ -85,32 +93,55 @@ class Run:
         keys = [(candidate, game) for candidate in range(len(candidates)) for game in range(len(seeds))]
         missing = [key for key in keys if key not in known]
         players = [Player(settings.agent, params) for params in candidates]
-        jobs = [Job(settings.console, players[candidate], seeds[game], self._limits) for candidate, game in missing]
+        jobs = [
+            Job(settings.console, players[candidate], seeds[game], self._limits)
+            for candidate, game in missing
+        ]
         for index, result in self._workers(jobs) if jobs else ():
             if not was_interrupted(jobs[index], result):
                 fitness = getattr(result, settings.fitness)
-                games.add(Entry(generation, *missing[index], result.seed, result.score, result.level, result.frames, result.end, fitness))
+                games.add(
+                    Entry(
+                        generation,
+                        *missing[index],
+                        result.seed,
+                        result.score,
+                        result.level,
+                        result.frames,
+                        result.end,
+                        fitness,
+                    )
+                )
                 progress(len(known) / len(keys))
         if jobs:
             games.sync()
         if any(key not in known for key in keys):
             return None
-        return [[known[candidate, game] for game in range(len(seeds))] for candidate in range(len(candidates))]
+        return [
+            [known[candidate, game] for game in range(len(seeds))] for candidate in range(len(candidates))
+        ]
 
     def evolve(self, total: int, progress: Progress = lambda share: None) -> Iterator[Generation]:
-        """Go on to `total` generations, giving each that is new. A run never goes back to fewer than it has."""
+        """Go on to `total` generations, giving each that is new. A run never shrinks."""
         with closing(Journal(self._folder / journal.GAMES)) as games:
             resuming = True
             while True:
                 number = len(self.history) + 1
-                candidates, seeds = self.optimiser.ask(), self._seeds(number, self._settings.games, _TUNING_SEEDS)
+                candidates, seeds = (
+                    self.optimiser.ask(),
+                    self._seeds(number, self._settings.games, _TUNING_SEEDS),
+                )
                 if resuming and len(games.fitness.get(number, ())) < len(candidates) * len(seeds):
                     resuming = False
                     self._save_best()
                 if number > total and not resuming:
                     return
                 measured = self._measure(
-                    games, number, candidates, seeds, lambda share: progress((len(self.history) + share) / total)
+                    games,
+                    number,
+                    candidates,
+                    seeds,
+                    lambda share: progress((len(self.history) + share) / total),
                 )
                 if measured is None:
                     return
@@ -141,6 +172,14 @@ class Run:
         if measured is None:
             return None
         start, best = measured
-        report = Report(journal.VERSION, number, settings.fitness, count, summarise(start), summarise(best), summarise_gain(start, best))
+        report = Report(
+            journal.VERSION,
+            number,
+            settings.fitness,
+            count,
+            summarise(start),
+            summarise(best),
+            summarise_gain(start, best),
+        )
         write_json(self._folder / journal.REPORT, report)
         return report

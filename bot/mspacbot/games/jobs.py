@@ -78,7 +78,9 @@ def _play_in_window(job: Job) -> GameResult | None:
         if result is None or not (result.disturbed or result.end == "fault"):
             return result
         log.warning("That game was disturbed, and does not count. Playing it again.")
-    raise Fault(f"{ATTEMPTS} games in a row were lost to faults. Use --private, or leave the game's window alone.")
+    raise Fault(
+        f"{ATTEMPTS} games in a row were lost to faults. Use --private, or leave the game's window alone."
+    )
 
 
 def play_job(job: Job) -> GameResult | None:

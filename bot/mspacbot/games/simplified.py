@@ -63,7 +63,12 @@ def layout() -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.bool_], t
     moves = ((0, -1), (1, 0), (0, 1), (-1, 0))
     neighbours = [[number.get(((x + dx) % len(rows[0]), y + dy), -1) for dx, dy in moves] for x, y in cells]
     dots = [rows[y][x] == "." for x, y in cells]
-    return np.array(neighbours, np.int32), np.array(cells), np.array(dots), (number[_HER_START], number[_GHOST_START])
+    return (
+        np.array(neighbours, np.int32),
+        np.array(cells),
+        np.array(dots),
+        (number[_HER_START], number[_GHOST_START]),
+    )
 
 
 def play_simplified(player: Player, seed: int, limits: Limits) -> GameResult:

@@ -19,7 +19,12 @@ def summarise(values: Sequence[float]) -> Summary:
 
     mean, count = statistics.fmean(values), len(values)
     reach = float(stdtrit(count - 1, 0.975) * statistics.stdev(values) / count**0.5) if count > 1 else 0.0
-    return Summary(round(mean, 4), statistics.median(values), max(values), (round(mean - reach, 4), round(mean + reach, 4)))
+    return Summary(
+        round(mean, 4),
+        statistics.median(values),
+        max(values),
+        (round(mean - reach, 4), round(mean + reach, 4)),
+    )
 
 
 def summarise_gain(before: Sequence[float], after: Sequence[float]) -> Summary:

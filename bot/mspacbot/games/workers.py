@@ -6,7 +6,15 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -41,7 +49,9 @@ def _play_on(executor: Executor, jobs: dict[int, Job]) -> Results:
     try:
         while waiting:
             # With a timeout, because Windows delivers no Ctrl-C during an endless wait.
-            for future in sorted(wait(waiting, 1, FIRST_COMPLETED).done, key=lambda done: done.exception() is not None):
+            for future in sorted(
+                wait(waiting, 1, FIRST_COMPLETED).done, key=lambda done: done.exception() is not None
+            ):
                 for index, result in zip(waiting.pop(future), future.result(), strict=True):
                     del jobs[index]
                     if result:
@@ -72,7 +82,9 @@ class _LocalPool:
         left = dict(enumerate(jobs))
         for _ in range(ATTEMPTS):
             if self._executor is None:
-                self._executor = ProcessPoolExecutor(self._count, multiprocessing.get_context("spawn"), _start_worker)
+                self._executor = ProcessPoolExecutor(
+                    self._count, multiprocessing.get_context("spawn"), _start_worker
+                )
             try:
                 yield from _play_on(self._executor, left)
                 return
@@ -99,7 +111,9 @@ def _cluster(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise Fault('--scheduler needs Dask. Install the extra: pip install ".[cluster]" in the project\'s folder.') from error
+        raise Fault(
+            '--scheduler needs Dask. Install the extra: pip install ".[cluster]" in the project\'s folder.'
+        ) from error
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except ValueError as error:
@@ -113,7 +127,9 @@ def _cluster(address: str) -> Iterator[Workers]:
         try:
             yield from _play_on(client.get_executor(pure=False), dict(enumerate(jobs)))
         except (KilledWorker, CancelledError, OSError) as error:
-            raise Fault(f"The cluster failed ({type(error).__name__}). Mend it and give the same command again.") from error
+            raise Fault(
+                f"The cluster failed ({type(error).__name__}). Mend it and give the same command again."
+            ) from error
 
     with client:
         yield play

@@ -112,7 +112,7 @@ class Maze:
         """Go on round bends, without turning back, and stop at an intersection."""
         for step in range(steps):
             ways = [way for way in self.exits[node] if way != reverse(heading)]
-            if len(ways) > 1 and (step or heading not in ways) or not ways:
+            if (len(ways) > 1 and (step or heading not in ways)) or not ways:
                 break
             heading = heading if heading in ways else ways[0]
             node = self.beside[node][heading]

@@ -69,6 +69,11 @@ class FoodTracker:
     def _list(self) -> None:
         if (state := self._present.tobytes()) != self._listed:
             self._listed, board = state, self._board
-            dots, pills = np.flatnonzero(self._present & ~board.is_pill), np.flatnonzero(self._present & board.is_pill)
-            self.dots, self.pills = (tuple([board.food[i] for i in places.tolist()]) for places in (dots, pills))
+            dots, pills = (
+                np.flatnonzero(self._present & ~board.is_pill),
+                np.flatnonzero(self._present & board.is_pill),
+            )
+            self.dots, self.pills = (
+                tuple([board.food[i] for i in places.tolist()]) for places in (dots, pills)
+            )
             self.dot_nodes, self.pill_nodes = board.food_nodes[dots], board.food_nodes[pills]

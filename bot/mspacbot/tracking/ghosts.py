@@ -68,14 +68,18 @@ class GhostTracker:
         for sprite in sprites:
             if sprite.look is Look.GHOST or sprite.look is Look.EYES:
                 self._see_colour(sprite)
-        if blues := [sprite for sprite in sprites if sprite.look is Look.EDIBLE or sprite.look is Look.FLASHING]:
+        if blues := [
+            sprite for sprite in sprites if sprite.look is Look.EDIBLE or sprite.look is Look.FLASHING
+        ]:
             self._see_blues(blues, full_fright)
         if self.edible_frames:
             self.edible_frames = max(self.edible_frames - frames_of_play, 1)
             if self.edible_frames == 1 and self._since_blue > _AFTERGLOW:
                 self._calm()
         if frames_of_play and any(track.coasting > _FORGOTTEN for track in self._tracks.values()):
-            self._tracks = {name: track for name, track in self._tracks.items() if track.coasting <= _FORGOTTEN}
+            self._tracks = {
+                name: track for name, track in self._tracks.items() if track.coasting <= _FORGOTTEN
+            }
 
     def _calm(self) -> None:
         self.edible_frames = 0
@@ -134,10 +138,10 @@ class GhostTracker:
         if self._gap(track, sprite) > 3:
             for name, other in self._tracks.items():
                 mistakable = other.edible or other.since_change < 40
-                if mistakable and other.unseen and self._gap(other, sprite) + 2 < self._gap(track, sprite):
-                    if self._within_reach(other, sprite):
-                        self._tracks[name], self._tracks[sprite.colour] = track, other
-                        track = other
+                nearer = self._gap(other, sprite) + 2 < self._gap(track, sprite)
+                if mistakable and nearer and other.unseen and self._within_reach(other, sprite):
+                    self._tracks[name], self._tracks[sprite.colour] = track, other
+                    track = other
         return track
 
     def _see_blues(self, sprites: list[Sprite], full_fright: int) -> None:
@@ -194,7 +198,9 @@ class GhostTracker:
         if in_pen:
             node, heading = self._door, NOWHERE
         elif track.coasting > 1 and heading != NOWHERE:
-            node, heading = self._maze.coast(node, heading, int(min(track.coasting, _LONGEST_FLICKER) * speed))
+            node, heading = self._maze.coast(
+                node, heading, int(min(track.coasting, _LONGEST_FLICKER) * speed)
+            )
             x, y = self._maze.points[node]
         return Ghost(x, y, node, heading, name, track.edible, track.flashing, track.eaten, in_pen, speed)
 

@@ -49,7 +49,7 @@ class Referee:
         elif evidence.at_start:
             if self._maze_phase is not Phase.PLAYING or self.phase is not Phase.PLAYING or self._still > 2:
                 self._maze_phase = Phase.READY
-        elif self._maze_phase is Phase.READY or evidence.moved and not self._settled(evidence):
+        elif self._maze_phase is Phase.READY or (evidence.moved and not self._settled(evidence)):
             self._maze_phase = Phase.PLAYING
         elif self._maze_phase is Phase.PLAYING and self._still >= _STILL_FRAMES:
             if not evidence.food_left:

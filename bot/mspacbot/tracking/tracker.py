@@ -22,7 +22,9 @@ class _MazeTracker:
         self.fruit: Track | None = None
         self.frozen_frames = 0
 
-    def follow(self, track: Track | None, sprite: Sprite | None, elapsed: int, turnabout: int) -> Track | None:
+    def follow(
+        self, track: Track | None, sprite: Sprite | None, elapsed: int, turnabout: int
+    ) -> Track | None:
         maze = self.board.maze
         if track is None:
             return sprite and Track(sprite.x, sprite.y, maze.node_at(sprite.x, sprite.y), turnabout)
@@ -51,7 +53,10 @@ class _MazeTracker:
             return False
         # Blended ghosts are placed less exactly.
         return all(
-            any(separation(self.board.maze, ghost.x, ghost.y, *start) <= (2 if ghost.clear else 8) for start in starts.values())
+            any(
+                separation(self.board.maze, ghost.x, ghost.y, *start) <= (2 if ghost.clear else 8)
+                for start in starts.values()
+            )
             for ghost in sprites
             if ghost.look in (Look.GHOST, Look.EDIBLE)
         )
@@ -94,7 +99,11 @@ class Tracker:
         if read is None:
             return last
         gain = read - last
-        explained = gain >= 0 and gain % 100 in (0, 10, 50, 60) and gain // 100 in (0, 1, 2, 4, 5, 7, 8, 10, 16, 20, 50)
+        explained = (
+            gain >= 0
+            and gain % 100 in (0, 10, 50, 60)
+            and gain // 100 in (0, 1, 2, 4, 5, 7, 8, 10, 16, 20, 50)
+        )
         if explained or read in (doubted, 0) or not self._score_known:
             self._score_known = True
             return read
@@ -121,7 +130,9 @@ class Tracker:
         if at_start and last.phase in (Phase.LIFE_LOST, Phase.LEVEL_CHANGE):
             state.ghosts.send_home()
             state.fruit = None
-        frames_of_play = elapsed - paused if last.phase in (Phase.PLAYING, Phase.DEMO, Phase.UNREADABLE) else 0
+        frames_of_play = (
+            elapsed - paused if last.phase in (Phase.PLAYING, Phase.DEMO, Phase.UNREADABLE) else 0
+        )
         state.ghosts.update(sprites, elapsed, frames_of_play, fright)
         assert sighting.food is not None
         food = state.food
@@ -138,9 +149,9 @@ class Tracker:
             score=score,
             lives=sighting.panel.lives,
             level=self._level(board, sighting.panel, prize),
-            pacman=state.pacman and state.pacman.actor(),
+            pacman=state.pacman.actor() if state.pacman else None,
             ghosts=ghosts,
-            fruit=state.fruit and state.fruit.actor(),
+            fruit=state.fruit.actor() if state.fruit else None,
             dots=food.dots,
             pills=food.pills,
             edible_frames=state.ghosts.edible_frames if any(ghost.edible for ghost in ghosts) else 0,

@@ -9,7 +9,9 @@ from mspacbot.model import ABSENT, HIDDEN, PRESENT, Picture
 _STATES = np.array([ABSENT, PRESENT, HIDDEN], np.uint8)
 
 
-def probe_food(change: Picture, probes: NDArray[np.int64], level: float, sprites: NDArray[np.float64]) -> Picture:
+def probe_food(
+    change: Picture, probes: NDArray[np.int64], level: float, sprites: NDArray[np.float64]
+) -> Picture:
     """PRESENT where the 2x2 pixels at a probe differ from the floor by more than `level`.
 
     `sprites` holds x, y, x, y... of the centres of whatever may cover a probe.
@@ -18,7 +20,9 @@ def probe_food(change: Picture, probes: NDArray[np.int64], level: float, sprites
 
 
 @kernel
-def _probe(change: Picture, probes: NDArray[np.int64], level: float, sprites: NDArray[np.float64], states: Picture) -> Picture:
+def _probe(
+    change: Picture, probes: NDArray[np.int64], level: float, sprites: NDArray[np.float64], states: Picture
+) -> Picture:
     food = np.empty(len(probes), np.uint8)
     for place in range(len(probes)):
         x, y = probes[place, 0], probes[place, 1]

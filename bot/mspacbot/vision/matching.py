@@ -24,12 +24,14 @@ Floats = NDArray[np.float32]
 
 
 @kernel
-def unexplained(picture: Bytes, points: NDArray[np.int32], scenery: Bytes, tolerance: float) -> NDArray[np.int32]:
+def unexplained(
+    picture: Bytes, points: NDArray[np.int32], scenery: Bytes, tolerance: float
+) -> NDArray[np.int32]:
     """Those of `points` at which `picture` differs from the picture of the scenery."""
     kept, total = np.empty_like(points), 0
     for point in range(len(points)):
         x, y = np.uint32(points[point, 0]), np.uint32(points[point, 1])
-        difference = 0
+        difference = np.int32(0)
         for channel in range(3):
             difference += abs(np.int32(picture[y, x, channel]) - np.int32(scenery[y, x, channel]))
         if difference > tolerance:
@@ -39,7 +41,9 @@ def unexplained(picture: Bytes, points: NDArray[np.int32], scenery: Bytes, toler
 
 
 @kernel
-def _vote(picture: Bytes, points: NDArray[np.int32], scenery: Bytes, floor: Floats, inks: Floats, votes: Bytes) -> None:
+def _vote(
+    picture: Bytes, points: NDArray[np.int32], scenery: Bytes, floor: Floats, inks: Floats, votes: Bytes
+) -> None:
     """Fill `votes`, by (colour, y, x). The last of `inks` is the walls', which competes only on `scenery`."""
     count = len(inks)
     away = inks - floor
@@ -47,7 +51,11 @@ def _vote(picture: Bytes, points: NDArray[np.int32], scenery: Bytes, floor: Floa
     errors, blends = np.empty(count, np.float32), np.empty(count, np.float32)
     for point in range(len(points)):
         x, y = np.uint32(points[point, 0]), np.uint32(points[point, 1])
-        red, green, blue = picture[y, x, 0] - floor[0], picture[y, x, 1] - floor[1], picture[y, x, 2] - floor[2]
+        red, green, blue = (
+            picture[y, x, 0] - floor[0],
+            picture[y, x, 1] - floor[1],
+            picture[y, x, 2] - floor[2],
+        )
         if x > 0 and point > 0 and points[point - 1, 0] == x - 1 and points[point - 1, 1] == y:
             alike = scenery[y, x] == scenery[y, x - 1]
             for channel in range(3):
@@ -60,7 +68,9 @@ def _vote(picture: Bytes, points: NDArray[np.int32], scenery: Bytes, floor: Floa
         for ink in range(count if scenery[y, x] else count - 1):
             along = red * away[ink, 0] + green * away[ink, 1] + blue * away[ink, 2]
             blend = min(max(along / lengths[ink], FAINTEST), 1.1)
-            squared = red * red + green * green + blue * blue - 2 * blend * along + blend * blend * lengths[ink]
+            squared = (
+                red * red + green * green + blue * blue - 2 * blend * along + blend * blend * lengths[ink]
+            )
             errors[ink] = np.sqrt(max(squared, 0.0)) + 20 * abs(1 - blend)
             blends[ink] = blend
             best = min(best, errors[ink])
@@ -71,7 +81,9 @@ def _vote(picture: Bytes, points: NDArray[np.int32], scenery: Bytes, floor: Floa
 
 
 @kernel
-def _candidates(votes: Bytes, points: NDArray[np.int32], lanes: Bytes, height: int, width: int) -> NDArray[np.int32]:
+def _candidates(
+    votes: Bytes, points: NDArray[np.int32], lanes: Bytes, height: int, width: int
+) -> NDArray[np.int32]:
     """(colour, top, left) of the boxes in a lane that hold enough pixels of the colour."""
     found = np.empty((MOST_CANDIDATES, 3), np.int32)
     total, (_, rows, columns) = 0, votes.shape
@@ -79,7 +91,11 @@ def _candidates(votes: Bytes, points: NDArray[np.int32], lanes: Bytes, height: i
     near = np.empty((rows * columns, 2), np.int16)
     for ink in range(len(votes)):
         boxes = 0
-        strong = [point for point in range(len(points)) if votes[ink, points[point, 1], points[point, 0]] >= STRONG_VOTE]
+        strong = [
+            point
+            for point in range(len(points))
+            if votes[ink, points[point, 1], points[point, 0]] >= STRONG_VOTE
+        ]
         if len(strong) < LEAST_PIXELS:
             continue
         lane = lanes[ink]
@@ -185,5 +201,9 @@ def match_sprites(
         for place in range(len(places)):
             across = abs(places[place, 2] - left)
             # Taking pixels away seldom helps a place that had no match.
-            stale[place] = scores[place] > 0 and abs(places[place, 1] - top) < height and min(across, columns - across) < width
+            stale[place] = (
+                scores[place] > 0
+                and abs(places[place, 1] - top) < height
+                and min(across, columns - across) < width
+            )
     return sprites

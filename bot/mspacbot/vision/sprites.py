@@ -31,13 +31,21 @@ def _difference(picture: Picture, backdrop: Picture) -> Picture:
 class Backdrop:
     """The maze without sprites: bare, and with all that may come and go drawn in."""
 
-    def __init__(self, walls: NDArray[np.bool_], food: NDArray[np.bool_], floor: NDArray[np.float32], wall: NDArray[np.float32]) -> None:
+    def __init__(
+        self,
+        walls: NDArray[np.bool_],
+        food: NDArray[np.bool_],
+        floor: NDArray[np.float32],
+        wall: NDArray[np.float32],
+    ) -> None:
         self.floor, self.wall = floor, wall
         self.bare = np.where(walls[..., None], wall, floor).round().astype(np.uint8)
         self.full = np.where((walls | food)[..., None], wall, floor).round().astype(np.uint8)
         self.contrast = float(_difference(self.bare, np.full_like(self.bare, floor.round())).max())
         # Filters smear walls and dots sideways.
-        self.scenery = np.asarray(cv2.dilate((walls | food).astype(np.uint8), np.ones((1, 5), np.uint8)), np.uint8)
+        self.scenery = np.asarray(
+            cv2.dilate((walls | food).astype(np.uint8), np.ones((1, 5), np.uint8)), np.uint8
+        )
         self.corridors = (~walls).astype(np.uint8) * 255
         self.threshold = max(10.0, 0.19 * self.contrast)
 
@@ -47,27 +55,35 @@ class Backdrop:
 
     def segment(self, picture: Picture, change: Picture) -> tuple[NDArray[np.int32], Picture]:
         """(x, y) of the corridor pixels that are neither floor nor food, and the mask of bare floor."""
-        marked = cv2.threshold(change, self.threshold, 255, cv2.THRESH_BINARY)[1] & self.corridors
+        marked = np.asarray(cv2.threshold(change, self.threshold, 255, cv2.THRESH_BINARY)[1], np.uint8)
+        marked &= self.corridors
         found = cv2.findNonZero(marked)
         points = np.empty((0, 2), np.int32) if found is None else np.asarray(found, np.int32).reshape(-1, 2)
-        return unexplained(picture, points, self.full, 2 * self.threshold), np.asarray(marked ^ self.corridors, np.uint8)
+        return unexplained(picture, points, self.full, 2 * self.threshold), marked ^ self.corridors
 
 
 class SpriteFinder:
     """`colours` is refined in place from each clear sprite, since a palette starts as an estimate."""
 
-    def __init__(self, inks: Sequence[Ink], colours: dict[str, NDArray[np.float32]], backdrop: Backdrop) -> None:
+    def __init__(
+        self, inks: Sequence[Ink], colours: dict[str, NDArray[np.float32]], backdrop: Backdrop
+    ) -> None:
         self._backdrop = backdrop
         self._inks = np.array([*(colours[ink.name] for ink in inks), backdrop.wall], np.float32)
         colours.update({ink.name: self._inks[index] for index, ink in enumerate(inks)})
         self._lanes = np.array([ink.lanes for ink in inks], np.uint8)
         entries = [
-            (index, look, mask) for index, ink in enumerate(inks) for look, masks in ink.looks.items() for mask in masks
+            (index, look, mask)
+            for index, ink in enumerate(inks)
+            for look, masks in ink.looks.items()
+            for mask in masks
         ]
         self._masks = np.array([mask for _, _, mask in entries], np.float32)
         self._first_mask = np.searchsorted([index for index, _, _ in entries], np.arange(len(inks) + 1))
         self._meanings = [(index, inks[index].name, look, int(mask.sum())) for index, look, mask in entries]
-        shares = [_LEAST_SHARE.get(look, _LEAST_SHARE_OTHERWISE) * size for _, _, look, size in self._meanings]
+        shares = [
+            _LEAST_SHARE.get(look, _LEAST_SHARE_OTHERWISE) * size for _, _, look, size in self._meanings
+        ]
         self._least = np.array(shares, np.float32)
         self._votes = np.zeros_like(self._lanes)
         self._frames = 0

@@ -24,7 +24,9 @@ class Gallagher:
         """Draw once for each cell, at its centre, and keep to that until the next."""
         self._age += 1
         way, exits = self._decision.direction, maze.exits[pacman.node]
-        if pacman.node < maze.cell_count and (pacman.node != self._cell or way not in exits or self._age > _SECOND_THOUGHTS):
+        if pacman.node < maze.cell_count and (
+            pacman.node != self._cell or way not in exits or self._age > _SECOND_THOUGHTS
+        ):
             self._cell, self._age = pacman.node, 0
             self._decision = self._draw(world, maze, pacman)
         elif way not in exits:
@@ -43,6 +45,8 @@ class Gallagher:
         # Turn types take it that she came in by the way behind her.
         heading = pacman.heading if reverse(pacman.heading) in exits else reverse(exits[0])
         chances = np.empty(4)
-        retreat = rules.chances(self._table, self._p1, sum(1 << way for way in exits), heading, *nearest, chances)
+        retreat = rules.chances(
+            self._table, self._p1, sum(1 << way for way in exits), heading, *nearest, chances
+        )
         strengths = {"Explore": (chances * (not retreat)).tolist(), "Retreat": (chances * retreat).tolist()}
         return Decision(rules.pick(chances, self._dice.random()), strengths)

@@ -55,7 +55,11 @@ def chances(table: Table, p1: float, ways_open: int, heading: int, right: int, d
     turn = turn_type(sides_open >> FORWARD & 1 > 0, sides_open >> RIGHT & 1 > 0, sides_open >> LEFT & 1 > 0)
     retreat = abs(right) + abs(down) <= p1
     offsets = (-down, right, down, -right)
-    ghost = ghost_position(turn, sides_open, offsets[heading], offsets[(heading + 1) % 4]) if retreat else EXPLORING
+    ghost = (
+        ghost_position(turn, sides_open, offsets[heading], offsets[(heading + 1) % 4])
+        if retreat
+        else EXPLORING
+    )
     total = 0.0
     for side in range(4):
         listed = FORWARD if turn == L_TURN and side != BACK else side
@@ -111,7 +115,7 @@ def simulate(
     most_ticks: int,
     stall_ticks: int,
 ) -> tuple[int, int, int, int, float, bool]:
-    """One game: dots eaten, level, ticks, ticks to the last dot, equation 1, and whether she ran out of lives."""
+    """One game: dots eaten, level, ticks, ticks to the last dot, equation 1, and whether she died."""
     np.random.seed(seed)
     dots, out = all_dots.copy(), np.empty(4)
     total = left = int(all_dots.sum())
@@ -124,7 +128,15 @@ def simulate(
             ways_open = 0
             for way in range(4):
                 ways_open |= (neighbours[her, way] >= 0) << way
-            chances(table, p1, ways_open, heading, cells[ghost, 0] - cells[her, 0], cells[ghost, 1] - cells[her, 1], out)
+            chances(
+                table,
+                p1,
+                ways_open,
+                heading,
+                cells[ghost, 0] - cells[her, 0],
+                cells[ghost, 1] - cells[her, 1],
+                out,
+            )
             heading = pick(out, np.random.random())
             her = neighbours[her, heading]
             if dots[her]:

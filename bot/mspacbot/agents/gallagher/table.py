@@ -75,7 +75,11 @@ PRESETS = {"h1": SPACE.complete({}), "h2": _hand_coded(0.2, 0.1), "h3": _hand_co
 
 _PLACES = np.array(
     [
-        (list(TURNS).index(row.turn), GHOST_POSITIONS.index(row.ghost) if row.ghost else EXPLORING, SIDES.index(way))
+        (
+            list(TURNS).index(row.turn),
+            GHOST_POSITIONS.index(row.ghost) if row.ghost else EXPLORING,
+            SIDES.index(way),
+        )
         for row in ROWS
         for way in TURNS[row.turn]
     ]

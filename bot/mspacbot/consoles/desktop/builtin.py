@@ -41,7 +41,7 @@ def main() -> None:
         if not ale.game_over():
             vertical = "UP" if keys[pygame.K_UP] else "DOWN" if keys[pygame.K_DOWN] else ""
             horizontal = "LEFT" if keys[pygame.K_LEFT] else "RIGHT" if keys[pygame.K_RIGHT] else ""
-            ale.act(Action[vertical + horizontal or "NOOP"])
+            ale.act(getattr(Action, vertical + horizontal or "NOOP"))
         picture = ale.getScreenRGB()
         if ale.game_over():
             picture[:_SCORE_TOP] = 0  # ALE freezes on the maze, where the cartridge goes black

@@ -60,7 +60,7 @@ class WindowConsole:
     def grab(self) -> Frame:
         """The newest picture: frames that were missed are counted, and never queued."""
         time.sleep(max(self._shown_at + 0.55 * self._period - self.now(), 0))
-        trouble = self._follow_window()
+        trouble, self._focused = self._follow_window(), self._windows.has_focus(self._window)
         picture, fresh = self._nothing, False
         while not trouble:
             if (seen := self._capture()) is None:
@@ -72,7 +72,6 @@ class WindowConsole:
             time.sleep(0.001)
         now = self._shown_at = self.now()
         self._last, self._changed_at = picture, now if fresh else self._changed_at
-        self._focused = self._windows.has_focus(self._window)
         if not self._focused:
             trouble = trouble or "the game's window does not have the focus"
         elif now > self._changed_at + _PAUSED_AFTER and picture[:100].any():

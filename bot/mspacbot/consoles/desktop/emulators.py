@@ -15,7 +15,10 @@ _OTHER_PLACES = ("/usr/games", "/usr/local/games", "/Applications/Stella.app/Con
 def find_program(name: str) -> str:
     if program := shutil.which(name, path=os.pathsep.join((*os.get_exec_path(), *_OTHER_PLACES))):
         return program
-    raise Fault(f"{name} is not installed, or not on PATH. Install it (Debian: apt install {name}), or use --emulator builtin.")
+    raise Fault(
+        f"{name} is not installed, or not on PATH. Install it (Debian: apt install {name}), "
+        "or use --emulator builtin."
+    )
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,8 @@ EMULATORS = {
     ),
     "mame": Emulator(
         "mame",
-        "a2600 -cart {rom} -window -nomaximize -sound none -skip_gameinfo -noreadconfig -cfg_directory {folder} "
+        "a2600 -cart {rom} -window -nomaximize -sound none -skip_gameinfo -noreadconfig -cfg_directory "
+        "{folder} "
         "-video soft -nofilter -nokeepaspect -resolution 704x446 -nomouse -speed {speed}"
         + (" -keyboardprovider win32" if sys.platform == "win32" else ""),
         r".*\[a2600\]",

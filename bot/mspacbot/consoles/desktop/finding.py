@@ -57,11 +57,15 @@ def _choose(screen: Screen, windows: Windows, candidates: list[Window]) -> Windo
                 showing.append(window)
     if len(showing) > 1:
         listing = "; ".join(f"{w.title!r} at {','.join(map(str, _box(windows, w) or ()))}" for w in showing)
-        raise Fault(f"Several windows show the game: {listing}. Choose one with --attach TITLE or --region X,Y,W,H.")
+        raise Fault(
+            f"Several windows show the game: {listing}. Choose one with --attach TITLE or --region X,Y,W,H."
+        )
     return showing[0] if showing else None
 
 
-def find_running(screen: Screen, windows: Windows, settings: ConsoleSettings) -> tuple[Window, Calibration | None]:
+def find_running(
+    screen: Screen, windows: Windows, settings: ConsoleSettings
+) -> tuple[Window, Calibration | None]:
     """The window of a game that the user started, and its picture if that has been found on the way."""
     if settings.region:
         found = keep_trying(lambda: screen.locate(Box(*settings.region or ())), 1)
@@ -76,8 +80,12 @@ def find_running(screen: Screen, windows: Windows, settings: ConsoleSettings) ->
         candidates = [window for window in windows.listed() if title.casefold() in window.title.casefold()]
         if window := _choose(screen, windows, candidates):
             return window, None
-        titles = ", ".join(repr(window.title[:60]) for window in windows.listed()[:8] if window.title) or "none"
-        raise Fault(f"No window with {title!r} in its title shows the game. Start it first. Open windows: {titles}.")
+        titles = (
+            ", ".join(repr(window.title[:60]) for window in windows.listed()[:8] if window.title) or "none"
+        )
+        raise Fault(
+            f"No window with {title!r} in its title shows the game. Start it first. Open windows: {titles}."
+        )
     candidates = [window for window in windows.listed() if _LIKELY_TITLE.search(window.title)]
     window = _choose(screen, windows, candidates)
     try:

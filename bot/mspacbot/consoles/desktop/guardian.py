@@ -39,12 +39,17 @@ class Guardian:
 
     def release_later(self, keys: list[str]) -> None:
         """Replace the keys that are to be released."""
-        self._tell(keys=keys, display={name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ})
+        self._tell(
+            keys=keys,
+            display={name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ},
+        )
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
         self._process.communicate()
         for child in self._children:
             child.kill()  # in case the guardian itself was killed

@@ -15,6 +15,7 @@ class Keyboard:
         self._controller, self._keys = Controller(), Key
         self._has_focus, self._guardian = has_focus, guardian
         self._held: str | None = None
+        self._used: list[str] = []
 
     def hold(self, name: str | None) -> None:
         """Have this key down and no other. Keys follow the focus, so without it none is pressed."""
@@ -25,12 +26,13 @@ class Keyboard:
             self._held = None
         if name and self._has_focus():
             self._held = name
-            self._guardian.release_later([name])
+            if name not in self._used:
+                self._used.append(name)
+                self._guardian.release_later(self._used)
             self._controller.press(self._keys[name])
-        else:
-            self._guardian.release_later([])
 
     def close(self) -> None:
         with suppress(Exception):  # the display may have gone, and its keys with it
             self.hold(None)
+            self._guardian.release_later([])
         del self._controller  # pynput closes its connection only then, and needs the display to be there

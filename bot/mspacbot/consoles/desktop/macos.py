@@ -11,7 +11,11 @@ from mspacbot_calibration.viewport import Box
 
 def _described(option: int, window_id: int = 0) -> list[Any]:
     """Ordinary windows, front to back; menus and the Dock lie on other layers."""
-    return [info for info in Quartz.CGWindowListCopyWindowInfo(option, window_id) or () if not info["kCGWindowLayer"]]
+    return [
+        info
+        for info in Quartz.CGWindowListCopyWindowInfo(option, window_id) or ()
+        if not info["kCGWindowLayer"]
+    ]
 
 
 class MacWindows:

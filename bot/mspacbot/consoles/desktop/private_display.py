@@ -23,18 +23,25 @@ def is_available() -> bool:
 
 def _authority(number: str, cookie: bytes) -> bytes:
     fields = (socket.gethostname().encode(), number.encode(), b"MIT-MAGIC-COOKIE-1", cookie)
-    return struct.pack(">H", _LOCAL_FAMILY) + b"".join(struct.pack(">H", len(field)) + field for field in fields)
+    return struct.pack(">H", _LOCAL_FAMILY) + b"".join(
+        struct.pack(">H", len(field)) + field for field in fields
+    )
 
 
 @contextmanager
 def private_display(guardian: Guardian, folder: Path, size: str = "1024x768") -> Iterator[None]:
     """Within, this process and its children use a new display, which the guardian will end."""
     if not is_available():
-        raise Fault("A private display needs Xvfb, on Linux. Install it (Debian: apt install xvfb), or leave out --private.")
+        raise Fault(
+            "A private display needs Xvfb, on Linux. Install it (Debian: apt install xvfb), "
+            "or leave out --private."
+        )
     authority, cookie = folder / "Xauthority", secrets.token_bytes(16)
     authority.write_bytes(_authority("", cookie))
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
-    server = guardian.start([*command, "-auth", str(authority)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    server = guardian.start(
+        [*command, "-auth", str(authority)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    )
     assert server.stdout is not None
     with server.stdout:
         number = server.stdout.readline().decode().strip()

@@ -15,7 +15,9 @@ class Screen:
         try:
             self._capture = mss.MSS()
         except mss.ScreenShotError as error:
-            raise Fault(f"Cannot capture the screen ({error}). Use --private or --emulator headless.") from error
+            raise Fault(
+                f"Cannot capture the screen ({error}). Use --private or --emulator headless."
+            ) from error
         whole = self._capture.monitors[0]
         self.box = Box(whole["left"], whole["top"], whole["width"], whole["height"])
         self._sampler: tuple[object, Sampler] | None = None
@@ -28,10 +30,14 @@ class Screen:
         """Calibrate on part of the desktop. The viewport is in the desktop's coordinates."""
         box = (within or self.box).clipped_to(self.box)
         if not box.area:
-            raise GameNotFound(f"That place is off the screen, which is {','.join(map(str, self.box))} (X,Y,W,H).")
+            raise GameNotFound(
+                f"That place is off the screen, which is {','.join(map(str, self.box))} (X,Y,W,H)."
+            )
         shot = np.asarray(cv2.cvtColor(self._grab(box), cv2.COLOR_BGRA2RGB), np.uint8)
         found = calibrate(shot)
-        return Calibration(found.edition, found.viewport.placed(box.left, box.top, box.width / shot.shape[1]), found.colours)
+        return Calibration(
+            found.edition, found.viewport.placed(box.left, box.top, box.width / shot.shape[1]), found.colours
+        )
 
     def picture(self, viewport: Viewport) -> Picture | None:
         """The native picture, or None if a part that matters is off the screen."""

@@ -33,12 +33,19 @@ log = logging.getLogger(__name__)
 
 
 def _launch(
-    emulator: Emulator, settings: ConsoleSettings, guardian: Guardian, folder: Path, screen: Screen, windows: Windows
+    emulator: Emulator,
+    settings: ConsoleSettings,
+    guardian: Guardian,
+    folder: Path,
+    screen: Screen,
+    windows: Windows,
 ) -> tuple[Window, Calibration]:
     rom = Path(shutil.copy(find_rom(settings.rom), folder / "ms_pacman.bin"))  # emulators go by the name
     command, output = emulator.command(folder, rom, settings.speed), folder / "output.txt"
     with output.open("wb") as file:
-        process = guardian.start(command, cwd=folder, env=_SDL_SETTINGS | os.environ, stdout=file, stderr=subprocess.STDOUT)
+        process = guardian.start(
+            command, cwd=folder, env=_SDL_SETTINGS | os.environ, stdout=file, stderr=subprocess.STDOUT
+        )
     started = time.monotonic()
     reason = "It opened no window."
     while time.monotonic() < started + _LAUNCH_SECONDS:
@@ -94,4 +101,6 @@ def open_window(settings: ConsoleSettings) -> Iterator[WindowConsole]:
         found = found or _bring_out(window, screen, windows, keyboard)
         log.info("Found the game in %r at %d,%d, %dx%d.", window.title, *found.viewport.box)
         emulator = EMULATORS.get(settings.emulator or "") or emulator_titled(window.title)
-        yield WindowConsole(settings, screen, windows, window, keyboard, found, emulator.start_key if emulator else "space")
+        yield WindowConsole(
+            settings, screen, windows, window, keyboard, found, emulator.start_key if emulator else "space"
+        )

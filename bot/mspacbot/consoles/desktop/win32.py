@@ -20,7 +20,9 @@ class Win32Windows:
         found, handle = [], self._user32.GetTopWindow(None)
         while handle:
             title, pid = ctypes.create_unicode_buffer(512), wintypes.DWORD()
-            if self._user32.IsWindowVisible(handle) and self._user32.GetWindowTextW(handle, title, len(title)):
+            if self._user32.IsWindowVisible(handle) and self._user32.GetWindowTextW(
+                handle, title, len(title)
+            ):
                 self._user32.GetWindowThreadProcessId(handle, ctypes.pointer(pid))
                 found.append(Window(handle, title.value, pid.value))
             handle = self._user32.GetWindow(handle, _NEXT_WINDOW)

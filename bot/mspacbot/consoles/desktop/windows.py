@@ -41,7 +41,10 @@ def has_display() -> bool:
 
 def connect() -> Windows:
     if not has_display():
-        raise Fault("There is no display (DISPLAY is not set). Run this on a desktop, or use --private or --emulator headless.")
+        raise Fault(
+            "There is no display (DISPLAY is not set). Run this on a desktop, "
+            "or use --private or --emulator headless."
+        )
     system = sys.platform  # through a name, so that mypy checks every branch
     if system == "win32":
         from mspacbot.consoles.desktop.win32 import Win32Windows

@@ -15,14 +15,17 @@ _FROM_A_PAGER = 2  # the source that window managers obey without question
 
 
 class X11Windows:
-    keys_hint = "Check that the emulator's keys are the arrows and Space, and that this is X11 and not Wayland."
+    keys_hint = (
+        "Check that the emulator's keys are the arrows and Space, and that this is X11 and not Wayland."
+    )
 
     def __init__(self) -> None:
         try:
             self._display = display.Display()
         except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as cause:
             raise Fault(
-                f"Cannot open the display {os.environ.get('DISPLAY')}. Check DISPLAY, or use --private or --emulator headless."
+                f"Cannot open the display {os.environ.get('DISPLAY')}. Check DISPLAY, "
+                "or use --private or --emulator headless."
             ) from cause
         self._display.set_error_handler(lambda *_: None)  # windows may close at any moment
         self._root = self._display.screen().root
@@ -49,7 +52,9 @@ class X11Windows:
                 for client in clients:
                     title = self._property(client, "_NET_WM_NAME") or self._property(client, "WM_NAME") or b""
                     pid = self._property(client, "_NET_WM_PID")
-                    found.append(Window(client.id, bytes(title).decode(errors="replace"), pid[0] if pid else None))
+                    found.append(
+                        Window(client.id, bytes(title).decode(errors="replace"), pid[0] if pid else None)
+                    )
         return found
 
     def box(self, window: Window) -> Box | None:

@@ -43,7 +43,9 @@ def _lattice(cells: NDArray[np.bool_]) -> Lattice:
 
     width = atari.SIZE[0]
     standing = np.column_stack([clear(x, x) for x in _LANE_XS])
-    rightward = np.column_stack([clear(*pair) for pair in zip(_LANE_XS, (*_LANE_XS[1:], _LANE_XS[0] + width), strict=True)])
+    rightward = np.column_stack(
+        [clear(*pair) for pair in zip(_LANE_XS, (*_LANE_XS[1:], _LANE_XS[0] + width), strict=True)]
+    )
     return Lattice(_LANE_XS, _YS, rightward, standing[:-1] & standing[1:], width, (8, 12), _STEP_SIZE)
 
 

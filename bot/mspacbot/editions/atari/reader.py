@@ -83,7 +83,10 @@ class AtariReader:
 
     def _learn_colours(self, picture: Picture, walls: atari.Walls) -> None:
         def suits(background: object) -> bool:
-            return background is not None and np.abs(walls.background - np.array(background)).max() < _SAME_COLOUR
+            return (
+                background is not None
+                and np.abs(walls.background - np.array(background)).max() < _SAME_COLOUR
+            )
 
         if not suits(self._colours.get("background")):
             given = self._given if suits(self._given.get("background", walls.background)) else {}

@@ -1,0 +1,77 @@
+import csv
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mspacbot import Bot
+from mspacbot.consoles.footage import image_shots
+from mspacbot_calibration import GameNotFound, atari, calibrate
+from mspacbot_calibration.viewport import Sampler
+from support import ROOT, maze_pictures
+from synthetic_desktops import make_desktop, worst_edge
+
+SAMPLES = ROOT.parent / "shared" / "frames"
+needs_samples = pytest.mark.skipif(not SAMPLES.exists(), reason="the sample screenshots are not beside this checkout")
+
+
+def load(path):
+    return next(image_shots(path))[0]
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_finds_and_reads_the_game_on_made_up_desktops(seed):
+    desktop, truth = make_desktop(maze_pictures()[seed % 4], seed)
+    found = calibrate(desktop)
+    assert worst_edge(found.viewport, truth) <= 1
+    bot = Bot()
+    bot.act(Sampler(found.viewport, atari.SIZE)(desktop))
+    assert bot.world.pacman[:2] == pytest.approx((79.5, 103.5), abs=2)
+    assert bot.world.lives == 2
+
+
+def test_a_native_picture_is_its_own_rectangle():
+    assert calibrate(maze_pictures()[1]).viewport.box == (0, 0, 160, 210)
+
+
+@pytest.mark.parametrize("cover", [(250, 250, 240), (0, 0, 0), (0, 28, 136), (228, 111, 111)])
+def test_a_covered_game_is_refused(cover):
+    desktop = np.zeros((700, 900, 3), np.uint8)
+    desktop[100:520, 100:740] = cv2.resize(maze_pictures()[0], (640, 420), interpolation=cv2.INTER_NEAREST)
+    desktop[60:230, 520:800] = cover
+    with pytest.raises(GameNotFound, match="partly hidden"):
+        calibrate(desktop)
+
+
+@settings(max_examples=25)
+@given(st.integers(1, 300), st.integers(1, 300), st.integers(1, 40), st.integers(0, 2**32 - 1))
+def test_arbitrary_pictures_are_refused(height, width, grain, seed):
+    blocks = np.random.default_rng(seed).integers(0, 2, (height, width)).repeat(grain, 0).repeat(grain, 1)
+    picture = np.array([(0, 28, 136), (228, 111, 111)], np.uint8)[blocks[:height, :width]]
+    with pytest.raises(GameNotFound):
+        calibrate(picture)
+
+
+@needs_samples
+def test_real_screenshots():
+    with (SAMPLES / "desktop" / "index.tsv").open() as index:
+        rows = list(csv.DictReader(index, delimiter="\t"))
+    for row in rows:
+        shot = load(SAMPLES / "desktop" / row["file"])
+        if any(word in row["file"] for word in ("covered", "menu", "gameover", "title")):
+            with pytest.raises(GameNotFound):
+                calibrate(shot)
+            continue
+        viewport, bot = calibrate(shot).viewport, Bot()
+        assert worst_edge(viewport, [float(row[name]) for name in ("x", "y", "width", "height")]) <= 2, row
+        bot.act(Sampler(viewport, atari.SIZE)(shot))
+        assert str(bot.world.score) == row["score"] or (row["score"], bot.world.phase) == ("none", "demo"), row
+
+
+@needs_samples
+def test_other_games_are_refused():
+    for path in (SAMPLES / "arcade" / "negatives").iterdir():
+        with pytest.raises(GameNotFound):
+            calibrate(load(path))

@@ -1,0 +1,105 @@
+import itertools
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from mspacbot import Bot
+from mspacbot.consoles.footage import read_footage
+from mspacbot.consoles.recording import Recording
+from mspacbot.errors import BadInput
+from support import CLIPS, assert_refused, lines, maze_pictures, run
+
+PICTURES = [picture for picture, _ in itertools.islice(Recording(CLIPS / "tunnel"), 24)]
+
+
+def on_desktop(picture, left=100):
+    desktop = np.full((600, 800, 3), (60, 110, 40), np.uint8)
+    desktop[50:470, left : left + 640] = cv2.resize(picture, (640, 420), interpolation=cv2.INTER_NEAREST)
+    return desktop
+
+
+def test_replay_gives_the_decisions_that_were_made_and_can_try_others(tmp_path):
+    games = lines("play", "--emulator", "headless", "--delay", 2, "--games", 2, "--frames", 500, "--record", tmp_path)
+    frames = lines("replay", tmp_path)
+    assert [frame["frame"] for frame in frames] == list(range(1000))
+    assert all(frame["stick"] == frame["recorded_stick"] for frame in frames)
+    assert [frames[499]["score"], frames[-1]["score"]] == [game["score"] for game in games]
+    assert frames[400].keys() >= {"phase", "lives", "level", "pacman", "ghosts", "fruit", "dots", "pills"}
+    assert "Eat" in frames[400]["rules"]
+    other = lines("replay", tmp_path, "--agent", "random")
+    assert [frame["ghosts"] for frame in other] == [frame["ghosts"] for frame in frames]
+    assert [frame["stick"] for frame in other] != [frame["stick"] for frame in frames]
+
+
+@pytest.mark.parametrize("whole_desktop", [False, True])
+@pytest.mark.parametrize("kind", ["png", "clear.png", "jpg", "gif"])
+def test_one_screenshot(tmp_path, kind, whole_desktop):
+    image = Image.fromarray(on_desktop(PICTURES[0]) if whole_desktop else PICTURES[0])
+    if kind == "clear.png":
+        image.putalpha(0)
+    image.save(tmp_path / f"shot.{kind}")
+    Image.fromarray(PICTURES[0]).save(tmp_path / "clean.png")
+    worlds = []
+    for name in (f"shot.{kind}", "clean.png"):
+        ((picture, _),), bot = read_footage(tmp_path / name), Bot()
+        bot.act(picture)
+        worlds.append(bot.world)
+    seen, clean = worlds
+    assert (seen.score, seen.lives, seen.phase) == (clean.score, clean.lives, "playing")
+    assert seen.pacman[:2] == pytest.approx(clean.pacman[:2], abs=1)
+    assert len(seen.dots) == pytest.approx(len(clean.dots), abs=1)
+
+
+def test_a_folder_is_read_in_natural_order_and_the_window_may_move(tmp_path):
+    for number, picture in enumerate(PICTURES[:12]):
+        Image.fromarray(on_desktop(picture, 100 if number < 6 else 20)).save(tmp_path / f"shot {number}.PNG")
+    (tmp_path / "notes.txt").write_text("not an image")
+    assert np.array_equal([picture for picture, _ in read_footage(tmp_path)], PICTURES[:12])
+
+
+def test_a_video_of_the_desktop_at_half_the_frame_rate(tmp_path):
+    video = cv2.VideoWriter(str(tmp_path / "plain.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 30, (800, 600))
+    for picture in PICTURES[::2]:
+        video.write(on_desktop(picture)[..., ::-1].copy())
+    video.release()
+    path = (tmp_path / "plain.mp4").rename(tmp_path / "100%d vidéo.mp4")
+    assert [elapsed for _, elapsed in read_footage(path)] == [1] + [2] * 11
+    for seen, clean in zip(lines("replay", path), lines("replay", CLIPS / "tunnel")[::2], strict=False):
+        assert seen["pacman"] == pytest.approx(clean["pacman"], abs=2)
+
+
+@pytest.mark.parametrize(("name", "count"), [("out.mp4", 60), ("out.gif", 40)])
+def test_the_video_shows_the_game_and_the_rules(tmp_path, name, count):
+    assert run("replay", CLIPS / "tunnel", "--video", tmp_path / name).returncode == 0
+    video = cv2.VideoCapture(str(tmp_path / name))
+    frames = [frame for _, frame in itertools.takewhile(lambda read: read[0], (video.read() for _ in range(99)))]
+    assert len(frames) == pytest.approx(count, abs=1)
+    assert frames[-1][100, 30].tolist() != frames[-1][110, 30].tolist()  # wall and corridor
+    assert np.abs(frames[-1][:, :480].astype(int) - frames[0][:, :480]).max() > 100
+    assert frames[-1][150:320, 590:].max() > 200  # the votes
+
+
+def test_what_cannot_be_replayed_is_refused(tmp_path):
+    (tmp_path / "bad.mp4").write_bytes(b"not a video" * 100)
+    assert_refused(run("replay", tmp_path / "bad.mp4"), 2, "not a video")
+    assert_refused(run("replay", tmp_path), 2, "neither a recording")
+    assert_refused(run("replay", CLIPS / "tunnel", "--video", tmp_path / "x.avi"), 2, ".mp4 or .gif")
+    Image.fromarray(maze_pictures()[0][::-1]).save(tmp_path / "other.png")
+    assert_refused(run("replay", tmp_path / "other.png"), 1, "No frame")
+    (tmp_path / "cut.png").write_bytes((tmp_path / "other.png").read_bytes()[:300])
+    assert_refused(run("replay", tmp_path / "cut.png"), 2, "truncated")
+
+
+@pytest.mark.parametrize("side", [8000, 60_000])
+def test_a_huge_image_is_refused_from_its_header(tmp_path, side):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0))
+    (tmp_path / "huge.png").write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT"))
+    with pytest.raises(BadInput, match="50 million"):
+        next(read_footage(tmp_path / "huge.png"))

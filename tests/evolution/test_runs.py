@@ -1,0 +1,140 @@
+"""`evolve` as users run it: killed, resumed, in parallel and on a cluster."""
+
+import csv
+import json
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import psutil
+import pytest
+
+from support import COMMAND, assert_refused, lines, run, wait_for, without_display
+
+HEADLESS = ["--games", "2", "--frames", "500", "--generations", "3", "--seed", "5", "--final-games", "0"]
+SIMULATED = ["--emulator", "simplified", "--games", "3", "--workers", "1"]
+
+
+def games_in(folder):
+    path = folder / "games.jsonl"
+    return path.read_text().splitlines() if path.exists() else []
+
+
+def outcome(folder):
+    return (folder / "best.json").read_text(), sorted(games_in(folder))
+
+
+def start(*arguments):
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], env=without_display(), stdout=subprocess.DEVNULL)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    generations = lines("evolve", folder, *HEADLESS, "--workers", "1")
+    assert [line["generation"] for line in generations] == [1, 2, 3]
+    return folder
+
+
+def test_a_run_leaves_parameters_plots_and_a_table(unbroken):
+    games = [json.loads(line) for line in games_in(unbroken)]
+    assert len(games) == 3 * 2 * 2
+    seeds = [[game["seed"] for game in games if game["candidate"] == candidate] for candidate in (0, 1)]
+    assert seeds[0] == seeds[1]
+    assert len(set(seeds[0])) == 6
+    with (unbroken / "games.csv").open() as table:
+        assert [int(row["score"]) for row in csv.DictReader(table)] == [game["score"] for game in games]
+    for name in ("learning-curve.png", "memberships.png"):
+        assert (unbroken / name).read_bytes().startswith(b"\x89PNG")
+    (game,) = lines("play", "--emulator", "headless", "--params", unbroken / "best.json", "--games", 1, "--frames", 400)
+    assert game["score"] > 0
+
+
+def test_after_sigkill_it_ends_as_an_unbroken_run_does(unbroken, tmp_path):
+    with start("evolve", tmp_path, *HEADLESS, "--workers", "2") as first:
+        wait_for(lambda: games_in(tmp_path))
+        workers = psutil.Process(first.pid).children(recursive=True)
+        wait_for(lambda: len(games_in(tmp_path)) >= 5)
+        first.kill()
+    wait_for(lambda: all(map(is_gone, workers)))
+    kept = games_in(tmp_path)
+    assert len(kept) < 12
+    with (tmp_path / "games.jsonl").open("a") as journal:
+        journal.write('{"generation":2,"candid')
+    lines("evolve", tmp_path, *HEADLESS, "--workers", "2")
+    assert games_in(tmp_path)[: len(kept)] == kept
+    assert outcome(tmp_path) == outcome(unbroken)
+
+
+def test_a_killed_worker_loses_no_game(unbroken, tmp_path):
+    with start("evolve", tmp_path, *HEADLESS, "--workers", "2") as evolution:
+        wait_for(lambda: games_in(tmp_path))
+        next(child for child in psutil.Process(evolution.pid).children() if "spawn_main" in str(child.cmdline())).kill()
+    assert evolution.returncode == 0
+    assert outcome(tmp_path) == outcome(unbroken)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_result(unbroken, tmp_path):
+    def dask(*arguments):
+        command = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1", "--no-dashboard"]
+        process = stack.enter_context(subprocess.Popen([*command, "--dashboard-address", "127.0.0.1:0"], stderr=subprocess.DEVNULL))
+        stack.callback(process.kill)
+        return process
+
+    with ExitStack() as stack:
+        contact, folder = tmp_path / "scheduler.json", tmp_path / "run"
+        dask("scheduler", "--port", 0, "--scheduler-file", contact)
+        wait_for(lambda: contact.exists() and contact.read_text().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        workers = [dask("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(2)]
+        evolution = stack.enter_context(start("evolve", folder, *HEADLESS, "--scheduler", address))
+        stack.callback(evolution.kill)
+        wait_for(lambda: len(games_in(folder)) >= 5, 120)
+        workers[0].kill()
+        assert len(games_in(folder)) < 12
+        assert evolution.wait(120) == 0
+    assert outcome(folder) == outcome(unbroken)
+
+
+@pytest.mark.parametrize("optimiser", ["es", "pbil", "cma"])
+def test_a_run_can_be_extended_with_every_optimiser(tmp_path, optimiser):
+    options = [*SIMULATED, "--optimiser", optimiser]
+    whole = lines("evolve", tmp_path / "whole", *options, "--generations", 6)
+    parts = [line for total in (2, 6) for line in lines("evolve", tmp_path / "parts", *options, "--generations", total)]
+    assert parts == whole
+    assert outcome(tmp_path / "parts") == outcome(tmp_path / "whole")
+    report = json.loads((tmp_path / "parts" / "report.json").read_text())
+    assert report == json.loads((tmp_path / "whole" / "report.json").read_text())
+    final = {json.loads(line)["seed"] for line in (tmp_path / "whole" / "final-games.jsonl").read_text().splitlines()}
+    assert len(final) == 3
+    assert final.isdisjoint(json.loads(line)["seed"] for line in games_in(tmp_path / "whole"))
+
+
+def test_a_second_process_changed_settings_and_damage_are_refused(tmp_path):
+    with start("evolve", tmp_path, *SIMULATED, "--generations", 10**6) as first:
+        try:
+            wait_for(lambda: games_in(tmp_path))
+            assert_refused(run("evolve", tmp_path, *SIMULATED), 2, "Another process")
+        finally:
+            first.terminate()
+    assert first.returncode == 128 + signal.SIGTERM
+    before = outcome(tmp_path)
+    assert_refused(run("evolve", tmp_path, *SIMULATED, "--seed", 1), 2, "0 for --seed")
+    assert outcome(tmp_path) == before
+    (tmp_path / "games.jsonl").write_text("rubbish\n" + "\n".join(before[1]) + "\n")
+    assert_refused(run("evolve", tmp_path, *SIMULATED), 2, "Line 1", "damaged")
+    assert len(games_in(tmp_path)) == len(before[1]) + 1
+
+
+def test_a_folder_of_other_files_is_not_taken_over(tmp_path):
+    (tmp_path / "best.json").write_text("mine")
+    assert_refused(run("evolve", tmp_path, *SIMULATED), 2, "other files")
+    assert [path.name for path in tmp_path.iterdir()] == ["best.json"]

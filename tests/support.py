@@ -1,0 +1,101 @@
+"""What many tests share."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ground_truth import OpenCartridge
+from mspacbot import Bot
+from mspacbot.maze import LEFT
+from mspacbot.model import Actor, Ghost, Phase, World
+
+ROOT = Path(__file__).parents[1]
+CLIPS = ROOT / "tests" / "recordings"
+COMMAND = [sys.executable, "-m", "mspacbot"]
+
+
+def without_display():
+    return {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
+
+
+def run(*arguments, env=None, timeout=200, **options):
+    """With no display unless `env` gives one, so that no test can type on the developer's desktop."""
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env=env or without_display(), timeout=timeout, **options)
+
+
+def lines(*arguments, **options):
+    done = run(*arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    assert "Traceback" not in done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def assert_refused(done, status, *words):
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    for word in words:
+        assert word in done.stderr.splitlines()[-1]
+
+
+def require(*programs):
+    for program in programs:
+        if not shutil.which(program, path=os.environ["PATH"] + os.pathsep + "/usr/games"):
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is not installed")
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+@cache
+def maze_pictures():
+    """The start of each of the four mazes."""
+    game, pictures = OpenCartridge(), []
+    for maze in range(4):
+        while game.truth().maze != maze:
+            game.end_level_at_next_dot()
+            game.step("LEFT")
+        pictures.append(game.step(frames=4))
+    return pictures
+
+
+@cache
+def maze_of(number=0):
+    bot = Bot()
+    bot.act(maze_pictures()[number])
+    return bot.world.maze
+
+
+def ghost_at(x, y, heading=LEFT, **state):
+    return Ghost(x, y, maze_of().node_at(x, y), heading, "red", speed=0.68, **state)
+
+
+def situation(x, y, heading, ghosts=(), dots=(), pills=(), edible_frames=0):
+    """The arguments of `Agent.decide`, on the first maze."""
+    maze = maze_of()
+    her = Actor(x, y, maze.node_at(x, y), heading)
+    assert maze.points[her.node] == (x, y)
+    dot_nodes, pill_nodes = (np.array([maze.node_at(*place) for place in food], np.int64) for food in (dots, pills))
+    world = World(
+        Phase.PLAYING,
+        pacman=her,
+        ghosts=tuple(ghosts),
+        edible_frames=edible_frames,
+        maze=maze,
+        dot_nodes=dot_nodes,
+        pill_nodes=pill_nodes,
+    )
+    return world, maze, her

@@ -1,0 +1,93 @@
+import subprocess
+import sys
+
+import ale_py
+import gymnasium
+import numpy as np
+import pytest
+
+from mspacbot import Bot, Stick
+from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.consoles.headless import HeadlessConsole
+from mspacbot.editions.atari import ATARI
+from mspacbot.maze import LEFT, UP
+from mspacbot.model import Decision
+from mspacbot.pilot import DelayMeter, Pilot
+from support import maze_pictures, situation, without_display
+
+
+def test_the_bot_needs_no_display_and_no_emulator():
+    code = "import sys, mspacbot; mspacbot.Bot(); print({'ale_py', 'pynput', 'mss', 'pygame'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], env=without_display(), text=True) == "set()\n"
+
+
+def test_the_bot_is_a_gymnasium_policy():
+    gymnasium.register_envs(ale_py)
+    env, bot, earned = gymnasium.make("ALE/MsPacman-v5", frameskip=1), Bot(), 0
+    assert env.unwrapped.get_action_meanings()[:5] == [stick.name for stick in Stick]
+    frame, _ = env.reset(seed=0)
+    for _ in range(1200):
+        frame, reward, *_ = env.step(bot.act(frame).value)
+        earned += reward
+    bot.act(frame)
+    assert bot.world.score == earned > 500
+    bot.reset()
+    assert (bot.world.score, bot.world.pacman) == (0, None)
+
+
+@pytest.mark.parametrize("frame", [np.zeros((84, 84), np.uint8), np.zeros((210, 160, 3)), None])
+def test_a_wrong_frame_is_refused(frame):
+    with pytest.raises(ValueError, match=r"\(210, 160, 3\)"):
+        Bot().act(frame)
+
+
+def test_a_frame_may_be_a_view_or_read_only_and_is_not_changed():
+    frame = maze_pictures()[0][..., ::-1].copy()[..., ::-1]
+    frame.flags.writeable = False
+    bot = Bot()
+    bot.act(frame)
+    assert len(bot.world.dots) == 150
+    assert np.array_equal(frame, maze_pictures()[0])
+
+
+@pytest.mark.parametrize("delay", [0, 3, 6])
+def test_the_delay_is_measured_during_play(delay):
+    console, bot = HeadlessConsole(ConsoleSettings(delay=delay, sticky=0)), Bot(delay=None)
+    console.prepare(0)
+    for _ in range(2000):
+        console.hold(bot.act(console.grab().picture))
+    assert bot.measured_delay == pytest.approx(delay, abs=1.5)
+
+
+def test_she_never_hovers_over_a_dot_that_has_gone():
+    # Overrating the delay makes her overshoot, which hides the eaten dot under her for good.
+    console, bot, scores = HeadlessConsole(ConsoleSettings(sticky=0)), Bot(delay=2), []
+    console.prepare(1)
+    for _ in range(1500):
+        console.hold(bot.act(console.grab().picture))
+        scores.append(bot.world.score)
+    assert max(map(scores.count, set(scores))) < 400
+
+
+class TurnsUpWhenItCan:
+    def __init__(self):
+        self.asked_at = []
+
+    def decide(self, world, maze, pacman):
+        self.asked_at.append(pacman[:2])
+        return Decision(UP if UP in maze.exits[pacman.node] else pacman.heading, {})
+
+
+def test_the_agent_is_asked_about_where_she_will_be():
+    agent = TurnsUpWhenItCan()
+    pilot = Pilot(agent, ATARI, 5, DelayMeter(2.5))
+    for _ in range(8):
+        pilot.steer(situation(85.5, 163.5, LEFT)[0], 1)
+    assert agent.asked_at[-1] == (81.5, 163.5)
+
+
+def test_a_turn_is_pressed_early_and_held_until_taken():
+    pilot = Pilot(TurnsUpWhenItCan(), ATARI, 2, DelayMeter(2.5))
+    walk = [(x + 0.5, 163.5, LEFT) for x in range(80, 64, -1)] + [(65.5, 159.5, UP)]
+    keys = [pilot.steer(situation(*place)[0], 1) for place in walk]
+    assert keys == [LEFT] * 10 + [UP] * 7

@@ -1,0 +1,94 @@
+"""The game's bookkeeping, on a console that shows a real recording."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from mspacbot import Bot
+from mspacbot.consoles.base import ConsoleSettings, Frame
+from mspacbot.consoles.headless import HeadlessConsole
+from mspacbot.consoles.recording import Recording
+from mspacbot.loop import Game, Limits
+from support import CLIPS, maze_pictures
+
+
+class Film:
+    edition, delay, colours = "atari", 0, {}  # noqa: RUF012
+
+    def __init__(self, pictures):
+        self.pictures, self.starts = iter(pictures), 0
+
+    def grab(self):
+        return Frame(next(self.pictures), 1, 0.0)
+
+    def press_start(self):
+        self.starts += 1
+
+    def now(self):
+        return 0.0
+
+    def prepare(self, *_):
+        pass
+
+    hold = search = prepare
+
+
+def clip(name):
+    return [picture for picture, _ in Recording(CLIPS / name)]
+
+
+def play(console, bot=None, **limits):
+    game = Game(console, bot or Bot(), 0, Limits(**limits))
+    for _ in game.steps():
+        pass
+    return game.result()
+
+
+@pytest.mark.parametrize("first", [200, 1000, 1760], ids=["game over", "title", "demo"])
+def test_the_demo_is_never_a_game_and_start_is_pressed(first):
+    pictures = clip("game_over_into_demo")[first:]
+    console = Film(pictures)
+    game = Game(console, Bot(), 0, Limits())
+    assert len(list(itertools.islice(game.steps(), len(pictures)))) == console.starts
+    assert not game.started
+
+
+def test_a_game_ends_on_the_black_screen_with_its_score():
+    ending = clip("game_over_into_demo")
+    result = play(Film([maze_pictures()[0]] * 3 + ending))
+    assert (result.end, result.score, result.disturbed) == ("game_over", 60, False)
+
+
+@pytest.mark.parametrize("shade", [0, 200])
+def test_a_cover_is_not_the_end_of_a_game(shade):
+    pictures = clip("pill_and_ghosts")
+    covered = pictures[:100] + [np.full_like(pictures[0], shade)] * 100 + pictures[200:]
+    result = play(Film(covered), frames=250)
+    assert result.end == "time_limit"
+    assert result.score > 5000
+
+
+def test_a_stalling_game_is_cut_off_and_its_idle_steps_do_not_count():
+    still = clip("tunnel")[:1] * 1000
+    result = play(Film(clip("tunnel")[:1] + still), stall=300)
+    assert result.end == "time_limit"
+    assert result.steps <= 1
+
+
+def test_headless_games_depend_on_the_seed_alone():
+    console = HeadlessConsole(ConsoleSettings(delay=1))
+
+    def scores(seed):
+        return [step.world.score for step in Game(console, Bot(delay=1), seed, Limits(900)).steps()]
+
+    assert scores(1) != scores(2)
+    assert scores(1) == scores(1)
+
+
+def test_the_levels_fitness_is_equation_1():
+    console = HeadlessConsole(ConsoleSettings())
+    game = Game(console, Bot(), 0, Limits(1000))
+    steps = list(game.steps())
+    playing = sum(step.world.phase == "playing" for step in steps)
+    assert game.result().levels == pytest.approx(1 - len(steps[-1].world.dots) / 150 + playing / 3600, abs=1e-3)
