@@ -38,14 +38,30 @@ def measure_stella(flags: str, window_manager: bool, seconds: float) -> str:
         box = desktop.windows.box(desktop.window_titled("Ms. Pac-Man"))
         assert box is not None
         width = min(box.width, box.height * 4 / 3) if "-fullscreen" in flags else box.width
-        truth = (box.left + (box.width - width) / 2, box.top + box.height * 11 / 228, width, box.height * 210 / 228)
+        truth = (
+            box.left + (box.width - width) / 2,
+            box.top + box.height * 11 / 228,
+            width,
+            box.height * 210 / 228,
+        )
         shot, start = desktop.screenshot(), time.perf_counter()
         try:
             found = calibrate(shot)
         except GameNotFound as error:
             return f"NOT FOUND: {error}"
         report = f"{worst_edge(found.viewport, truth):.2f} px in {time.perf_counter() - start:.2f} s"
-        command = [sys.executable, "-m", "mspacbot", "play", "--attach", "--json", "--games", "1", "--seconds", str(seconds)]
+        command = [
+            sys.executable,
+            "-m",
+            "mspacbot",
+            "play",
+            "--attach",
+            "--json",
+            "--games",
+            "1",
+            "--seconds",
+            str(seconds),
+        ]
         played = subprocess.run(command, capture_output=True, text=True, check=False)
         game = json.loads(played.stdout or "{}")
         return f"{report}; score {game.get('score')}, {game.get('fps')} pictures a second, {played.stderr.count('Waiting')} waits"
@@ -57,7 +73,9 @@ def measure_desktops(count: int) -> str:
         if seed % max(count // 8, 1) == 0 and seed:
             game.end_level_at_next_dot()
         game.set_lives(2)
-        desktop, truth = make_desktop(game.step(("LEFT", "UP", "RIGHT", "DOWN")[seed % 4], frames=37), 1000 + seed)
+        desktop, truth = make_desktop(
+            game.step(("LEFT", "UP", "RIGHT", "DOWN")[seed % 4], frames=37), 1000 + seed
+        )
         start = time.perf_counter()
         try:
             errors.append(worst_edge(calibrate(desktop).viewport, truth))
@@ -70,12 +88,18 @@ def measure_desktops(count: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--desktops", type=int, default=200)
-    parser.add_argument("--seconds", type=float, default=15, help="of play under each of Stella's settings; 0 for none")
+    parser.add_argument(
+        "--seconds", type=float, default=15, help="of play under each of Stella's settings; 0 for none"
+    )
     options = parser.parse_args()
     if options.desktops:
         print(measure_desktops(options.desktops), flush=True)
     for flags, window_manager in STELLA if options.seconds else ():
-        print(f"{flags}{'' if window_manager else ' (no window manager)'}:", measure_stella(flags, window_manager, options.seconds), flush=True)
+        print(
+            f"{flags}{'' if window_manager else ' (no window manager)'}:",
+            measure_stella(flags, window_manager, options.seconds),
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

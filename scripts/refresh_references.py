@@ -38,10 +38,19 @@ def stages(clip: Path) -> Iterator[dict[str, str]]:
         sprites = sorted(f"{s.look.name}:{s.colour}@{_place(s.x, s.y)}" for s in seen.sprites)
         food = 0 if seen.food is None else int((seen.food == PRESENT).sum())
         ghosts = [f"{g.name}{'*' * g.edible}{'x' * g.eaten}@{_place(*g)}" for g in world.ghosts]
-        counts = (world.score, world.lives, world.level, len(world.dots), len(world.pills), world.edible_frames)
+        counts = (
+            world.score,
+            world.lives,
+            world.level,
+            len(world.dots),
+            len(world.pills),
+            world.edible_frames,
+        )
         yield {
             "sighting": " ".join(map(str, (seen.scene.name, *seen.panel, food, *sprites))),
-            "world": " ".join(map(str, (world.phase, *counts, world.pacman and _place(*world.pacman), *ghosts))),
+            "world": " ".join(
+                map(str, (world.phase, *counts, world.pacman and _place(*world.pacman), *ghosts))
+            ),
             "stick": stick.name,
         }
 

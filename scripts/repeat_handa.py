@@ -1,6 +1,6 @@
 """Repeat Handa's experiment: (1+1)-ES on the six parameters, by mean steps over 5 games.
 
-python scripts/repeat_handa.py runs/handa [--generations 12] [--final-games 30]
+python scripts/repeat_handa.py runs/handa [--generations 10] [--final-games 20]
 
 One run starts from the `poor` preset and one from the hand-coded parameters. The same command resumes.
 """
@@ -24,8 +24,8 @@ STARTS = {"poor": "From a poor start", "hand": "From the hand-coded start"}
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--generations", type=int, default=12)
-    parser.add_argument("--final-games", type=int, default=30)
+    parser.add_argument("--generations", type=int, default=10)
+    parser.add_argument("--final-games", type=int, default=20)
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     options = parser.parse_args()
     figure = Figure((11, 4), layout="constrained")

@@ -16,7 +16,9 @@ def _wallpaper(dice: np.random.Generator) -> Picture:
     """Plain, the maze's own two colours, cloudy, or noise."""
     kind = dice.integers(6)
     if kind < 3:
-        return np.full((*SIZE[::-1], 3), (dice.integers(0, 256, 3), (0, 28, 136), (228, 111, 111))[kind], np.uint8)
+        return np.full(
+            (*SIZE[::-1], 3), (dice.integers(0, 256, 3), (0, 28, 136), (228, 111, 111))[kind], np.uint8
+        )
     grain = (200, 30, 3)[kind - 3]
     blotches = dice.integers(0, 256, (SIZE[1] // grain, SIZE[0] // grain, 3), np.uint8)
     return np.asarray(cv2.resize(blotches, SIZE, interpolation=cv2.INTER_CUBIC), np.uint8)
@@ -37,8 +39,12 @@ def make_desktop(native: Picture, seed: int) -> tuple[Picture, tuple[int, int, i
     if dice.random() < 0.3:
         desktop = display_profile()(desktop)
     if dice.random() < 0.4:
-        packed = cv2.imencode(".jpg", desktop[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, int(dice.integers(60, 95))))[1]
-        desktop = np.ascontiguousarray(np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR), np.uint8)[..., ::-1])
+        packed = cv2.imencode(
+            ".jpg", desktop[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, int(dice.integers(60, 95)))
+        )[1]
+        desktop = np.ascontiguousarray(
+            np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR), np.uint8)[..., ::-1]
+        )
     return desktop, (x, y, width, height)
 
 

@@ -29,7 +29,9 @@ def without_display():
 def run(*arguments, env=None, timeout=200, **options):
     """With no display unless `env` gives one, so that no test can type on the developer's desktop."""
     command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, env=env or without_display(), timeout=timeout, **options)
+    return subprocess.run(
+        command, capture_output=True, text=True, env=env or without_display(), timeout=timeout, **options
+    )
 
 
 def lines(*arguments, **options):
@@ -88,7 +90,9 @@ def situation(x, y, heading, ghosts=(), dots=(), pills=(), edible_frames=0):
     maze = maze_of()
     her = Actor(x, y, maze.node_at(x, y), heading)
     assert maze.points[her.node] == (x, y)
-    dot_nodes, pill_nodes = (np.array([maze.node_at(*place) for place in food], np.int64) for food in (dots, pills))
+    dot_nodes, pill_nodes = (
+        np.array([maze.node_at(*place) for place in food], np.int64) for food in (dots, pills)
+    )
     world = World(
         Phase.PLAYING,
         pacman=her,

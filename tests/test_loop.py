@@ -14,7 +14,7 @@ from support import CLIPS, maze_pictures
 
 
 class Film:
-    edition, delay, colours = "atari", 0, {}  # noqa: RUF012
+    edition, delay, colours = "atari", 0, {}
 
     def __init__(self, pictures):
         self.pictures, self.starts = iter(pictures), 0
@@ -91,4 +91,6 @@ def test_the_levels_fitness_is_equation_1():
     game = Game(console, Bot(), 0, Limits(1000))
     steps = list(game.steps())
     playing = sum(step.world.phase == "playing" for step in steps)
-    assert game.result().levels == pytest.approx(1 - len(steps[-1].world.dots) / 150 + playing / 3600, abs=1e-3)
+    assert game.result().levels == pytest.approx(
+        1 - len(steps[-1].world.dots) / 150 + playing / 3600, abs=1e-3
+    )

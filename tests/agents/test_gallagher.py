@@ -17,7 +17,9 @@ NAMES = table.SPACE.names
 
 def chances(params, ways, heading, right, down):
     out = np.empty(4)
-    retreat = rules.chances(table.chance_table(params), params["p1"], sum(1 << way for way in ways), heading, right, down, out)
+    retreat = rules.chances(
+        table.chance_table(params), params["p1"], sum(1 << way for way in ways), heading, right, down, out
+    )
     return retreat, out.tolist()
 
 
@@ -38,7 +40,11 @@ def test_the_85_parameters_stand_in_the_order_of_table_1():
 
 @pytest.mark.parametrize(
     ("preset", "corridor", "crossing"),
-    [("h1", [0.5, 0.5], [0.25] * 4), ("h2", [0.8, 0.2], [0.3, 0.1, 0.3, 0.3]), ("h3", [0.99, 0.01], [0.33, 0.01, 0.33, 0.33])],
+    [
+        ("h1", [0.5, 0.5], [0.25] * 4),
+        ("h2", [0.8, 0.2], [0.3, 0.1, 0.3, 0.3]),
+        ("h3", [0.99, 0.01], [0.33, 0.01, 0.33, 0.33]),
+    ],
 )
 def test_presets_have_the_values_that_the_paper_quotes(preset, corridor, crossing):
     values = list(load_params("gallagher", preset).values())
@@ -49,7 +55,9 @@ def test_every_parameter_is_used_and_no_situation_lacks_one():
     dice, used = np.random.default_rng(0), set()
     params = table.SPACE.repair(np.r_[15, dice.uniform(0.1, 1, 84)])
     by_value = {round(value, 9): name for name, value in params.items()}
-    for ways in ([DOWN, *(way for way in (UP, RIGHT, LEFT) if bits >> way & 1)] for bits in range(16) if bits & 0b1011):
+    for ways in (
+        [DOWN, *(way for way in (UP, RIGHT, LEFT) if bits >> way & 1)] for bits in range(16) if bits & 0b1011
+    ):
         for right in (-2, -1, 0, 1, 2, 40):
             for down in range(-2, 3):
                 found = chances(params, ways, UP, right, down)[1]
@@ -83,7 +91,9 @@ def test_the_live_agent_decides_once_a_cell():
 
 def test_the_live_agent_retreats_from_the_nearest_ghost():
     ghosts = [ghost_at(109.5, 163.5), ghost_at(25.5, 163.5)]
-    decision = Gallagher(load_params("gallagher", "h3"), 0).decide(*situation(49.5, 163.5, LEFT, ghosts=ghosts))
+    decision = Gallagher(load_params("gallagher", "h3"), 0).decide(
+        *situation(49.5, 163.5, LEFT, ghosts=ghosts)
+    )
     assert decision.fired == {"Retreat": {"RIGHT": 1.0}}
 
 
@@ -96,10 +106,15 @@ def test_the_simulated_maze_is_the_arcade_ones_size():
 def test_equation_1_and_the_order_of_table_2():
     means = []
     for preset in ("h1", "h2", "h3"):
-        games = [play_simplified(Player("gallagher", load_params("gallagher", preset)), seed, Limits()) for seed in range(20)]
+        games = [
+            play_simplified(Player("gallagher", load_params("gallagher", preset)), seed, Limits())
+            for seed in range(20)
+        ]
         means.append(statistics.fmean(game.levels for game in games))
         if preset == "h1":
             for game in games:
                 assert game.end == "game_over"
-                assert game.levels == pytest.approx(game.score / 2440 + min(game.frames / LEVEL_TICKS, 1), abs=1e-4)
+                assert game.levels == pytest.approx(
+                    game.score / 2440 + min(game.frames / LEVEL_TICKS, 1), abs=1e-4
+                )
     assert means[0] < means[1] < means[2]

@@ -46,7 +46,10 @@ def test_chase_goes_for_the_closer_edible_ghost_and_leaves_the_dot():
 
 
 def test_a_ghost_about_to_recover_is_avoided():
-    assert decide(79.5, 163.5, RIGHT, ghosts=[ghost_at(92.5, 163.5, edible=True)], edible_frames=5).direction == LEFT
+    assert (
+        decide(79.5, 163.5, RIGHT, ghosts=[ghost_at(92.5, 163.5, edible=True)], edible_frames=5).direction
+        == LEFT
+    )
 
 
 def test_eat_is_weak_always_on_and_measures_along_the_maze():
@@ -73,4 +76,7 @@ def test_go_through_is_silent_when_the_ghost_gets_there_first():
 def test_a_power_pill_is_wanted_only_with_ghosts_about():
     food = {"dots": [(33.5, 163.5)], "pills": [(9.5, 151.5)]}
     assert decide(17.5, 163.5, LEFT, **food).direction == RIGHT
-    assert decide(17.5, 163.5, LEFT, ghosts=[ghost_at(149.5, 7.5), ghost_at(141.5, 7.5)], **food).direction == LEFT
+    assert (
+        decide(17.5, 163.5, LEFT, ghosts=[ghost_at(149.5, 7.5), ghost_at(141.5, 7.5)], **food).direction
+        == LEFT
+    )

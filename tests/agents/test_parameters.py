@@ -60,7 +60,9 @@ def test_any_proposal_is_repaired_into_valid_parameters(agent, seed, spread):
     assert all(sum(params[name] for name in group) == pytest.approx(1) for group in space.groups)
 
 
-@pytest.mark.parametrize(("agent", "preset"), [(name, preset) for name, kind in AGENTS.items() for preset in kind.presets])
+@pytest.mark.parametrize(
+    ("agent", "preset"), [(name, preset) for name, kind in AGENTS.items() for preset in kind.presets]
+)
 def test_presets_are_whole_and_belong_to_one_agent(agent, preset):
     assert list(load_params(agent, preset)) == AGENTS[agent].space.names
     assert owner_of(preset) == agent

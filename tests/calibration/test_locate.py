@@ -14,7 +14,9 @@ from support import ROOT, maze_pictures
 from synthetic_desktops import make_desktop, worst_edge
 
 SAMPLES = ROOT.parent / "shared" / "frames"
-needs_samples = pytest.mark.skipif(not SAMPLES.exists(), reason="the sample screenshots are not beside this checkout")
+needs_samples = pytest.mark.skipif(
+    not SAMPLES.exists(), reason="the sample screenshots are not beside this checkout"
+)
 
 
 def load(path):
@@ -67,7 +69,9 @@ def test_real_screenshots():
         viewport, bot = calibrate(shot).viewport, Bot()
         assert worst_edge(viewport, [float(row[name]) for name in ("x", "y", "width", "height")]) <= 2, row
         bot.act(Sampler(viewport, atari.SIZE)(shot))
-        assert str(bot.world.score) == row["score"] or (row["score"], bot.world.phase) == ("none", "demo"), row
+        assert str(bot.world.score) == row["score"] or (row["score"], bot.world.phase) == ("none", "demo"), (
+            row
+        )
 
 
 @needs_samples

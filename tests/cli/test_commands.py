@@ -61,19 +61,43 @@ def test_a_game_cut_short_by_the_clock_is_reported():
 
 
 def test_bench_compares_two_agents_on_the_same_seeds():
-    (line,) = lines("bench", "--games", 3, "--frames", 1500, "--seed", 7, "--versus", "random", "--workers", 2)
+    (line,) = lines(
+        "bench", "--games", 3, "--frames", 1500, "--seed", 7, "--versus", "random", "--workers", 2
+    )
     other = line["versus"]
     assert line["seeds"] == other["seeds"] == [7, 8, 9]
     assert line["mean"] == line["fitness"] == pytest.approx(statistics.fmean(line["scores"]))
-    assert line["ci95"][1] - line["mean"] == pytest.approx(4.3027 * statistics.stdev(line["scores"]) / 3**0.5, rel=1e-3)
-    assert line["difference_ci95"][0] < line["difference"] == pytest.approx(line["mean"] - other["mean"], abs=0.01)
+    assert line["ci95"][1] - line["mean"] == pytest.approx(
+        4.3027 * statistics.stdev(line["scores"]) / 3**0.5, rel=1e-3
+    )
+    assert (
+        line["difference_ci95"][0]
+        < line["difference"]
+        == pytest.approx(line["mean"] - other["mean"], abs=0.01)
+    )
     assert line["mean"] > 2 * other["mean"]
-    (alone,) = lines("bench", "--agent", "random", "--games", 3, "--frames", 1500, "--seed", 7, "--workers", 1)
+    (alone,) = lines(
+        "bench", "--agent", "random", "--games", 3, "--frames", 1500, "--seed", 7, "--workers", 1
+    )
     assert alone["scores"] == other["scores"]
 
 
 def test_gallagher_plays_the_cartridge_with_one_ghost(tmp_path):
-    (game,) = lines("play", "--emulator", "headless", "--params", "h3", "--ghosts", 1, "--games", 1, "--frames", 1200, "--record", tmp_path)
+    (game,) = lines(
+        "play",
+        "--emulator",
+        "headless",
+        "--params",
+        "h3",
+        "--ghosts",
+        1,
+        "--games",
+        1,
+        "--frames",
+        1200,
+        "--record",
+        tmp_path,
+    )
     assert game["score"] >= 200
     frames = lines("replay", tmp_path)
     assert {len(frame["ghosts"]) for frame in frames[20:]} == {1}
@@ -85,9 +109,15 @@ def test_calibrate_shows_and_saves_what_it_found(tmp_path):
     desktop.paste(Image.fromarray(maze_pictures()[2]).resize((480, 420), Image.Resampling.NEAREST), (70, 90))
     desktop.save(tmp_path / "écran 1.png")
     (found,) = lines("calibrate", "--image", tmp_path / "écran 1.png", "--save", tmp_path / "profile.json")
-    assert [found[name] for name in ("x", "y", "width", "height")] == pytest.approx([70, 90, 480, 420], abs=0.6)
+    assert [found[name] for name in ("x", "y", "width", "height")] == pytest.approx(
+        [70, 90, 480, 420], abs=0.6
+    )
     profile = read_profile(tmp_path / "profile.json")
-    assert (found["edition"], profile.viewport.box, profile.colours["wall 3"]) == ("atari", (70, 90, 480, 420), (170, 170, 170))
+    assert (found["edition"], profile.viewport.box, profile.colours["wall 3"]) == (
+        "atari",
+        (70, 90, 480, 420),
+        (170, 170, 170),
+    )
     assert "#aaaaaa wall 3" in run("calibrate", "--image", tmp_path / "écran 1.png").stdout
     Image.new("RGB", (900, 700), "navy").save(tmp_path / "empty.png")
     assert_refused(run("calibrate", "--image", tmp_path / "empty.png"), 1, "No Ms. Pac-Man maze")

@@ -23,7 +23,9 @@ def on_desktop(picture, left=100):
 
 
 def test_replay_gives_the_decisions_that_were_made_and_can_try_others(tmp_path):
-    games = lines("play", "--emulator", "headless", "--delay", 2, "--games", 2, "--frames", 500, "--record", tmp_path)
+    games = lines(
+        "play", "--emulator", "headless", "--delay", 2, "--games", 2, "--frames", 500, "--record", tmp_path
+    )
     frames = lines("replay", tmp_path)
     assert [frame["frame"] for frame in frames] == list(range(1000))
     assert all(frame["stick"] == frame["recorded_stick"] for frame in frames)
@@ -76,7 +78,9 @@ def test_a_video_of_the_desktop_at_half_the_frame_rate(tmp_path):
 def test_the_video_shows_the_game_and_the_rules(tmp_path, name, count):
     assert run("replay", CLIPS / "tunnel", "--video", tmp_path / name).returncode == 0
     video = cv2.VideoCapture(str(tmp_path / name))
-    frames = [frame for _, frame in itertools.takewhile(lambda read: read[0], (video.read() for _ in range(99)))]
+    frames = [
+        frame for _, frame in itertools.takewhile(lambda read: read[0], (video.read() for _ in range(99)))
+    ]
     assert len(frames) == pytest.approx(count, abs=1)
     assert frames[-1][100, 30].tolist() != frames[-1][110, 30].tolist()  # wall and corridor
     assert np.abs(frames[-1][:, :480].astype(int) - frames[0][:, :480]).max() > 100

@@ -75,7 +75,11 @@ def test_memory_does_not_grow_with_length(tmp_path):
     assert peaks[1] < 1.1 * peaks[0]
 
 
-@given(st.sampled_from(["header.json", "steps.jsonl", "frames-000000.zlib"]), st.floats(0, 1), st.binary(max_size=4))
+@given(
+    st.sampled_from(["header.json", "steps.jsonl", "frames-000000.zlib"]),
+    st.floats(0, 1),
+    st.binary(max_size=4),
+)
 def test_any_damage_gives_frames_or_a_clear_error(tmp_path, name, where, junk):
     shutil.copytree(CLIPS / "tunnel", tmp_path, dirs_exist_ok=True)
     content = (tmp_path / name).read_bytes()

@@ -16,13 +16,16 @@ class Monitors:
         self.density = density
         self.monitors = [{"left": -1000, "top": -200, "width": 1600, "height": 800}]
         self.pixels = np.full((round(800 * density), round(1600 * density), 4), 90, np.uint8)
-        game = cv2.resize(maze_pictures()[0], None, fx=4 * density, fy=2 * density, interpolation=cv2.INTER_NEAREST_EXACT)
+        game = cv2.resize(
+            maze_pictures()[0], None, fx=4 * density, fy=2 * density, interpolation=cv2.INTER_NEAREST_EXACT
+        )
         corner = round(100 * density)
         self.pixels[corner : corner + len(game), corner : corner + game.shape[1], :3] = game[..., ::-1]
 
     def grab(self, box):
         left, top, width, height = (
-            round(value * self.density) for value in (box["left"] + 1000, box["top"] + 200, box["width"], box["height"])
+            round(value * self.density)
+            for value in (box["left"] + 1000, box["top"] + 200, box["width"], box["height"])
         )
         assert min(left, top) >= 0
         return self.pixels[top : top + height, left : left + width]

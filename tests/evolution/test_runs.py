@@ -26,7 +26,9 @@ def outcome(folder):
 
 
 def start(*arguments):
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], env=without_display(), stdout=subprocess.DEVNULL)
+    return subprocess.Popen(
+        [*COMMAND, *map(str, arguments)], env=without_display(), stdout=subprocess.DEVNULL
+    )
 
 
 def is_gone(process):
@@ -54,7 +56,9 @@ def test_a_run_leaves_parameters_plots_and_a_table(unbroken):
         assert [int(row["score"]) for row in csv.DictReader(table)] == [game["score"] for game in games]
     for name in ("learning-curve.png", "memberships.png"):
         assert (unbroken / name).read_bytes().startswith(b"\x89PNG")
-    (game,) = lines("play", "--emulator", "headless", "--params", unbroken / "best.json", "--games", 1, "--frames", 400)
+    (game,) = lines(
+        "play", "--emulator", "headless", "--params", unbroken / "best.json", "--games", 1, "--frames", 400
+    )
     assert game["score"] > 0
 
 
@@ -77,15 +81,29 @@ def test_after_sigkill_it_ends_as_an_unbroken_run_does(unbroken, tmp_path):
 def test_a_killed_worker_loses_no_game(unbroken, tmp_path):
     with start("evolve", tmp_path, *HEADLESS, "--workers", "2") as evolution:
         wait_for(lambda: games_in(tmp_path))
-        next(child for child in psutil.Process(evolution.pid).children() if "spawn_main" in str(child.cmdline())).kill()
+        next(
+            child
+            for child in psutil.Process(evolution.pid).children()
+            if "spawn_main" in str(child.cmdline())
+        ).kill()
     assert evolution.returncode == 0
     assert outcome(tmp_path) == outcome(unbroken)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(unbroken, tmp_path):
     def dask(*arguments):
-        command = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1", "--no-dashboard"]
-        process = stack.enter_context(subprocess.Popen([*command, "--dashboard-address", "127.0.0.1:0"], stderr=subprocess.DEVNULL))
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            *map(str, arguments),
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+        ]
+        process = stack.enter_context(
+            subprocess.Popen([*command, "--dashboard-address", "127.0.0.1:0"], stderr=subprocess.DEVNULL)
+        )
         stack.callback(process.kill)
         return process
 
@@ -108,12 +126,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(unbroken, tmp_path
 def test_a_run_can_be_extended_with_every_optimiser(tmp_path, optimiser):
     options = [*SIMULATED, "--optimiser", optimiser]
     whole = lines("evolve", tmp_path / "whole", *options, "--generations", 6)
-    parts = [line for total in (2, 6) for line in lines("evolve", tmp_path / "parts", *options, "--generations", total)]
+    parts = [
+        line
+        for total in (2, 6)
+        for line in lines("evolve", tmp_path / "parts", *options, "--generations", total)
+    ]
     assert parts == whole
     assert outcome(tmp_path / "parts") == outcome(tmp_path / "whole")
     report = json.loads((tmp_path / "parts" / "report.json").read_text())
     assert report == json.loads((tmp_path / "whole" / "report.json").read_text())
-    final = {json.loads(line)["seed"] for line in (tmp_path / "whole" / "final-games.jsonl").read_text().splitlines()}
+    final = {
+        json.loads(line)["seed"]
+        for line in (tmp_path / "whole" / "final-games.jsonl").read_text().splitlines()
+    }
     assert len(final) == 3
     assert final.isdisjoint(json.loads(line)["seed"] for line in games_in(tmp_path / "whole"))
 

@@ -20,8 +20,14 @@ def random_maze(seed):
 def plain_distances(rightward, downward, start):
     """A search over pixels that shares nothing with the product's graph."""
     width, links = 3 * rightward.shape[1], {}
-    pairs = [((3 * c + i, 2 * r), ((3 * c + i + 1) % width, 2 * r)) for r, c in np.argwhere(rightward) for i in range(3)]
-    pairs += [((3 * c, 2 * r + i), (3 * c, 2 * r + i + 1)) for r, c in np.argwhere(downward) for i in range(2)]
+    pairs = [
+        ((3 * c + i, 2 * r), ((3 * c + i + 1) % width, 2 * r))
+        for r, c in np.argwhere(rightward)
+        for i in range(3)
+    ]
+    pairs += [
+        ((3 * c, 2 * r + i), (3 * c, 2 * r + i + 1)) for r, c in np.argwhere(downward) for i in range(2)
+    ]
     for one, other in pairs:
         links.setdefault(one, []).append(other)
         links.setdefault(other, []).append(one)

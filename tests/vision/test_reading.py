@@ -46,7 +46,9 @@ def test_the_tracker_agrees_with_ram_on_all_four_mazes():
     assert shares["fruit"] >= 0.97
 
 
-@pytest.mark.parametrize(("drop", "distortion"), [(1 / 3, "none"), (0, "blend"), (0, "phosphor"), (0, "smear")])
+@pytest.mark.parametrize(
+    ("drop", "distortion"), [(1 / 3, "none"), (0, "blend"), (0, "phosphor"), (0, "smear")]
+)
 def test_the_tracker_stands_dropped_frames_and_filters(drop, distortion):
     shares = measure(2500, drop, distortion=distortion).shares()
     assert shares["pacman"] >= 0.99
@@ -56,7 +58,9 @@ def test_the_tracker_stands_dropped_frames_and_filters(drop, distortion):
 @given(st.integers(0, 2**32 - 1), st.integers(1, 10**6))
 def test_any_picture_gives_a_stick(seed, elapsed):
     dice, bot = np.random.default_rng(seed), Bot()
-    inks = np.array([(210, 164, 74), (200, 72, 72), (66, 114, 194), (214, 214, 214), (184, 50, 50), (0, 0, 0)])
+    inks = np.array(
+        [(210, 164, 74), (200, 72, 72), (66, 114, 194), (214, 214, 214), (184, 50, 50), (0, 0, 0)]
+    )
     for _ in range(4):
         picture = maze_pictures()[dice.integers(4)].copy()
         floor = (picture == (0, 28, 136)).all(axis=2) & (dice.random((210, 160)) < dice.random() ** 4)

@@ -36,6 +36,7 @@ class Referee:
             self.phase = Phase.UNREADABLE
         else:
             self.phase = Phase.TITLE if panel.score is None else Phase.GAME_OVER
+            self._maze_phase = Phase.READY
         # A game that went out of sight, perhaps behind something black, may have ended or not.
         lost_sight = self.phase is Phase.UNREADABLE or (self.phase is Phase.TITLE and self._seen_game)
         self.in_game = None if lost_sight and self.in_game is not False else False

@@ -1,0 +1,159 @@
+"""Keys reach the game's window and no other, and none stays down."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from contextlib import closing, contextmanager
+
+import psutil
+import pytest
+from Xlib import X, display
+
+from support import COMMAND, assert_refused, run, wait_for
+
+
+class Bystander:
+    """Another program's window, which counts the key presses that it gets."""
+
+    def __init__(self, desktop):
+        self.server = display.Display()
+        self.window = self.server.screen().root.create_window(
+            0, 0, 150, 100, 0, X.CopyFromParent, event_mask=X.KeyPressMask
+        )
+        self.window.set_wm_name("notes on Ms. Pac-Man")
+        self.window.map()
+        self.server.sync()
+        self.windows, self.known_as = desktop.windows, desktop.window_titled("notes on")
+
+    def take_focus(self):
+        self.windows.activate(self.known_as)
+        wait_for(lambda: self.windows.has_focus(self.known_as))
+
+    def presses(self):
+        self.server.sync()
+        return sum(self.server.next_event().type == X.KeyPress for _ in range(self.server.pending_events()))
+
+    def any_key_down(self):
+        return any(self.server.query_keymap())
+
+    def close(self):
+        self.server.close()
+
+
+@pytest.fixture
+def bystander(desktop):
+    with closing(Bystander(desktop)) as window:
+        yield window
+
+
+@contextmanager
+def playing(*arguments):
+    command = [*COMMAND, *map(str, arguments), "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as bot:
+        try:
+            yield bot
+        finally:
+            bot.kill()
+
+
+def wait_until_steering(bystander):
+    wait_for(bystander.any_key_down)
+    time.sleep(0.7)  # that may have been the start key
+    wait_for(bystander.any_key_down)
+
+
+def test_nothing_is_typed_without_the_focus_and_it_is_not_taken_back(desktop, bystander):
+    with playing("play", "--emulator", "stella") as bot:
+        wait_until_steering(bystander)
+        bystander.take_focus()
+        wait_for(lambda: not bystander.any_key_down())
+        bystander.presses()  # X itself repeats a key that was down as the focus moved
+        time.sleep(5)
+        assert (bystander.presses(), bystander.any_key_down()) == (0, False)
+        assert desktop.windows.has_focus(bystander.known_as)
+        desktop.windows.activate(desktop.window_titled("Stella"))
+        wait_for(bystander.any_key_down)
+        bot.terminate()
+        assert "does not have the focus" in bot.communicate()[1]
+
+
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL], ids=lambda number: number.name
+)
+def test_every_way_out_releases_the_keys_and_ends_the_emulator(desktop, bystander, number):
+    with playing("play", "--emulator", "stella") as bot:
+        wait_until_steering(bystander)
+        children = psutil.Process(bot.pid).children()
+        assert "stella" in [child.name() for child in children]
+        bot.send_signal(number)
+        output, errors = bot.communicate()
+    assert not bystander.any_key_down()
+    wait_for(
+        lambda: all(not child.is_running() or child.status() == psutil.STATUS_ZOMBIE for child in children)
+    )
+    assert "Traceback" not in errors
+    if number != signal.SIGKILL:
+        assert (bot.returncode, json.loads(output)["end"]) == (128 + number, "stopped")
+
+
+@pytest.mark.parametrize(
+    "way", [["--attach"], ["--attach", "Stella"], ["--attach", "notes"], ["--region", "0,0,400,300"]], ids=str
+)
+def test_with_no_game_on_screen_no_key_is_pressed(bystander, way):
+    bystander.take_focus()
+    assert_refused(run("play", *way, env=os.environ), 1, "No ")
+    assert bystander.presses() == 0
+
+
+def test_a_closed_window_ends_play_with_a_message(desktop, bystander):
+    stella = desktop.start_stella()
+    with playing("play", "--attach") as bot:
+        wait_until_steering(bystander)
+        stella.kill()
+        output, errors = bot.communicate()
+    assert (bot.returncode, json.loads(output)["end"], bystander.any_key_down()) == (1, "fault", False)
+    assert "window has closed" in errors
+
+
+def test_evolve_plays_again_a_game_whose_emulator_was_killed(desktop, bystander, tmp_path):
+    options = [
+        "--emulator",
+        "stella",
+        "--speed",
+        4,
+        "--games",
+        1,
+        "--frames",
+        1000,
+        "--generations",
+        1,
+        "--final-games",
+        0,
+    ]
+    with playing("evolve", tmp_path, "--params", "poor", *options) as bot:
+        wait_until_steering(bystander)
+        next(child for child in psutil.Process(bot.pid).children() if child.name() == "stella").kill()
+        errors = bot.communicate()[1]
+    assert bot.returncode == 0, errors
+    assert "Launching it again" in errors
+    games = [json.loads(line) for line in (tmp_path / "games.jsonl").read_text().splitlines()]
+    assert [(game["frames"] >= 1000, game["score"] > 0) for game in games] == [(True, True)] * 2
+
+
+@pytest.mark.parametrize("desktop", [True, False], ids=["openbox", "no window manager"], indirect=True)
+def test_the_live_view_neither_covers_the_game_nor_takes_its_focus(desktop, bystander):
+    with playing("play", "--emulator", "stella", "--show"):
+        view, game = desktop.window_titled("live view"), desktop.window_titled("Stella")
+        wait_until_steering(bystander)
+        assert desktop.windows.has_focus(game)
+        box = desktop.windows.box(view)
+        assert not box.clipped_to(desktop.windows.box(game)).area
+        wait_for(
+            lambda: (
+                desktop.screenshot()[box.top : box.top + box.height, box.left : box.left + box.width].std()
+                > 30
+            )
+        )
+    wait_for(lambda: "live view" not in str(desktop.windows.listed()))
