@@ -2,7 +2,7 @@
 
 python scripts/measure_calibration.py [--desktops 200] [--seconds 15]
 
-Stella's true rectangle comes from its window's size: it shows 160x228, and the native picture starts at row 11.
+Stella's true rectangle comes from its window: it shows 160x228, and the native picture starts at row 11.
 """
 
 import argparse
@@ -64,7 +64,8 @@ def measure_stella(flags: str, window_manager: bool, seconds: float) -> str:
         ]
         played = subprocess.run(command, capture_output=True, text=True, check=False)
         game = json.loads(played.stdout or "{}")
-        return f"{report}; score {game.get('score')}, {game.get('fps')} pictures a second, {played.stderr.count('Waiting')} waits"
+        waits = played.stderr.count("Waiting")
+        return f"{report}; score {game.get('score')}, {game.get('fps')} pictures a second, {waits} waits"
 
 
 def measure_desktops(count: int) -> str:
@@ -82,7 +83,8 @@ def measure_desktops(count: int) -> str:
         except GameNotFound:
             missed.append(seed)
         times.append(time.perf_counter() - start)
-    return f"{len(errors)} of {count} found (missed: {missed}); worst edge {max(errors):.2f} px; slowest {max(times):.2f} s"
+    worst = f"worst edge {max(errors):.2f} px; slowest {max(times):.2f} s"
+    return f"{len(errors)} of {count} found (missed: {missed}); {worst}"
 
 
 def main() -> None:

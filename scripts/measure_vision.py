@@ -71,7 +71,7 @@ def measure(
         if game.truth().lives < 1:
             game.set_lives(2)
         level_frames += 1
-        if level_frames > frames // 9 and not forced:
+        if level_frames > max(frames // 9, 1000) and not forced:
             game.end_level_at_next_dot()
             forced = True
         picture = distort(game.step(action))

@@ -1,6 +1,6 @@
 """Repeat Handa's experiment: (1+1)-ES on the six parameters, by mean steps over 5 games.
 
-python scripts/repeat_handa.py runs/handa [--generations 10] [--final-games 20]
+python scripts/repeat_handa.py runs/handa [--generations N] [--final-games 20]
 
 One run starts from the `poor` preset and one from the hand-coded parameters. The same command resumes.
 """
@@ -18,19 +18,20 @@ from mspacbot.evolution.journal import RunSettings, claim_run
 from mspacbot.evolution.run import Run
 from mspacbot.games.workers import open_workers
 
-STARTS = {"poor": "From a poor start", "hand": "From the hand-coded start"}
+# Better parameters make longer games, so the second run has fewer generations.
+STARTS = {"poor": ("From a poor start", 10), "hand": ("From the hand-coded start", 6)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--generations", type=int, default=10)
+    parser.add_argument("--generations", type=int, help="for both runs")
     parser.add_argument("--final-games", type=int, default=20)
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     options = parser.parse_args()
     figure = Figure((11, 4), layout="constrained")
     with open_workers(options.workers) as workers:
-        for axes, (start, title) in zip(figure.subplots(1, 2), STARTS.items(), strict=True):
+        for axes, (start, (title, generations)) in zip(figure.subplots(1, 2), STARTS.items(), strict=True):
             params, folder = load_params("handa", start), options.folder / start
             settings = RunSettings(
                 agent="handa",
@@ -43,7 +44,7 @@ def main() -> None:
             )
             with claim_run(folder, settings):
                 run = Run(folder, settings, workers)
-                for generation in run.evolve(options.generations):
+                for generation in run.evolve(options.generations or generations):
                     print(start, generation, flush=True)
                 write_summaries(folder, settings, run.history, run.optimiser.best)
                 print(start, run.report(options.final_games), flush=True)

@@ -8,7 +8,7 @@ from mspacbot.consoles.base import Frame
 from mspacbot.consoles.footage import read_footage
 from mspacbot.consoles.recording import Recording
 from mspacbot.loop import Step
-from mspacbot.model import World
+from mspacbot.model import Actor, Ghost, World
 
 Replay = Iterator[tuple[Step, str | None]]
 """Each step, with the stick that was recorded for it if there is one."""
@@ -38,14 +38,24 @@ def describe(world: World) -> dict[str, object]:
     def place(x: float, y: float, *_: object) -> dict[str, object]:
         return {"x": round(x, 1), "y": round(y, 1)}
 
+    def at(actor: Actor | Ghost) -> dict[str, object]:
+        steps = world.maze and world.maze.nearest_intersection(actor.node)[1]
+        return place(*actor) | {"steps_to_intersection": steps}
+
+    def steps_from_her(ghost: Ghost) -> int | None:
+        return (
+            int(world.maze.distance[world.pacman.node, ghost.node]) if world.maze and world.pacman else None
+        )
+
     return {
         "phase": world.phase.value,
         "score": world.score,
         "lives": world.lives,
         "level": world.level,
-        "pacman": world.pacman and place(*world.pacman),
+        "pacman": world.pacman and at(world.pacman),
         "ghosts": [
-            place(*ghost)
+            at(ghost)
+            | {"steps_from_her": steps_from_her(ghost)}
             | {name: getattr(ghost, name) for name in ("name", "edible", "flashing", "eaten", "in_pen")}
             for ghost in world.ghosts
         ],

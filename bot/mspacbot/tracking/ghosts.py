@@ -8,6 +8,7 @@ from mspacbot.tracking.tracks import Track, separation
 
 _LONGEST_FLICKER = 12  # frames
 _AFTERGLOW = 4  # frames for which phosphor or blending may still show a ghost's old look
+_PEN_DRIFT_FRAMES = 4
 _FORGOTTEN = 90  # frames unseen, after which a ghost is not in this game
 
 
@@ -16,6 +17,7 @@ class _GhostTrack(Track):
         super().__init__(x, y, node, turnabout=2)
         self.edible = self.flashing = self.eaten = False
         self.since_change = _AFTERGLOW
+        self.drift = (0.0, 0.0)  # pixels a frame, while in the pen
         self.coasting = 0  # frames of play since it was seen
 
     def become(self, *, edible: bool = False, eaten: bool = False) -> None:
@@ -102,6 +104,10 @@ class GhostTracker:
         return self._tracks[name]
 
     def _observe(self, track: _GhostTrack, sprite: Sprite) -> None:
+        if track.coasting > 1 or sprite.x != track.x or sprite.y != track.y:
+            frames = max(track.coasting, 2)  # sprites move every second frame
+            near = self._within_reach(track, sprite) and self._in_pen(track)
+            track.drift = ((sprite.x - track.x) / frames, (sprite.y - track.y) / frames) if near else (0, 0)
         track.observe(self._maze, sprite)
         track.coasting = 0
         self.moved |= track.moved
@@ -197,6 +203,9 @@ class GhostTracker:
         x, y, node, heading, in_pen = track.x, track.y, track.node, track.heading, self._in_pen(track)
         if in_pen:
             node, heading = self._door, NOWHERE
+            # The pen has no corridors to follow, and its ghosts turn often: trust the drift only a little.
+            ahead = min(track.coasting, _PEN_DRIFT_FRAMES)
+            x, y = x + track.drift[0] * ahead, y + track.drift[1] * ahead
         elif track.coasting > 1 and heading != NOWHERE:
             node, heading = self._maze.coast(
                 node, heading, int(min(track.coasting, _LONGEST_FLICKER) * speed)
