@@ -22,7 +22,7 @@ class Film:
     def grab(self):
         return Frame(next(self.pictures), 1, 0.0)
 
-    def press_start(self):
+    def press_start(self, insist):
         self.starts += 1
 
     def now(self):
@@ -94,3 +94,18 @@ def test_the_levels_fitness_is_equation_1():
     assert game.result().levels == pytest.approx(
         1 - len(steps[-1].world.dots) / 150 + playing / 3600, abs=1e-3
     )
+
+
+def test_a_last_life_that_stands_still_is_not_taken_for_a_dead_start_key():
+    insisted = []
+    console = Film(clip("last_life")[:1] * 50)
+    console.press_start = lambda insist: insisted.append(insist)
+    list(itertools.islice(Game(console, Bot(), 0, Limits(whole=True)).steps(), 50))
+    assert insisted == [False] * 50
+
+
+def test_a_cartridge_that_is_reloaded_ends_the_game_as_a_fault():
+    demo = clip("game_over_into_demo")[1800:]
+    for picture in demo:
+        picture[185:] = 0  # as at power-on, no score is shown
+    assert play(Film(clip("tunnel") + demo)).end == "fault"

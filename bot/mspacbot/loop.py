@@ -54,12 +54,14 @@ class GameResult(msgspec.Struct, frozen=True, kw_only=True):
     """Handa's fitness: frames in which she could move, up to the last point that she scored."""
     levels: float
     """Gallagher and Ryan's fitness."""
-    step_ms: dict[str, float] = {}
+    step_ms: dict[str, float]
     fps: float | None = None
     """Different pictures seen in a second of play."""
     delay: float | None = None
     disturbed: bool = False
     """A life was lost while the game could not be seen or steered."""
+    out_of_time: bool = False
+    """The clock cut it short, and not one of the game's own limits."""
 
 
 class Game:
@@ -67,7 +69,7 @@ class Game:
 
     def __init__(self, console: Console, bot: Bot, seed: int, limits: Limits) -> None:
         self._console, self._bot, self._seed, self._limits = console, bot, seed, limits
-        self.started = False
+        self.started = self._out_of_time = False
         self.end: End | None = None
         self._world = World()
         self._frames = self._playing = self._steps = self._black = self._unreadable = self._pictures = 0
@@ -99,9 +101,9 @@ class Game:
                 self._count(frame, world)
                 self.end = self._ending(frame, world)
             elif not (bot.in_game or frame.trouble or world.phase is Phase.UNREADABLE):
-                console.press_start()
+                console.press_start(insist=bot.in_game is False)
             if self.end is None and time.time() >= self._limits.deadline:
-                self.end = "time_limit"
+                self.end, self._out_of_time = "time_limit", True
             yield Step(frame, stick, world, bot.decision, bot.measured_delay, seed)
             seed = None
         console.hold(Stick.NOOP)
@@ -146,8 +148,10 @@ class Game:
 
     def _ending(self, frame: Frame, world: World) -> End | None:
         self._black = self._black + frame.elapsed if world.phase is Phase.GAME_OVER else 0
-        if frame.ended or self._black >= _GAME_OVER_FRAMES or world.phase is Phase.DEMO:
+        if frame.ended or self._black >= _GAME_OVER_FRAMES:
             return "game_over"
+        if world.phase is Phase.DEMO:
+            return "fault"  # it ended unseen, or the cartridge was reloaded
         limits = self._limits
         if self._frames >= (limits.frames or math.inf) or self._playing - self._steps >= (
             limits.stall or math.inf
@@ -171,6 +175,7 @@ class Game:
             fps=round(self._pictures / self._seconds, 1) if self._seconds else None,
             delay=None if self._bot.measured_delay is None else round(self._bot.measured_delay, 1),
             disturbed=self._disturbed,
+            out_of_time=self._out_of_time,
         )
 
 

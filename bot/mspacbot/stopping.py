@@ -12,15 +12,15 @@ class Stopped(BaseException):
 
 
 _pending: int | None = None
-_raised = False
 _deferrals = 0
 
 
 def _on_signal(number: int, _frame: object) -> None:
     global _pending
-    _pending = _pending or number
-    if not _deferrals:
-        check()
+    if _pending is None:  # a second Ctrl-C must not cut the clean-up short
+        _pending = number
+        if not _deferrals:
+            check()
 
 
 def listen() -> None:
@@ -31,10 +31,8 @@ def listen() -> None:
 
 
 def check() -> None:
-    """Raise `Stopped` if a signal has come: once only, so that a second Ctrl-C cannot cut clean-up short."""
-    global _raised
-    if _pending and not _raised:
-        _raised = True
+    """Raise `Stopped` if a signal has come. Long loops call this: a finaliser may have swallowed the first."""
+    if _pending:
         raise Stopped(_pending)
 
 

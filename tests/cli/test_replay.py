@@ -16,9 +16,11 @@ from support import CLIPS, assert_refused, lines, maze_pictures, run
 PICTURES = [picture for picture, _ in itertools.islice(Recording(CLIPS / "tunnel"), 24)]
 
 
-def on_desktop(picture, left=100):
+def on_desktop(picture, left=100, top=50):
     desktop = np.full((600, 800, 3), (60, 110, 40), np.uint8)
-    desktop[50:470, left : left + 640] = cv2.resize(picture, (640, 420), interpolation=cv2.INTER_NEAREST)
+    desktop[top : top + 420, left : left + 640] = cv2.resize(
+        picture, (640, 420), interpolation=cv2.INTER_NEAREST
+    )
     return desktop
 
 
@@ -58,9 +60,17 @@ def test_one_screenshot(tmp_path, kind, whole_desktop):
 
 def test_a_folder_is_read_in_natural_order_and_the_window_may_move(tmp_path):
     for number, picture in enumerate(PICTURES[:12]):
-        Image.fromarray(on_desktop(picture, 100 if number < 6 else 20)).save(tmp_path / f"shot {number}.PNG")
+        Image.fromarray(on_desktop(picture, 100 if number < 4 else 20, 50 if number < 8 else 62)).save(
+            tmp_path / f"shot {number}.PNG"
+        )
     (tmp_path / "notes.txt").write_text("not an image")
     assert np.array_equal([picture for picture, _ in read_footage(tmp_path)], PICTURES[:12])
+
+
+def test_a_folder_may_begin_with_screens_that_have_no_maze(tmp_path):
+    for number, picture in enumerate([np.zeros_like(PICTURES[0])] * 5 + PICTURES[:1]):
+        Image.fromarray(on_desktop(picture)).save(tmp_path / f"{number}.png")
+    assert np.array_equal(list(read_footage(tmp_path))[-1][0], PICTURES[0])
 
 
 def test_a_video_of_the_desktop_at_half_the_frame_rate(tmp_path):
@@ -93,7 +103,8 @@ def test_what_cannot_be_replayed_is_refused(tmp_path):
     assert_refused(run("replay", tmp_path), 2, "neither a recording")
     assert_refused(run("replay", CLIPS / "tunnel", "--video", tmp_path / "x.avi"), 2, ".mp4 or .gif")
     Image.fromarray(maze_pictures()[0][::-1]).save(tmp_path / "other.png")
-    assert_refused(run("replay", tmp_path / "other.png"), 1, "No frame")
+    assert_refused(run("replay", tmp_path / "other.png", "--video", tmp_path / "bad.mp4"), 1, "No frame")
+    assert (tmp_path / "bad.mp4").read_bytes() == b"not a video" * 100
     (tmp_path / "cut.png").write_bytes((tmp_path / "other.png").read_bytes()[:300])
     assert_refused(run("replay", tmp_path / "cut.png"), 2, "truncated")
 

@@ -78,6 +78,19 @@ def test_after_sigkill_it_ends_as_an_unbroken_run_does(unbroken, tmp_path):
     assert outcome(tmp_path) == outcome(unbroken)
 
 
+def test_ctrl_c_on_a_pool_is_quiet(tmp_path):
+    command = [*COMMAND, "evolve", tmp_path, "--games", "20", "--frames", "300", "--workers", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as evolution:
+        wait_for(lambda: games_in(tmp_path))
+        evolution.send_signal(signal.SIGINT)
+        assert (evolution.communicate()[1], evolution.returncode) == ("", 130)
+
+
+def test_a_game_that_the_clock_cut_short_is_not_kept(tmp_path):
+    assert lines("evolve", tmp_path, "--seconds", 0.5, "--workers", 1) == []
+    assert games_in(tmp_path) == []
+
+
 def test_a_killed_worker_loses_no_game(unbroken, tmp_path):
     with start("evolve", tmp_path, *HEADLESS, "--workers", "2") as evolution:
         wait_for(lambda: games_in(tmp_path))

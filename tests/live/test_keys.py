@@ -107,6 +107,17 @@ def test_with_no_game_on_screen_no_key_is_pressed(bystander, way):
     assert bystander.presses() == 0
 
 
+def test_a_bot_that_was_suspended_says_so(desktop, bystander):
+    with playing("play", "--emulator", "stella") as bot:
+        wait_until_steering(bystander)
+        bot.send_signal(signal.SIGSTOP)
+        time.sleep(1.5)
+        bot.send_signal(signal.SIGCONT)
+        time.sleep(1)
+        bot.terminate()
+        assert "held up" in bot.communicate()[1]
+
+
 def test_a_closed_window_ends_play_with_a_message(desktop, bystander):
     stella = desktop.start_stella()
     with playing("play", "--attach") as bot:

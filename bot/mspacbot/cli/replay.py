@@ -3,6 +3,7 @@ import time
 from argparse import Namespace
 from contextlib import ExitStack, closing
 
+from mspacbot import stopping
 from mspacbot.bot import Bot
 from mspacbot.cli.choices import choose_player
 from mspacbot.cli.output import print_json, terminal
@@ -64,6 +65,7 @@ def run(options: Namespace) -> None:
         video = stack.enter_context(closing(VideoFile(options.video))) if options.video else None
         view = stack.enter_context(closing(LiveView(dict(os.environ)))) if options.show else None
         for step, recorded in steps:
+            stopping.check()
             world = step.world
             if options.json:
                 print_json(_line(frames, step, recorded))
@@ -81,10 +83,12 @@ def run(options: Namespace) -> None:
                 began = began or time.monotonic() - step.frame.time
                 time.sleep(min(max(began + step.frame.time - time.monotonic(), 0), 1))
                 view.show(step)
+        if not readable:
+            raise GameNotFound(f"No frame of {options.source} shows Ms. Pac-Man in plain view.")
+        if video:
+            video.finish()
         if view and view.is_open:
             time.sleep(_LAST_LOOK)
-    if not readable:
-        raise GameNotFound(f"No frame of {options.source} shows Ms. Pac-Man in plain view.")
     if not options.json:
         terminal.print(
             f"{frames:,} frames."

@@ -38,8 +38,11 @@ class Console(Protocol):
 
     def hold(self, stick: Stick) -> None: ...
 
-    def press_start(self) -> None:
-        """Ask for a new game. Harmless during one, and may be called on every frame."""
+    def press_start(self, *, insist: bool = True) -> None:
+        """Ask for a new game. Harmless during one, and may be called on every frame.
+
+        With `insist`, no game can be on, so presses that keep doing nothing are a `Fault`.
+        """
 
     def search(self) -> None:
         """The last picture was unreadable: look for the game again."""

@@ -11,6 +11,7 @@ import numpy as np
 from natsort import natsorted, ns
 from PIL import Image, ImageSequence, UnidentifiedImageError
 
+from mspacbot.editions.atari.panel import PanelReader
 from mspacbot.errors import BadInput
 from mspacbot.model import Picture
 from mspacbot_calibration import GameNotFound, atari, calibrate
@@ -112,7 +113,7 @@ def _first_sampler(source: Path) -> Sampler | None:
     for index, (shot, _) in enumerate(itertools.islice(_shots(source), _SEARCH_FOR)):
         if _is_native(shot):
             return None
-        if index < 4 or index % _SEARCH_EVERY == 0:
+        if source.is_dir() or index < 4 or index % _SEARCH_EVERY == 0:
             try:
                 return _sampler_for(shot)
             except GameNotFound as error:
@@ -122,12 +123,13 @@ def _first_sampler(source: Path) -> Sampler | None:
 
 def read_footage(source: Path) -> Iterator[tuple[Picture, int]]:
     """Each native picture, with the game frames since the one before."""
-    sampler, wait, owed = _first_sampler(source), 0, 1.0
+    sampler, panel, wait, owed = _first_sampler(source), PanelReader(), 0, 1.0
     for shot, duration in _shots(source):
         picture, wait = shot, wait - 1
         if not _is_native(shot):
             picture = sampler(shot) if sampler else np.full((*atari.SIZE[::-1], 3), 128, np.uint8)
-            if wait <= 0 and atari.read_walls(picture) is None:  # the window may have moved
+            # The window may have moved. The fruit icon shows a smaller move than the walls do.
+            if wait <= 0 and (atari.read_walls(picture) is None or panel.read(picture).prize is None):
                 try:
                     sampler = _sampler_for(shot)
                     picture = sampler(shot)

@@ -35,7 +35,7 @@ class HeadlessConsole:
     def hold(self, stick: Stick) -> None:
         self._held = _ACTIONS[stick]
 
-    def press_start(self) -> None:
+    def press_start(self, *, insist: bool = True) -> None:
         """`prepare` has started the game."""
 
     def search(self) -> None:

@@ -53,7 +53,7 @@ class VideoFile:
         if not path.parent.is_dir() or path.is_dir() or not os.access(path.parent, os.W_OK):
             raise BadInput(f"Cannot write {path}. Choose a file in a folder that exists and is writable.")
         self._path, self._each, self._slides = path, _GAME_FRAMES_EACH[suffix], Slides()
-        self._owed, self._written = self._each - 1, False
+        self._owed = self._each - 1
         self._cleanup = ExitStack()
         self._draft = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "draft" + suffix)
         self._writer = ExitStack()
@@ -75,12 +75,14 @@ class VideoFile:
         self._slides.see(step)
         repeats, self._owed = divmod(self._owed + min(step.frame.elapsed, 60), self._each)
         if repeats:
-            picture, self._written = render(self._slides.make(step)), True
+            picture = render(self._slides.make(step))
             for _ in range(repeats):
                 self._write(picture)
+
+    def finish(self) -> None:
+        self._writer.close()
+        shutil.move(self._draft, self._path)
 
     def close(self) -> None:
         with self._cleanup:
             self._writer.close()
-            if self._written:
-                shutil.move(self._draft, self._path)

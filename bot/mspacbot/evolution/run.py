@@ -17,7 +17,7 @@ from mspacbot.evolution import journal, pbil
 from mspacbot.evolution.es import OnePlusOne
 from mspacbot.evolution.journal import Entry, Journal, RunSettings
 from mspacbot.evolution.optimiser import Optimiser
-from mspacbot.games.jobs import Job, scoring_limits, was_interrupted
+from mspacbot.games.jobs import Job, scoring_limits
 from mspacbot.games.players import Player
 from mspacbot.games.statistics import Summary, summarise, summarise_gain
 from mspacbot.games.workers import Workers
@@ -98,7 +98,7 @@ class Run:
             for candidate, game in missing
         ]
         for index, result in self._workers(jobs) if jobs else ():
-            if not was_interrupted(jobs[index], result):
+            if not result.out_of_time:
                 fitness = getattr(result, settings.fitness)
                 games.add(
                     Entry(

@@ -67,11 +67,11 @@ def _play_in_window(job: Job) -> GameResult | None:
     for _ in range(ATTEMPTS):
         try:
             result = _play_on(kept_window.get(job), job)
-        except GameLost as error:
+        except GameLost:
             kept_window.close()
             if job.console.emulator is None:
                 raise
-            log.warning("%s Launching it again.", str(error).partition(". ")[0].rstrip(".") + ".")
+            log.warning("The emulator has gone. Launching it again.")
             continue
         if result and result.end == "time_limit" and job.console.private:
             kept_window.close()  # quicker than waiting for her to die, where no user sees it
@@ -88,7 +88,8 @@ def play_job(job: Job) -> GameResult | None:
     if time.time() >= job.limits.deadline:
         return None
     if job.console.emulator == "simplified":
-        return play_simplified(job.player, job.seed, job.limits)
+        with stopping.deferred():
+            return play_simplified(job.player, job.seed, job.limits)
     if job.console.windowed:
         return _play_in_window(job)
     with open_console(job.console) as console:
@@ -97,8 +98,3 @@ def play_job(job: Job) -> GameResult | None:
 
 def play_jobs(jobs: list[Job]) -> list[GameResult | None]:
     return [play_job(job) for job in jobs]
-
-
-def was_interrupted(job: Job, result: GameResult) -> bool:
-    """Whether the clock cut the game short, and not one of the game's own limits."""
-    return result.end == "time_limit" and time.time() >= job.limits.deadline

@@ -5,6 +5,7 @@ import threading
 
 import msgspec
 
+from mspacbot import stopping
 from mspacbot.agents.parameters import Params
 from mspacbot.bot import Bot
 from mspacbot.consoles.base import Console, ConsoleSettings
@@ -35,7 +36,9 @@ def warm_up(player: Player, settings: ConsoleSettings) -> None:
         console = HeadlessConsole(ConsoleSettings())
         console.prepare(0)
         bot = player.bot(console)
-        for _ in range(280):  # until everyone is on the move
-            console.hold(bot.act(console.grab().picture))
+        with stopping.deferred():  # the compiler's callbacks would swallow a Ctrl-C
+            for _ in range(280):  # until everyone is on the move
+                stopping.check()
+                console.hold(bot.act(console.grab().picture))
     finally:
         notice.cancel()

@@ -90,6 +90,7 @@ def play_simplified(player: Player, seed: int, limits: Limits) -> GameResult:
         level=level,
         frames=ticks,
         end="game_over" if died else "time_limit",
+        step_ms={"p50": 0.0, "p99": 0.0},  # there is no picture and no key
         steps=last_meal,
         levels=round(fitness, 4),
     )

@@ -19,6 +19,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
+from mspacbot import stopping
 from mspacbot.errors import BadInput, Fault
 from mspacbot.games.jobs import ATTEMPTS, Job, kept_window, play_job, play_jobs
 from mspacbot.loop import GameResult
@@ -46,19 +47,15 @@ def _play_on(executor: Executor, jobs: dict[int, Job]) -> Results:
     waiting: dict[Future[list[GameResult | None]], list[int]] = {
         executor.submit(play_jobs, [jobs[index] for index in batch]): batch for batch in batches
     }
-    try:
-        while waiting:
-            # With a timeout, because Windows delivers no Ctrl-C during an endless wait.
-            for future in sorted(
-                wait(waiting, 1, FIRST_COMPLETED).done, key=lambda done: done.exception() is not None
-            ):
-                for index, result in zip(waiting.pop(future), future.result(), strict=True):
-                    del jobs[index]
-                    if result:
-                        yield index, result
-    finally:
-        for future in waiting:
-            future.cancel()
+    while waiting:
+        stopping.check()
+        # With a timeout, because Windows delivers no Ctrl-C during an endless wait.
+        done = wait(waiting, 1, FIRST_COMPLETED).done
+        for future in sorted(done, key=lambda each: each.exception() is not None):
+            for index, result in zip(waiting.pop(future), future.result(), strict=True):
+                del jobs[index]
+                if result:
+                    yield index, result
 
 
 def _start_worker() -> None:
@@ -101,7 +98,7 @@ class _LocalPool:
             with suppress(psutil.Error):
                 offspring += psutil.Process(worker.pid).children(recursive=True)
             worker.kill()
-        self._executor.shutdown(cancel_futures=True)
+        self._executor.shutdown()
         self._executor = None
         psutil.wait_procs(offspring, timeout=3)
 

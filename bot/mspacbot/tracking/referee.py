@@ -6,6 +6,7 @@ from mspacbot.model import Panel, Phase, Scene
 
 _STILL_FRAMES = 8  # no live frame is still for this long, except the pause over an eaten ghost
 _UNPAID_DOTS = 4
+_SCORELESS_PICTURES = 120
 
 
 class Evidence(NamedTuple):
@@ -26,7 +27,7 @@ class Referee:
         self.in_game: bool | None = None
         """None until the pictures tell: one frame of the demo looks just like the last life."""
         self._maze_phase = Phase.PLAYING
-        self._still = 0
+        self._still = self._scoreless = 0
         self._seen_game = False
         self._paid: tuple[int | None, int] | None = None  # the score, and the food left when it last changed
 
@@ -43,6 +44,7 @@ class Referee:
         self._paid = None
 
     def judge_maze(self, scene: Scene, panel: Panel, evidence: Evidence, elapsed: int) -> None:
+        self._scoreless = self._scoreless + 1 if panel.score is None else 0
         self._judge_game(panel, evidence)
         self._still = 0 if evidence.moved or evidence.frozen else self._still + elapsed
         if scene is Scene.FLASHING_MAZE:
@@ -67,7 +69,7 @@ class Referee:
         if panel.lives and panel.score is not None:
             self.in_game, self._paid, self._seen_game = True, None, True
         elif panel.score is None:
-            if not self._seen_game:
+            if not self._seen_game or (self._scoreless > _SCORELESS_PICTURES and not panel.lives):
                 self.in_game = False  # a copyright line stands where the score would be
         elif self._paid is None or panel.score != self._paid[0]:
             if self._paid is not None and self.in_game is None:

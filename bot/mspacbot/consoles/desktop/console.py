@@ -18,7 +18,7 @@ from mspacbot_calibration import Calibration, GameNotFound
 
 _ARROWS = {stick: None if stick is Stick.NOOP else stick.name.lower() for stick in Stick}
 _START_HELD, _START_EVERY, _START_PRESSES = 0.1, 0.5, 16  # seconds, seconds, and presses before giving up
-_PAUSED_AFTER, _SEARCH_EVERY = 1.0, 0.4
+_PAUSED_AFTER, _HELD_UP_AFTER, _SEARCH_EVERY = 1.0, 1.0, 0.4
 
 
 class WindowConsole:
@@ -55,7 +55,8 @@ class WindowConsole:
             deadline = self.now() + 1
             while not self._windows.has_focus(self._window) and self.now() < deadline:
                 time.sleep(0.01)
-        self._start_presses, self._counted_to = 0, self.now()
+        self._start_presses = 0
+        self._counted_to = self._shown_at = self._changed_at = self.now()
 
     def grab(self) -> Frame:
         """The newest picture: frames that were missed are counted, and never queued."""
@@ -70,7 +71,10 @@ class WindowConsole:
             if fresh or self.now() > self._shown_at + 1.6 * self._period:
                 break
             time.sleep(0.001)
-        now = self._shown_at = self.now()
+        now, last_shown = self.now(), self._shown_at
+        self._shown_at = now
+        if now > last_shown + _HELD_UP_AFTER:
+            trouble = trouble or "the bot was held up while the game ran on"
         self._last, self._changed_at = picture, now if fresh else self._changed_at
         if not self._focused:
             trouble = trouble or "the game's window does not have the focus"
@@ -114,9 +118,9 @@ class WindowConsole:
         elif stick is not Stick.NOOP or self.now() > self._start_pressed_at + _START_HELD:
             self._keyboard.hold(_ARROWS[stick])
 
-    def press_start(self) -> None:
+    def press_start(self, *, insist: bool = True) -> None:
         if self._focused and self.now() > self._start_pressed_at + _START_EVERY:
             if self._start_presses == _START_PRESSES:
                 raise Fault(f"The game does not react to the start key. {self._windows.keys_hint}")
-            self._start_pressed_at, self._start_presses = self.now(), self._start_presses + 1
+            self._start_pressed_at, self._start_presses = self.now(), self._start_presses + insist
             self._keyboard.hold(self._start_key)

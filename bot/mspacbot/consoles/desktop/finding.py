@@ -9,7 +9,7 @@ from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.desktop.screen import Screen
 from mspacbot.consoles.desktop.windows import Window, WindowGone, Windows
 from mspacbot.errors import Fault
-from mspacbot_calibration import Calibration, GameNotFound, atari
+from mspacbot_calibration import Calibration, GameNotFound
 from mspacbot_calibration.viewport import Box
 
 _LIKELY_TITLE = re.compile(r"ms\W*pac\W*man|\[a2600\]", re.IGNORECASE)
@@ -72,10 +72,11 @@ def find_running(
         return _window_at(windows, found.viewport.box), found
     profile = settings.profile
     if profile and profile.viewport and not settings.title:
-        picture = screen.picture(profile.viewport)
-        if picture is not None and atari.read_walls(picture):
-            saved = Calibration(profile.edition, profile.viewport, profile.colours)
-            return _window_at(windows, profile.viewport.box), saved
+        # The window may have moved by too little for the walls to show it, so the place is fitted again.
+        left, top, width, height = profile.viewport.box
+        with suppress(GameNotFound):
+            found = screen.locate(Box(left - width // 8, top - height // 8, width * 5 // 4, height * 5 // 4))
+            return _window_at(windows, found.viewport.box), found
     if title := settings.title or (profile and profile.title):
         candidates = [window for window in windows.listed() if title.casefold() in window.title.casefold()]
         if window := _choose(screen, windows, candidates):

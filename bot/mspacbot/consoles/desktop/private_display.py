@@ -34,7 +34,7 @@ def private_display(guardian: Guardian, folder: Path, size: str = "1024x768") ->
     if not is_available():
         raise Fault(
             "A private display needs Xvfb, on Linux. Install it (Debian: apt install xvfb), "
-            "or leave out --private."
+            "or use --emulator headless."
         )
     authority, cookie = folder / "Xauthority", secrets.token_bytes(16)
     authority.write_bytes(_authority("", cookie))
