@@ -86,6 +86,18 @@ def test_headless_games_depend_on_the_seed_alone():
     assert scores(1) == scores(1)
 
 
+def test_a_seeded_opening_varies_games_that_would_repeat():
+    console = HeadlessConsole(ConsoleSettings(sticky=0))
+
+    def route(seed, opening):
+        return tuple(
+            step.world.pacman for step in Game(console, Bot(), seed, Limits(340, opening=opening)).steps()
+        )
+
+    assert route(0, 0) == route(1, 0)
+    assert len({route(seed, 40) for seed in (0, 0, 1, 2)}) == 3
+
+
 def test_the_levels_fitness_is_equation_1():
     console = HeadlessConsole(ConsoleSettings())
     game = Game(console, Bot(), 0, Limits(1000))

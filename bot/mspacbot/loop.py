@@ -2,6 +2,7 @@
 
 import logging
 import math
+import random
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -42,6 +43,8 @@ class Limits(msgspec.Struct, frozen=True):
     """In seconds since the epoch."""
     whole: bool = False
     """Count only a game that is seen from its start."""
+    opening: int = 0
+    """Begin each life with a seeded move, left or right, of up to this many frames."""
 
 
 class GameResult(msgspec.Struct, frozen=True, kw_only=True):
@@ -72,6 +75,7 @@ class Game:
         self.started = self._out_of_time = False
         self.end: End | None = None
         self._world = World()
+        self._dice, self._opening, self._opening_frames = random.Random(seed), Stick.NOOP, 0
         self._frames = self._playing = self._steps = self._black = self._unreadable = self._pictures = 0
         self._seconds, self._last_time = 0.0, 0.0
         self._since_trouble, self._disturbed, self._trouble = _BLAME_FRAMES, False, ""
@@ -90,7 +94,8 @@ class Game:
             world = bot.world
             self.started = self.started or self._begins(world)
             # An unwanted game is left to die; the start key does nothing to a live one.
-            console.hold(stick if self.started and not frame.trouble else Stick.NOOP)
+            steering = self.started and not frame.trouble
+            console.hold((self._open(world, frame) or stick) if steering else Stick.NOOP)
             step_time = console.now() - frame.time
             self._unreadable = self._unreadable + 1 if world.phase is Phase.UNREADABLE else 0
             if covered := self._unreadable > _GLITCH_FRAMES:
@@ -107,6 +112,15 @@ class Game:
             yield Step(frame, stick, world, bot.decision, bot.measured_delay, seed)
             seed = None
         console.hold(Stick.NOOP)
+
+    def _open(self, world: World, frame: Frame) -> Stick | None:
+        """The cartridge is deterministic, so with steady timing a window would repeat one game."""
+        if world.phase is Phase.READY and self._world.phase is not Phase.READY and self._limits.opening:
+            self._opening = self._dice.choice((Stick.LEFT, Stick.RIGHT))
+            self._opening_frames = self._dice.randint(1, self._limits.opening)
+        elif world.phase is Phase.PLAYING:
+            self._opening_frames -= frame.elapsed
+        return self._opening if self._opening_frames > 0 else None
 
     def _begins(self, world: World) -> bool:
         if not self._bot.in_game or world.phase is Phase.UNREADABLE:

@@ -31,7 +31,7 @@ def listen() -> None:
 
 
 def check() -> None:
-    """Raise `Stopped` if a signal has come. Long loops call this: a finaliser may have swallowed the first."""
+    """Raise `Stopped` if a signal has come. Loops call this, as a finaliser may swallow the first."""
     if _pending:
         raise Stopped(_pending)
 

@@ -39,16 +39,16 @@ def read_object(path: Path, kind: str, version: int) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise BadFile(f"{path} is not a {kind}: it should hold one JSON object, in braces.")
     found = data.get("version", version)
-    if type(found) is not int or not 1 <= found <= version:
-        raise BadFile(
-            f"{path} has format version {found!r}; this mspacbot reads {version}. Upgrade mspacbot."
-        )
+    if isinstance(found, int | float) and found > version:
+        raise BadFile(f"{path} has format version {found}; this mspacbot reads {version}. Upgrade mspacbot.")
+    if found not in range(1, version + 1):
+        raise BadFile(f'In {path}, "version" is {found!r:.40}. Make it the number {version}.')
     return data
 
 
 def read_struct(path: Path, kind: str, version: int, shape: type[T]) -> T:
     try:
-        return msgspec.convert(read_object(path, kind, version), shape)
+        return msgspec.convert(read_object(path, kind, version), shape, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise BadFile(f"{path} is not a valid {kind}: {error}.") from error
 

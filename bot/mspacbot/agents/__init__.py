@@ -99,7 +99,8 @@ def load_params(agent: str, source: ParamsSource) -> Params:
     path, content = _read(source)
     content.pop("version", None)
     if (owner := content.pop("agent", agent)) != agent:
-        raise BadInput(f"{path} holds parameters of the agent {owner!r}, not {agent}. Change --agent.")
+        cure = "Change --agent." if owner in list(AGENTS) else f'Make "agent" one of: {", ".join(AGENTS)}.'
+        raise BadInput(f"{path} holds parameters of the agent {owner!r}, not {agent}. {cure}")
     if not isinstance(given := content.get("params", content), dict):
         raise BadInput(f'In {path}, "params" must hold names and values, in braces.')
     if given is not content and (strays := sorted(content.keys() & set(kind.space.names))):

@@ -140,7 +140,7 @@ def render(slide: Slide) -> Picture:
         _PANEL_LEFT,
         64,
     )
-    _write(canvas, f"{len(world.dots)} dots   {len(world.pills)} pills{edible}", _PANEL_LEFT, 86)
+    _write(canvas, f"dots {len(world.dots)}   pills {len(world.pills)}{edible}", _PANEL_LEFT, 86)
     _write(canvas, STICKS[slide.direction].name, _PANEL_LEFT, 143, _CHOSEN, 0.55)
     _draw_rules(canvas, slide)
     fps = "-" if slide.fps is None else f"{slide.fps:.0f}"

@@ -17,6 +17,7 @@ from mspacbot.loop import Game, GameResult, Limits
 
 MOST_FRAMES = 108_000  # half an hour, as in the published Atari results
 STALL_FRAMES = 3600
+OPENING_FRAMES = 40
 ATTEMPTS = 5
 
 log = logging.getLogger(__name__)
@@ -64,6 +65,7 @@ def _play_on(console: Console, job: Job) -> GameResult | None:
 
 
 def _play_in_window(job: Job) -> GameResult | None:
+    job = msgspec.structs.replace(job, limits=msgspec.structs.replace(job.limits, opening=OPENING_FRAMES))
     for _ in range(ATTEMPTS):
         try:
             result = _play_on(kept_window.get(job), job)

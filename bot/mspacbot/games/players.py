@@ -1,9 +1,9 @@
 """An agent with its parameters."""
 
 import logging
-import threading
 
 import msgspec
+from numba.core import event
 
 from mspacbot import stopping
 from mspacbot.agents.parameters import Params
@@ -23,22 +23,29 @@ class Player(msgspec.Struct, frozen=True):
         return Bot(self.agent, console.edition, self.params, console.delay, colours=console.colours)
 
 
+class _CompileNotice(event.Listener):
+    given = False
+
+    def on_start(self, event: object) -> None:
+        if not self.given:
+            self.given = True
+            log.info("Compiling vision and search; this is needed only once...")
+
+    def on_end(self, event: object) -> None:
+        pass
+
+
 def warm_up(player: Player, settings: ConsoleSettings) -> None:
     """Have numba compile before a game's clock is running, by deciding on a few real frames."""
     if settings.emulator == "simplified":
         if player.agent != "gallagher":
             raise BadInput("The simplified game has no pictures, and only --agent gallagher can play it.")
         return
-    notice = threading.Timer(2, log.info, ["Compiling the searches; this is needed only once..."])
-    notice.daemon = True
-    notice.start()
-    try:
-        console = HeadlessConsole(ConsoleSettings())
-        console.prepare(0)
-        bot = player.bot(console)
-        with stopping.deferred():  # the compiler's callbacks would swallow a Ctrl-C
-            for _ in range(280):  # until everyone is on the move
-                stopping.check()
-                console.hold(bot.act(console.grab().picture))
-    finally:
-        notice.cancel()
+    console = HeadlessConsole(ConsoleSettings())
+    console.prepare(0)
+    bot = player.bot(console)
+    # Deferred, because the compiler's callbacks would swallow a Ctrl-C.
+    with event.install_listener("numba:compile", _CompileNotice()), stopping.deferred():
+        for _ in range(280):  # until everyone is on the move
+            stopping.check()
+            console.hold(bot.act(console.grab().picture))
