@@ -44,7 +44,7 @@ class Limits(msgspec.Struct, frozen=True):
     whole: bool = False
     """Count only a game that is seen from its start."""
     opening: int = 0
-    """Begin each life with a seeded move, left or right, of up to this many frames."""
+    """Begin each life with a seeded shuffle, left and right, of up to this many frames."""
 
 
 class GameResult(msgspec.Struct, frozen=True, kw_only=True):
@@ -75,7 +75,8 @@ class Game:
         self.started = self._out_of_time = False
         self.end: End | None = None
         self._world = World()
-        self._dice, self._opening, self._opening_frames = random.Random(seed), Stick.NOOP, 0
+        self._dice = random.Random(seed)
+        self._opening: list[Stick] = []
         self._frames = self._playing = self._steps = self._black = self._unreadable = self._pictures = 0
         self._seconds, self._last_time = 0.0, 0.0
         self._since_trouble, self._disturbed, self._trouble = _BLAME_FRAMES, False, ""
@@ -116,11 +117,13 @@ class Game:
     def _open(self, world: World, frame: Frame) -> Stick | None:
         """The cartridge is deterministic, so with steady timing a window would repeat one game."""
         if world.phase is Phase.READY and self._world.phase is not Phase.READY and self._limits.opening:
-            self._opening = self._dice.choice((Stick.LEFT, Stick.RIGHT))
-            self._opening_frames = self._dice.randint(1, self._limits.opening)
+            ways = self._dice.sample((Stick.LEFT, Stick.RIGHT), 2)
+            self._opening = [
+                way for way in ways for _ in range(self._dice.randint(2, self._limits.opening // 2))
+            ]
         elif world.phase is Phase.PLAYING:
-            self._opening_frames -= frame.elapsed
-        return self._opening if self._opening_frames > 0 else None
+            del self._opening[: frame.elapsed]
+        return self._opening[0] if self._opening else None
 
     def _begins(self, world: World) -> bool:
         if not self._bot.in_game or world.phase is Phase.UNREADABLE:
