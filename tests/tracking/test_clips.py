@@ -86,3 +86,10 @@ def test_the_first_maze_flashing_up_at_game_over_does_not_lower_the_level():
     seen = worlds("last_life")
     assert (seen[-1].phase, seen[-1].score) == ("game_over", 19600)
     assert {world.level for world in seen} == {4}
+
+
+def test_colours_are_not_kept_from_a_picture_that_is_fading_in():
+    seen = worlds("mame_restart")
+    assert changes(world.phase for world in seen)[-2:] == ["ready", "playing"]
+    assert {ghost.name for ghost in seen[-1].ghosts} == {"red", "pink", "cyan", "orange"}
+    assert seen[-1].pacman.y > 90

@@ -15,7 +15,9 @@ from mspacbot_calibration.colours import is_flashing, learn_colours
 _GHOSTS = ("orange", "cyan", "pink", "red")
 _FRUITS = ("cherry", "strawberry", "orange", "pretzel", "apple", "pear", "banana")
 _PROBES = np.s_[11:170:12, 2::4]  # one pixel of each wall cell, clear of dots and pills
+_FLOOR_PROBES = np.s_[11:170:12, 10::140]  # the outer corridors
 _SAME_COLOUR = 12
+_SETTLING_PICTURES = 6
 
 
 class _View:
@@ -27,6 +29,7 @@ class _View:
         self.backdrop = Backdrop(layout.walls, layout.food, walls.background, walls.colour)
         # Stella and MAME draw black lines over the left edge.
         self.backdrop.full[6::12, :8] = self.backdrop.full[13::12, :8] = 0
+        self._floor_seen = b""
         self._solid = walls.cells.copy()
         self._solid[atari.PEN_CELLS] = False
 
@@ -34,8 +37,14 @@ class _View:
         covers = np.array([place for sprite in sprites for place in (sprite.x, sprite.y)])
         return probe_food(change, self.layout.food_probes, 0.5 * self.backdrop.contrast, covers)
 
-    def still_fits(self, change: Picture) -> bool:
-        """Whether the walls are as they were, and no more than sprites lie in the corridors."""
+    def still_fits(self, picture: Picture, change: Picture) -> bool:
+        """Whether the walls and colours are as they were, and no more than sprites lie in the corridors."""
+        # Brightness alone would miss a dark floor that fades in.
+        floor = picture[_FLOOR_PROBES]
+        if floor.tobytes() != self._floor_seen:
+            if np.abs(floor - self.backdrop.floor).max(axis=-1).min() >= _SAME_COLOUR:
+                return False
+            self._floor_seen = floor.tobytes()
         moved = change[_PROBES] > int(self.backdrop.contrast * 0.17)
         return bool(np.count_nonzero(moved & self._solid) <= 6 and np.count_nonzero(moved) <= 60)
 
@@ -62,12 +71,16 @@ class AtariReader:
         self._view: _View | None = None
         self._finder: SpriteFinder | None = None
         self._prize = 0
+        self._unsettled = -1
 
     def read(self, picture: Picture) -> Sighting:
         panel = self._panel.read(picture)
         maze_part = picture[: atari.MAZE_BOTTOM]
+        self._unsettled -= 1
+        if self._unsettled == 0:  # the picture that the colours came from may have been fading in
+            self._view, self._colours = None, {}
         view = self._view
-        if view is None or not view.still_fits(change := view.backdrop.change(maze_part)):
+        if view is None or not view.still_fits(maze_part, change := view.backdrop.change(maze_part)):
             if _is_black(maze_part):
                 return Sighting(Scene.BLACK, panel)
             if (walls := atari.read_walls(picture)) is None:
@@ -90,6 +103,8 @@ class AtariReader:
 
         if not suits(self._colours.get("background")):
             given = self._given if suits(self._given.get("background", walls.background)) else {}
+            if self._unsettled != 0 and not given:
+                self._unsettled = _SETTLING_PICTURES
             learnt = learn_colours(picture, walls) | given
             self._colours = {name: np.array(rgb, np.float32) for name, rgb in learnt.items()}
 
