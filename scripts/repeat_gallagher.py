@@ -25,16 +25,18 @@ from mspacbot.games.statistics import summarise
 from mspacbot.games.workers import Workers, open_workers
 
 SIMULATED, CARTRIDGE = ConsoleSettings(emulator="simplified"), ConsoleSettings(ghosts=1)
+# A level's time limit and the pauses. Uncut, h3 outruns one ghost for tens of thousands of frames.
+CARTRIDGE_FRAMES = 4200
 PUBLISHED = {"h1": 0.215, "h2": 0.613, "h3": 1.372}
 
 
-def table_2(console: ConsoleSettings, games: int, workers: Workers) -> None:
+def table_2(console: ConsoleSettings, games: int, workers: Workers, frames: int | None = None) -> None:
     print(
         f"Table 2, {console.emulator}, {games} games\nvector  paper  mean   95% interval  s.d.   min    max"
     )
     for preset, published in PUBLISHED.items():
         player = Player("gallagher", load_params("gallagher", preset))
-        jobs = [Job(console, player, seed, scoring_limits(None, math.inf)) for seed in range(games)]
+        jobs = [Job(console, player, seed, scoring_limits(frames, math.inf)) for seed in range(games)]
         values = [result.levels for _, result in workers(jobs)]
         summary = summarise(values)
         figures = (published, summary.mean, *summary.ci95, statistics.stdev(values), min(values), max(values))
@@ -43,7 +45,7 @@ def table_2(console: ConsoleSettings, games: int, workers: Workers) -> None:
 
 def figures_4_and_5(folder: Path, generations: int, workers: Workers) -> None:
     figure = Figure((11, 4), layout="constrained")
-    for axes, (number, rate) in zip(figure.subplots(1, 2, sharey=True), ((4, 0.05), (5, 1.0)), strict=True):
+    for axes, (number, rate) in zip(figure.subplots(1, 2), ((4, 0.05), (5, 1.0)), strict=True):
         settings = RunSettings(
             agent="gallagher",
             optimiser="pbil",
@@ -65,8 +67,6 @@ def figures_4_and_5(folder: Path, generations: int, workers: Workers) -> None:
             print(f"Figure {number}: {run.history[-1]}\n{run.report(500)}", flush=True)
         draw_learning_curve(axes, run.history, settings)
         axes.set(title=f"Figure {number}: learning rate {rate}")
-    highest = max(axes.dataLim.ymax for axes in figure.axes)
-    figure.axes[0].set_ylim(0, 1.05 * highest)
     figure.savefig(folder / "gallagher-pbil.png")
 
 
@@ -82,7 +82,7 @@ def main() -> None:
         table_2(SIMULATED, options.games, workers)
         figures_4_and_5(options.folder, options.generations, workers)
         print(f"The simulated study took {time.monotonic() - start:.0f} s", flush=True)
-        table_2(CARTRIDGE, options.games, workers)
+        table_2(CARTRIDGE, options.games, workers, CARTRIDGE_FRAMES)
     print(f"All of it took {time.monotonic() - start:.0f} s")
 
 

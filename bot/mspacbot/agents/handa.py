@@ -26,6 +26,15 @@ MEMBERSHIPS = (
 )
 PRESETS = {
     "hand": SPACE.complete({}),
+    # The result of scripts/repeat_handa.py from the hand-coded start.
+    "evolved": {
+        "avoid_x1": 42.04335282126161,
+        "avoid_x2": 52.168562713133504,
+        "chase_x1": 0.0,
+        "chase_x2": 82.609773892406,
+        "go_through_x1": 0.0,
+        "go_through_x2": 33.04880139688504,
+    },
     # All but blind to ghosts: a start from which evolution has something to show.
     "poor": SPACE.complete(
         {"avoid_x1": 0, "avoid_x2": 2, "chase_x1": 0, "chase_x2": 2, "go_through_x1": 60, "go_through_x2": 80}

@@ -42,7 +42,7 @@ def draw_learning_curve(axes: Axes, history: Sequence[Generation], settings: Run
         ylim=(0, None),
     )
     axes.locator_params(axis="x", integer=True)
-    axes.legend(loc="lower right")
+    axes.legend(loc="best")
 
 
 def _memberships(kind: AgentKind, before: Params, after: Params) -> Figure:
