@@ -1,6 +1,6 @@
 """Repeat Handa's experiment: (1+1)-ES on the six parameters, by mean steps over 5 games.
 
-python scripts/repeat_handa.py runs/handa [--generations N] [--final-games 20]
+python scripts/repeat_handa.py runs/handa [--generations N] [--final-games N]
 
 One run starts from the `poor` preset and one from the hand-coded parameters. The same command resumes.
 """
@@ -18,20 +18,22 @@ from mspacbot.evolution.journal import RunSettings, claim_run
 from mspacbot.evolution.run import Run
 from mspacbot.games.workers import open_workers
 
-# Better parameters make longer games, so the second run has fewer generations.
-STARTS = {"poor": ("From a poor start", 10), "hand": ("From the hand-coded start", 6)}
+# Better parameters make longer games, so the second run has fewer generations and final games.
+STARTS = {"poor": ("From a poor start", 10, 20), "hand": ("From the hand-coded start", 6, 12)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--generations", type=int, help="for both runs")
-    parser.add_argument("--final-games", type=int, default=20)
+    parser.add_argument("--final-games", type=int, help="for both runs")
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     options = parser.parse_args()
     figure = Figure((11, 4), layout="constrained")
     with open_workers(options.workers) as workers:
-        for axes, (start, (title, generations)) in zip(figure.subplots(1, 2), STARTS.items(), strict=True):
+        for axes, (start, (title, generations, final_games)) in zip(
+            figure.subplots(1, 2), STARTS.items(), strict=True
+        ):
             params, folder = load_params("handa", start), options.folder / start
             settings = RunSettings(
                 agent="handa",
@@ -47,7 +49,7 @@ def main() -> None:
                 for generation in run.evolve(options.generations or generations):
                     print(start, generation, flush=True)
                 write_summaries(folder, settings, run.history, run.optimiser.best)
-                print(start, run.report(options.final_games), flush=True)
+                print(start, run.report(options.final_games or final_games), flush=True)
             draw_learning_curve(axes, run.history, settings)
             axes.set_title(title)
     figure.savefig(options.folder / "handa-evolution.png")
