@@ -48,10 +48,16 @@ def bystander(desktop):
         yield window
 
 
+def heed_hangups():
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under nohup the bot would inherit "ignore"
+
+
 @contextmanager
 def playing(*arguments):
     command = [*COMMAND, *map(str, arguments), "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as bot:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed_hangups
+    ) as bot:
         try:
             yield bot
         finally:
