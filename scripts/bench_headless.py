@@ -10,7 +10,7 @@ import time
 from typing import Any
 
 SCORES = ("--agent random", "--agent handa", "--agent handa --delay 3")
-CORES = "--agent handa --games 24 --frames 4000"
+CORES = "--agent handa --games 30 --frames 10000"
 
 
 def bench(options: str) -> dict[str, Any]:
