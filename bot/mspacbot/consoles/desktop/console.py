@@ -20,6 +20,8 @@ _ARROWS = {stick: None if stick is Stick.NOOP else stick.name.lower() for stick 
 _START_HELD, _START_EVERY, _START_PRESSES = 0.1, 0.5, 16  # seconds, seconds, and presses before giving up
 _PAUSED_AFTER, _HELD_UP_AFTER, _SEARCH_EVERY = 1.0, 1.0, 0.4
 
+_SETTLING = 0.6  # seconds; half a second after it starts, Stella forgets the keys that are down
+
 
 class WindowConsole:
     def __init__(
@@ -43,6 +45,7 @@ class WindowConsole:
         self._nothing: Picture = np.full((*edition.size[::-1], 3), 128, np.uint8)
         self._last = self._nothing
         self._activated = self._focused = False
+        self._settled_at = self.now() + (_SETTLING if settings.emulator else 0)
         self._counted_to = self._shown_at = self._changed_at = self._searched_at = self.now()
 
     def now(self) -> float:
@@ -115,7 +118,9 @@ class WindowConsole:
     def hold(self, stick: Stick) -> None:
         if not self._focused:
             self._keyboard.hold(None)
-        elif stick is not Stick.NOOP or self.now() > self._start_pressed_at + _START_HELD:
+            return
+        stick = stick if self.now() > self._settled_at else Stick.NOOP
+        if stick is not Stick.NOOP or self.now() > self._start_pressed_at + _START_HELD:
             self._keyboard.hold(_ARROWS[stick])
 
     def press_start(self, *, insist: bool = True) -> None:

@@ -1,12 +1,9 @@
 """Key presses that go to one window or nowhere."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from mspacbot.consoles.desktop.guardian import Guardian
-
-_RENEWAL_SECONDS = 1.0
 
 
 class Keyboard:
@@ -18,19 +15,17 @@ class Keyboard:
         self._controller, self._keys = Controller(), Key
         self._has_focus, self._guardian = has_focus, guardian
         self._held: str | None = None
-        self._pressed_at = 0.0
         self._used: list[str] = []
 
     def hold(self, name: str | None) -> None:
         """Have this key down and no other. Keys follow the focus, so without it none is pressed."""
-        # Stella forgets a key that went down just as it got the focus, so a long press is renewed.
-        if name == self._held and time.monotonic() < self._pressed_at + _RENEWAL_SECONDS:
+        if name == self._held:
             return
         if self._held:
             self._controller.release(self._keys[self._held])
             self._held = None
         if name and self._has_focus():
-            self._held, self._pressed_at = name, time.monotonic()
+            self._held = name
             if name not in self._used:
                 self._used.append(name)
                 self._guardian.release_later(self._used)
