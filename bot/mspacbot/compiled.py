@@ -19,6 +19,11 @@ def kernel(function: Function, **options: Any) -> Function:
         return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
+def inner_kernel(function: Function) -> Function:
+    """Allocates nothing, and so is spared the counting of references to its arrays on every call."""
+    return kernel(function, _nrt=False)
+
+
 def summing_kernel(function: Function) -> Function:
     """May add in any order, and so with SIMD. Only for small whole numbers, whose sums stay exact."""
     return kernel(function, fastmath={"reassoc"})

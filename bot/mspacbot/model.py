@@ -129,6 +129,8 @@ class Ghost(NamedTuple):
     in_pen: bool = False
     speed: float = 0.0
     """Steps a frame."""
+    beyond: int = 0
+    """Steps that it has gone on from an intersection, by an exit that has not been seen."""
 
     @property
     def dangerous(self) -> bool:
@@ -156,6 +158,8 @@ class World(NamedTuple):
     maze: Maze | None = None
     dot_nodes: Nodes = NO_NODES
     pill_nodes: Nodes = NO_NODES
+    head_start: int = 0
+    """Steps by which the pilot has put her ahead of the ghosts, to ask about a corner early."""
 
 
 class Decision(NamedTuple):
@@ -182,6 +186,21 @@ class Reader(Protocol):
     def read(self, picture: Picture) -> Sighting: ...
 
 
+class Habits(NamedTuple):
+    """How a ghost moves. All but the speed are chances at each intersection."""
+
+    speed: float
+    tire: float
+    """It stops hunting her, and makes for a corner."""
+    rouse: float
+    """It starts to hunt, on its way to a corner."""
+    rouse_in_corner: float
+    roam: float
+    """It chooses a corner anew."""
+    slip: float
+    """It takes any exit, whatever its aim."""
+
+
 @dataclass(frozen=True)
 class Edition:
     """All that is particular to one version of the game. Speeds are in maze steps a frame."""
@@ -200,11 +219,19 @@ class Edition:
     """Left, top, right and bottom of the places where a ghost is in the pen or its door."""
     pen_door: Point
     pacman_speed: float
+    """On average; `clear_speed` is hers where there are no dots, and each dot costs `dot_frames`."""
+    clear_speed: float
+    dot_frames: float
     ghost_speeds: Mapping[str, float]
+    ghost_habits: Callable[[int], Mapping[str, Habits]]
+    """By level."""
+    corners: tuple[Point, Point, Point, Point]
+    """For which ghosts make when they do not hunt."""
+    fruit_speed: float
     edible_speed: float
     eyes_speed: float
-    edible_frames: tuple[int, ...]
-    """By prize."""
+    edible_frames: Callable[[int], int]
+    """By level."""
     flashing_frames: int
     """Edible time left when the ghosts first turn white."""
     ghost_pause_frames: int

@@ -96,16 +96,19 @@ class Pilot:
                 node, heading = _step(maze, node, heading, key)
         # The game forgets a turn. Asking about a corner from just before it presses the turn early,
         # and the answer stays the same, and the key down, until she is round it.
-        onward = node
-        for _ in range(_EARLY_STEPS + 1):
+        onward, head_start = node, 0
+        for steps in range(_EARLY_STEPS + 1):
             if maze.exits[onward] != [heading % 2, heading % 2 + 2]:  # not a straight corridor
-                node = onward
+                node, head_start = onward, steps
                 break
             onward = maze.beside[onward][heading]
         her = Actor(*maze.points[node], node, heading)
         ghosts = tuple([_coast(maze, ghost, frames) for ghost in world.ghosts])
         edible_frames = world.edible_frames and max(world.edible_frames - frames, 1)
-        return world._replace(pacman=her, dot_nodes=dots, ghosts=ghosts, edible_frames=edible_frames), her
+        ahead = world._replace(
+            pacman=her, dot_nodes=dots, ghosts=ghosts, edible_frames=edible_frames, head_start=head_start
+        )
+        return ahead, her
 
 
 def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:
@@ -118,6 +121,6 @@ def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:
 def _coast(maze: Maze, ghost: Ghost, frames: int) -> Ghost:
     if ghost.heading == NOWHERE or not (steps := round(frames * ghost.speed)):
         return ghost
-    node, heading = maze.coast(ghost.node, ghost.heading, steps)
+    node, heading, beyond = maze.coast(ghost.node, ghost.heading, steps)
     x, y = maze.points[node]
-    return Ghost(x, y, node, heading, *ghost[4:])
+    return Ghost(x, y, node, heading, *ghost[4:-1], ghost.beyond + beyond)

@@ -10,6 +10,8 @@ from mspacbot.agents import handa
 from mspacbot.agents.fuzzy import Membership
 from mspacbot.agents.gallagher import table
 from mspacbot.agents.gallagher.agent import Gallagher
+from mspacbot.agents.lookahead import rules
+from mspacbot.agents.lookahead.agent import Lookahead
 from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.agents.wanderer import Wanderer
 from mspacbot.errors import BadInput
@@ -36,6 +38,9 @@ class AgentKind:
 
 
 AGENTS = {
+    "lookahead": AgentKind(
+        rules.SPACE, lambda params, edition, seed: Lookahead(params, edition), {}, rules.MEMBERSHIPS
+    ),
     "handa": AgentKind(
         handa.SPACE,
         lambda params, edition, seed: handa.Handa(params),

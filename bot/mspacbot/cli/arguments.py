@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-AGENTS = "handa, gallagher or random"
+AGENTS = "lookahead, handa, gallagher or random"
 FITNESSES = ("steps", "score", "levels")
 
 
@@ -173,6 +173,12 @@ def _build() -> argparse.ArgumentParser:
     _add_many_games(bench, "score")
     bench.add_argument("--versus", metavar="AGENT", help="compare with this agent on the same seeds")
     bench.add_argument("--versus-params", metavar="FILE_OR_PRESET", help="compare with these parameters")
+    bench.add_argument(
+        "--deaths",
+        type=Path,
+        metavar="DIR",
+        help="record the last seconds before each death, in a new folder",
+    )
     return parser
 
 

@@ -1,13 +1,18 @@
 import math
 import time
 from argparse import Namespace
+from pathlib import Path
+from statistics import fmean
 
-from rich.table import Table
+from rich.table import Column, Table
 
-from mspacbot.cli.choices import choose_console, choose_player, choose_workers
+from mspacbot.cli.choices import choose_console, choose_player, choose_workers, refuse
 from mspacbot.cli.output import interval, number, print_json, terminal
+from mspacbot.consoles.recording import claim_folder
 from mspacbot.display.progress import progress_bar
 from mspacbot.errors import Fault
+from mspacbot.games.breakdown import SOURCES, ExplainedResult, Totals, add_up
+from mspacbot.games.deaths import CAUSES
 from mspacbot.games.jobs import Job, scoring_limits
 from mspacbot.games.players import Player, warm_up
 from mspacbot.games.statistics import summarise, summarise_gain
@@ -30,6 +35,7 @@ def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[st
         "fitnesses": fitnesses,
         "seeds": [result.seed for result in results],
         "cut_short": sum(result.end != "game_over" for result in results),
+        "breakdown": _totals(results),
     }
 
 
@@ -52,17 +58,51 @@ def _table(players: list[Player], results: list[list[GameResult]], fitness: str)
     return table
 
 
+def _breakdown_table(players: list[Player], totals: list[Totals]) -> Table:
+    table = Table("Breakdown", *(Column(player.agent, justify="right") for player in players))
+    for source in SOURCES:
+        table.add_row(f"Points a game from {source}", *(f"{each.points[source]:,.0f}" for each in totals))
+    table.add_row("Points in 10,000 frames", *(f"{each.points_per_10k_frames:,.0f}" for each in totals))
+    table.add_row("Ghosts eaten per pill", *(f"{each.ghosts_per_pill:.2f}" for each in totals))
+    times = [[frames for game in each.by_game for frames in game.level_frames.values()] for each in totals]
+    table.add_row("Frames per level", *(f"{fmean(each):,.0f}" if each else "-" for each in times))
+    table.add_row("Deaths in 10,000 frames", *(f"{each.deaths_per_10k_frames:.2f}" for each in totals))
+    for cause in CAUSES:
+        table.add_row(f"Deaths: {cause}", *(str(each.deaths[cause]) for each in totals))
+    return table
+
+
+def _totals(results: list[GameResult]) -> Totals | None:
+    """None for the simplified game, which has no pictures to judge from."""
+    explained = [result for result in results if isinstance(result, ExplainedResult)]
+    return add_up(explained) if explained else None
+
+
+def _death_folders(options: Namespace) -> list[Path | None]:
+    """For the first player and the second."""
+    if options.deaths is None:
+        return [None, None]
+    refuse(options, "scheduler", "cannot go with --deaths, which each worker would save on its own machine")
+    claim_folder(options.deaths)
+    return [options.deaths, options.deaths / "versus"]
+
+
 def _play(options: Namespace) -> tuple[list[Player], list[list[GameResult]]]:
     """Each player's results, on the seeds that all of them got to play."""
     console, count = choose_workers(options, choose_console(options, default="headless"))
     players = [choose_player(options.agent, options.params, console.emulator)]
     if options.versus or options.versus_params:
         players.append(choose_player(options.versus, options.versus_params, console.emulator))
+    folders = _death_folders(options)
     for player in players:
         warm_up(player, console)
     games = options.games or 30
     limits = scoring_limits(options.frames, time.time() + (options.seconds or math.inf))
-    jobs = [Job(console, player, options.seed + game, limits) for game in range(games) for player in players]
+    jobs = [
+        Job(console, player, options.seed + game, limits, explain=True, deaths=folder)
+        for game in range(games)
+        for player, folder in zip(players, folders, strict=False)
+    ]
     finished: dict[int, GameResult] = {}
     with (
         open_workers(min(count, len(jobs)), options.scheduler) as workers,
@@ -88,6 +128,8 @@ def run(options: Namespace) -> None:
     line = _figures(players[0], results[0], fitness)
     if not options.json:
         terminal.print(_table(players, results, fitness))
+        if totals := [each for games in results if (each := _totals(games))]:
+            terminal.print(_breakdown_table(players, totals))
     if len(players) == 2:
         first, second = ([getattr(game, fitness) for game in games] for games in results)
         lead = summarise_gain(second, first)

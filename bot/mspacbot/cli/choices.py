@@ -57,7 +57,9 @@ def choose_console(options: Namespace, default: str) -> ConsoleSettings:
             options, "private speed profile", f"is for a game in a window, not for the {emulator} emulator"
         )
     if emulator == "simplified":
-        refuse(options, "rom delay record show", "is not for the simplified game, which has no pictures")
+        refuse(
+            options, "rom delay record show deaths", "is not for the simplified game, which has no pictures"
+        )
     return ConsoleSettings(
         emulator=emulator,
         edition=find_edition(options.edition or "atari").name,

@@ -33,14 +33,7 @@ def _report(number: int, result: GameResult, as_json: bool) -> None:
 
 
 def _recorder(stack: ExitStack, folder: Path, console: Console, player: Player) -> Watcher:
-    header = recording.Header(
-        version=recording.VERSION,
-        edition=console.edition,
-        agent=player.agent,
-        params=player.params,
-        delay=console.delay,
-        colours=console.colours,
-    )
+    header = player.header(console)
     recorder, start = stack.enter_context(closing(recording.Recorder(folder, header))), console.now()
 
     def record(step: Step) -> None:

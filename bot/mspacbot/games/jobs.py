@@ -1,19 +1,24 @@
 """One game as a job that any process, here or on a cluster, can be given."""
 
 import logging
+import shutil
 import time
-from collections import deque
+from collections.abc import Sequence
 from contextlib import ExitStack
+from pathlib import Path
 
 import msgspec
 
 from mspacbot import stopping
 from mspacbot.consoles.base import Console, ConsoleSettings
 from mspacbot.consoles.opening import open_console
+from mspacbot.editions import find_edition
 from mspacbot.errors import Fault, GameLost
+from mspacbot.games.breakdown import Bookkeeper, ExplainedResult
+from mspacbot.games.deaths import save_steps
 from mspacbot.games.players import Player, warm_up
 from mspacbot.games.simplified import play_simplified
-from mspacbot.loop import Game, GameResult, Limits
+from mspacbot.loop import Game, GameResult, Limits, Step
 
 MOST_FRAMES = 108_000  # half an hour, as in the published Atari results
 STALL_FRAMES = 3600
@@ -28,6 +33,10 @@ class Job(msgspec.Struct, frozen=True):
     player: Player
     seed: int
     limits: Limits
+    explain: bool = False
+    """Give an ExplainedResult."""
+    deaths: Path | None = None
+    """Where the last seconds before each death are saved."""
 
 
 def scoring_limits(frames: int | None, deadline: float) -> Limits:
@@ -59,9 +68,28 @@ kept_window = _KeptWindow()
 
 def _play_on(console: Console, job: Job) -> GameResult | None:
     game = Game(console, job.player.bot(console), job.seed, job.limits)
+
+    def keep_death(steps: Sequence[Step], frame: int, cause: str) -> str | None:
+        if job.deaths is None:
+            return None
+        folder = job.deaths / f"seed-{job.seed}-frame-{frame}-{cause.replace(' ', '-')}"
+        shutil.rmtree(folder, ignore_errors=True)  # left by an attempt at this game that a fault ended
+        save_steps(folder, job.player.header(console), steps)
+        return str(folder)
+
+    books = Bookkeeper(find_edition(console.edition), keep_death)
     with stopping.deferred():
-        deque(game.steps(), maxlen=0)
-    return game.result() if game.started else None
+        for step in game.steps():
+            if job.explain and game.started:
+                books.see(step)
+    if not game.started:
+        return None
+    result = game.result()
+    return (
+        ExplainedResult(**msgspec.structs.asdict(result), breakdown=books.breakdown)
+        if job.explain
+        else result
+    )
 
 
 def _play_in_window(job: Job) -> GameResult | None:

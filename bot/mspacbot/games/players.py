@@ -8,6 +8,7 @@ from numba.core import event
 from mspacbot import stopping
 from mspacbot.agents.parameters import Params
 from mspacbot.bot import Bot
+from mspacbot.consoles import recording
 from mspacbot.consoles.base import Console, ConsoleSettings
 from mspacbot.consoles.headless import HeadlessConsole
 from mspacbot.errors import BadInput
@@ -21,6 +22,16 @@ class Player(msgspec.Struct, frozen=True):
 
     def bot(self, console: Console) -> Bot:
         return Bot(self.agent, console.edition, self.params, console.delay, colours=console.colours)
+
+    def header(self, console: Console) -> recording.Header:
+        return recording.Header(
+            version=recording.VERSION,
+            edition=console.edition,
+            agent=self.agent,
+            params=self.params,
+            delay=console.delay,
+            colours=console.colours,
+        )
 
 
 class _CompileNotice(event.Listener):

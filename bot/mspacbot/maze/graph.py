@@ -36,7 +36,7 @@ class Maze:
     """Nodes are numbered from 0; the lattice's own points, called cells, come first."""
 
     def __init__(self, lattice: Lattice) -> None:
-        self.width, self.cell_size = lattice.width, lattice.cell_size
+        self.width, self.cell_size, self.step_size = lattice.width, lattice.cell_size, lattice.step_size
         self.points: list[tuple[float, float]] = []
         self.beside: list[list[int]] = []
         """Each node's neighbour in each direction, or NOWHERE."""
@@ -108,12 +108,12 @@ class Maze:
             nodes.append(self.beside[nodes[-1]][ways[0]])
         return nodes
 
-    def coast(self, node: int, heading: int, steps: int) -> tuple[int, int]:
-        """Go on round bends, without turning back, and stop at an intersection."""
+    def coast(self, node: int, heading: int, steps: int) -> tuple[int, int, int]:
+        """Go on round bends, and stop at an intersection. Gives node, heading and the steps left over."""
         for step in range(steps):
             ways = [way for way in self.exits[node] if way != reverse(heading)]
             if (len(ways) > 1 and (step or heading not in ways)) or not ways:
-                break
+                return node, heading, steps - step
             heading = heading if heading in ways else ways[0]
             node = self.beside[node][heading]
-        return node, heading
+        return node, heading, 0

@@ -201,17 +201,20 @@ class GhostTracker:
         speed = edition.edible_speed if track.edible else edition.ghost_speeds[name]
         speed = edition.eyes_speed if track.eaten else speed
         x, y, node, heading, in_pen = track.x, track.y, track.node, track.heading, self._in_pen(track)
+        beyond = 0
         if in_pen:
             node, heading = self._door, NOWHERE
             # The pen has no corridors to follow, and its ghosts turn often: trust the drift only a little.
             ahead = min(track.coasting, _PEN_DRIFT_FRAMES)
             x, y = x + track.drift[0] * ahead, y + track.drift[1] * ahead
         elif track.coasting > 1 and heading != NOWHERE:
-            node, heading = self._maze.coast(
+            node, heading, beyond = self._maze.coast(
                 node, heading, int(min(track.coasting, _LONGEST_FLICKER) * speed)
             )
             x, y = self._maze.points[node]
-        return Ghost(x, y, node, heading, name, track.edible, track.flashing, track.eaten, in_pen, speed)
+        return Ghost(
+            x, y, node, heading, name, track.edible, track.flashing, track.eaten, in_pen, speed, beyond
+        )
 
     def ghosts(self) -> tuple[Ghost, ...]:
         return tuple([self._ghost(name, track) for name, track in self._tracks.items()])

@@ -112,7 +112,7 @@ class Tracker:
     def _track(self, sighting: Sighting, board: Board, score: int, elapsed: int) -> World:
         edition, last, sprites = self._edition, self.world, sighting.sprites
         prize = last.prize if sighting.panel.prize is None else sighting.panel.prize
-        fright = edition.edible_frames[prize]
+        fright = edition.edible_frames(self._level_seen(board, sighting.panel, prize, last.level))
         if (state := self._maze) is None or state.board is not board:
             state = self._maze = _MazeTracker(edition, board)
 
@@ -169,6 +169,10 @@ class Tracker:
             return level  # the cartridge flashes up the first maze as a game ends
         level += self._level_done
         self._level_done = False
+        return self._level_seen(board, panel, prize, level)
+
+    def _level_seen(self, board: Board, panel: Panel, prize: int, level: int) -> int:
+        """The level that the picture shows, or the one counted where it no longer tells."""
         shown = self._edition.level_shown(board.number, prize)
         counted = level > self._edition.last_fixed_level and board.number >= 2 and panel.score != 0
         return level if counted else shown

@@ -1,0 +1,164 @@
+"""Set the search going from a World, and turn what it finds into votes."""
+
+import math
+
+import numpy as np
+
+from mspacbot.agents.fuzzy import Inference, Ramp
+from mspacbot.agents.lookahead import records
+from mspacbot.agents.lookahead.records import FRUIT_HABITS, HER, MOST_PHANTOMS, Records
+from mspacbot.agents.lookahead.rules import COMMIT, LURE, RULES, SEARCHED
+from mspacbot.agents.lookahead.search import BRINK_STEPS, Floats, search
+from mspacbot.agents.lookahead.watching import WANDERING, TurnWatcher, corners_of, habits_table, learn
+from mspacbot.agents.parameters import Params
+from mspacbot.maze import NOWHERE, Maze, reverse
+from mspacbot.maze.lanes import lanes_of
+from mspacbot.model import Actor, Decision, Edition, Ghost, World
+
+_POINTS = 1000  # that make a strength of 1
+_RESERVE = 1500  # points that a pill with a long fright should bring
+_KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends the level
+_PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
+_DOOR_STEPS = 10
+
+
+class Lookahead:
+    def __init__(self, params: Params, edition: Edition) -> None:
+        self._params, self._edition = params, edition
+        self._long_fright = Ramp(params["long_fright_x1"], params["long_fright_x2"])
+        self._patience = Ramp(params["patience_x1"], params["patience_x2"])
+        self._rows = {name: row for row, name in enumerate(edition.ghost_starts)}
+        self._routes = np.zeros(24 * int(params["beam"]), records.ROUTE)
+        self._phantoms = np.zeros((len(self._routes), MOST_PHANTOMS), records.PHANTOM)
+        self._setups = np.zeros(1, records.SETUP)
+        self._stage: tuple[Maze, int] | None = None
+        self._least_food = self._hungry = 0
+        self._last: tuple[tuple[int, int], Decision] | None = None
+        self._direction = NOWHERE
+
+    def decide(self, world: World, maze: Maze, pacman: Actor) -> Decision:
+        if self._stage != (maze, world.level):
+            self._enter_level(maze, world.level)
+        self._count_hunger(world)
+        # She moves every second frame, and a search serves for both.
+        place, last, self._last = (pacman.node, world.head_start), self._last, None
+        if last and last[0] == place:
+            return last[1]
+        self._watch(world, maze, pacman)
+        decision = self._vote(world, maze, pacman)
+        self._last, self._direction = (place, decision), decision.direction
+        return decision
+
+    def _enter_level(self, maze: Maze, level: int) -> None:
+        params, edition, setup = self._params, self._edition, self._setups[0]
+        self._stage, self._habits = (maze, level), habits_table(edition, level)
+        self._watchers = {name: TurnWatcher() for name in self._rows}
+        self._aims = dict.fromkeys(self._rows, WANDERING)
+        self._least_food = records.MOST_FOOD
+        lanes = lanes_of(maze)
+        self._exposure = np.zeros(len(maze.points))
+        self._exposure[lanes.slots["node"]] = (lanes.slots["end"] - lanes.slots["start"]) / 100
+        setup["speed"], setup["dot_steps"] = edition.clear_speed, edition.dot_frames * edition.clear_speed
+        setup["edible_speed"], setup["corners"] = edition.edible_speed, corners_of(edition, maze)
+        setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
+        for name in ("close_x1", "close_x2", "closing_speed", "ticks", "beam"):
+            setup[name] = params[name]
+        for name in ("danger", "food", "prize"):
+            setup[f"{name}_decay"] = math.log(2) / params[f"{name}_half_life"]
+
+    def _count_hunger(self, world: World) -> None:
+        food = len(world.dots) + len(world.pills)
+        self._hungry = 0 if food < self._least_food or world.edible_frames else self._hungry + 1
+        self._least_food = min(food, self._least_food)
+
+    def _watch(self, world: World, maze: Maze, pacman: Actor) -> None:
+        for ghost in world.ghosts:
+            name, watcher = ghost.name, self._watchers[ghost.name]
+            if turn := watcher.see(ghost, world, maze, pacman.node):
+                habits = self._habits[FRUIT_HABITS if ghost.edible else self._rows[name]]
+                self._aims[name] = learn(self._aims[name], turn, maze, habits, self._setups[0]["corners"])[0]
+            elif watcher.afresh:
+                self._aims[name] = WANDERING
+
+    def _vote(self, world: World, maze: Maze, pacman: Actor) -> Decision:
+        params, exits = self._params, maze.exits[pacman.node]
+        patient = self._patience.falling(self._hungry)
+        thrift = self._long_fright.rising(self._edition.edible_frames(world.level)) * patient
+        food = self._lay_food(world, thrift if params["spare"] else 0)
+        dot = params["graze"] * (1 + params["endgame_dots"] / max(int(food["sought"].sum()), 1))
+        weights = (
+            -params["avoid"],
+            dot,
+            dot * params["tidy"],
+            dot * params["corridor"],
+            params["hunt"] / _POINTS,
+            params["fruit"] / _POINTS,
+            -params["spare"] / _POINTS,
+        )
+        self._setups["weights"] = weights
+        strengths = (self._search(world, maze, pacman, food) * weights).tolist()
+        votes = Inference(RULES)
+        for way in exits:
+            for rule, strength in zip(SEARCHED, strengths[way], strict=True):
+                votes.add(rule, (way,), strength)
+        if thrift and len(world.pill_nodes):
+            pill, steps = maze.closest(pacman.node, world.pill_nodes)
+            hunters = sum(float(self._aims[ghost.name][HER]) for ghost in world.ghosts if ghost.dangerous)
+            if steps > BRINK_STEPS and not world.edible_frames:
+                votes.add(LURE, maze.towards(pacman.node, pill), params["lure"] * min(thrift, hunters / 4))
+        votes.add(COMMIT, [way for way in exits if way != reverse(self._direction)], params["commit"])
+        return votes.decide(exits, pacman.heading)
+
+    def _lay_food(self, world: World, thrift: float) -> Records:
+        dots, pills = len(world.dot_nodes), len(world.pill_nodes)
+        food = np.zeros(dots + pills, records.FOOD)
+        food["node"] = nodes = np.concatenate((world.dot_nodes, world.pill_nodes))
+        food["exposure"], food["sought"] = self._exposure[nodes], True
+        food["pill"][dots:], food["reserve"][dots:] = True, thrift * _RESERVE
+        if thrift > 0.1 and pills:
+            if dots > _KEPT_DOTS:
+                food["sought"][dots:] = False
+            else:
+                food["sought"][:dots], food["reserve"][:dots] = False, thrift * _RESERVE / 3
+        return food
+
+    def _search(self, world: World, maze: Maze, pacman: Actor, food: Records) -> Floats:
+        lanes, exits = lanes_of(maze), maze.exits[pacman.node]
+        phantoms = [
+            phantom for ghost in world.ghosts if not ghost.eaten for phantom in self._haunt(ghost, maze)
+        ]
+        if world.fruit:
+            slot = lanes.places(world.fruit.node, world.fruit.heading)[0]
+            phantoms.append((slot, 0, 1, 0, FRUIT_HABITS, False, WANDERING))
+        self._setups["fruit_points"] = self._edition.prize_points[world.prize]
+        self._phantoms[: len(exits), : len(phantoms)] = np.array(phantoms, records.PHANTOM)
+
+        start = np.zeros((), records.ROUTE)
+        start["turn"], start["target"], start["alive"] = -1, -1, 1
+        start["food_left"], start["phantoms"] = max(len(food), 1), len(phantoms)
+        start["fright"] = world.edible_frames - self._params["recovery_frames"]
+        start["caught"] = min(sum(not ghost.edible for ghost in world.ghosts), 3)
+        routes = self._routes[: len(exits)]
+        routes[:] = start
+        routes["way"], routes["slot"] = exits, [lanes.leaving[pacman.node][way] for way in exits]
+        back = reverse(pacman.heading)
+        routes["walked"] = [world.head_start - 0.5 if way == back else -world.head_start for way in exits]
+        return search(
+            self._routes,
+            self._phantoms,
+            len(exits),
+            lanes.slots,
+            maze.distance,
+            food,
+            self._habits,
+            self._setups,
+        )
+
+    def _haunt(self, ghost: Ghost, maze: Maze) -> list[tuple[object, ...]]:
+        slots = lanes_of(maze).places(ghost.node, ghost.heading)
+        walked, chance = float(ghost.beyond), 1.0
+        if ghost.in_pen:
+            walked = -abs(ghost.y - self._edition.pen_door.y) / maze.step_size[1]
+            chance = 1.0 if -walked < _DOOR_STEPS else _PEN_CHANCE
+        row, aims = self._rows[ghost.name], self._aims[ghost.name]
+        return [(slot, walked, chance / len(slots), 0, row, ghost.edible, aims) for slot in slots]

@@ -1,0 +1,79 @@
+"""The records that the search works on. numba reads their fields as attributes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Record = Any
+Records = NDArray[Any]
+
+MEASURES = RISK, DOTS, RUNS, EXPOSED, PREY, FRUIT, WASTE = range(7)
+"""What a route is judged by. Each is a sum over its events, of which later ones count for less."""
+AIMS = 5
+"""A ghost makes for one of the four corners, or for her."""
+HER = 4
+FRUIT_HABITS = 4
+"""The row of the habits, after the ghosts', by which fruit moves."""
+MOST_FOOD, MOST_PHANTOMS = 256, 18
+
+
+def _record(**fields: Any) -> np.dtype[Any]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+FOOD = _record(
+    node="i4",
+    pill="?",
+    sought="?",  # she makes for it when it is the nearest
+    reserve="f4",  # points forgone by eating it now
+    exposure="f4",  # the length of its corridor, in hundreds of steps
+)
+
+HABITS = _record(speed="f4", tire="f4", rouse="f4", rouse_in_corner="f4", roam="f4", slip="f4")
+
+# One of the places where a ghost may be, or the fruit.
+PHANTOM = _record(
+    slot="i4",
+    walked="f4",  # steps beyond the slot; below 0, steps still to go inside the pen
+    chance="f4",
+    closest="f4",  # the greatest membership of "close" so far
+    habits="i4",
+    edible="?",
+    aims=("f4", (AIMS,)),
+)
+
+ROUTE = _record(
+    way="i4",  # its first direction
+    slot="i4",
+    walked="f4",
+    turn="i4",  # the exit that it will take from this lane, or -1
+    may_reverse="?",
+    took_pill="?",
+    target="i4",  # the nearest food, or -1 when that must be looked for again
+    food_left="i4",
+    fright="f4",  # frames for which edible ghosts stay so
+    caught="f4",  # ghosts eaten in this fright
+    alive="f4",
+    phantoms="i4",
+    measures=("f4", (len(MEASURES),)),
+    eaten=("u1", (MOST_FOOD,)),
+)
+
+SETUP = _record(
+    speed="f4",
+    dot_steps="f4",  # lost in eating a dot
+    edible_speed="f4",
+    fright="f4",  # frames that a pill will give
+    fruit_points="f4",
+    close_x1="f4",
+    close_x2="f4",
+    danger_decay="f4",  # by frame, of the memberships of "soon"
+    food_decay="f4",
+    prize_decay="f4",
+    closing_speed="f4",  # at which she is expected to gain on prey beyond the horizon
+    ticks="i4",
+    beam="i4",
+    corners=("f4", (4, 2)),
+    weights=("f4", (len(MEASURES),)),
+)

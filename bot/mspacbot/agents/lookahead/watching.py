@@ -1,0 +1,75 @@
+"""Tell each ghost's aim from the turns that it takes: a hidden Markov model."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.agents.lookahead.records import AIMS, HABITS, Record, Records
+from mspacbot.agents.lookahead.search import Floats, weigh_exits
+from mspacbot.maze import Maze
+from mspacbot.maze.lanes import lanes_of
+from mspacbot.model import Edition, Ghost, Phase, World
+
+WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0], np.float32)
+"""The aims of a ghost that has just left the pen or been frightened."""
+_SURE_STEPS = 2  # into a lane, before the turn is believed
+_ROAM, _SLIP = 0.05, 0.05  # of edible ghosts and fruit, which never hunt
+
+
+class Turn(NamedTuple):
+    lane: int
+    """The last slot of the lane that the ghost left."""
+    exit: int
+    her: int
+    """Her slot at the time."""
+    afresh: bool
+    """The ghost's turns before this one say nothing of its aim."""
+
+
+class TurnWatcher:
+    """Notices one ghost's turns."""
+
+    def __init__(self) -> None:
+        self._lane: int | None = None
+        self._edible = False
+        self.afresh = True
+
+    def see(self, ghost: Ghost, world: World, maze: Maze, her_node: int) -> Turn | None:
+        frightened, self._edible = ghost.edible and not self._edible, ghost.edible
+        if frightened or ghost.in_pen or ghost.eaten or world.phase is not Phase.PLAYING:
+            self._lane, self.afresh = None, True
+            return None
+        lanes = lanes_of(maze)
+        slot, *others = lanes.places(ghost.node, ghost.heading)
+        _, _, start, end, *_ = lanes.slots[slot].item()
+        if others or end == self._lane or slot - start < _SURE_STEPS:
+            return None
+        left, self._lane = self._lane, end
+        if left is None:
+            return None
+        onward = lanes.slots["onward"][left, : lanes.slots["exits"][left]].tolist()
+        if start not in onward:
+            return None
+        turn = Turn(left, onward.index(start), max(lanes.leaving[her_node]), self.afresh)
+        self.afresh = False
+        return turn
+
+
+def habits_table(edition: Edition, level: int) -> Records:
+    """A row for each ghost, and one for the fruit."""
+    ghosts = edition.ghost_habits(level)
+    rows = [*(ghosts[name] for name in edition.ghost_starts), (edition.fruit_speed, 0, 0, 0, _ROAM, _SLIP)]
+    return np.array([tuple(row) for row in rows], HABITS)
+
+
+def corners_of(edition: Edition, maze: Maze) -> Floats:
+    return np.array(np.divide(edition.corners, maze.step_size), np.float32)
+
+
+def learn(aims: Floats, turn: Turn, maze: Maze, habits: Record, corners: Floats) -> tuple[Floats, Floats]:
+    """The aims after a turn, and the chance that each exit had before it."""
+    odds = np.zeros((3, AIMS), np.float32)
+    before = WANDERING if turn.afresh else aims
+    weigh_exits(lanes_of(maze).slots, turn.lane, before, habits, turn.her, corners, odds)
+    chances = odds.sum(axis=1)
+    return odds[turn.exit] / chances[turn.exit], chances

@@ -1,0 +1,17 @@
+"""The ghosts' speeds and turning by level, as scripts/fit_ghosts.py wrote them."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+
+from mspacbot.model import Habits
+
+
+@cache
+def ghost_habits(level: int) -> Mapping[str, Habits]:
+    text = files(__package__).joinpath("ghosts.json").read_bytes()
+    from_level = msgspec.json.decode(text, type=dict[int, dict[str, dict[str, float]]])
+    ghosts = from_level[max(first for first in from_level if first <= level)]
+    return {name: Habits(**habits) for name, habits in ghosts.items()}

@@ -1,0 +1,68 @@
+"""A maze as one-way lanes from junction to junction, laid end to end, so that walking is adding."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.maze.graph import NOWHERE, Maze, reverse
+
+SLOT = np.dtype(
+    [
+        ("node", "i4"),
+        ("way", "i4"),  # in which the lane sets out from its first junction
+        ("start", "i4"),  # the lane's first slot and its last, which both stand on junctions
+        ("end", "i4"),
+        ("opposite", "i4"),  # the same node, facing the other way
+        ("exits", "i4"),
+        ("onward", "i4", (3,)),  # the first slots of the lanes that follow, without turning back
+        ("x", "f4"),  # in steps
+        ("y", "f4"),
+    ],
+    align=True,
+)
+
+
+class Lanes(NamedTuple):
+    slots: NDArray[Any]
+    leaving: list[list[int]]
+    """[node][direction] gives the slot of one who leaves the node that way, or NOWHERE."""
+    arriving: list[list[int]]
+    """The same for one who came to the node in that direction."""
+
+    def places(self, node: int, heading: int) -> list[int]:
+        """The slots in which a sprite may be: one, unless its heading says nothing."""
+        for table in (self.arriving, self.leaving) if heading != NOWHERE else ():
+            if table[node][heading] != NOWHERE:
+                return [table[node][heading]]
+        return [slot for slot in self.leaving[node] if slot != NOWHERE]
+
+
+@cache
+def lanes_of(maze: Maze) -> Lanes:
+    leaving, arriving = ([[NOWHERE] * 4 for _ in maze.points] for _ in range(2))
+    lanes = []
+    count = 0
+    for junction, exits in enumerate(maze.exits):
+        for first_way in exits if len(exits) != 2 else ():
+            nodes, way = [junction], first_way
+            while len(nodes) == 1 or len(maze.exits[nodes[-1]]) == 2:
+                if len(nodes) > 1:
+                    way = next(out for out in maze.exits[nodes[-1]] if out != reverse(way))
+                leaving[nodes[-1]][way] = count + len(nodes) - 1
+                nodes.append(maze.beside[nodes[-1]][way])
+                arriving[nodes[-1]][way] = count + len(nodes) - 1
+            lanes.append((count, nodes, first_way, way))
+            count += len(nodes)
+
+    slots = np.zeros(count, SLOT)
+    for start, nodes, first_way, last_way in lanes:
+        lane, back = slots[start : start + len(nodes)], leaving[nodes[-1]][reverse(last_way)]
+        onward = [slot for slot in leaving[nodes[-1]] if slot not in (NOWHERE, back)] or [back]
+        lane["node"], lane["way"], lane["exits"] = nodes, first_way, len(onward)
+        lane["start"], lane["end"] = start, start + len(nodes) - 1
+        lane["opposite"] = back + np.arange(len(nodes))[::-1]
+        lane["onward"][:, : len(onward)] = onward
+        lane["x"], lane["y"] = (np.array([maze.points[node] for node in nodes]) / maze.step_size).T
+    return Lanes(slots, leaving, arriving)
