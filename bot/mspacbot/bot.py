@@ -7,7 +7,6 @@ from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
 from mspacbot.model import STICKS, Decision, Picture, Stick, World
 from mspacbot.pilot import MAX_DELAY, DelayMeter, Pilot
-from mspacbot.tracking.tracker import Tracker
 from mspacbot_calibration import Colours
 
 
@@ -41,7 +40,7 @@ class Bot:
         """Forget the game so far, and take a new seed if one is given. The measured delay is kept."""
         self._seed = self._seed if seed is None else seed
         self._reader = self._edition.new_reader(self._colours)
-        self._tracker = Tracker(self._edition)
+        self._tracker = self._edition.new_tracker()
         agent = self._kind.build(self._params, self._edition, self._seed)
         self._pilot = Pilot(agent, self._edition, self._delay, self._meter)
 
@@ -79,4 +78,4 @@ class Bot:
     @property
     def in_game(self) -> bool | None:
         """Whether a real game is on. None while the pictures could also be the demo."""
-        return self._tracker.referee.in_game
+        return self._tracker.in_game

@@ -13,6 +13,7 @@ import msgspec
 from mspacbot import stopping
 from mspacbot.bot import Bot
 from mspacbot.consoles.base import Console, Frame
+from mspacbot.editions import find_edition
 from mspacbot.model import Decision, Phase, Stick, World
 
 End = Literal["game_over", "time_limit", "stopped", "fault"]
@@ -72,6 +73,7 @@ class Game:
 
     def __init__(self, console: Console, bot: Bot, seed: int, limits: Limits) -> None:
         self._console, self._bot, self._seed, self._limits = console, bot, seed, limits
+        self._edition = find_edition(console.edition)
         self.started = self._out_of_time = False
         self.end: End | None = None
         self._world = World()
@@ -129,7 +131,7 @@ class Game:
         if not self._bot.in_game or world.phase is Phase.UNREADABLE:
             return False
         return not self._limits.whole or (
-            world.score == 0 and world.lives == 2 and world.phase is Phase.READY
+            world.score == 0 and world.lives >= self._edition.spare_lives and world.phase is Phase.READY
         )
 
     def _report(self, trouble: str) -> None:

@@ -186,8 +186,18 @@ class Reader(Protocol):
     def read(self, picture: Picture) -> Sighting: ...
 
 
+class Tracker(Protocol):
+    world: World
+
+    def update(self, sighting: Sighting, elapsed: int) -> World: ...
+
+    @property
+    def in_game(self) -> bool | None:
+        """Whether a real game is on. None while the pictures do not tell."""
+
+
 class Habits(NamedTuple):
-    """How a ghost moves. All but the speed are chances at each intersection."""
+    """How a ghost moves. Those from `tire` to `slip` are chances at each intersection."""
 
     speed: float
     tire: float
@@ -199,6 +209,30 @@ class Habits(NamedTuple):
     """It chooses a corner anew."""
     slip: float
     """It takes any exit, whatever its aim."""
+    ahead: float = 0
+    """Steps in front of her at which it aims; when she faces up, as many to the left too."""
+    mirrors: int = -1
+    """Which of the ghosts it works with: it aims as far past that place as the other is short of it."""
+    shy: float = 0
+    """Within this many steps of her, in a straight line, it makes for the last corner."""
+    grain: float = 0
+    """It aims by tiles of this many steps, and on a tie goes up, left, down or right."""
+    tunnel_pace: float = 1
+    """The share of its speed that it keeps in a tunnel."""
+    turn_back: float = 0
+    """The chance that it is just about to reverse."""
+
+
+class Pace(NamedTuple):
+    """Speeds on one level."""
+
+    average: float
+    """Hers."""
+    clear: float
+    """Hers where there are no dots, each of which costs `dot_frames`."""
+    dot_frames: float
+    edible: float
+    """An edible ghost's."""
 
 
 @dataclass(frozen=True)
@@ -209,32 +243,20 @@ class Edition:
     size: tuple[int, int]
     frame_rate: float
     new_reader: Callable[[Colours], Reader]
-    level_shown: Callable[[int, int], int]
-    """The lowest level that has this maze and this prize."""
-    last_fixed_level: int
-    """After it, the picture no longer tells the level."""
-    pacman_start: Point
-    ghost_starts: Mapping[str, Point]
-    pen: tuple[float, float, float, float]
-    """Left, top, right and bottom of the places where a ghost is in the pen or its door."""
+    new_tracker: Callable[[], Tracker]
+    spare_lives: int
+    """At least, as a game begins."""
+    ghost_names: tuple[str, ...]
     pen_door: Point
-    pacman_speed: float
-    """On average; `clear_speed` is hers where there are no dots, and each dot costs `dot_frames`."""
-    clear_speed: float
-    dot_frames: float
-    ghost_speeds: Mapping[str, float]
+    pace: Callable[[int], Pace]
+    """By level, as are the other functions of a number."""
     ghost_habits: Callable[[int], Mapping[str, Habits]]
-    """By level."""
     corners: tuple[Point, Point, Point, Point]
-    """For which ghosts make when they do not hunt."""
+    """For which ghosts make when they do not hunt, clockwise from the top left."""
     fruit_speed: float
-    edible_speed: float
-    eyes_speed: float
     edible_frames: Callable[[int], int]
-    """By level."""
-    flashing_frames: int
-    """Edible time left when the ghosts first turn white."""
-    ghost_pause_frames: int
+    dot_gap: int
+    """The most steps between neighbouring dots."""
     prize_points: tuple[int, ...]
     reaction_frames: float
     """From key to picture in lock step."""

@@ -89,7 +89,7 @@ class Pilot:
         keys = list(self._keys)[-frames:] if frames else []
         walked, dots = 0.5, world.dot_nodes
         for key in keys:
-            walked += self._edition.pacman_speed
+            walked += self._edition.pace(world.level).average
             while walked >= 1:
                 walked -= 1
                 dots = dots[dots != node]

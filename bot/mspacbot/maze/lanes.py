@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from mspacbot.maze.graph import NOWHERE, Maze, reverse
 
+_TUNNEL_MOUTH = 4  # steps at each end of a lane that crosses the edge of the screen
+
 SLOT = np.dtype(
     [
         ("node", "i4"),
@@ -19,6 +21,8 @@ SLOT = np.dtype(
         ("onward", "i4", (3,)),  # the first slots of the lanes that follow, without turning back
         ("x", "f4"),  # in steps
         ("y", "f4"),
+        ("facing", "i4"),
+        ("tunnel", "?"),
     ],
     align=True,
 )
@@ -46,23 +50,26 @@ def lanes_of(maze: Maze) -> Lanes:
     count = 0
     for junction, exits in enumerate(maze.exits):
         for first_way in exits if len(exits) != 2 else ():
-            nodes, way = [junction], first_way
+            nodes, ways, way = [junction], [first_way], first_way
             while len(nodes) == 1 or len(maze.exits[nodes[-1]]) == 2:
                 if len(nodes) > 1:
                     way = next(out for out in maze.exits[nodes[-1]] if out != reverse(way))
                 leaving[nodes[-1]][way] = count + len(nodes) - 1
                 nodes.append(maze.beside[nodes[-1]][way])
+                ways.append(way)
                 arriving[nodes[-1]][way] = count + len(nodes) - 1
-            lanes.append((count, nodes, first_way, way))
+            lanes.append((count, nodes, ways))
             count += len(nodes)
 
     slots = np.zeros(count, SLOT)
-    for start, nodes, first_way, last_way in lanes:
-        lane, back = slots[start : start + len(nodes)], leaving[nodes[-1]][reverse(last_way)]
+    for start, nodes, ways in lanes:
+        lane, back = slots[start : start + len(nodes)], leaving[nodes[-1]][reverse(ways[-1])]
         onward = [slot for slot in leaving[nodes[-1]] if slot not in (NOWHERE, back)] or [back]
-        lane["node"], lane["way"], lane["exits"] = nodes, first_way, len(onward)
+        lane["node"], lane["way"], lane["exits"] = nodes, ways[0], len(onward)
         lane["start"], lane["end"] = start, start + len(nodes) - 1
         lane["opposite"] = back + np.arange(len(nodes))[::-1]
         lane["onward"][:, : len(onward)] = onward
         lane["x"], lane["y"] = (np.array([maze.points[node] for node in nodes]) / maze.step_size).T
+        lane["facing"] = ways
+        lane["tunnel"][_TUNNEL_MOUTH:-_TUNNEL_MOUTH] = np.abs(np.diff(lane["x"])).max() > 2
     return Lanes(slots, leaving, arriving)

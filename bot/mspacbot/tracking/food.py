@@ -10,8 +10,8 @@ _SWALLOW = 4  # frames
 
 
 class FoodTracker:
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, board: Board, pill_reach: int) -> None:
+        self._board, self._pill_reach = board, pill_reach
         self._present = np.zeros(len(board.food), bool)
         self._pills: list[int] = np.flatnonzero(board.is_pill).tolist()
         self._dark = dict.fromkeys(self._pills, (0, 0))
@@ -58,7 +58,9 @@ class FoodTracker:
     def eat_near(self, node: int, *, pill: bool) -> bool:
         """She hides what she has eaten for several frames, so the score is the first to tell."""
         steps = self._board.maze.distance[node][self._board.food_nodes]
-        near = np.flatnonzero((steps <= (10 if pill else 4)) & self._present & (self._board.is_pill == pill))
+        near = np.flatnonzero(
+            (steps <= (self._pill_reach if pill else 4)) & self._present & (self._board.is_pill == pill)
+        )
         if len(near) != 1:
             return False
         self._present[near[0]] = False

@@ -16,10 +16,12 @@ from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Actor, Decision, Edition, Ghost, World
 
 _POINTS = 1000  # that make a strength of 1
-_RESERVE = 1500  # points that a pill with a long fright should bring
 _KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends the level
 _PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
-_DOOR_STEPS = 10
+_DOOR_STEPS = 9
+_WIDE_DOT_GAP = 12  # steps; the weights are for dots this far apart
+_TURNS_REMEMBERED = 50
+_WILD_SLIP = 0.9  # of ghosts whose habits are not to be trusted
 
 
 class Lookahead:
@@ -27,7 +29,10 @@ class Lookahead:
         self._params, self._edition = params, edition
         self._long_fright = Ramp(params["long_fright_x1"], params["long_fright_x2"])
         self._patience = Ramp(params["patience_x1"], params["patience_x2"])
-        self._rows = {name: row for row, name in enumerate(edition.ghost_starts)}
+        self._trust = Ramp(params["trust_x1"], params["trust_x2"])
+        self.foreseen = 0.75
+        """The share of the ghosts' latest turns that went as their habits said."""
+        self._rows = {name: row for row, name in enumerate(edition.ghost_names)}
         self._routes = np.zeros(24 * int(params["beam"]), records.ROUTE)
         self._phantoms = np.zeros((len(self._routes), MOST_PHANTOMS), records.PHANTOM)
         self._setups = np.zeros(1, records.SETUP)
@@ -58,8 +63,10 @@ class Lookahead:
         lanes = lanes_of(maze)
         self._exposure = np.zeros(len(maze.points))
         self._exposure[lanes.slots["node"]] = (lanes.slots["end"] - lanes.slots["start"]) / 100
-        setup["speed"], setup["dot_steps"] = edition.clear_speed, edition.dot_frames * edition.clear_speed
-        setup["edible_speed"], setup["corners"] = edition.edible_speed, corners_of(edition, maze)
+        pace = edition.pace(level)
+        setup["speed"], setup["dot_steps"] = pace.clear, pace.dot_frames * pace.clear
+        setup["edible_speed"], setup["corners"] = pace.edible, corners_of(edition, maze)
+        setup["run_steps"] = edition.dot_gap
         setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
         for name in ("close_x1", "close_x2", "closing_speed", "ticks", "beam"):
             setup[name] = params[name]
@@ -74,9 +81,17 @@ class Lookahead:
     def _watch(self, world: World, maze: Maze, pacman: Actor) -> None:
         for ghost in world.ghosts:
             name, watcher = ghost.name, self._watchers[ghost.name]
-            if turn := watcher.see(ghost, world, maze, pacman.node):
+            if turn := watcher.see(ghost, world, maze, pacman):
                 habits = self._habits[FRUIT_HABITS if ghost.edible else self._rows[name]]
-                self._aims[name] = learn(self._aims[name], turn, maze, habits, self._setups[0]["corners"])[0]
+                for other in world.ghosts:
+                    if self._rows[other.name] == habits["mirrors"]:
+                        turn = turn._replace(partner=lanes_of(maze).places(other.node, other.heading)[0])
+                corners = self._setups[0]["corners"]
+                self._aims[name], chances = learn(self._aims[name], turn, maze, habits, corners)
+                if not (ghost.edible or turn.afresh):
+                    self.foreseen += (
+                        float(chances.argmax() == turn.exit) - self.foreseen
+                    ) / _TURNS_REMEMBERED
             elif watcher.afresh:
                 self._aims[name] = WANDERING
 
@@ -85,7 +100,8 @@ class Lookahead:
         patient = self._patience.falling(self._hungry)
         thrift = self._long_fright.rising(self._edition.edible_frames(world.level)) * patient
         food = self._lay_food(world, thrift if params["spare"] else 0)
-        dot = params["graze"] * (1 + params["endgame_dots"] / max(int(food["sought"].sum()), 1))
+        share = self._edition.dot_gap / _WIDE_DOT_GAP
+        dot = params["graze"] * (share + params["endgame_dots"] / max(int(food["sought"].sum()), 1))
         weights = (
             -params["avoid"],
             dot,
@@ -111,15 +127,16 @@ class Lookahead:
 
     def _lay_food(self, world: World, thrift: float) -> Records:
         dots, pills = len(world.dot_nodes), len(world.pill_nodes)
+        reserve = thrift * self._params["reserve"]
         food = np.zeros(dots + pills, records.FOOD)
         food["node"] = nodes = np.concatenate((world.dot_nodes, world.pill_nodes))
         food["exposure"], food["sought"] = self._exposure[nodes], True
-        food["pill"][dots:], food["reserve"][dots:] = True, thrift * _RESERVE
+        food["pill"][dots:], food["reserve"][dots:] = True, reserve
         if thrift > 0.1 and pills:
             if dots > _KEPT_DOTS:
                 food["sought"][dots:] = False
             else:
-                food["sought"][:dots], food["reserve"][:dots] = False, thrift * _RESERVE / 3
+                food["sought"][:dots], food["reserve"][:dots] = False, reserve / 3
         return food
 
     def _search(self, world: World, maze: Maze, pacman: Actor, food: Records) -> Floats:
@@ -143,6 +160,11 @@ class Lookahead:
         routes["way"], routes["slot"] = exits, [lanes.leaving[pacman.node][way] for way in exits]
         back = reverse(pacman.heading)
         routes["walked"] = [world.head_start - 0.5 if way == back else -world.head_start for way in exits]
+        self._setups["trust"] = trust = self._trust.rising(self.foreseen)
+        habits = self._habits
+        if trust < 1:
+            habits = habits.copy()
+            habits["slip"] = np.maximum(habits["slip"], _WILD_SLIP * (1 - trust))
         return search(
             self._routes,
             self._phantoms,
@@ -150,7 +172,7 @@ class Lookahead:
             lanes.slots,
             maze.distance,
             food,
-            self._habits,
+            habits,
             self._setups,
         )
 
@@ -161,4 +183,7 @@ class Lookahead:
             walked = -abs(ghost.y - self._edition.pen_door.y) / maze.step_size[1]
             chance = 1.0 if -walked < _DOOR_STEPS else _PEN_CHANCE
         row, aims = self._rows[ghost.name], self._aims[ghost.name]
-        return [(slot, walked, chance / len(slots), 0, row, ghost.edible, aims) for slot in slots]
+        places = [(slot, walked, chance / len(slots)) for slot in slots]
+        if len(slots) == 1 and ghost.dangerous and (back := self._habits["turn_back"][row]):
+            places.append((lanes_of(maze).slots["opposite"][slots[0]], 0, back))
+        return [(*place, 0, row, ghost.edible, aims) for place in places]

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mspacbot.model import Habits
+
 Record = Any
 Records = NDArray[Any]
 
@@ -30,7 +32,7 @@ FOOD = _record(
     exposure="f4",  # the length of its corridor, in hundreds of steps
 )
 
-HABITS = _record(speed="f4", tire="f4", rouse="f4", rouse_in_corner="f4", roam="f4", slip="f4")
+HABITS = _record(**dict.fromkeys(Habits._fields, "f4"))
 
 # One of the places where a ghost may be, or the fruit.
 PHANTOM = _record(
@@ -63,7 +65,9 @@ ROUTE = _record(
 SETUP = _record(
     speed="f4",
     dot_steps="f4",  # lost in eating a dot
+    run_steps="f4",  # dots this near each other lie in one run
     edible_speed="f4",
+    trust="f4",  # in the ghosts' habits; at 0, wherever a ghost may be counts as if it were there
     fright="f4",  # frames that a pill will give
     fruit_points="f4",
     close_x1="f4",

@@ -31,7 +31,6 @@ TICK = 6  # frames; two who meet head-on cannot pass unnoticed within one
 BRINK_STEPS = 9  # this far from a pill, she can still turn back without eating it
 _NOTHING, _BRINK = -1, -2
 _CATCH_STEPS = 4
-_RUN_STEPS = 12  # dots this near each other lie in one run
 _REVERSAL_STEPS = 1.5
 _CORNER_STEPS = 64
 _FORK_STEPS = 90  # a ghost further from her takes only its likeliest exit
@@ -40,8 +39,30 @@ _DOUBT_FRAMES = 80  # prey beyond the horizon is sure only with this much time t
 
 
 @inner_kernel
+def _quarry(
+    slots: Records, end: Record, habits: Record, her: int, partner: int, corners: Floats
+) -> tuple[float, float]:
+    """The place for which a hunting ghost makes."""
+    x, y, facing = slots[her].x, slots[her].y, slots[her].facing
+    if (x - end.x) ** 2 + (y - end.y) ** 2 < habits.shy**2:
+        return corners[3, 0], corners[3, 1]
+    x += habits.ahead if facing == 1 else 0 if facing == 2 else -habits.ahead
+    y += habits.ahead if facing == 2 else -habits.ahead if facing == 0 else 0
+    if partner >= 0:
+        return 2 * x - slots[partner].x, 2 * y - slots[partner].y
+    return x, y
+
+
+@inner_kernel
 def weigh_exits(
-    slots: Records, slot: int, aims: Floats, habits: Record, her: int, corners: Floats, odds: Floats
+    slots: Records,
+    slot: int,
+    aims: Floats,
+    habits: Record,
+    her: int,
+    partner: int,
+    corners: Floats,
+    odds: Floats,
 ) -> None:
     """Set `odds[exit, aim]` to the chance that a ghost has that aim and takes that exit of its lane.
 
@@ -52,21 +73,36 @@ def weigh_exits(
     hunting = aims[HER] * (1 - habits.tire)
     for aim in range(AIMS):
         if aim == HER:
-            across, down, chance = slots[her].x - end.x, slots[her].y - end.y, hunting
+            x, y = _quarry(slots, end, habits, her, partner, corners)
+            across, down, chance = x - end.x, y - end.y, hunting
         else:
             across, down = corners[aim, 0] - end.x, corners[aim, 1] - end.y
             rouse = habits.rouse_in_corner if abs(across) + abs(down) < _CORNER_STEPS else habits.rouse
             hunting += aims[aim] * (1 - habits.roam) * rouse
             chance = aims[aim] * (1 - habits.roam) * (1 - rouse)
             chance += (wandering * habits.roam + aims[HER] * habits.tire) / 4
+        if habits.grain:
+            across, down = np.rint(across / habits.grain), np.rint(down / habits.grain)
         best, best_pull = 0, -np.inf
         for choice in range(end.exits):
             way = slots[end.onward[choice]].way
             pull = -down if way == 0 else across if way == 1 else down if way == 2 else -across
+            if habits.grain:
+                pull += (way + 3) % 4 / 8
             odds[choice, aim] = chance * habits.slip / end.exits
             if pull > best_pull:
                 best, best_pull = choice, pull
         odds[best, aim] += chance * (1 - habits.slip)
+
+
+@inner_kernel
+def _partner(route: Record, phantoms: Records, manner: Record) -> int:
+    """The likeliest slot of the ghost with which this one works, or -1."""
+    slot, chance = -1, 0.0
+    for index in range(route.phantoms if manner.mirrors >= 0 else 0):
+        if phantoms[index].habits == manner.mirrors and phantoms[index].chance > chance:
+            slot, chance = phantoms[index].slot, phantoms[index].chance
+    return slot
 
 
 @inner_kernel
@@ -118,7 +154,9 @@ def _move_phantoms(
     for index in range(route.phantoms):
         phantom = phantoms[index]
         blue = phantom.edible and route.fright > 0
-        phantom.walked += TICK * (setup.edible_speed if blue else habits[phantom.habits].speed)
+        manner = habits[phantom.habits]
+        speed = manner.speed * (manner.tunnel_pace if slots[phantom.slot].tunnel else 1)
+        phantom.walked += TICK * (min(setup.edible_speed, speed) if blue else speed)
     index = 0
     while index < route.phantoms:
         phantom = phantoms[index]
@@ -132,7 +170,8 @@ def _move_phantoms(
         # She can follow prey whichever way it turns, so one guess will do for it.
         prey = phantom.habits == FRUIT_HABITS or (phantom.edible and route.fright > _DOUBT_FRAMES)
         manner = habits[FRUIT_HABITS if prey else phantom.habits]
-        weigh_exits(slots, end, phantom.aims, manner, route.slot, setup.corners, odds)
+        partner = _partner(route, phantoms, manner)
+        weigh_exits(slots, end, phantom.aims, manner, route.slot, partner, setup.corners, odds)
         _fork(route, phantoms, index, slots, odds, not prey and away[slots[end].node] < _FORK_STEPS)
 
 
@@ -156,7 +195,7 @@ def _meet_phantoms(
         elif steps < setup.close_x2:
             close = min((setup.close_x2 - steps) / (setup.close_x2 - setup.close_x1), 1) ** 3
             if close > phantom.closest:
-                risk = route.alive * phantom.chance * (close - phantom.closest)
+                risk = route.alive * phantom.chance**setup.trust * (close - phantom.closest)
                 route.measures[RISK] += risk * np.exp(-setup.danger_decay * frame)
                 route.alive -= risk
                 phantom.closest = close
@@ -179,14 +218,14 @@ def _frighten(route: Record, phantoms: Records, slots: Records, setup: Record) -
 
 
 @inner_kernel
-def _find_target(route: Record, food: Records, away: Steps) -> int:
+def _find_target(route: Record, food: Records, away: Steps, setup: Record) -> int:
     """Aim at the nearest food that is sought. Returns how much of it lies right beside her."""
     least, beside = 30_000, 0
     route.target = len(food)
     for place in range(len(food)):
         if food[place].sought and not route.eaten[place]:
             steps = away[food[place].node]
-            beside += steps <= _RUN_STEPS
+            beside += steps <= setup.run_steps
             if steps < least:
                 route.target, least = place, steps
     return beside
@@ -200,7 +239,7 @@ def _eat(route: Record, place: int, food: Records, away: Steps, setup: Record, f
     route.walked -= setup.dot_steps
     route.took_pill |= meal.pill
     route.measures[WASTE] += meal.reserve * route.alive * np.exp(-setup.prize_decay * frame)
-    beside = _find_target(route, food, away)
+    beside = _find_target(route, food, away, setup)
     route.may_reverse |= meal.pill or beside == 0
     if meal.sought:
         soon = route.alive * np.exp(-setup.food_decay * frame)
@@ -269,7 +308,7 @@ def _judge(
     away = distance[slots[route.slot].node]
     if route.food_left:
         if route.target < 0:
-            _find_target(route, food, away)
+            _find_target(route, food, away, setup)
         if route.target < len(food):
             frames = frame + (away[food[route.target].node] - route.walked) / setup.speed
             measures[DOTS] += route.alive * np.exp(-setup.food_decay * frames)

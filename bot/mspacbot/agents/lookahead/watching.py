@@ -8,7 +8,7 @@ from mspacbot.agents.lookahead.records import AIMS, HABITS, Record, Records
 from mspacbot.agents.lookahead.search import Floats, weigh_exits
 from mspacbot.maze import Maze
 from mspacbot.maze.lanes import lanes_of
-from mspacbot.model import Edition, Ghost, Phase, World
+from mspacbot.model import Actor, Edition, Ghost, Habits, Phase, World
 
 WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0], np.float32)
 """The aims of a ghost that has just left the pen or been frightened."""
@@ -24,6 +24,8 @@ class Turn(NamedTuple):
     """Her slot at the time."""
     afresh: bool
     """The ghost's turns before this one say nothing of its aim."""
+    partner: int = -1
+    """The slot of the ghost with which it works."""
 
 
 class TurnWatcher:
@@ -34,7 +36,7 @@ class TurnWatcher:
         self._edible = False
         self.afresh = True
 
-    def see(self, ghost: Ghost, world: World, maze: Maze, her_node: int) -> Turn | None:
+    def see(self, ghost: Ghost, world: World, maze: Maze, her: Actor) -> Turn | None:
         frightened, self._edible = ghost.edible and not self._edible, ghost.edible
         if frightened or ghost.in_pen or ghost.eaten or world.phase is not Phase.PLAYING:
             self._lane, self.afresh = None, True
@@ -50,7 +52,7 @@ class TurnWatcher:
         onward = lanes.slots["onward"][left, : lanes.slots["exits"][left]].tolist()
         if start not in onward:
             return None
-        turn = Turn(left, onward.index(start), max(lanes.leaving[her_node]), self.afresh)
+        turn = Turn(left, onward.index(start), lanes.places(her.node, her.heading)[0], self.afresh)
         self.afresh = False
         return turn
 
@@ -58,7 +60,8 @@ class TurnWatcher:
 def habits_table(edition: Edition, level: int) -> Records:
     """A row for each ghost, and one for the fruit."""
     ghosts = edition.ghost_habits(level)
-    rows = [*(ghosts[name] for name in edition.ghost_starts), (edition.fruit_speed, 0, 0, 0, _ROAM, _SLIP)]
+    fruit = Habits(edition.fruit_speed, 0, 0, 0, _ROAM, _SLIP)
+    rows = [*(ghosts[name] for name in edition.ghost_names), fruit]
     return np.array([tuple(row) for row in rows], HABITS)
 
 
@@ -70,6 +73,6 @@ def learn(aims: Floats, turn: Turn, maze: Maze, habits: Record, corners: Floats)
     """The aims after a turn, and the chance that each exit had before it."""
     odds = np.zeros((3, AIMS), np.float32)
     before = WANDERING if turn.afresh else aims
-    weigh_exits(lanes_of(maze).slots, turn.lane, before, habits, turn.her, corners, odds)
+    weigh_exits(lanes_of(maze).slots, turn.lane, before, habits, turn.her, turn.partner, corners, odds)
     chances = odds.sum(axis=1)
     return odds[turn.exit] / chances[turn.exit], chances

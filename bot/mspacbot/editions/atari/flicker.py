@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from mspacbot.editions.atari import facts
+from mspacbot.editions.atari.board import PEN
 from mspacbot.maze import NOWHERE, Maze
-from mspacbot.model import Edition, Ghost, Look, Sprite
+from mspacbot.model import Ghost, Look, Sprite
 from mspacbot.tracking.tracks import Track, separation
 
 _LONGEST_FLICKER = 12  # frames
@@ -26,9 +28,9 @@ class _GhostTrack(Track):
 
 
 class GhostTracker:
-    def __init__(self, edition: Edition, maze: Maze) -> None:
-        self._edition, self._maze = edition, maze
-        self._door = maze.node_at(*edition.pen_door)
+    def __init__(self, maze: Maze) -> None:
+        self._maze = maze
+        self._door = maze.node_at(*facts.PEN_DOOR)
         self._tracks: dict[str, _GhostTrack] = {}
         self._since_blue = _FORGOTTEN
         self._watched = self._frightened_at = 0
@@ -39,7 +41,7 @@ class GhostTracker:
     def send_home(self) -> None:
         """At the start of a life, ghosts that flicker has not yet shown are at home too."""
         names = self._tracks if self._watched > _LONGEST_FLICKER else ()
-        starts = self._edition.ghost_starts
+        starts = facts.GHOST_STARTS
         self._tracks = {name: _GhostTrack(*starts[name], self._door) for name in names}
         self.edible_frames = 0
 
@@ -132,7 +134,7 @@ class GhostTracker:
         self._observe(track, sprite)
         if eyes:
             track.become(eaten=True)
-        elif track.edible and (sprite.clear or self.edible_frames < self._edition.flashing_frames):
+        elif track.edible and (sprite.clear or self.edible_frames < facts.FLASHING_FRAMES):
             track.become()
             if not self._in_pen(track):
                 self._calm()  # they all recover together
@@ -161,11 +163,11 @@ class GhostTracker:
         settled = self._watched - self._frightened_at > _AFTERGLOW or self._watched <= _AFTERGLOW
         flashing = settled and any(sprite.look is Look.FLASHING and sprite.clear for sprite in sprites)
         if flashing:
-            self.edible_frames = min(self.edible_frames, self._edition.flashing_frames)
+            self.edible_frames = min(self.edible_frames, facts.FLASHING_FRAMES)
         left = self._pair(sprites)
         for sprite in (sprite for sprite in left if sprite.clear):
             lost = [track for track in self._tracks.values() if track.unseen > _LONGEST_FLICKER // 2]
-            unnamed = [name for name in self._edition.ghost_starts if name not in self._tracks]
+            unnamed = [name for name in facts.GHOST_STARTS if name not in self._tracks]
             if unnamed or lost:
                 track = max(lost, key=lambda track: track.unseen) if lost else self._add(unnamed[-1], sprite)
                 track.become(edible=True)
@@ -193,13 +195,12 @@ class GhostTracker:
         return list(left.values())
 
     def _in_pen(self, track: Track) -> bool:
-        left, top, right, bottom = self._edition.pen
+        left, top, right, bottom = PEN
         return left < track.x < right and top < track.y < bottom
 
     def _ghost(self, name: str, track: _GhostTrack) -> Ghost:
-        edition = self._edition
-        speed = edition.edible_speed if track.edible else edition.ghost_speeds[name]
-        speed = edition.eyes_speed if track.eaten else speed
+        speed = facts.EDIBLE_SPEED if track.edible else facts.GHOST_SPEEDS[name]
+        speed = facts.EYES_SPEED if track.eaten else speed
         x, y, node, heading, in_pen = track.x, track.y, track.node, track.heading, self._in_pen(track)
         beyond = 0
         if in_pen:

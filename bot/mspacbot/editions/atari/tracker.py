@@ -1,10 +1,11 @@
 """Sightings in, a World out."""
 
+from mspacbot.editions.atari import facts
+from mspacbot.editions.atari.flicker import GhostTracker
+from mspacbot.editions.atari.referee import Evidence, Referee
 from mspacbot.maze import NOWHERE
-from mspacbot.model import Board, Edition, Ghost, Look, Panel, Phase, Scene, Sighting, Sprite, World
+from mspacbot.model import Board, Ghost, Look, Panel, Phase, Scene, Sighting, Sprite, World
 from mspacbot.tracking.food import FoodTracker
-from mspacbot.tracking.ghosts import GhostTracker
-from mspacbot.tracking.referee import Evidence, Referee
 from mspacbot.tracking.tracks import Track, separation
 
 _FRUIT_MEMORY = 24  # frames
@@ -15,9 +16,9 @@ _ELAPSED_AT_MOST = 600
 class _MazeTracker:
     """All that is believed within one maze."""
 
-    def __init__(self, edition: Edition, board: Board) -> None:
-        self.board, self._edition = board, edition
-        self.ghosts, self.food = GhostTracker(edition, board.maze), FoodTracker(board)
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.ghosts, self.food = GhostTracker(board.maze), FoodTracker(board, pill_reach=10)
         self.pacman: Track | None = None
         self.fruit: Track | None = None
         self.frozen_frames = 0
@@ -45,11 +46,11 @@ class _MazeTracker:
         if points == _DOT_POINTS:
             self.food.eat_near(self.pacman.node, pill=False)
         if points // 100 in (2, 4, 8, 16) and self.ghosts.eat_nearest(self.pacman.x, self.pacman.y):
-            self.frozen_frames = self._edition.ghost_pause_frames
+            self.frozen_frames = facts.GHOST_PAUSE_FRAMES
 
     def at_start(self, sprites: list[Sprite]) -> bool:
-        her, starts = self.pacman, self._edition.ghost_starts
-        if her is None or separation(self.board.maze, her.x, her.y, *self._edition.pacman_start) > 1:
+        her, starts = self.pacman, facts.GHOST_STARTS
+        if her is None or separation(self.board.maze, her.x, her.y, *facts.PACMAN_START) > 1:
             return False
         # Blended ghosts are placed less exactly.
         return all(
@@ -69,15 +70,18 @@ class _MazeTracker:
         )
 
 
-class Tracker:
-    def __init__(self, edition: Edition) -> None:
-        self._edition = edition
+class AtariTracker:
+    def __init__(self) -> None:
         self._maze: _MazeTracker | None = None
         self._doubtful_score: int | None = None
         self._score_known = False
         self._level_done = False
         self.referee = Referee()
         self.world = World()
+
+    @property
+    def in_game(self) -> bool | None:
+        return self.referee.in_game
 
     def update(self, sighting: Sighting, elapsed: int) -> World:
         elapsed = min(elapsed, _ELAPSED_AT_MOST)
@@ -110,11 +114,11 @@ class Tracker:
         return last
 
     def _track(self, sighting: Sighting, board: Board, score: int, elapsed: int) -> World:
-        edition, last, sprites = self._edition, self.world, sighting.sprites
+        last, sprites = self.world, sighting.sprites
         prize = last.prize if sighting.panel.prize is None else sighting.panel.prize
-        fright = edition.edible_frames(self._level_seen(board, sighting.panel, prize, last.level))
+        fright = facts.edible_frames(self._level_seen(board, sighting.panel, prize, last.level))
         if (state := self._maze) is None or state.board is not board:
-            state = self._maze = _MazeTracker(edition, board)
+            state = self._maze = _MazeTracker(board)
 
         best = {sprite.look: sprite for sprite in reversed(sprites)}
         state.pacman = state.follow(state.pacman, best.get(Look.PACMAN), elapsed, turnabout=1)
@@ -173,6 +177,6 @@ class Tracker:
 
     def _level_seen(self, board: Board, panel: Panel, prize: int, level: int) -> int:
         """The level that the picture shows, or the one counted where it no longer tells."""
-        shown = self._edition.level_shown(board.number, prize)
-        counted = level > self._edition.last_fixed_level and board.number >= 2 and panel.score != 0
+        shown = facts.level_shown(board.number, prize)
+        counted = level > facts.LAST_FIXED_LEVEL and board.number >= 2 and panel.score != 0
         return level if counted else shown
