@@ -39,6 +39,11 @@ class Phase(StrEnum):
     GAME_OVER = auto()
     TITLE = auto()
     DEMO = auto()
+    BOOT = auto()
+    ATTRACT = auto()
+    PUSH_START = auto()
+    GHOST_EATEN = auto()
+    INTERMISSION = auto()
     UNREADABLE = auto()
     """Covered, behind a menu, or not this game."""
 
@@ -51,7 +56,13 @@ class Point(NamedTuple):
 class Scene(Enum):
     MAZE = auto()
     FLASHING_MAZE = auto()
+    READY = auto()
+    GAME_OVER = auto()
+    """This and READY are mazes with those words in them."""
     BLACK = auto()
+    TEST_PATTERN = auto()
+    ATTRACT = auto()
+    PUSH_START = auto()
     UNREADABLE = auto()
 
 
@@ -62,6 +73,7 @@ class Look(IntEnum):
     EDIBLE = auto()
     FLASHING = auto()
     FRUIT = auto()
+    POINTS = auto()
 
 
 class Sprite(NamedTuple):
@@ -95,6 +107,8 @@ class Panel(NamedTuple):
     lives: int = 0
     prize: int | None = None
     """Which fruit this level has, from 0."""
+    idle: bool = False
+    """It says that no game is on."""
 
 
 @dataclass(slots=True)

@@ -74,7 +74,7 @@ class Pilot:
         self._keys.extend([self._keys[-1]] * min(elapsed - 1, MAX_DELAY))
         self._meter.see(world, elapsed)
         direction, self.decision = NOWHERE, None
-        if world.phase in (Phase.PLAYING, Phase.READY) and world.maze and world.pacman:
+        if world.phase in (Phase.PLAYING, Phase.READY, Phase.GHOST_EATEN) and world.maze and world.pacman:
             # She moves every second frame, so even lock step is a frame behind on average.
             ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
             self.decision = self._agent.decide(ahead, world.maze, pacman)

@@ -1,14 +1,12 @@
-"""Learn an emulator's palette from the few colours that every picture of the maze shows."""
+"""Learn an Atari emulator's palette from the few colours that every picture of the maze shows."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 import mspacbot_templates
 from mspacbot_calibration import atari
+from mspacbot_calibration.found import Colours
 from mspacbot_calibration.viewport import Picture
-
-Colours = dict[str, tuple[int, int, int]]
-"""RGB by name: pacman, red, pink, cyan, orange, edible, flashing, background, wall 1, fruit cherry..."""
 
 Rgb = NDArray[np.float32]
 

@@ -1,1 +1,1 @@
-"""From single frames' evidence to a belief that lasts: positions, food and the game's phase."""
+"""From single frames' evidence to a belief that lasts: the parts that the editions' trackers share."""

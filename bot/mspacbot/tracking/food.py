@@ -7,6 +7,7 @@ from mspacbot.model import ABSENT, HIDDEN, PRESENT, Board, Nodes, Point
 
 _LONGEST_BLINK, _LEAST_LOOKS = 14, 7  # frames, and pictures among them, that prove a pill gone
 _SWALLOW = 4  # frames
+_FRESH_GAPS = 24  # places of a full maze that sprites may hide
 
 
 class FoodTracker:
@@ -33,7 +34,7 @@ class FoodTracker:
             self._last_look = looks_like
             np.putmask(self._present, seen != HIDDEN, seen == PRESENT)
         # A fresh maze has its pills, blinking or not.
-        fresh = self._clock == elapsed and np.count_nonzero(self._present) > 130
+        fresh = self._clock == elapsed and np.count_nonzero(~self._present) < _FRESH_GAPS
         for pill in self._pills:
             believed = fresh or bool(before[pill])
             if looks_like[pill] == PRESENT:
@@ -67,6 +68,11 @@ class FoodTracker:
         if pill:
             self._eaten_at[int(near[0])] = self._clock
         return True
+
+    def eat_dots_within(self, node: int, steps: int) -> None:
+        under_her = self._board.maze.distance[node][self._board.food_nodes] <= steps
+        self._present[under_her & ~self._board.is_pill] = False
+        self._list()
 
     def _list(self) -> None:
         if (state := self._present.tobytes()) != self._listed:

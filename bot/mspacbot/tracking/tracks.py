@@ -44,3 +44,18 @@ class Track:
 
     def actor(self) -> Actor:
         return Actor(self.x, self.y, self.node, self.heading)
+
+
+def follow(
+    maze: Maze, track: Track | None, sprite: Sprite | None, elapsed: int, turnabout: int
+) -> Track | None:
+    """The track of a sprite of which there is only one. A faint sighting far from it is ignored."""
+    if track is None:
+        return sprite and Track(sprite.x, sprite.y, maze.node_at(sprite.x, sprite.y), turnabout)
+    track.unseen += elapsed
+    track.moved = False
+    if sprite:
+        near = separation(maze, track.x, track.y, sprite.x, sprite.y) <= 6 + 1.5 * track.unseen
+        if near or sprite.clear or track.unseen > 4:
+            track.observe(maze, sprite)
+    return track

@@ -26,14 +26,14 @@ MEMBERSHIPS = (
 SPACE = ParameterSpace(
     (
         # A weight of 0 switches its rule off.
-        Parameter("avoid", 20, 0, 200, step=5),
+        Parameter("avoid", 15, 0, 200, step=5),
         Parameter("graze", 0.04, 0, 1, step=0.01),
-        Parameter("tidy", 0.4, 0, 5, step=0.2),
+        Parameter("tidy", 0.7, 0, 5, step=0.2),
         Parameter("corridor", 0.3, 0, 5, step=0.2),
         Parameter("hunt", 1, 0, 5, step=0.2),
         Parameter("fruit", 1, 0, 5, step=0.2),
         Parameter("spare", 1, 0, 5, step=0.15),
-        Parameter("lure", 0, 0, 2, step=0.02),
+        Parameter("lure", 0.1, 0, 2, step=0.04),
         Parameter("commit", 0.01, 0, 1, step=0.004),
         Parameter("reserve", 1500, 0, 3000, step=200),
         Parameter("close_x1", 5, 0, 40, step=0.7),

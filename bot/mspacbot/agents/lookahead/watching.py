@@ -38,7 +38,7 @@ class TurnWatcher:
 
     def see(self, ghost: Ghost, world: World, maze: Maze, her: Actor) -> Turn | None:
         frightened, self._edible = ghost.edible and not self._edible, ghost.edible
-        if frightened or ghost.in_pen or ghost.eaten or world.phase is not Phase.PLAYING:
+        if frightened or ghost.in_pen or ghost.eaten or world.phase is Phase.READY:
             self._lane, self.afresh = None, True
             return None
         lanes = lanes_of(maze)

@@ -6,7 +6,8 @@ from mspacbot.editions.atari.referee import Evidence, Referee
 from mspacbot.maze import NOWHERE
 from mspacbot.model import Board, Ghost, Look, Panel, Phase, Scene, Sighting, Sprite, World
 from mspacbot.tracking.food import FoodTracker
-from mspacbot.tracking.tracks import Track, separation
+from mspacbot.tracking.score import ScoreKeeper
+from mspacbot.tracking.tracks import Track, follow, separation
 
 _FRUIT_MEMORY = 24  # frames
 _DOT_POINTS, _PILL_POINTS = 10, 50
@@ -22,20 +23,6 @@ class _MazeTracker:
         self.pacman: Track | None = None
         self.fruit: Track | None = None
         self.frozen_frames = 0
-
-    def follow(
-        self, track: Track | None, sprite: Sprite | None, elapsed: int, turnabout: int
-    ) -> Track | None:
-        maze = self.board.maze
-        if track is None:
-            return sprite and Track(sprite.x, sprite.y, maze.node_at(sprite.x, sprite.y), turnabout)
-        track.unseen += elapsed
-        track.moved = False
-        if sprite:
-            near = separation(maze, track.x, track.y, sprite.x, sprite.y) <= 6 + 1.5 * track.unseen
-            if near or sprite.clear or track.unseen > 4:
-                track.observe(maze, sprite)
-        return track
 
     def notice_meal(self, points: int, fright: int) -> None:
         """The score tells of a pill or a ghost eaten before flicker lets the ghosts show it."""
@@ -73,8 +60,7 @@ class _MazeTracker:
 class AtariTracker:
     def __init__(self) -> None:
         self._maze: _MazeTracker | None = None
-        self._doubtful_score: int | None = None
-        self._score_known = False
+        self._score = ScoreKeeper()
         self._level_done = False
         self.referee = Referee()
         self.world = World()
@@ -85,7 +71,7 @@ class AtariTracker:
 
     def update(self, sighting: Sighting, elapsed: int) -> World:
         elapsed = min(elapsed, _ELAPSED_AT_MOST)
-        score = self._believe_score(sighting.panel.score)
+        score = self._score.believe(sighting.panel.score)
         if sighting.board is not None:
             self.world = self._track(sighting, sighting.board, score, elapsed)
         else:
@@ -97,22 +83,6 @@ class AtariTracker:
                 self.world = self.world._replace(phase=self.referee.phase)
         return self.world
 
-    def _believe_score(self, read: int | None) -> int:
-        """Blended frames mix two digits, so a score that no meal explains must be read twice."""
-        last, doubted, self._doubtful_score = self.world.score, self._doubtful_score, read
-        if read is None:
-            return last
-        gain = read - last
-        explained = (
-            gain >= 0
-            and gain % 100 in (0, 10, 50, 60)
-            and gain // 100 in (0, 1, 2, 4, 5, 7, 8, 10, 16, 20, 50)
-        )
-        if explained or read in (doubted, 0) or not self._score_known:
-            self._score_known = True
-            return read
-        return last
-
     def _track(self, sighting: Sighting, board: Board, score: int, elapsed: int) -> World:
         last, sprites = self.world, sighting.sprites
         prize = last.prize if sighting.panel.prize is None else sighting.panel.prize
@@ -121,8 +91,8 @@ class AtariTracker:
             state = self._maze = _MazeTracker(board)
 
         best = {sprite.look: sprite for sprite in reversed(sprites)}
-        state.pacman = state.follow(state.pacman, best.get(Look.PACMAN), elapsed, turnabout=1)
-        state.fruit = state.follow(state.fruit, best.get(Look.FRUIT), elapsed, turnabout=6)
+        state.pacman = follow(board.maze, state.pacman, best.get(Look.PACMAN), elapsed, turnabout=1)
+        state.fruit = follow(board.maze, state.fruit, best.get(Look.FRUIT), elapsed, turnabout=6)
         if state.fruit and state.fruit.unseen > _FRUIT_MEMORY:
             state.fruit = None
 

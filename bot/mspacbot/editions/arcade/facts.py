@@ -1,0 +1,66 @@
+"""The arcade game's places, speeds, times and ghost targeting. Speeds are in steps a frame.
+
+The figures are those of Jamey Pittman's Pac-Man Dossier and of Williams and Ouren's Ms. Pac-Man FAQ.
+"""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from functools import cache
+
+from mspacbot.model import Habits, Pace, Point
+
+STEP_PIXELS, TILE_STEPS = 2, 4
+GHOSTS = ("red", "pink", "cyan", "orange")
+PEN_DOOR = Point(111.5, 115.5)
+PEN = (88.0, 117.0, 136.0, 152.0)
+"""Left, top, right and bottom of the places where a ghost is in the pen or its door."""
+FIRST_LEVELS = (1, 3, 6, 10)
+"""Of each maze."""
+EYES_SPEED = 1.0
+GHOST_PAUSE_FRAMES = 60
+FLASHING_FRAMES = 126
+"""Edible time left, at most, when the ghosts first turn white."""
+
+_FULL_SPEED = 1.25 / STEP_PIXELS
+_BANDS = (2, 5, 21)  # levels at which the speeds change
+_HER = (0.8, 0.9, 1.0, 0.9)
+_GHOST = (0.75, 0.85, 0.95, 0.95)
+_EDIBLE = (0.5, 0.55, 0.6, 0.6)
+_IN_TUNNEL = (0.4, 0.45, 0.5, 0.5)
+_RED_GAIN = 0.06  # he gains 0.05 and then 0.1 as the dots run out, and is always taken to have
+_LAST_SLOW_TUNNEL = 3
+_EDIBLE_SECONDS = (6, 5, 4, 3, 2, 5, 2, 2, 1, 5, 2, 1, 1, 3, 1, 1, 0, 1, 0)
+
+
+def edible_frames(level: int) -> int:
+    return 60 * _EDIBLE_SECONDS[min(level, len(_EDIBLE_SECONDS)) - 1]
+
+
+@cache
+def pace(level: int) -> Pace:
+    band = bisect_right(_BANDS, level)
+    clear = _FULL_SPEED * _HER[band]
+    return Pace(average=0.94 * clear, clear=clear, dot_frames=1, edible=_FULL_SPEED * _EDIBLE[band])
+
+
+@cache
+def ghost_habits(level: int) -> Mapping[str, Habits]:
+    """They start each life at random or for their corners, and then hunt, with a reversal now and then."""
+    band = bisect_right(_BANDS, level)
+    usual = Habits(
+        speed=_FULL_SPEED * _GHOST[band],
+        tire=0.02,
+        rouse=0.2,
+        rouse_in_corner=0.2,
+        roam=0.1,
+        slip=0.12,
+        grain=TILE_STEPS,
+        tunnel_pace=_IN_TUNNEL[band] / _GHOST[band] if level <= _LAST_SLOW_TUNNEL else 1,
+        turn_back=0.02,
+    )
+    return {
+        "red": usual._replace(speed=usual.speed + _FULL_SPEED * _RED_GAIN),
+        "pink": usual._replace(ahead=4 * TILE_STEPS),
+        "cyan": usual._replace(ahead=2 * TILE_STEPS, mirrors=GHOSTS.index("red")),
+        "orange": usual._replace(shy=8 * TILE_STEPS),
+    }

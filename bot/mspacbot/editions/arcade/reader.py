@@ -1,0 +1,106 @@
+"""One picture of the arcade game in, one Sighting out."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.compiled import kernel
+from mspacbot.editions.arcade.board import Layout, layout_of
+from mspacbot.editions.arcade.inks import Ink, InkSorter
+from mspacbot.editions.arcade.panel import PanelReader
+from mspacbot.editions.arcade.sprites import SpriteFinder
+from mspacbot.model import ABSENT, HIDDEN, PRESENT, Panel, Picture, Scene, Sighting
+from mspacbot_calibration import Colours, arcade
+from mspacbot_templates.arcade import PLANS, TILE, Mask
+
+_STATES = np.array([ABSENT, PRESENT, HIDDEN], np.uint8)
+_BANNERS = {Scene.READY: ("READY", 11), Scene.GAME_OVER: ("GAME  OVER", 9)}
+_BANNER_ROW, _BANNER = 20, np.s_[158:170, 70:154]
+_TEXT_SCREENS = {"attract": Scene.ATTRACT, "push start": Scene.PUSH_START}
+_WHITE_LEVEL = 222
+
+
+@kernel
+def _probe_food(
+    bright: Picture, tiles: NDArray[np.int64], pills: Mask, level: float, states: Picture
+) -> Picture:
+    """Food is a lit middle in a dark ring. Anything on the ring is a sprite, which hides the place."""
+    food = np.empty(len(tiles), np.uint8)
+    for place in range(len(tiles)):
+        x, y = tiles[place, 0] * TILE + 3, tiles[place, 1] * TILE + 3
+        middle = np.int32(bright[y, x]) + bright[y, x + 1] + bright[y + 1, x] + bright[y + 1, x + 1]
+        reach, ring = 5 if pills[place] else 3, 0
+        for side in (-reach, reach + 1):
+            for along in range(-2, 4):
+                ring = max(ring, bright[y + side, x + along], bright[y + along, x + side])
+        lit = middle > (2 if pills[place] else 0.75) * level
+        food[place] = states[2] if ring > 0.55 * level else states[1] if lit else states[0]
+    return food
+
+
+@cache
+def _finder(layout: Layout) -> SpriteFinder:
+    return SpriteFinder(layout)
+
+
+@cache
+def _rims(outline: int) -> tuple[Mask, Mask]:
+    """The edges of a maze's walls, and its floor."""
+    floor = arcade.floor_pixels(outline)
+    return arcade.wall_pixels(outline) & arcade.grown(floor, 1), floor
+
+
+def _flashing_maze(bright: Picture) -> int | None:
+    """Between levels the walls are drawn as white lines, with nothing inside."""
+    lit = bright > arcade.LEAST_LEVEL
+    for outline in range(len(PLANS)):
+        rims, floor = _rims(outline)
+        if lit[rims].mean() > 0.8 and lit[floor].mean() < 0.1:
+            return outline
+    return None
+
+
+def _is_test_pattern(inks: Picture) -> bool:
+    """At power-on, white characters fill the screen."""
+    by_block = (inks == Ink.WHITE).reshape(9, 32, 7, 32).mean(axis=(1, 3))
+    return bool(np.mean((by_block > 0.15) & (by_block < 0.7)) > 0.85)
+
+
+class ArcadeReader:
+    def __init__(self, colours: Colours) -> None:
+        self._sort, self._panel = InkSorter(colours), PanelReader()
+        self._level: float = _WHITE_LEVEL
+        self._food_ink: int = Ink.WHITE
+
+    def read(self, picture: Picture) -> Sighting:
+        bright = arcade.brightness(picture)
+        walls = arcade.read_walls(bright)
+        self._level = walls.level if walls else self._level
+        inks = self._sort(picture, bright, self._level)
+        panel = self._panel.read(bright, inks)
+        if walls is None:
+            return self._without_maze(picture, bright, inks, panel)
+        layout, scene = layout_of(walls.outline), Scene.MAZE
+        food = _probe_food(bright, layout.food_tiles, layout.board.is_pill, walls.level, _STATES)
+        if len(seen := layout.food_tiles[food == PRESENT] * TILE + 3):
+            # The level's colours are learnt from its food, since later levels bring others.
+            self._food_ink = _commonest_ink(self._sort(picture, bright, 0)[seen[:, 1], seen[:, 0]])
+        for banner, (text, column) in _BANNERS.items():
+            if arcade.shows(bright, text, column, _BANNER_ROW):
+                scene, words = banner, inks[_BANNER]
+                words[words == (Ink.PACMAN if banner is Scene.READY else Ink.RED)] = Ink.BLACK
+        return Sighting(scene, panel, layout.board, _finder(layout).find(inks, self._food_ink), food)
+
+    def _without_maze(self, picture: Picture, bright: Picture, inks: Picture, panel: Panel) -> Sighting:
+        if screen := arcade.text_screen(picture, bright):
+            return Sighting(_TEXT_SCREENS[screen], panel)
+        if np.mean(inks[arcade.MAZE_TOP : arcade.MAZE_BOTTOM] != Ink.BLACK) < 0.06 and not panel.idle:
+            return Sighting(Scene.BLACK, panel)
+        if _flashing_maze(bright) is not None:
+            return Sighting(Scene.FLASHING_MAZE, panel)
+        return Sighting(Scene.TEST_PATTERN if _is_test_pattern(inks) else Scene.UNREADABLE)
+
+
+def _commonest_ink(inks: Picture) -> int:
+    return int(np.bincount(inks).argmax())

@@ -1,0 +1,118 @@
+"""The layout of the arcade picture, and the reading of its walls and words."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot_calibration.viewport import Picture
+from mspacbot_templates.arcade import COLOURS, PLANS, TILE, Mask, lettering
+
+SIZE = (224, 288)
+MAZE_TOP, MAZE_BOTTOM = 24, 272
+PEN = np.s_[124:156, 84:140]
+LEAST_LEVEL = 90
+
+_THIN_WALL = 4
+# The corners of tiles lie deep in a wall or on bare floor, and never on a dot.
+_CORNERS = np.s_[MAZE_TOP + TILE : MAZE_BOTTOM : TILE, TILE : SIZE[0] : TILE]
+_MOST_LIT_FLOOR = 32  # corners; a sprite covers up to four, and words a dozen
+_WORD_LIKENESS = 0.55
+
+
+@dataclass(frozen=True)
+class Walls:
+    outline: int
+    """Which of the four mazes this is, from 0."""
+    level: float
+    """The brightness of the walls."""
+
+
+def brightness(picture: Picture) -> Picture:
+    """The greatest channel, by which blue walls are as bright as pink ones."""
+    red, green, blue = cv2.split(picture)
+    return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
+
+
+def grown(mask: Mask, pixels: int) -> Mask:
+    return np.asarray(cv2.dilate(mask.astype(np.uint8), np.ones((2 * pixels + 1,) * 2, np.uint8)), bool)
+
+
+@cache
+def floor_pixels(outline: int) -> Mask:
+    """The corridors, which are two tiles wide."""
+    return grown(PLANS[outline].corridors.repeat(TILE, axis=0).repeat(TILE, axis=1), TILE // 2)
+
+
+@cache
+def wall_pixels(outline: int) -> Mask:
+    """Blocks are filled. The pen and the outer wall are thin."""
+    floor = floor_pixels(outline)
+    blocks = cv2.connectedComponents((~floor).astype(np.uint8), connectivity=4)[1]
+    hollow = np.isin(blocks, [*blocks[:, 0], *blocks[:, -1], blocks[PEN][0, 0]])
+    return ~floor & (~hollow | grown(floor, _THIN_WALL))
+
+
+@cache
+def _corners() -> tuple[Mask, Mask]:
+    """For each maze, the corners that lie deep in a wall, and those on its floor."""
+    return (
+        np.array([~grown(~wall_pixels(outline), 2)[_CORNERS] for outline in range(len(PLANS))]),
+        np.array([floor_pixels(outline)[_CORNERS] for outline in range(len(PLANS))]),
+    )
+
+
+def read_walls(bright: Picture) -> Walls | None:
+    """The walls in a picture's `brightness`, or None unless a whole maze is in plain view."""
+    probes, (walls, floors) = bright[_CORNERS], _corners()
+    level = float(np.median(probes[walls.all(axis=0)]))
+    lit = probes > level / 2
+    dark_walls, lit_floor = (walls & ~lit).sum(axis=(1, 2)), (floors & lit).sum(axis=(1, 2))
+    outline = int((dark_walls + lit_floor).argmin())
+    if level < LEAST_LEVEL or dark_walls[outline] > 1 or lit_floor[outline] > _MOST_LIT_FLOOR:
+        return None
+    return Walls(outline, level)
+
+
+@cache
+def _word(text: str) -> NDArray[np.float32]:
+    return np.asarray(cv2.GaussianBlur(lettering(text).astype(np.float32), (3, 3), 0.7), np.float32)
+
+
+def word_likeness(bright: Picture, text: str, column: int, row: int, slack: int = 1) -> float:
+    """How like `text` the picture is, from that tile on or up to `slack` pixels to either side."""
+    left, top = column * TILE, row * TILE
+    patch = bright[max(top - 1, 0) : top + TILE + 1, max(left - slack, 0) : left + len(text) * TILE + slack]
+    if patch.max() < LEAST_LEVEL:
+        return 0.0
+    return float(cv2.matchTemplate(patch.astype(np.float32), _word(text), cv2.TM_CCOEFF_NORMED).max())
+
+
+def shows(bright: Picture, text: str, column: int, row: int, slack: int = 1) -> bool:
+    return word_likeness(bright, text, column, row, slack) > _WORD_LIKENESS
+
+
+def shows_credit(bright: Picture) -> bool:
+    """The word stands at the bottom left whenever no game is on."""
+    return shows(bright, "CREDIT", 2, 35, slack=TILE + 2)
+
+
+def _share(patch: Picture, colour: str) -> float:
+    pixels = patch.reshape(-1, 3).astype(np.float32)
+    peak = pixels.max(axis=1, keepdims=True)
+    hues = pixels * 255 / np.maximum(peak, 1)
+    near = np.abs(hues - COLOURS[colour][0]).max(axis=1) < 60
+    return float(np.mean(near & (peak[:, 0] > LEAST_LEVEL)))
+
+
+def text_screen(picture: Picture, bright: Picture) -> str | None:
+    """Which of Ms. Pac-Man's own screens of text this is: "attract", "push start" or None."""
+    if not shows_credit(bright):
+        return None
+    if _share(picture[54:66, 78:178], "orange") > 0.08 and _share(picture[86:96, 60:196], "red") > 0.02:
+        return "attract"  # her name, above a frame of lights
+    if _share(picture[126:146, 40:184], "orange") > 0.05 and _share(picture[224:256, 36:84], "edible") > 0.04:
+        return "push start"  # with the maker's blue sign, which Pac-Man lacks
+    return None

@@ -1,0 +1,15 @@
+from dataclasses import dataclass
+
+from mspacbot_calibration.viewport import Viewport
+
+Colours = dict[str, tuple[int, int, int]]
+"""RGB by name: pacman, red, pink, cyan, orange, edible..."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    edition: str
+    viewport: Viewport
+    colours: Colours
+    rough: bool = False
+    """It was found by a screen of text, to within a few pixels. A maze places it exactly."""
