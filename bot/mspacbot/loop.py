@@ -14,6 +14,7 @@ from mspacbot import stopping
 from mspacbot.bot import Bot
 from mspacbot.consoles.base import Console, Frame
 from mspacbot.editions import find_edition
+from mspacbot.health import Health
 from mspacbot.model import Decision, Phase, Stick, World
 
 End = Literal["game_over", "time_limit", "stopped", "fault"]
@@ -22,6 +23,9 @@ LEVEL_FRAMES = 3600  # the "maxtime" of Gallagher and Ryan's fitness: a minute o
 _GAME_OVER_FRAMES = 8  # for which the black screen must last, so that its score is read cleanly
 _GLITCH_FRAMES = 3  # the cartridge itself draws a broken frame as it changes screens
 _BLAME_FRAMES = 90  # a life lost this soon after trouble is not the agent's doing
+_PAUSED_SECONDS = 1.0
+_NO_GAME = (Phase.DEMO, Phase.BOOT, Phase.ATTRACT, Phase.PUSH_START)
+_MAY_STAND_STILL = (Phase.UNREADABLE, Phase.TITLE, Phase.GAME_OVER, Phase.INTERMISSION, *_NO_GAME[1:])
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +90,7 @@ class Game:
         self._step_times: Counter[int] = Counter()  # in hundredths of a millisecond
 
     def steps(self) -> Iterator[Step]:
-        console, bot = self._console, self._bot
+        console, bot, health = self._console, self._bot, Health(self._console)
         seed: int | None = self._seed
         bot.reset(self._seed)
         console.prepare(self._seed)
@@ -95,10 +99,13 @@ class Game:
             frame = console.grab()
             stick = bot.act(frame.picture, frame.elapsed)
             world = bot.world
+            if frame.still > _PAUSED_SECONDS and world.phase not in _MAY_STAND_STILL:
+                frame = frame._replace(trouble=frame.trouble or "the game is paused")
             self.started = self.started or self._begins(world)
             # An unwanted game is left to die; the start key does nothing to a live one.
             steering = self.started and not frame.trouble
-            console.hold((self._open(world, frame) or stick) if steering else Stick.NOOP)
+            held = (self._open(world, frame) or stick) if steering else Stick.NOOP
+            console.hold(held)
             step_time = console.now() - frame.time
             self._unreadable = self._unreadable + 1 if world.phase is Phase.UNREADABLE else 0
             if covered := self._unreadable > _GLITCH_FRAMES:
@@ -108,8 +115,9 @@ class Game:
                 self._step_times[round(step_time * 1e5)] += 1
                 self._count(frame, world)
                 self.end = self._ending(frame, world)
+                health.see(frame, world, held, bot.measured_delay)
             elif not (bot.in_game or frame.trouble or world.phase is Phase.UNREADABLE):
-                console.press_start(insist=bot.in_game is False)
+                console.press_start(insist=bot.in_game is False and world.phase is not Phase.BOOT)
             if self.end is None and time.time() >= self._limits.deadline:
                 self.end, self._out_of_time = "time_limit", True
             yield Step(frame, stick, world, bot.decision, bot.measured_delay, seed)
@@ -143,7 +151,7 @@ class Game:
         before, since_last = self._world, frame.time - self._last_time
         self._last_time = frame.time
         self._since_trouble = 0 if self._trouble else self._since_trouble + frame.elapsed
-        if world.phase in (Phase.UNREADABLE, Phase.TITLE):
+        if world.phase in (Phase.UNREADABLE, Phase.TITLE, *_NO_GAME[1:]):
             return
         dying = world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) and before.phase is Phase.PLAYING
         self._disturbed |= (dying or world.lives < before.lives) and self._since_trouble < _BLAME_FRAMES
@@ -169,8 +177,8 @@ class Game:
         self._black = self._black + frame.elapsed if world.phase is Phase.GAME_OVER else 0
         if frame.ended or self._black >= _GAME_OVER_FRAMES:
             return "game_over"
-        if world.phase is Phase.DEMO:
-            return "fault"  # it ended unseen, or the cartridge was reloaded
+        if world.phase in _NO_GAME:
+            return "fault"  # it ended unseen, or the emulator was reset
         limits = self._limits
         if self._frames >= (limits.frames or math.inf) or self._playing - self._steps >= (
             limits.stall or math.inf

@@ -255,6 +255,8 @@ class Edition:
 
     name: str
     size: tuple[int, int]
+    drawn_rows: int
+    """Those below stay black, and may be off the screen."""
     frame_rate: float
     new_reader: Callable[[Colours], Reader]
     new_tracker: Callable[[], Tracker]

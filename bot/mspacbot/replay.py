@@ -9,6 +9,7 @@ from mspacbot.consoles.footage import read_footage
 from mspacbot.consoles.recording import Recording
 from mspacbot.loop import Step
 from mspacbot.model import Actor, Ghost, World
+from mspacbot_calibration import Calibration
 
 Replay = Iterator[tuple[Step, str | None]]
 """Each step, with the stick that was recorded for it if there is one."""
@@ -25,9 +26,9 @@ def replay_recording(recording: Recording, bot: Bot) -> Replay:
         yield _step(bot, Frame(picture, recorded.elapsed, recorded.time)), recorded.stick
 
 
-def replay_footage(source: Path, bot: Bot) -> Replay:
+def replay_footage(source: Path, found: Calibration, bot: Bot) -> Replay:
     frames = 0
-    for picture, elapsed in read_footage(source):
+    for picture, elapsed in read_footage(source, found):
         frames += elapsed
         yield _step(bot, Frame(picture, elapsed, frames / 60)), None
 

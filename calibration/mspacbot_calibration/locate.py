@@ -1,12 +1,9 @@
 """Find either edition in a screenshot of any size, at any zoom and aspect."""
 
-from mspacbot_calibration import arcade, atari, locate_arcade, locate_atari
+from mspacbot_calibration import locate_arcade, locate_atari
 from mspacbot_calibration.errors import GameNotFound
 from mspacbot_calibration.found import Calibration
 from mspacbot_calibration.viewport import Picture
-
-SIZES = {"atari": atari.SIZE, "arcade": arcade.SIZE}
-"""Of each edition's native picture."""
 
 _LOCATORS = {"atari": locate_atari.locate, "arcade": locate_arcade.locate}
 

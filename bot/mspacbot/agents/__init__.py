@@ -20,7 +20,7 @@ from mspacbot_calibration import BadFile
 from mspacbot_calibration.jsonfile import read_object
 
 PARAMS_VERSION = 1
-DEFAULT_AGENT = "handa"
+DEFAULT_AGENT = "lookahead"
 
 ParamsSource = Mapping[str, object] | str | os.PathLike[str] | None
 

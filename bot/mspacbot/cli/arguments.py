@@ -71,13 +71,14 @@ def _add_playing(parser: argparse.ArgumentParser, games: str, emulator: str) -> 
     )
     _add_agent(parser)
     add = parser.add_argument
-    add("--rom", metavar="FILE", help="your own copy of the cartridge")
+    add("--rom", metavar="FILE", help="your own copy of the cartridge, or of the arcade set mspacman.zip")
     add(
         "--private",
         action="store_true",
         help="run the window on a virtual display, leaving your keyboard alone",
     )
-    add("--profile", type=Path, metavar="FILE", help="a profile from `calibrate --save`")
+    add("--profile", type=Path, metavar="FILE", help="a profile: a program's window, colours and keys")
+    add("--stop-key", metavar="KEY", help="stops the bot from any window (default: f8)")
     add("--games", type=_between(int, 1, 1_000_000), metavar="N", help=games)
     add(
         "--seconds",
@@ -120,7 +121,7 @@ def _build() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         added.add_argument("--json", action="store_true", help="print only JSON lines")
-        added.add_argument("--edition", help="atari (default: found from the picture)")
+        added.add_argument("--edition", help="atari or arcade (default: found from the picture)")
         return added
 
     play = command("play", "Play, restarting after each game over")
@@ -178,6 +179,12 @@ def _build() -> argparse.ArgumentParser:
         type=Path,
         metavar="DIR",
         help="record the last seconds before each death, in a new folder",
+    )
+
+    doctor = command("doctor", "Check this computer, and say how to mend what is missing")
+    doctor.add_argument("--rom", metavar="FILE", help="check this ROM too")
+    doctor.add_argument(
+        "--private", action="store_true", help="check a private display, and not your desktop"
     )
     return parser
 

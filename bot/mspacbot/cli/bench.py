@@ -6,7 +6,7 @@ from statistics import fmean
 
 from rich.table import Column, Table
 
-from mspacbot.cli.choices import choose_console, choose_player, choose_workers, refuse
+from mspacbot.cli.choices import arm_stop_key, choose_console, choose_player, choose_workers, refuse
 from mspacbot.cli.output import interval, number, print_json, terminal
 from mspacbot.consoles.recording import claim_folder
 from mspacbot.display.progress import progress_bar
@@ -94,6 +94,7 @@ def _play(options: Namespace) -> tuple[list[Player], list[list[GameResult]]]:
     if options.versus or options.versus_params:
         players.append(choose_player(options.versus, options.versus_params, console.emulator))
     folders = _death_folders(options)
+    arm_stop_key(options, console)
     for player in players:
         warm_up(player, console)
     games = options.games or 30

@@ -1,6 +1,7 @@
 from argparse import Namespace
 from contextlib import closing
 
+import msgspec
 from rich.columns import Columns
 from rich.text import Text
 
@@ -12,14 +13,14 @@ from mspacbot.consoles.desktop.windows import connect
 from mspacbot.consoles.footage import image_shots
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
-from mspacbot_calibration import Calibration, calibrate
+from mspacbot_calibration import BadFile, Calibration, calibrate
 from mspacbot_calibration.jsonfile import write_json
-from mspacbot_calibration.profile import Profile
+from mspacbot_calibration.profile import Profile, read_profile
 from mspacbot_calibration.viewport import Box
 
 
 def _on_screen(options: Namespace) -> Calibration:
-    with closing(connect()) as windows, closing(Screen()) as screen:
+    with closing(connect()) as windows, closing(Screen(options.edition, windows.capture_hint)) as screen:
         if not options.attach:
             return screen.locate(options.region and Box(*options.region))
         window, found = finding.find_running(screen, windows, ConsoleSettings(title=options.attach))
@@ -32,7 +33,8 @@ def _show(found: Calibration) -> None:
         f"Found the {found.edition} edition at {view.x:.0f},{view.y:.0f}, "
         f"{view.width:.0f}x{view.height:.0f}: "
         f"{view.width / width:.2f} by {view.height / height:.2f} screen pixels to one of the game's"
-        + (", with scanlines." if view.striped else ".")
+        + (", with scanlines." if view.striped and not found.rough else ".")
+        + (" With no maze in view, that is only to within a few pixels." if found.rough else "")
     )
     codes = {name: "#" + bytes(rgb).hex() for name, rgb in found.colours.items()}
     terminal.print(
@@ -40,17 +42,38 @@ def _show(found: Calibration) -> None:
     )
 
 
+def _save(options: Namespace, found: Calibration) -> None:
+    """The keys and the title of a profile that is already there are kept."""
+    try:
+        kept = read_profile(options.save)
+    except BadFile:
+        kept = Profile()
+    place = {"viewport": found.viewport, "colours": found.colours, "title": options.attach or kept.title}
+    write_json(options.save, msgspec.structs.replace(kept, edition=found.edition, **place))
+
+
 def run(options: Namespace) -> None:
     find_edition(options.edition or "atari")
     if options.image and options.save and options.save.resolve() == options.image.resolve():
         raise BadInput("--save names the screenshot itself. Choose another name.")
-    found = calibrate(next(image_shots(options.image))[0]) if options.image else _on_screen(options)
+    found = (
+        calibrate(next(image_shots(options.image))[0], options.edition)
+        if options.image
+        else _on_screen(options)
+    )
     view = found.viewport
     if options.save:
-        write_json(options.save, Profile(title=options.attach or None, viewport=view, colours=found.colours))
+        _save(options, found)
     if options.json:
         place = {name: round(getattr(view, name), 1) for name in ("x", "y", "width", "height")}
-        print_json({"edition": found.edition, **place, "scanlines": view.striped, "colours": found.colours})
+        print_json(
+            {
+                "edition": found.edition,
+                **place,
+                "scanlines": view.striped and not found.rough,
+                "colours": found.colours,
+            }
+        )
     else:
         _show(found)
         if options.save:

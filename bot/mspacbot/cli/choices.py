@@ -3,6 +3,7 @@
 import logging
 import os
 from argparse import Namespace
+from pathlib import Path
 
 import msgspec
 
@@ -10,11 +11,15 @@ from mspacbot.agents import DEFAULT_AGENT, load_params, owner_of
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.cartridge import find_rom
 from mspacbot.consoles.desktop import private_display
-from mspacbot.consoles.desktop.windows import has_display
+from mspacbot.consoles.desktop.keyboard import listen_for_stop_key
+from mspacbot.consoles.desktop.windows import has_display, is_wayland
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
 from mspacbot.games.players import Player
-from mspacbot_calibration.profile import read_profile
+from mspacbot_calibration.profile import Profile, key_named, read_profile
+
+_STOP_KEY = "f8"
+_WATCH = " `play --show` lets you watch."
 
 log = logging.getLogger(__name__)
 
@@ -30,23 +35,56 @@ def refuse(options: Namespace, names: str, reason: str) -> None:
             raise BadInput(f"--{name.replace('_', '-')} {reason}.")
 
 
+def _choose_edition(options: Namespace, profile: Profile | None, emulator: str | None) -> str | None:
+    edition = find_edition(options.edition).name if options.edition else profile.edition if profile else None
+    if profile and profile.edition not in (None, edition):
+        raise BadInput(f"{options.profile} is a profile of the {profile.edition} game. Leave out --edition.")
+    if emulator is None:
+        return edition
+    is_arcade_set = emulator == "mame" and Path(options.rom or "").name.lower().startswith("mspacman.")
+    edition = edition or (
+        "arcade" if is_arcade_set and not options.rom.lower().endswith((".bin", ".a26")) else "atari"
+    )
+    if edition == "arcade" and emulator != "mame":
+        raise BadInput(
+            "The arcade game needs your own copy of it. Give --emulator mame --rom mspacman.zip, "
+            "or start it yourself and give --attach."
+        )
+    return edition
+
+
+def arm_stop_key(options: Namespace, console: ConsoleSettings) -> None:
+    """Where the game has the user's keyboard, Ctrl-C would go to the game."""
+    try:
+        key = key_named(options.stop_key or _STOP_KEY)
+    except ValueError as error:
+        raise BadInput(f"--stop-key: {error}.") from error
+    profile = console.profile or Profile()
+    usual = () if profile.start else ("space", "ctrl", "ctrl_l", "5", "1")
+    if key in (*msgspec.structs.astuple(profile.keys), *profile.start, *profile.menu, *usual):
+        raise BadInput(f"The bot itself presses {key}. Choose another --stop-key.")
+    if console.windowed and not console.private and has_display() and not is_wayland():
+        listen_for_stop_key(key)
+        log.info("%s stops the bot, as does Ctrl-C in this terminal.", key.upper())
+
+
 def choose_console(options: Namespace, default: str) -> ConsoleSettings:
     profile = read_profile(options.profile) if options.profile else None
     running = options.attach is not None or options.region or (profile and not options.emulator)
     emulator = None if running else options.emulator or ("builtin" if options.private else default)
     private = options.private
     if emulator in ("builtin", "stella", "mame") and not private:
-        wayland = os.environ.get("XDG_SESSION_TYPE") == "wayland"
+        wayland = is_wayland()
         if wayland or not has_display():
             cause = "Wayland lets no program watch another's window" if wayland else "There is no display"
             if options.emulator or private_display.is_available():
                 private = True
-                log.info("%s: running %s on a private Xvfb display.", cause, emulator)
+                log.info("%s: running %s on a private Xvfb display.%s", cause, emulator, _WATCH * wayland)
             else:
                 emulator = "headless"
                 log.info("%s, and Xvfb is not installed: using the headless emulator.", cause)
         elif not options.emulator:
-            log.info("Using the builtin emulator, in a window. Ctrl-C in this terminal stops it.")
+            log.info("Using the builtin emulator, in a window.")
 
     if emulator is None:
         refuse(options, "private rom", "is for an emulator that the bot launches, not for a running game")
@@ -60,10 +98,12 @@ def choose_console(options: Namespace, default: str) -> ConsoleSettings:
         refuse(
             options, "rom delay record show deaths", "is not for the simplified game, which has no pictures"
         )
+    edition = _choose_edition(options, profile, emulator)
+    rom = options.rom
     return ConsoleSettings(
         emulator=emulator,
-        edition=find_edition(options.edition or "atari").name,
-        rom=options.rom and str(find_rom(options.rom)),
+        edition=edition,
+        rom=rom and str(find_rom(rom) if edition == "atari" else Path(rom).absolute()),
         sticky=0.25 if options.sticky is None else options.sticky,
         delay=options.delay,
         ghosts=options.ghosts or 4,

@@ -4,7 +4,7 @@ import time
 from argparse import Namespace
 
 from mspacbot.agents import find_agent
-from mspacbot.cli.choices import choose_console, choose_player, choose_workers, refuse
+from mspacbot.cli.choices import arm_stop_key, choose_console, choose_player, choose_workers, refuse
 from mspacbot.cli.output import interval, number, print_json, terminal
 from mspacbot.display.progress import progress_bar
 from mspacbot.evolution import pbil
@@ -40,6 +40,7 @@ def _settings(options: Namespace) -> tuple[RunSettings, int]:
         params=player.params,
     )
     build_optimiser(settings)  # refuses before a folder is made
+    arm_stop_key(options, console)
     warm_up(player, console)
     return settings, workers
 

@@ -28,7 +28,11 @@ def _run(arguments: list[str]) -> int:
     # The pictures are small: more threads only get in the emulator's way.
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")
-    from mspacbot_calibration import BadFile, GameNotFound
+    try:
+        from mspacbot_calibration import BadFile, GameNotFound
+    except ImportError as error:  # OpenCV's wheel links to libraries that it does not bring
+        log.error("mspacbot: %s. Install it (Debian: apt install libgl1 libglib2.0-0).", error)
+        return 1
 
     try:
         import_module(f"mspacbot.cli.{options.command}").run(options)

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from mspacbot import stopping
-from mspacbot.cli.choices import choose_console, choose_player
+from mspacbot.cli.choices import arm_stop_key, choose_console, choose_player
 from mspacbot.cli.output import print_json, terminal
 from mspacbot.consoles import recording
 from mspacbot.consoles.base import Console, ConsoleSettings
@@ -73,6 +73,7 @@ def run(options: Namespace) -> None:
     numbers = range(options.games) if options.games else itertools.count()
     if options.record:
         recording.claim_folder(options.record)
+    arm_stop_key(options, settings)
     warm_up(player, settings)
     own_environment = dict(os.environ)  # a private display is about to replace it
 

@@ -8,8 +8,10 @@ from mspacbot.bot import Bot
 from mspacbot.cli.choices import choose_player
 from mspacbot.cli.output import print_json, terminal
 from mspacbot.consoles import recording
+from mspacbot.consoles.footage import find_footage
 from mspacbot.display.live_view import LiveView
 from mspacbot.display.video import VideoFile
+from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
 from mspacbot.games.players import Player
 from mspacbot.loop import Step
@@ -30,12 +32,16 @@ def _open(options: Namespace) -> Replay:
         raise BadInput("--video names the file that is being replayed. Choose another name.")
     if not any((source / name).exists() for name in (recording.HEADER, recording.STEPS)):
         player = choose_player(options.agent, options.params)
+        found = find_footage(source, options.edition and find_edition(options.edition).name)
         return replay_footage(
             source,
-            Bot(player.agent, options.edition or "atari", player.params, options.delay or 0, options.seed),
+            found,
+            Bot(player.agent, found.edition, player.params, options.delay or 0, options.seed),
         )
     kept = recording.Recording(source)
     header = kept.header
+    if options.edition not in (None, header.edition):
+        raise BadInput(f"{source} is a recording of the {header.edition} game. Leave out --edition.")
     as_recorded = options.agent in (None, header.agent) and not options.params
     player = (
         Player(header.agent, header.params) if as_recorded else choose_player(options.agent, options.params)
@@ -43,7 +49,7 @@ def _open(options: Namespace) -> Replay:
     delay = header.delay if options.delay is None else options.delay
     return replay_recording(
         kept,
-        Bot(player.agent, options.edition or header.edition, player.params, delay, colours=header.colours),
+        Bot(player.agent, header.edition, player.params, delay, colours=header.colours),
     )
 
 
@@ -84,7 +90,10 @@ def run(options: Namespace) -> None:
                 time.sleep(min(max(began + step.frame.time - time.monotonic(), 0), 1))
                 view.show(step)
         if not readable:
-            raise GameNotFound(f"No frame of {options.source} shows Ms. Pac-Man in plain view.")
+            raise GameNotFound(
+                f"No frame of {options.source} shows Ms. Pac-Man in plain view. "
+                "Pac-Man, Jr. Pac-Man and other ports cannot be played."
+            )
         if video:
             video.finish()
         if view and view.is_open:

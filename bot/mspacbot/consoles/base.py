@@ -22,6 +22,8 @@ class Frame(NamedTuple):
     """The console itself knows that the game is over."""
     trouble: str = ""
     """Why the game cannot be seen or steered just now."""
+    still: float = 0.0
+    """Seconds for which the picture has not changed."""
 
 
 class Console(Protocol):
@@ -29,6 +31,8 @@ class Console(Protocol):
     delay: float | None
     """Frames by which keys are late, where the console knows it."""
     colours: Colours
+    set_aside: bool
+    """A person has turned to another window."""
 
     def prepare(self, seed: int) -> None:
         """Get ready for another game."""
@@ -44,6 +48,9 @@ class Console(Protocol):
         With `insist`, no game can be on, so presses that keep doing nothing are a `Fault`.
         """
 
+    def keys_ignored(self, *, always: bool) -> None:
+        """She stands still against the stick. With `always` she has never obeyed it, which is a `Fault`."""
+
     def search(self) -> None:
         """The last picture was unreadable: look for the game again."""
 
@@ -54,7 +61,8 @@ class Console(Protocol):
 class ConsoleSettings(msgspec.Struct, frozen=True, kw_only=True):
     emulator: str | None = "headless"
     """None uses a game that is already running."""
-    edition: str = "atari"
+    edition: str | None = "atari"
+    """None finds it from the picture of a running game."""
     rom: str | None = None
     sticky: float = 0.25
     delay: int | None = None

@@ -4,6 +4,7 @@ import itertools
 import os
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -11,10 +12,11 @@ import numpy as np
 from natsort import natsorted, ns
 from PIL import Image, ImageSequence, UnidentifiedImageError
 
-from mspacbot.editions.atari.panel import PanelReader
+from mspacbot.editions import EDITIONS
+from mspacbot.editions.arcade import ARCADE
 from mspacbot.errors import BadInput
-from mspacbot.model import Picture
-from mspacbot_calibration import GameNotFound, atari, calibrate
+from mspacbot.model import Picture, Scene
+from mspacbot_calibration import Calibration, GameNotFound, Viewport, calibrate
 from mspacbot_calibration.viewport import Sampler
 
 MAX_PIXELS = 50_000_000
@@ -99,42 +101,61 @@ def _shots(source: Path) -> Iterator[Shot]:
     )
 
 
-def _sampler_for(shot: Picture) -> Sampler:
-    return Sampler(calibrate(shot).viewport, atari.SIZE)
+def _native_edition(shot: Picture) -> str | None:
+    return next((name for name, edition in EDITIONS.items() if shot.shape[1::-1] == edition.size), None)
 
 
-def _is_native(shot: Picture) -> bool:
-    return shot.shape[1::-1] == atari.SIZE
+def _is_readable(picture: Picture, edition: str) -> bool:
+    sighting = EDITIONS[edition].new_reader({}).read(picture)
+    return sighting.scene is not Scene.UNREADABLE and (
+        sighting.scene is not Scene.BLACK or sighting.panel.prize is not None
+    )
 
 
-def _first_sampler(source: Path) -> Sampler | None:
-    """Look ahead for the maze, so that black screens before it can be read as well."""
+def _locate(shot: Picture, edition: str | None) -> Calibration:
+    try:
+        return calibrate(shot, edition)
+    except GameNotFound:
+        # The arcade's intermissions and power-on test have nothing to be placed by but the image's edges.
+        height, width = shot.shape[:2]
+        if edition != "atari" and 0.7 < width / height < 0.9 and width >= 150:
+            whole = Calibration("arcade", Viewport(0, 0, width, height), {}, rough=True)
+            if _is_readable(Sampler(whole.viewport, ARCADE.size)(shot), "arcade"):
+                return whole
+        raise
+
+
+def find_footage(source: Path, edition: str | None = None) -> Calibration:
+    """Look ahead for the game, so that black screens before it can be read as well."""
     problem = None
     for index, (shot, _) in enumerate(itertools.islice(_shots(source), _SEARCH_FOR)):
-        if _is_native(shot):
-            return None
+        if (native := _native_edition(shot)) and edition in (None, native):
+            return Calibration(native, Viewport(0, 0, *EDITIONS[native].size), {})
         if source.is_dir() or index < 4 or index % _SEARCH_EVERY == 0:
             try:
-                return _sampler_for(shot)
+                return _locate(shot, edition)
             except GameNotFound as error:
                 problem = problem or error
     raise GameNotFound(f"{source}: {problem}")
 
 
-def read_footage(source: Path) -> Iterator[tuple[Picture, int]]:
+def read_footage(source: Path, found: Calibration | None = None) -> Iterator[tuple[Picture, int]]:
     """Each native picture, with the game frames since the one before."""
-    sampler, panel, wait, owed = _first_sampler(source), PanelReader(), 0, 1.0
+    found = found or find_footage(source)
+    edition = EDITIONS[found.edition]
+    sampler, reader, wait, owed = Sampler(found.viewport, edition.size), edition.new_reader({}), 0, 1.0
     for shot, duration in _shots(source):
         picture, wait = shot, wait - 1
-        if not _is_native(shot):
-            picture = sampler(shot) if sampler else np.full((*atari.SIZE[::-1], 3), 128, np.uint8)
+        if _native_edition(shot) != edition.name:
+            picture = sampler(shot)
             # The window may have moved. The fruit icon shows a smaller move than the walls do.
-            if wait <= 0 and (atari.read_walls(picture) is None or panel.read(picture).prize is None):
-                try:
-                    sampler = _sampler_for(shot)
-                    picture = sampler(shot)
-                except GameNotFound:
-                    wait = 0 if source.is_dir() else _SEARCH_EVERY
+            seen = reader.read(picture) if wait <= 0 else None
+            if seen and (found.rough or seen.board is None or seen.panel.prize is None):
+                wait = 0 if source.is_dir() else _SEARCH_EVERY
+                with suppress(GameNotFound):
+                    found = _locate(shot, edition.name)
+                    sampler = Sampler(found.viewport, edition.size)
+                    picture, wait = sampler(shot), wait * found.rough
         elapsed = max(round(owed), 1)
         owed = max(owed - elapsed, -1) + duration
         yield picture, elapsed

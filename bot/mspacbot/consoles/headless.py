@@ -15,6 +15,7 @@ _ACTIONS = {stick: getattr(Action, stick.name) for stick in Stick}
 
 class HeadlessConsole:
     edition = "atari"
+    set_aside = False
 
     def __init__(self, settings: ConsoleSettings) -> None:
         self._settings, self._rom = settings, find_rom(settings.rom)
@@ -37,6 +38,9 @@ class HeadlessConsole:
 
     def press_start(self, *, insist: bool = True) -> None:
         """`prepare` has started the game."""
+
+    def keys_ignored(self, *, always: bool) -> None:
+        """Only sticky actions can do that."""
 
     def search(self) -> None:
         """The picture cannot move."""

@@ -8,11 +8,12 @@ from mspacbot.consoles.headless import HeadlessConsole
 
 
 @contextmanager
-def open_console(settings: ConsoleSettings) -> Iterator[Console]:
+def open_console(settings: ConsoleSettings, polite: bool = False) -> Iterator[Console]:
+    """With `polite`, a window leaves the focus where it is."""
     if settings.windowed:
         from mspacbot.consoles.desktop.session import open_window
 
-        with open_window(settings) as console:
+        with open_window(settings, polite) as console:
             yield console
     else:
         yield HeadlessConsole(settings)

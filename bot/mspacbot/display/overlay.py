@@ -11,8 +11,9 @@ from mspacbot.maze import NOWHERE
 from mspacbot.model import STICKS, Actor, Ghost, Picture, World
 
 SIZE = (800, 420)
-_ACROSS, _DOWN = 3, 2
-_PANEL_LEFT = 496
+_GAME_WIDTH, _PANEL_LEFT = 480, 496
+_NARROWEST = 324  # a picture that would be narrower has wide pixels, as the Atari's are
+_AGAINST = (235, 96, 96)
 _PAPER, _TEXT, _FAINT, _CHOSEN, _BAR = (
     (24, 26, 32),
     (235, 235, 235),
@@ -65,16 +66,16 @@ class Slides:
         )
 
 
-def _place(x: float, y: float) -> tuple[int, int]:
-    return round((x + 0.5) * _ACROSS), round((y + 0.5) * _DOWN)
+class _Zoom(NamedTuple):
+    across: float
+    down: float
+
+    def __call__(self, x: float, y: float) -> tuple[int, int]:
+        return round((x + 0.5) * self.across), round((y + 0.5) * self.down)
 
 
 def _write(canvas: Picture, text: str, x: int, y: int, colour: Rgb = _TEXT, size: float = 0.45) -> None:
     cv2.putText(canvas, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, size, colour, 1, cv2.LINE_AA)
-
-
-def _frame_sprite(game: Picture, sprite: Actor | Ghost, colour: Rgb) -> None:
-    cv2.rectangle(game, _place(sprite.x - 5, sprite.y - 6), _place(sprite.x + 5, sprite.y + 6), colour, 1)
 
 
 def _arrow(canvas: Picture, centre: tuple[int, int], way: int, span: tuple[int, int], colour: Rgb) -> None:
@@ -85,47 +86,55 @@ def _arrow(canvas: Picture, centre: tuple[int, int], way: int, span: tuple[int, 
 
 
 def _draw_game(slide: Slide) -> Picture:
-    world = slide.world
-    enlarged = cv2.resize(slide.picture, None, fx=_ACROSS, fy=_DOWN, interpolation=cv2.INTER_NEAREST)
+    world, (height, width) = slide.world, slide.picture.shape[:2]
+    wide_pixels = width * SIZE[1] / height < _NARROWEST
+    place = _Zoom(_GAME_WIDTH / width if wide_pixels else SIZE[1] / height, SIZE[1] / height)
+    sharp = cv2.INTER_NEAREST if wide_pixels else cv2.INTER_LINEAR
+    enlarged = cv2.resize(slide.picture, None, fx=place.across, fy=place.down, interpolation=sharp)
     game = np.asarray(cv2.convertScaleAbs(enlarged, alpha=0.75), np.uint8)
+
+    def frame(sprite: Actor | Ghost, colour: Rgb) -> None:
+        x, y = place(sprite.x, sprite.y)
+        cv2.rectangle(game, (x - 14, y - 13), (x + 14, y + 13), colour, 1)
+
     for dot in world.dots:
-        cv2.circle(game, _place(*dot), 1, _FOOD, -1)
+        cv2.circle(game, place(*dot), 1, _FOOD, -1)
     for pill in world.pills:
-        cv2.circle(game, _place(pill.x, pill.y - 2), 10, _FOOD, 1)
+        cv2.circle(game, place(*pill), 12, _FOOD, 1)
     for index, (ghost, path) in enumerate(zip(world.ghosts, slide.paths, strict=True)):
         colour = _EATEN if ghost.eaten else _EDIBLE if ghost.edible else _GHOSTS.get(ghost.name, _TEXT)
-        _frame_sprite(game, ghost, colour)
+        frame(ghost, colour)
         if path:
-            points = np.array([_place(*point) for point in path], np.int32) + (2 * index - 3)  # side by side
-            tunnels = np.flatnonzero(np.abs(np.diff(points[:, 0])) > 20 * _ACROSS) + 1
+            points = np.array([place(*point) for point in path], np.int32) + (2 * index - 3)  # side by side
+            tunnels = np.flatnonzero(np.abs(np.diff(points[:, 0])) > 20 * place.across) + 1
             cv2.polylines(game, np.split(points, tunnels), False, colour, 1)
     if world.fruit:
-        _frame_sprite(game, world.fruit, _FRUIT)
+        frame(world.fruit, _FRUIT)
     if world.pacman:
-        _frame_sprite(game, world.pacman, _CHOSEN)
+        frame(world.pacman, _CHOSEN)
         if slide.direction != NOWHERE:
-            _arrow(game, _place(world.pacman.x, world.pacman.y), slide.direction, (16, 32), _CHOSEN)
+            _arrow(game, place(world.pacman.x, world.pacman.y), slide.direction, (16, 32), _CHOSEN)
     return game
 
 
 def _draw_rules(canvas: Picture, slide: Slide) -> None:
     lefts = [_PANEL_LEFT + 100 + 50 * way for way in range(4)]
     for way, left in enumerate(lefts):
-        _arrow(canvas, (left + 21, 138), way, (-8, 8), _CHOSEN if way == slide.direction else _FAINT)
+        _arrow(canvas, (left + 21, 118), way, (-8, 8), _CHOSEN if way == slide.direction else _FAINT)
     totals = [sum(votes[way] for votes in slide.strengths.values()) for way in range(4)]
-    for row, (rule, votes) in enumerate(
-        [*slide.strengths.items(), ("Sum", totals)] if slide.strengths else []
-    ):
-        top = 156 + 32 * row
-        _write(canvas, rule, _PANEL_LEFT, top + 16, _TEXT if any(votes) else _FAINT)
+    rows = [*slide.strengths.items(), ("Sum", totals)] if slide.strengths else []
+    for row, (rule, votes) in enumerate(rows):
+        top = 134 + min(32, 250 // len(rows)) * row
+        _write(canvas, rule, _PANEL_LEFT, top + 15, _TEXT if any(votes) else _FAINT)
         for way, (left, vote) in enumerate(zip(lefts, votes, strict=True)):
-            cv2.rectangle(canvas, (left, top), (left + 43, top + 24), (44, 47, 56), -1)
+            cv2.rectangle(canvas, (left, top), (left + 45, top + 21), (44, 47, 56), -1)
             if vote:
-                colour = _CHOSEN if rule == "Sum" and way == slide.direction else _BAR
-                cv2.rectangle(
-                    canvas, (left, top + 19), (left + max(round(43 * min(vote, 1)), 1), top + 24), colour, -1
+                colour = (
+                    _CHOSEN if rule == "Sum" and way == slide.direction else _BAR if vote > 0 else _AGAINST
                 )
-                _write(canvas, f"{vote:.2f}", left + 6, top + 14, _TEXT, 0.4)
+                length = max(round(45 * min(abs(vote), 1)), 1)
+                cv2.rectangle(canvas, (left, top + 17), (left + length, top + 21), colour, -1)
+                _write(canvas, f"{vote:.2f}"[:5], left + 4, top + 13, _TEXT, 0.4)
 
 
 def render(slide: Slide) -> Picture:
@@ -141,7 +150,7 @@ def render(slide: Slide) -> Picture:
         64,
     )
     _write(canvas, f"dots {len(world.dots)}   pills {len(world.pills)}{edible}", _PANEL_LEFT, 86)
-    _write(canvas, STICKS[slide.direction].name, _PANEL_LEFT, 143, _CHOSEN, 0.55)
+    _write(canvas, STICKS[slide.direction].name, _PANEL_LEFT, 123, _CHOSEN, 0.55)
     _draw_rules(canvas, slide)
     fps = "-" if slide.fps is None else f"{slide.fps:.0f}"
     delay = "not yet measured" if slide.delay is None else f"{slide.delay:.1f} frames"

@@ -23,7 +23,7 @@ from mspacbot.loop import Game, GameResult, Limits, Step
 MOST_FRAMES = 108_000  # half an hour, as in the published Atari results
 STALL_FRAMES = 3600
 OPENING_FRAMES = 40
-ATTEMPTS = 5
+_WINDOW_ATTEMPTS = 20  # a person at the computer may spoil many games in a row
 
 log = logging.getLogger(__name__)
 
@@ -50,15 +50,18 @@ class _KeptWindow:
     def __init__(self) -> None:
         self._stack = ExitStack()
         self._open: tuple[ConsoleSettings, Console] | None = None
+        self._polite = False
 
     def get(self, job: Job) -> Console:
         if self._open is None or self._open[0] != job.console:
             self.close()
             warm_up(job.player, job.console)
-            self._open = job.console, self._stack.enter_context(open_console(job.console))
+            self._open = job.console, self._stack.enter_context(open_console(job.console, self._polite))
         return self._open[1]
 
     def close(self) -> None:
+        if self._open:
+            self._polite = self._open[1].set_aside
         self._open = None
         self._stack.close()
 
@@ -94,7 +97,7 @@ def _play_on(console: Console, job: Job) -> GameResult | None:
 
 def _play_in_window(job: Job) -> GameResult | None:
     job = msgspec.structs.replace(job, limits=msgspec.structs.replace(job.limits, opening=OPENING_FRAMES))
-    for _ in range(ATTEMPTS):
+    for _ in range(_WINDOW_ATTEMPTS):
         try:
             result = _play_on(kept_window.get(job), job)
         except GameLost:
@@ -109,7 +112,8 @@ def _play_in_window(job: Job) -> GameResult | None:
             return result
         log.warning("That game was disturbed, and does not count. Playing it again.")
     raise Fault(
-        f"{ATTEMPTS} games in a row were lost to faults. Use --private, or leave the game's window alone."
+        f"{_WINDOW_ATTEMPTS} games in a row were lost to faults. "
+        "Use --private, or leave the game's window alone."
     )
 
 

@@ -1,6 +1,8 @@
 """An agent with its parameters."""
 
 import logging
+import math
+import time
 
 import msgspec
 from numba.core import event
@@ -11,7 +13,10 @@ from mspacbot.bot import Bot
 from mspacbot.consoles import recording
 from mspacbot.consoles.base import Console, ConsoleSettings
 from mspacbot.consoles.headless import HeadlessConsole
+from mspacbot.editions.arcade.reader import bare_maze
 from mspacbot.errors import BadInput
+
+_NOTICE_SECONDS = 3
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +40,19 @@ class Player(msgspec.Struct, frozen=True):
 
 
 class _CompileNotice(event.Listener):
-    given = False
+    """Speaks every few seconds while numba is at work."""
+
+    def __init__(self) -> None:
+        self._count, self._spoke_at = 0, -math.inf
 
     def on_start(self, event: object) -> None:
-        if not self.given:
-            self.given = True
-            log.info("Compiling vision and search; this is needed only once...")
+        if time.monotonic() > self._spoke_at + _NOTICE_SECONDS:
+            self._spoke_at = time.monotonic()
+            if self._count:
+                log.info("Compiling: %d functions so far...", self._count)
+            else:
+                log.info("Compiling vision and search, which takes up to a minute the first time...")
+        self._count += 1
 
     def on_end(self, event: object) -> None:
         pass
@@ -60,3 +72,5 @@ def warm_up(player: Player, settings: ConsoleSettings) -> None:
         for _ in range(280):  # until everyone is on the move
             stopping.check()
             console.hold(bot.act(console.grab().picture))
+        if settings.edition != "atari":
+            Bot("random", "arcade").act(bare_maze())

@@ -21,13 +21,14 @@ import psutil
 
 from mspacbot import stopping
 from mspacbot.errors import BadInput, Fault
-from mspacbot.games.jobs import ATTEMPTS, Job, kept_window, play_job, play_jobs
+from mspacbot.games.jobs import Job, kept_window, play_job, play_jobs
 from mspacbot.loop import GameResult
 
 Results = Iterator[tuple[int, GameResult]]
 Workers = Callable[[Sequence[Job]], Results]
 """Plays jobs, and gives each result with its job's index as soon as it is in."""
 
+ATTEMPTS = 5
 _SIMULATED_BATCH = 25  # a simulated game takes less time than sending it to a worker
 
 log = logging.getLogger(__name__)

@@ -19,9 +19,22 @@ _POINTS = 1000  # that make a strength of 1
 _KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends the level
 _PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
 _DOOR_STEPS = 9
+_CRUISE_STEPS, _CALM_STEPS = 4, 24
 _WIDE_DOT_GAP = 12  # steps; the weights are for dots this far apart
 _TURNS_REMEMBERED = 50
 _WILD_SLIP = 0.9  # of ghosts whose habits are not to be trusted
+
+
+def _can_cruise(world: World, maze: Maze, pacman: Actor, decided_at: int, direction: int) -> bool:
+    """In an open corridor, far from ghosts and pills, a decision to go on holds for a few steps."""
+    away = maze.distance[pacman.node]
+    return (
+        direction == pacman.heading
+        and maze.exits[pacman.node] == [direction % 2, direction % 2 + 2]
+        and 0 < away[decided_at] < _CRUISE_STEPS
+        and all(away[ghost.node] > _CALM_STEPS for ghost in world.ghosts)
+        and all(away[pill] > 2 * BRINK_STEPS for pill in world.pill_nodes.tolist())
+    )
 
 
 class Lookahead:
@@ -45,9 +58,11 @@ class Lookahead:
         if self._stage != (maze, world.level):
             self._enter_level(maze, world.level)
         self._count_hunger(world)
-        # She moves every second frame, and a search serves for both.
         place, last, self._last = (pacman.node, world.head_start), self._last, None
-        if last and last[0] == place:
+        if last and last[0] == place:  # she has not yet made a step, and a search serves twice
+            return last[1]
+        if last and _can_cruise(world, maze, pacman, last[0][0], last[1].direction):
+            self._last = last
             return last[1]
         self._watch(world, maze, pacman)
         decision = self._vote(world, maze, pacman)

@@ -26,13 +26,13 @@ MEMBERSHIPS = (
 SPACE = ParameterSpace(
     (
         # A weight of 0 switches its rule off.
-        Parameter("avoid", 15, 0, 200, step=5),
+        Parameter("avoid", 18, 0, 200, step=5),
         Parameter("graze", 0.04, 0, 1, step=0.01),
         Parameter("tidy", 0.7, 0, 5, step=0.2),
         Parameter("corridor", 0.3, 0, 5, step=0.2),
-        Parameter("hunt", 1, 0, 5, step=0.2),
+        Parameter("hunt", 2, 0, 10, step=0.4),
         Parameter("fruit", 1, 0, 5, step=0.2),
-        Parameter("spare", 1, 0, 5, step=0.15),
+        Parameter("spare", 2, 0, 10, step=0.3),
         Parameter("lure", 0.1, 0, 2, step=0.04),
         Parameter("commit", 0.01, 0, 1, step=0.004),
         Parameter("reserve", 1500, 0, 3000, step=200),
@@ -50,8 +50,8 @@ SPACE = ParameterSpace(
         Parameter("endgame_dots", 30, 0, 300, step=8),
         Parameter("closing_speed", 0.55, 0.1, 1, step=0.04),
         Parameter("recovery_frames", 12, 0, 50, step=3),
-        Parameter("ticks", 36, 1, 100, step=3),
-        Parameter("beam", 8, 1, 30, step=3),
+        Parameter("ticks", 46, 1, 100, step=3),
+        Parameter("beam", 10, 1, 30, step=3),
     ),
     ordered=tuple((f"{each.prefix}_x1", f"{each.prefix}_x2") for each in MEMBERSHIPS),
 )

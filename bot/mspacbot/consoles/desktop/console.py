@@ -1,5 +1,7 @@
 """The console for a game in a window."""
 
+import itertools
+import logging
 import time
 from contextlib import suppress
 
@@ -7,20 +9,21 @@ import mss
 import numpy as np
 
 from mspacbot.consoles.base import ConsoleSettings, Frame
+from mspacbot.consoles.desktop.controls import Controls
 from mspacbot.consoles.desktop.finding import locate_in
-from mspacbot.consoles.desktop.keyboard import Keyboard
+from mspacbot.consoles.desktop.keyboard import TAP_SECONDS, Keyboard
 from mspacbot.consoles.desktop.screen import Screen
-from mspacbot.consoles.desktop.windows import Window, WindowGone, Windows
+from mspacbot.consoles.desktop.windows import Window, WindowGone, Windows, bring_to_front
 from mspacbot.editions import find_edition
 from mspacbot.errors import Fault, GameLost
 from mspacbot.model import Picture, Stick
 from mspacbot_calibration import Calibration, GameNotFound
 
-_ARROWS = {stick: None if stick is Stick.NOOP else stick.name.lower() for stick in Stick}
-_START_HELD, _START_EVERY, _START_PRESSES = 0.1, 0.5, 16  # seconds, seconds, and presses before giving up
-_PAUSED_AFTER, _HELD_UP_AFTER, _SEARCH_EVERY = 1.0, 1.0, 0.4
-
+_START_EVERY, _START_PRESSES = 0.4, 16  # seconds, and presses before giving up
+_HELD_UP_AFTER, _SEARCH_EVERY = 1.0, 0.4
 _SETTLING = 0.6  # seconds; half a second after it starts, Stella forgets the keys that are down
+
+log = logging.getLogger(__name__)
 
 
 class WindowConsole:
@@ -32,19 +35,21 @@ class WindowConsole:
         window: Window,
         keyboard: Keyboard,
         found: Calibration,
-        start_key: str,
+        controls: Controls,
+        may_activate: bool,
     ) -> None:
-        self.edition, self.viewport = found.edition, found.viewport
+        self.edition, self.viewport, self._rough = found.edition, found.viewport, found.rough
         self.delay: float | None = settings.delay
         self.colours = found.colours | (settings.profile.colours if settings.profile else {})
         self.desktop, self.window_box = screen.box, windows.box(window) or found.viewport.box
         self._screen, self._windows, self._window, self._keyboard = screen, windows, window, keyboard
-        self._start_key, self._start_pressed_at, self._start_presses = start_key, -1.0, 0
-        edition = find_edition(found.edition)
+        self._controls, self._start_keys = controls, itertools.cycle(controls.start)
+        self._start_pressed_at, self._start_presses = -1.0, 0
+        self._edition = edition = find_edition(found.edition)
         self._period = 1 / (edition.frame_rate * settings.speed)
         self._nothing: Picture = np.full((*edition.size[::-1], 3), 128, np.uint8)
         self._last = self._nothing
-        self._activated = self._focused = False
+        self._may_activate, self._focused, self.set_aside = may_activate, False, not may_activate
         self._settled_at = self.now() + (_SETTLING if settings.emulator else 0)
         self._counted_to = self._shown_at = self._changed_at = self._searched_at = self.now()
 
@@ -52,19 +57,21 @@ class WindowConsole:
         return time.perf_counter()
 
     def prepare(self, seed: int) -> None:
-        if not self._activated:  # once only: after that the focus is the user's
-            self._activated = True
-            self._windows.activate(self._window)
-            deadline = self.now() + 1
-            while not self._windows.has_focus(self._window) and self.now() < deadline:
-                time.sleep(0.01)
+        if self._may_activate:  # once only: after that the focus is the user's
+            self._may_activate = False
+            bring_to_front(self._windows, self._window)
         self._start_presses = 0
         self._counted_to = self._shown_at = self._changed_at = self.now()
 
     def grab(self) -> Frame:
         """The newest picture: frames that were missed are counted, and never queued."""
         time.sleep(max(self._shown_at + 0.55 * self._period - self.now(), 0))
-        trouble, self._focused = self._follow_window(), self._windows.has_focus(self._window)
+        # The focus first: a window that closes loses it, and that is not a person's doing.
+        self._focused = self._windows.has_focus(self._window)
+        trouble = self._follow_window()
+        self.set_aside = self.set_aside if trouble else not self._focused
+        if self._rough:
+            self.search()
         picture, fresh = self._nothing, False
         while not trouble:
             if (seen := self._capture()) is None:
@@ -81,15 +88,13 @@ class WindowConsole:
         self._last, self._changed_at = picture, now if fresh else self._changed_at
         if not self._focused:
             trouble = trouble or "the game's window does not have the focus"
-        elif now > self._changed_at + _PAUSED_AFTER and picture[:100].any():
-            trouble = trouble or "the game is paused"
         elapsed = max(int((now - self._counted_to) / self._period + 0.3), 1)
         self._counted_to = min(self._counted_to + elapsed * self._period, now + 0.5 * self._period)
-        return Frame(picture, elapsed, now, fresh, trouble=trouble)
+        return Frame(picture, elapsed, now, fresh, trouble=trouble, still=now - self._changed_at)
 
     def _capture(self) -> Picture | None:
         try:
-            return self._screen.picture(self.viewport)
+            return self._screen.picture(self.viewport, self._edition)
         except mss.ScreenShotError as error:
             raise GameLost(f"The screen can no longer be captured ({error}).") from error
 
@@ -112,7 +117,9 @@ class WindowConsole:
         if self.now() > self._searched_at + _SEARCH_EVERY:
             self._keyboard.hold(None)
             with suppress(GameNotFound):
-                self.viewport = locate_in(self._screen, self._windows, self._window).viewport
+                found = locate_in(self._screen, self._windows, self._window)
+                if found.edition == self.edition:
+                    self.viewport, self._rough = found.viewport, found.rough
             self._searched_at = self.now()
 
     def hold(self, stick: Stick) -> None:
@@ -120,12 +127,25 @@ class WindowConsole:
             self._keyboard.hold(None)
             return
         stick = stick if self.now() > self._settled_at else Stick.NOOP
-        if stick is not Stick.NOOP or self.now() > self._start_pressed_at + _START_HELD:
-            self._keyboard.hold(_ARROWS[stick])
+        if stick is not Stick.NOOP or self.now() > self._start_pressed_at + TAP_SECONDS:
+            self._keyboard.hold(self._controls.arrows[stick])
 
     def press_start(self, *, insist: bool = True) -> None:
         if self._focused and self.now() > self._start_pressed_at + _START_EVERY:
             if self._start_presses == _START_PRESSES:
-                raise Fault(f"The game does not react to the start key. {self._windows.keys_hint}")
+                raise Fault(self._ignores(*self._controls.start))
             self._start_pressed_at, self._start_presses = self.now(), self._start_presses + insist
-            self._keyboard.hold(self._start_key)
+            self._keyboard.hold(next(self._start_keys))
+
+    def keys_ignored(self, *, always: bool) -> None:
+        message = self._ignores(*filter(None, self._controls.arrows.values()))
+        if always:
+            raise Fault(message)
+        log.warning(message)
+        self._keyboard.hold(None)  # the emulator may have forgotten that the key is down
+
+    def _ignores(self, *keys: str) -> str:
+        return (
+            f"The game does not react to the keys that the bot presses ({', '.join(keys)}). "
+            f"{self._windows.keys_hint} A --profile can name other keys."
+        )

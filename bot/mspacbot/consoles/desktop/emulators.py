@@ -28,34 +28,43 @@ class Emulator:
     """Split at spaces; then {folder}, {rom} and {speed} are filled in."""
     title: str
     """A pattern for its window's title while it runs this game."""
-    start_key: str = "space"
+    start: tuple[str, ...] = ("space",)
+    edition: str = "atari"
 
     def command(self, folder: Path, rom: Path, speed: float) -> list[str]:
         words = [word.format(folder=folder, rom=rom, speed=speed) for word in self.arguments.split()]
         return [find_program(self.program), *words]
 
 
+_MAME = (
+    "-window -nomaximize -sound none -skip_gameinfo -noreadconfig -cfg_directory {folder} "
+    "-video soft -nofilter -nomouse -speed {speed}"
+    + (" -keyboardprovider win32" if sys.platform == "win32" else "")  # raw input ignores made-up keys
+)
+
 EMULATORS = {
-    "builtin": Emulator(
+    ("builtin", "atari"): Emulator(
         sys.executable,
         "-P -m mspacbot.consoles.desktop.builtin --rom {rom} --speed {speed}",
         r"Ms\. Pac-Man \(mspacbot builtin\)",
     ),
-    "stella": Emulator(
+    ("stella", "atari"): Emulator(
         "stella",
         # Stella saves its flags as settings, hence the private folder.
         "-basedir {folder} -video software -audio.enabled 0 -fullscreen 0 -tia.zoom 2 -tia.correct_aspect 0 "
         "-tv.phosphor byrom -pp NO -uimessages 0 -grabmouse 0 -speed {speed} {rom}",
         r"Stella .*Ms\. Pac-Man",
     ),
-    "mame": Emulator(
+    ("mame", "atari"): Emulator(
+        "mame", "a2600 -cart {rom} -nokeepaspect -resolution 704x446 " + _MAME, r".*\[a2600\]", ("ctrl_l",)
+    ),
+    ("mame", "arcade"): Emulator(
         "mame",
-        "a2600 -cart {rom} -window -nomaximize -sound none -skip_gameinfo -noreadconfig -cfg_directory "
-        "{folder} "
-        "-video soft -nofilter -nokeepaspect -resolution 704x446 -nomouse -speed {speed}"
-        + (" -keyboardprovider win32" if sys.platform == "win32" else ""),
-        r".*\[a2600\]",
-        start_key="ctrl_l",
+        "mspacman -rompath {rom} -resolution 448x576 -nounevenstretch -effect none -throttle -frameskip 0 "
+        + _MAME,
+        r".*\[mspacman\]",
+        ("5", "1"),
+        "arcade",
     ),
 }
 

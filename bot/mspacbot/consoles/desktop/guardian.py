@@ -37,8 +37,8 @@ class Guardian:
     def remove_later(self, folder: Path) -> None:
         self._tell(folder=str(folder))
 
-    def release_later(self, keys: list[str]) -> None:
-        """Replace the keys that are to be released."""
+    def release_later(self, keys: list[int]) -> None:
+        """Replace the codes of the keys that are to be released."""
         self._tell(
             keys=keys,
             display={name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ},
@@ -56,12 +56,12 @@ class Guardian:
             child.wait()
 
 
-def _release(keys: list[str]) -> None:
-    from pynput.keyboard import Controller, Key
+def _release(keys: list[int]) -> None:
+    from pynput.keyboard import Controller, KeyCode
 
     keyboard = Controller()
-    for name in keys:
-        keyboard.release(Key[name])
+    for code in keys:
+        keyboard.release(KeyCode.from_vk(code))
 
 
 def _end(pid: int, born: float) -> None:

@@ -3,10 +3,14 @@
 from typing import Any
 
 import AppKit
+import HIServices
 import Quartz
 
 from mspacbot.consoles.desktop.windows import Window, WindowGone
 from mspacbot_calibration.viewport import Box
+
+_ALLOW = "Allow your terminal under System Settings, Privacy & Security, {}, and start it again."
+_KEYS_BY_CODE = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k; ,/nm"  # by place, on a US keyboard
 
 
 def _described(option: int, window_id: int = 0) -> list[Any]:
@@ -19,7 +23,19 @@ def _described(option: int, window_id: int = 0) -> list[Any]:
 
 
 class MacWindows:
-    keys_hint = "Allow your terminal under System Settings, Privacy & Security, Accessibility."
+    keys_hint = _ALLOW.format("Accessibility")
+    capture_hint = _ALLOW.format("Screen Recording")
+
+    def missing_permissions(self) -> list[str]:
+        """Without them, captures show only the wallpaper and keys vanish, with no error."""
+        granted = {
+            self.capture_hint: Quartz.CGPreflightScreenCaptureAccess(),
+            self.keys_hint: HIServices.AXIsProcessTrusted(),
+        }
+        return [hint for hint, allowed in granted.items() if not allowed]
+
+    def key_code(self, character: str) -> int:
+        return _KEYS_BY_CODE.index(character)
 
     def listed(self) -> list[Window]:
         return [

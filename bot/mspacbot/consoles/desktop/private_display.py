@@ -49,7 +49,12 @@ def private_display(guardian: Guardian, folder: Path, size: str = "1024x768") ->
         raise Fault("Xvfb ended as it started. Run Xvfb by hand to see why, or use --emulator headless.")
     with authority.open("ab") as file:
         file.write(_authority(number, cookie))
-    settings = {"DISPLAY": f":{number}", "XAUTHORITY": str(authority), "SDL_VIDEODRIVER": "x11"}
+    settings = {
+        "DISPLAY": f":{number}",
+        "XAUTHORITY": str(authority),
+        "SDL_VIDEODRIVER": "x11",
+        "XDG_SESSION_TYPE": "x11",
+    }
     before = {name: os.environ.get(name) for name in settings}
     os.environ.update(settings)
     try:

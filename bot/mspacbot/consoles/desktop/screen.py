@@ -1,17 +1,21 @@
 """Screen capture."""
 
+from dataclasses import replace
+
 import cv2
 import mss
 import numpy as np
 
 from mspacbot.errors import Fault
-from mspacbot.model import Picture
-from mspacbot_calibration import Calibration, GameNotFound, Viewport, atari, calibrate
+from mspacbot.model import Edition, Picture
+from mspacbot_calibration import Calibration, GameNotFound, Viewport, calibrate
 from mspacbot_calibration.viewport import Box, Sampler
 
 
 class Screen:
-    def __init__(self) -> None:
+    def __init__(self, edition: str | None = None, black_hint: str = "") -> None:
+        """Looks only for `edition`, if one is given."""
+        self._edition, self._black_hint = edition, black_hint
         try:
             self._capture = mss.MSS()
         except mss.ScreenShotError as error:
@@ -34,29 +38,29 @@ class Screen:
                 f"That place is off the screen, which is {','.join(map(str, self.box))} (X,Y,W,H)."
             )
         shot = np.asarray(cv2.cvtColor(self._grab(box), cv2.COLOR_BGRA2RGB), np.uint8)
-        found = calibrate(shot)
-        return Calibration(
-            found.edition, found.viewport.placed(box.left, box.top, box.width / shot.shape[1]), found.colours
-        )
+        if not shot.any():
+            raise GameNotFound(f"No Ms. Pac-Man is in view: the capture is all black. {self._black_hint}")
+        found = calibrate(shot, self._edition)
+        return replace(found, viewport=found.viewport.placed(box.left, box.top, box.width / shot.shape[1]))
 
-    def picture(self, viewport: Viewport) -> Picture | None:
+    def picture(self, viewport: Viewport, edition: Edition) -> Picture | None:
         """The native picture, or None if a part that matters is off the screen."""
         box = viewport.box.clipped_to(self.box)
-        # Nothing is drawn in the lowest rows.
-        needed = Viewport(viewport.x + 1, viewport.y + 1, viewport.width - 2, viewport.height * 0.925).box
+        drawn = viewport.height * edition.drawn_rows / edition.size[1]
+        needed = Viewport(viewport.x + 1, viewport.y + 1, viewport.width - 2, drawn - 2).box
         if needed.clipped_to(box) != needed:
             return None
         shot = self._grab(box)
         if self._sampler is None or self._sampler[0] != (viewport, shot.shape):
             scale = shot.shape[1] / box.width
             inside = viewport.placed(-box.left * scale, -box.top * scale, scale)
-            self._sampler = (viewport, shot.shape), Sampler(inside, atari.SIZE)
+            self._sampler = (viewport, shot.shape), Sampler(inside, edition.size)
         return np.asarray(cv2.cvtColor(self._sampler[1](shot), cv2.COLOR_BGRA2RGB), np.uint8)
 
-    def is_dark(self, box: Box) -> bool:
-        """Whether nearly all of `box` is black, as the game is between plays."""
+    def is_largely_black(self, box: Box) -> bool:
+        """As the game's window is between plays, and a document's is not, even in a dark theme."""
         box = box.clipped_to(self.box)
-        return bool(box.area and np.mean(self._grab(box)[..., :3].max(axis=2) < 40) > 0.9)
+        return bool(box.area and np.mean(self._grab(box)[..., :3].max(axis=2) < 16) > 0.2)
 
     def close(self) -> None:
         self._capture.close()

@@ -1,89 +1,86 @@
 """Launch or find the game, and undo everything afterwards."""
 
 import logging
-import os
-import shutil
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-
-import psutil
 
 from mspacbot import stopping
 from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.cartridge import find_rom
 from mspacbot.consoles.desktop import finding
 from mspacbot.consoles.desktop.console import WindowConsole
-from mspacbot.consoles.desktop.emulators import EMULATORS, Emulator, emulator_titled
+from mspacbot.consoles.desktop.controls import Controls, controls_for
+from mspacbot.consoles.desktop.emulators import EMULATORS, emulator_titled
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.keyboard import Keyboard
+from mspacbot.consoles.desktop.launching import LAUNCH_SECONDS, Launched
 from mspacbot.consoles.desktop.private_display import private_display
 from mspacbot.consoles.desktop.screen import Screen
-from mspacbot.consoles.desktop.windows import Window, Windows, connect
+from mspacbot.consoles.desktop.windows import Window, Windows, bring_to_front, connect
 from mspacbot.errors import Fault
 from mspacbot_calibration import Calibration, GameNotFound
 
-_LAUNCH_SECONDS = 30
-_SDL_SETTINGS = {"SDL_AUDIODRIVER": "dummy", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+_BEHIND_SECONDS = 2  # after which a launched window is taken to have opened behind another
+_START_SECONDS, _BOOT_SECONDS = 6, 20
 
 log = logging.getLogger(__name__)
 
 
-def _launch(
-    emulator: Emulator,
-    settings: ConsoleSettings,
-    guardian: Guardian,
-    folder: Path,
-    screen: Screen,
-    windows: Windows,
-) -> tuple[Window, Calibration]:
-    rom = Path(shutil.copy(find_rom(settings.rom), folder / "ms_pacman.bin"))  # emulators go by the name
-    command, output = emulator.command(folder, rom, settings.speed), folder / "output.txt"
-    with output.open("wb") as file:
-        process = guardian.start(
-            command, cwd=folder, env=_SDL_SETTINGS | os.environ, stdout=file, stderr=subprocess.STDOUT
-        )
-    started = time.monotonic()
-    reason = "It opened no window."
-    while time.monotonic() < started + _LAUNCH_SECONDS:
-        if process.poll() is not None:
-            complaint = " ".join(output.read_text(errors="replace").splitlines()[-2:])
-            raise Fault(f"{settings.emulator} ended as it started (status {process.returncode}). {complaint}")
-        pids = {process.pid, *(child.pid for child in psutil.Process(process.pid).children(recursive=True))}
-        # An emulator may replace its first window, so it is looked up each time.
-        for window in (window for window in windows.listed() if window.pid in pids):
+class _Opening:
+    """The way from a window to the exact place of a maze in it."""
+
+    def __init__(self, screen: Screen, windows: Windows, polite: bool) -> None:
+        self._screen, self._windows = screen, windows
+        self.activated = polite
+
+    def activate_once(self, window: Window) -> None:
+        if not self.activated:
+            self.activated = True
+            bring_to_front(self._windows, window)
+
+    def await_picture(self, launched: Launched, name: str) -> tuple[Window, Calibration]:
+        began = time.monotonic()
+        while True:
+            window = launched.window(self._windows)
             try:
-                return window, finding.locate_in(screen, windows, window)
+                return window, finding.locate_in(self._screen, self._windows, window)
             except GameNotFound as error:
-                reason = str(error)
-                if time.monotonic() > started + 2:
-                    windows.activate(window)  # it opened behind something
-        time.sleep(0.05)
-    raise Fault(f"{settings.emulator} did not show the game within {_LAUNCH_SECONDS} s. {reason}")
+                if time.monotonic() > launched.deadline:
+                    raise Fault(f"{name} did not show the game within {LAUNCH_SECONDS} s. {error}") from error
+            if time.monotonic() > began + _BEHIND_SECONDS:
+                self.activate_once(window)
+            time.sleep(0.05)
 
+    def look(self, window: Window, seconds: float) -> Calibration:
+        return finding.keep_trying(lambda: finding.locate_in(self._screen, self._windows, window), seconds)
 
-def _bring_out(window: Window, screen: Screen, windows: Windows, keyboard: Keyboard) -> Calibration:
-    """Calibrate on a window that may be behind others, or on the black screen that follows a game."""
-    windows.activate(window)
-    try:
-        return finding.keep_trying(lambda: finding.locate_in(screen, windows, window), 1)
-    except GameNotFound:
-        emulator = emulator_titled(window.title)
-        box = windows.box(window)
-        if emulator is None or box is None or not screen.is_dark(box):
-            raise
-    with stopping.deferred():
-        keyboard.hold(emulator.start_key)
-        time.sleep(0.1)
-        keyboard.hold(None)
-    return finding.keep_trying(lambda: finding.locate_in(screen, windows, window), 2)
+    def reach_maze(self, window: Window, keyboard: Keyboard, controls: Controls, seen: bool) -> Calibration:
+        """Start a game, from a screen of text or a black one, since only a maze can be fitted exactly."""
+        self.activate_once(window)
+        deadline = time.monotonic() + (_START_SECONDS if seen or controls.menu else _BOOT_SECONDS)
+        for key in () if seen else controls.menu:
+            keyboard.tap(key)
+        while time.monotonic() < deadline:
+            for key in controls.start:
+                keyboard.tap(key)
+            with suppress(GameNotFound):
+                if not (found := self.look(window, 0.3)).rough:
+                    return found
+        if not self._windows.has_focus(window):
+            raise Fault(
+                "The game's window does not have the focus, so no game was started. Click on it first."
+            )
+        raise Fault(
+            f"No game began after the keys {', '.join(controls.start)}. If this window is Ms. Pac-Man, "
+            f"give its start keys in a --profile. {self._windows.keys_hint}"
+        )
 
 
 @contextmanager
-def open_window(settings: ConsoleSettings) -> Iterator[WindowConsole]:
+def open_window(settings: ConsoleSettings, polite: bool = False) -> Iterator[WindowConsole]:
+    """With `polite`, a person is at work in another window, and keeps the focus."""
     with ExitStack() as stack:
         guardian = stack.enter_context(Guardian())
         folder = Path(tempfile.mkdtemp(prefix="mspacbot-"))
@@ -91,16 +88,33 @@ def open_window(settings: ConsoleSettings) -> Iterator[WindowConsole]:
         if settings.private:
             stack.enter_context(private_display(guardian, folder))
         windows = stack.enter_context(closing(connect()))
-        screen = stack.enter_context(closing(Screen()))
+        screen = stack.enter_context(closing(Screen(settings.edition, windows.capture_hint)))
+        opening = _Opening(screen, windows, polite)
         found: Calibration | None
         if settings.emulator:
-            window, found = _launch(EMULATORS[settings.emulator], settings, guardian, folder, screen, windows)
+            theirs = [window for window in windows.listed() if polite and windows.has_focus(window)]
+            emulator = EMULATORS.get((settings.emulator, settings.edition or "atari"))
+            assert emulator is not None
+            launched = Launched(emulator, settings, guardian, folder, polite)
+            window, found = opening.await_picture(launched, settings.emulator)
+            if theirs and windows.has_focus(window):  # the window manager gave it the focus all the same
+                bring_to_front(windows, theirs[0])
         else:
             window, found = finding.find_running(screen, windows, settings)
-        keyboard = stack.enter_context(closing(Keyboard(lambda: windows.has_focus(window), guardian)))
-        found = found or _bring_out(window, screen, windows, keyboard)
-        log.info("Found the game in %r at %d,%d, %dx%d.", window.title, *found.viewport.box)
-        emulator = EMULATORS.get(settings.emulator or "") or emulator_titled(window.title)
-        yield WindowConsole(
-            settings, screen, windows, window, keyboard, found, emulator.start_key if emulator else "space"
-        )
+            emulator = emulator_titled(window.title)
+        keyboard = stack.enter_context(closing(Keyboard(windows, window, guardian)))
+        if found is None:  # the window may be behind others
+            opening.activate_once(window)
+            try:
+                found = opening.look(window, 1)
+            except GameNotFound:
+                known = emulator or (settings.profile and settings.profile.start)
+                if not (known and (box := windows.box(window)) and screen.is_largely_black(box)):
+                    raise
+        controls = controls_for(settings.profile, emulator, found.edition if found else None)
+        if found is None or found.rough:
+            found = opening.reach_maze(window, keyboard, controls, seen=found is not None)
+        stopping.check()
+        log.info("Found the %s game in %r at %d,%d, %dx%d.", found.edition, window.title, *found.viewport.box)
+        may_activate = not opening.activated or (not polite and windows.has_focus(window))
+        yield WindowConsole(settings, screen, windows, window, keyboard, found, controls, may_activate)

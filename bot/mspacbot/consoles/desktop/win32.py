@@ -8,13 +8,28 @@ from mspacbot.consoles.desktop.windows import Window, WindowGone
 from mspacbot_calibration.viewport import Box
 
 _NEXT_WINDOW, _RESTORE = 2, 9
+_AWARE_PER_MONITOR = -4
+_SCAN_CODE_OF_1, _SCAN_TO_VIRTUAL = 2, 1
 
 
 class Win32Windows:
     keys_hint = "Run the emulator without administrator rights, and MAME with -keyboardprovider win32."
+    capture_hint = "Run the game in a window, not full screen, and keep the session unlocked."
 
     def __init__(self, user32: Any = None) -> None:
         self._user32 = user32 or vars(ctypes)["WinDLL"]("user32")
+        # On a scaled display, windows are otherwise measured in other pixels than mss captures.
+        self._user32.SetProcessDpiAwarenessContext(ctypes.c_void_p(_AWARE_PER_MONITOR))
+
+    def missing_permissions(self) -> list[str]:
+        return []
+
+    def key_code(self, character: str) -> int:
+        if character.isdigit():
+            return int(
+                self._user32.MapVirtualKeyW(_SCAN_CODE_OF_1 + (int(character) - 1) % 10, _SCAN_TO_VIRTUAL)
+            )
+        return ord(character.upper())
 
     def listed(self) -> list[Window]:
         found, handle = [], self._user32.GetTopWindow(None)

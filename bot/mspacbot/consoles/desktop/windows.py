@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from typing import NamedTuple, Protocol
 
 from mspacbot.errors import Fault
@@ -21,6 +22,14 @@ class WindowGone(Exception):
 class Windows(Protocol):
     keys_hint: str
     """Why a game on this system might not get the keys."""
+    capture_hint: str
+    """Why a capture might be black."""
+
+    def missing_permissions(self) -> list[str]:
+        """A sentence for each, with the cure."""
+
+    def key_code(self, character: str) -> int:
+        """pynput's code for a letter's key, or for the key of the top row that has a digit's place."""
 
     def listed(self) -> list[Window]:
         """Programs' windows, front to back."""
@@ -35,11 +44,35 @@ class Windows(Protocol):
     def close(self) -> None: ...
 
 
+def bring_to_front(windows: Windows, window: Window) -> None:
+    windows.activate(window)
+    deadline = time.monotonic() + 1
+    while not windows.has_focus(window) and time.monotonic() < deadline:
+        time.sleep(0.01)
+
+
+def is_wayland() -> bool:
+    return sys.platform == "linux" and os.environ.get("XDG_SESSION_TYPE") == "wayland"
+
+
 def has_display() -> bool:
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY"))
 
 
 def connect() -> Windows:
+    """This system's windows, once it is sure that they may be watched and typed in."""
+    windows = _for_this_system()
+    if missing := windows.missing_permissions():
+        raise Fault(" ".join(missing))
+    return windows
+
+
+def _for_this_system() -> Windows:
+    if is_wayland():
+        raise Fault(
+            "This is a Wayland session, where no program may watch another's window. "
+            "Use `play --private --show`, which runs the game on a display of its own and shows it to you."
+        )
     if not has_display():
         raise Fault(
             "There is no display (DISPLAY is not set). Run this on a desktop, "

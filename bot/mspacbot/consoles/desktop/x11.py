@@ -11,13 +11,13 @@ from mspacbot.consoles.desktop.windows import Window, WindowGone
 from mspacbot.errors import Fault, GameLost
 from mspacbot_calibration.viewport import Box
 
+_KEYCODE_OF_1 = 10
 _FROM_A_PAGER = 2  # the source that window managers obey without question
 
 
 class X11Windows:
-    keys_hint = (
-        "Check that the emulator's keys are the arrows and Space, and that this is X11 and not Wayland."
-    )
+    keys_hint = "Check the emulator's key settings, and that it runs on X11 and not on Wayland."
+    capture_hint = "Check that the screen is not locked or blanked."
 
     def __init__(self) -> None:
         try:
@@ -29,6 +29,16 @@ class X11Windows:
             ) from cause
         self._display.set_error_handler(lambda *_: None)  # windows may close at any moment
         self._root = self._display.screen().root
+
+    def missing_permissions(self) -> list[str]:
+        has_xtest = self._display.has_extension("XTEST")
+        return [] if has_xtest else ["This display takes no keys from programs (no XTEST). Use --private."]
+
+    def key_code(self, character: str) -> int:
+        if not character.isdigit():
+            return ord(character)
+        # Emulators go by a key's place, and on some layouts a digit is elsewhere or needs Shift.
+        return int(self._display.keycode_to_keysym(_KEYCODE_OF_1 + (int(character) - 1) % 10, 0))
 
     def _property(self, window: Any, name: str) -> Any:
         found = window.get_full_property(self._display.get_atom(name), X.AnyPropertyType)

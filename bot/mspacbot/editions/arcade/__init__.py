@@ -9,6 +9,7 @@ from mspacbot_calibration.arcade import SIZE
 ARCADE = Edition(
     name="arcade",
     size=SIZE,
+    drawn_rows=SIZE[1],
     frame_rate=60.606,
     new_reader=ArcadeReader,
     new_tracker=ArcadeTracker,

@@ -67,6 +67,11 @@ def _is_test_pattern(inks: Picture) -> bool:
     return bool(np.mean((by_block > 0.15) & (by_block < 0.7)) > 0.85)
 
 
+def bare_maze() -> Picture:
+    """A picture that takes the reader through all its kernels."""
+    return np.repeat(arcade.wall_pixels(0)[..., None], 3, axis=2).astype(np.uint8) * np.uint8(255)
+
+
 class ArcadeReader:
     def __init__(self, colours: Colours) -> None:
         self._sort, self._panel = InkSorter(colours), PanelReader()

@@ -73,16 +73,21 @@ class _Search:
         self.found.append(Sprite(look, colour, left - _PAD + _HALF, top + _HALF, True))
         return True
 
-    def strike(self, sprite: Sprite, only: Ink | None = None) -> None:
+    def strike(self, sprite: Sprite, *only: Ink) -> None:
         top, left = round(sprite.y - _HALF), round(sprite.x - _HALF) + _PAD
         patch = self._inks[top - 1 : top + _SIDE + 2, left - 1 : left + _SIDE + 1]
-        patch[patch != Ink.BLACK if only is None else patch == only] = Ink.UNKNOWN
+        for ink in only:
+            patch[patch == ink.value] = Ink.UNKNOWN
+        if not only:
+            patch[patch > 0] = Ink.UNKNOWN
 
     def ghost(self, look: Look, colour: str, ink: Ink, least: int, eyes: int = 0) -> bool:
         body = self.counts[_BODY]
         own, black = body[:, ink], body[:, Ink.BLACK]
         pale = self.counts[_FACE][:, [Ink.WHITE, Ink.EDIBLE, Ink.PINK, Ink.PEACH, Ink.UNKNOWN]].sum(axis=1)
         solid = black <= (1 - _SOLID) * _STENCILS[_BODY].sum()
+        if look is Look.GHOST:  # the points for one blue ghost, written in cyan across another
+            solid &= (body[:, Ink.EDIBLE] < 30) | (own > 70)
         fit = own + self.counts[_BOX][:, ink] - black
         return self.take(look, colour, fit, solid & (own >= least) & (pale >= eyes))
 
@@ -120,9 +125,10 @@ class SpriteFinder:
         search.take(Look.PACMAN, "pacman", disc[:, Ink.PACMAN], bow & (disc[:, Ink.PACMAN] >= 24))
         for sprite in search.found:
             if sprite.look is Look.GHOST:
-                search.strike(sprite, Ink.WHITE)
-                search.strike(sprite, Ink.EDIBLE)
+                search.strike(sprite, Ink.WHITE, Ink.EDIBLE, Ink[sprite.colour.upper()])
         search.recount()
+        cyan = search.counts[_BOX][:, Ink.CYAN]
+        search.take(Look.POINTS, "cyan", cyan, cyan >= 18)
         for look, ink, least in ((Look.EDIBLE, Ink.EDIBLE, 24), (Look.FLASHING, Ink.WHITE, 45)):
             while search.ghost(look, look.name.lower(), ink, least):
                 search.strike(search.found[-1], ink)
@@ -131,7 +137,7 @@ class SpriteFinder:
         return search.found
 
     def _find_the_rest(self, search: _Search) -> None:
-        """Eyes, fruit and the points for a ghost, in what the solid sprites leave unexplained."""
+        """Eyes and fruit, in what the solid sprites leave unexplained."""
         for sprite in search.found:
             search.strike(sprite)
         while True:
@@ -144,4 +150,3 @@ class SpriteFinder:
         box = search.counts[_BOX]
         fruit = box[:, _FRUIT_INKS].sum(axis=1)
         search.take(Look.FRUIT, "fruit", fruit, fruit >= 24)
-        search.take(Look.POINTS, "cyan", box[:, Ink.CYAN], box[:, Ink.CYAN] >= 18)

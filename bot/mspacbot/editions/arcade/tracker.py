@@ -8,7 +8,7 @@ from mspacbot.tracking.food import FoodTracker
 from mspacbot.tracking.score import ScoreKeeper
 from mspacbot.tracking.tracks import Track, follow, separation
 
-_BITE_STEPS, _PILL_POINTS = 1, 50
+_BITE_STEPS, _PILL_POINTS = 2, 50
 _FRUIT_MEMORY, _TUNNEL_FRAMES, _STILL_FRAMES, _BLUE_LAG = 24, 40, 8, 3
 _TOUCH, _EDGE = 12, 12  # pixels
 _REFILL = 100  # dots that come back at once on a new level
@@ -163,7 +163,9 @@ class ArcadeTracker:
         if not (world.dots or world.pills) and (life.still >= _STILL_FRAMES or not ghosts_in_view):
             return Phase.LEVEL_CHANGE
         if not ghosts_in_view:
-            return Phase.LEVEL_CHANGE if self._last_phase in _BETWEEN_LEVELS else Phase.LIFE_LOST
+            # She may be hiding the last dot, which she has eaten.
+            cleared = len(world.dots) + len(world.pills) == 1 and self._last_phase is not Phase.LIFE_LOST
+            return Phase.LEVEL_CHANGE if cleared or self._last_phase in _BETWEEN_LEVELS else Phase.LIFE_LOST
         her = world.pacman
         caught = her and any(
             ghost.dangerous and separation(life.maze, ghost.x, ghost.y, her.x, her.y) <= _TOUCH

@@ -12,6 +12,7 @@ _PACE = Pace(average=0.68, clear=0.75, dot_frames=2, edible=facts.EDIBLE_SPEED)
 ATARI = Edition(
     name="atari",
     size=SIZE,
+    drawn_rows=195,
     frame_rate=60.0,
     new_reader=AtariReader,
     new_tracker=AtariTracker,

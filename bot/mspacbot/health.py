@@ -1,0 +1,48 @@
+"""Notice play that goes on, but badly: keys that do nothing, missed frames, a long delay."""
+
+import logging
+
+from mspacbot.consoles.base import Console, Frame
+from mspacbot.maze import LEFT, NOWHERE
+from mspacbot.model import STICKS, Phase, Stick, World
+
+_IGNORED_FRAMES = 90
+_SPELL_FRAMES, _LEAST_SEEN, _MOST_DELAY = 600, 0.5, 8
+
+log = logging.getLogger(__name__)
+
+
+class Health:
+    """Watches one game."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._place: tuple[float, float] | None = None
+        self._ignored = self._frames = self._pictures = 0
+        self._obeyed = self._warned = False
+
+    def see(self, frame: Frame, world: World, stick: Stick, delay: float | None) -> None:
+        if world.phase is not Phase.PLAYING or frame.trouble or not (world.maze and world.pacman):
+            self._ignored = 0
+            return
+        her, before, self._place = world.pacman, self._place, world.pacman[:2]
+        self._obeyed |= her.heading not in (LEFT, NOWHERE)  # with no keys she only ever goes left
+        refuses = before == her[:2] and STICKS.index(stick) in world.maze.exits[her.node]
+        self._ignored = self._ignored + min(frame.elapsed, 6) if refuses else 0
+        if self._ignored >= _IGNORED_FRAMES:
+            self._ignored = 0
+            self._console.keys_ignored(always=not self._obeyed)
+        self._frames, self._pictures = self._frames + frame.elapsed, self._pictures + frame.fresh
+        if self._frames >= _SPELL_FRAMES:
+            self._judge(self._pictures / self._frames, None if self._console.delay is not None else delay)
+            self._frames = self._pictures = 0
+
+    def _judge(self, seen: float, delay: float | None) -> None:
+        if not self._warned and (seen < _LEAST_SEEN or (delay or 0) > _MOST_DELAY):
+            self._warned = True
+            log.warning(
+                "The bot sees %.0f%% of the frames%s: this game's score and fitness will be too low. "
+                "Close other programs, or lower --speed or --workers.",
+                100 * seen,
+                f", and its keys are {delay:.0f} frames late" if delay else "",
+            )
