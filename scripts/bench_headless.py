@@ -1,35 +1,56 @@
-"""The headless scores of docs/results.md, and the gain from a second core.
+"""The headless scores, what each of lookahead's rules is worth, and the gain from a second core.
 
-python scripts/bench_headless.py [scores] [cores]
+python scripts/bench_headless.py [scores] [rules] [cores]
 """
 
 import json
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 from typing import Any
 
-SCORES = ("--agent random", "--agent handa", "--agent handa --delay 3")
+from mspacbot.agents.lookahead.rules import RULES
+
+SCORES = (
+    "--agent lookahead",
+    "--agent lookahead --delay 3",
+    "--agent handa",
+    "--agent random",
+    "--agent gallagher --params h3",
+    "--params evolved",
+)
+SHORT_GAMES = "--agent lookahead --games 4 --frames 25000 --seed 100"
 CORES = "--agent handa --games 30 --frames 10000"
 
 
-def bench(options: str) -> dict[str, Any]:
+def bench(options: str, *more: str) -> dict[str, Any]:
     line: dict[str, Any] = json.loads(
-        subprocess.check_output([sys.executable, "-m", "mspacbot", "bench", "--json", *options.split()])
+        subprocess.check_output(
+            [sys.executable, "-m", "mspacbot", "bench", "--json", *options.split(), *more]
+        )
     )
     return line
 
 
+def report(name: str, line: dict[str, Any]) -> None:
+    figures = {key: line[key] for key in ("games", "mean", "ci95", "median", "best", "cut_short")}
+    del line["breakdown"]["by_game"]
+    print(name, json.dumps(figures | line["breakdown"]), flush=True)
+
+
 def main() -> None:
-    parts = sys.argv[1:] or ["scores", "cores"]
+    parts = sys.argv[1:] or ["scores", "rules", "cores"]
     if "scores" in parts:
         for options in SCORES:
-            line = bench(options)
-            print(
-                options,
-                {key: line[key] for key in ("games", "mean", "ci95", "median", "best", "cut_short")},
-                flush=True,
-            )
+            report(options, bench(options))
+    if "rules" in parts:
+        with tempfile.TemporaryDirectory() as folder:
+            for rule in (None, *RULES):
+                params = Path(folder, "params.json")
+                params.write_text(json.dumps({rule.lower(): 0} if rule else {}))
+                report(f"without {rule}", bench(SHORT_GAMES, "--params", str(params)))
     if "cores" in parts:
         seconds = []
         for workers in (1, 2):

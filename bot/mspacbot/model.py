@@ -273,6 +273,8 @@ class Edition:
     edible_frames: Callable[[int], int]
     dot_gap: int
     """The most steps between neighbouring dots."""
+    life_worth: float
+    """What a life usually brings, as a share of what one on the Atari does."""
     prize_points: tuple[int, ...]
     reaction_frames: float
     """From key to picture in lock step."""

@@ -8,6 +8,7 @@ from mspacbot.maze import LEFT, NOWHERE, Maze, reverse
 from mspacbot.model import Actor, Agent, Decision, Edition, Ghost, Phase, World
 
 MAX_DELAY = 30
+_RIM = 6  # pixels
 _FIRST_GUESS = 1.0
 _MEMORY = 0.95  # share of its votes that the delay meter keeps at each reversal
 _EARLY_STEPS = 3  # a turn is pressed this far before its corner, to allow for jitter in the delay
@@ -79,9 +80,16 @@ class Pilot:
             ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
             self.decision = self._agent.decide(ahead, world.maze, pacman)
             direction = self.decision.direction
+            if self._out_of_sight(world.maze, pacman):
+                direction = pacman.heading  # a reversal could not be seen, nor allowed for
             self._meter.press(direction)
         self._keys.append(direction)
         return direction
+
+    def _out_of_sight(self, maze: Maze, pacman: Actor) -> bool:
+        """Whether she is in a tunnel that goes on beyond the picture."""
+        width = self._edition.size[0]
+        return maze.width > width and not _RIM < pacman.x < width - _RIM
 
     def _advance(self, world: World, maze: Maze, pacman: Actor, frames: int) -> tuple[World, Actor]:
         frames = max(frames - world.frozen_frames, 0) if world.phase is Phase.PLAYING else 0

@@ -39,7 +39,10 @@ class AgentKind:
 
 AGENTS = {
     "lookahead": AgentKind(
-        rules.SPACE, lambda params, edition, seed: Lookahead(params, edition), {}, rules.MEMBERSHIPS
+        rules.SPACE,
+        lambda params, edition, seed: Lookahead(params, edition),
+        rules.PRESETS,
+        rules.MEMBERSHIPS,
     ),
     "handa": AgentKind(
         handa.SPACE,

@@ -20,7 +20,7 @@ _KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends 
 _PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
 _DOOR_STEPS = 9
 _CRUISE_STEPS, _CALM_STEPS = 4, 24
-_WIDE_DOT_GAP = 12  # steps; the weights are for dots this far apart
+_USUAL_SPEED, _USUAL_DOT_GAP = 0.75, 12  # the parameters are for these, and are scaled to others
 _TURNS_REMEMBERED = 50
 _WILD_SLIP = 0.9  # of ghosts whose habits are not to be trusted
 
@@ -83,10 +83,12 @@ class Lookahead:
         setup["edible_speed"], setup["corners"] = pace.edible, corners_of(edition, maze)
         setup["run_steps"] = edition.dot_gap
         setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
-        for name in ("close_x1", "close_x2", "closing_speed", "ticks", "beam"):
+        for name in ("close_x1", "close_x2", "ticks", "beam"):
             setup[name] = params[name]
+        tempo = pace.clear / _USUAL_SPEED
+        setup["closing_speed"] = tempo * params["closing_speed"]
         for name in ("danger", "food", "prize"):
-            setup[f"{name}_decay"] = math.log(2) / params[f"{name}_half_life"]
+            setup[f"{name}_decay"] = tempo * math.log(2) / params[f"{name}_half_life"]
 
     def _count_hunger(self, world: World) -> None:
         food = len(world.dots) + len(world.pills)
@@ -115,10 +117,10 @@ class Lookahead:
         patient = self._patience.falling(self._hungry)
         thrift = self._long_fright.rising(self._edition.edible_frames(world.level)) * patient
         food = self._lay_food(world, thrift if params["spare"] else 0)
-        share = self._edition.dot_gap / _WIDE_DOT_GAP
+        share = self._edition.dot_gap / _USUAL_DOT_GAP
         dot = params["graze"] * (share + params["endgame_dots"] / max(int(food["sought"].sum()), 1))
         weights = (
-            -params["avoid"],
+            -params["avoid"] * self._edition.life_worth,
             dot,
             dot * params["tidy"],
             dot * params["corridor"],

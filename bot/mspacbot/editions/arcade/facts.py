@@ -53,10 +53,10 @@ def ghost_habits(level: int) -> Mapping[str, Habits]:
         rouse=0.2,
         rouse_in_corner=0.2,
         roam=0.1,
-        slip=0.12,
+        slip=0.08,
         grain=TILE_STEPS,
         tunnel_pace=_IN_TUNNEL[band] / _GHOST[band] if level <= _LAST_SLOW_TUNNEL else 1,
-        turn_back=0.02,
+        turn_back=0.01,
     )
     return {
         "red": usual._replace(speed=usual.speed + _FULL_SPEED * _RED_GAIN),

@@ -25,6 +25,7 @@ ATARI = Edition(
     fruit_speed=0.25,
     edible_frames=facts.edible_frames,
     dot_gap=12,
+    life_worth=1,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     reaction_frames=2.5,
 )
