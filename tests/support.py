@@ -3,9 +3,12 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import threading
 import time
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -60,6 +63,41 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return value
+
+
+def _heed_hangups():
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under nohup the bot would inherit "ignore"
+
+
+@contextmanager
+def playing(*arguments):
+    """The bot, on the display that DISPLAY names."""
+    command = [*COMMAND, *map(str, arguments), "--json"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=_heed_hangups
+    ) as bot:
+        try:
+            yield bot
+        finally:
+            bot.kill()
+
+
+def hear(bot, words):
+    """Read the bot's messages up to one with these words."""
+    timer, heard = threading.Timer(60, bot.kill), []
+    timer.start()
+    try:
+        while not heard or words not in heard[-1]:
+            heard.append(bot.stderr.readline())
+            assert heard[-1], f"it never said {words!r}, only {heard}"
+    finally:
+        timer.cancel()
+
+
+def wait_until_steering(bystander):
+    wait_for(bystander.any_key_down)
+    time.sleep(0.7)  # that may have been the start key
+    wait_for(bystander.any_key_down)
 
 
 @cache

@@ -27,3 +27,8 @@ def inner_kernel(function: Function) -> Function:
 def summing_kernel(function: Function) -> Function:
     """May add in any order, and so with SIMD. Only for small whole numbers, whose sums stay exact."""
     return kernel(function, fastmath={"reassoc"})
+
+
+def cache_folder(compiled: Any) -> str | None:
+    """Where a kernel's code is kept, if anywhere."""
+    return cast(str | None, compiled.stats.cache_path)

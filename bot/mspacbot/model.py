@@ -274,7 +274,7 @@ class Edition:
     dot_gap: int
     """The most steps between neighbouring dots."""
     life_worth: float
-    """What a life usually brings, as a share of what one on the Atari does."""
+    """Scales the fear of death. Where every ghost hunts all the time, no route is free of risk."""
     prize_points: tuple[int, ...]
     reaction_frames: float
     """From key to picture in lock step."""

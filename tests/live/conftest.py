@@ -1,5 +1,8 @@
+from contextlib import closing
+
 import pytest
 
+from bystander import Bystander
 from support import require
 from x_desktop import open_desktop
 
@@ -10,3 +13,9 @@ def desktop(request):
     require("Xvfb", "openbox", "stella")
     with open_desktop("1600x900", getattr(request, "param", True)) as opened:
         yield opened
+
+
+@pytest.fixture
+def bystander(desktop):
+    with closing(Bystander(desktop)) as window:
+        yield window

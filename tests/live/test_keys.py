@@ -3,81 +3,21 @@
 import json
 import os
 import signal
-import subprocess
 import time
-from contextlib import closing, contextmanager
 
 import psutil
 import pytest
-from Xlib import X, display
 
-from support import COMMAND, assert_refused, run, wait_for
-
-
-class Bystander:
-    """Another program's window, which counts the key presses that it gets."""
-
-    def __init__(self, desktop):
-        self.server = display.Display()
-        self.window = self.server.screen().root.create_window(
-            0, 0, 150, 100, 0, X.CopyFromParent, event_mask=X.KeyPressMask
-        )
-        self.window.set_wm_name("notes on Ms. Pac-Man")
-        self.window.map()
-        self.server.sync()
-        self.windows, self.known_as = desktop.windows, desktop.window_titled("notes on")
-
-    def take_focus(self):
-        self.windows.activate(self.known_as)
-        wait_for(lambda: self.windows.has_focus(self.known_as))
-
-    def presses(self):
-        self.server.sync()
-        return sum(self.server.next_event().type == X.KeyPress for _ in range(self.server.pending_events()))
-
-    def any_key_down(self):
-        return any(self.server.query_keymap())
-
-    def close(self):
-        self.server.close()
-
-
-@pytest.fixture
-def bystander(desktop):
-    with closing(Bystander(desktop)) as window:
-        yield window
-
-
-def heed_hangups():
-    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under nohup the bot would inherit "ignore"
-
-
-@contextmanager
-def playing(*arguments):
-    command = [*COMMAND, *map(str, arguments), "--json"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed_hangups
-    ) as bot:
-        try:
-            yield bot
-        finally:
-            bot.kill()
-
-
-def wait_until_steering(bystander):
-    wait_for(bystander.any_key_down)
-    time.sleep(0.7)  # that may have been the start key
-    wait_for(bystander.any_key_down)
+from support import assert_refused, playing, run, wait_for, wait_until_steering
 
 
 def test_nothing_is_typed_without_the_focus_and_it_is_not_taken_back(desktop, bystander):
     with playing("play", "--emulator", "stella") as bot:
         wait_until_steering(bystander)
         bystander.take_focus()
-        wait_for(lambda: not bystander.any_key_down())
-        bystander.presses()  # X itself repeats a key that was down as the focus moved
-        time.sleep(5)
-        assert (bystander.presses(), bystander.any_key_down()) == (0, False)
+        time.sleep(3)
+        # X itself may repeat a key that was down as the focus moved.
+        assert (bystander.presses(grace_ms=100), bystander.any_key_down()) == (0, False)
         assert desktop.windows.has_focus(bystander.known_as)
         desktop.windows.activate(desktop.window_titled("Stella"))
         wait_for(bystander.any_key_down)

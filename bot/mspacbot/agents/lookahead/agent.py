@@ -20,7 +20,7 @@ _KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends 
 _PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
 _DOOR_STEPS = 9
 _CRUISE_STEPS, _CALM_STEPS = 4, 24
-_USUAL_SPEED, _USUAL_DOT_GAP = 0.75, 12  # the parameters are for these, and are scaled to others
+_USUAL_SPEED = 0.75  # hers, for which the parameters are given; in a slower game, times are stretched
 _TURNS_REMEMBERED = 50
 _WILD_SLIP = 0.9  # of ghosts whose habits are not to be trusted
 
@@ -117,8 +117,7 @@ class Lookahead:
         patient = self._patience.falling(self._hungry)
         thrift = self._long_fright.rising(self._edition.edible_frames(world.level)) * patient
         food = self._lay_food(world, thrift if params["spare"] else 0)
-        share = self._edition.dot_gap / _USUAL_DOT_GAP
-        dot = params["graze"] * (share + params["endgame_dots"] / max(int(food["sought"].sum()), 1))
+        dot = params["graze"] * (1 + params["endgame_dots"] / max(int(food["sought"].sum()), 1))
         weights = (
             -params["avoid"] * self._edition.life_worth,
             dot,

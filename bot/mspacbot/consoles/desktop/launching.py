@@ -17,7 +17,7 @@ from mspacbot.errors import BadInput, Fault
 
 LAUNCH_SECONDS = 30
 MOST_ROM_BYTES = 20_000_000
-_SDL_SETTINGS = {"SDL_AUDIODRIVER": "dummy", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+SDL_SETTINGS = {"SDL_AUDIODRIVER": "dummy", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
 _ROM_COMPLAINTS = ("NOT FOUND", "WRONG", "INCORRECT", "romset")
 
 
@@ -55,7 +55,7 @@ class Launched:
         """With `polite`, the window asks not to be given the focus."""
         self._settings, self._output = settings, folder / "output.txt"
         command = emulator.command(folder, place_rom(emulator.edition, settings.rom, folder), settings.speed)
-        environment = _SDL_SETTINGS | os.environ | {"SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN": str(int(polite))}
+        environment = SDL_SETTINGS | os.environ | {"SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN": str(int(polite))}
         with self._output.open("wb") as file:
             self._process = guardian.start(
                 command, cwd=folder, env=environment, stdout=file, stderr=subprocess.STDOUT

@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 import mss
 import numpy as np
+from numpy.typing import NDArray
 
 from mspacbot.errors import Fault
 from mspacbot.model import Edition, Picture
@@ -61,6 +62,9 @@ class Screen:
         """As the game's window is between plays, and a document's is not, even in a dark theme."""
         box = box.clipped_to(self.box)
         return bool(box.area and np.mean(self._grab(box)[..., :3].max(axis=2) < 16) > 0.2)
+
+    def usual_colour(self, box: Box) -> NDArray[np.float64]:
+        return np.asarray(np.median(self._grab(box.clipped_to(self.box))[..., 2::-1], axis=(0, 1)))
 
     def close(self) -> None:
         self._capture.close()

@@ -22,7 +22,7 @@ ARCADE = Edition(
     fruit_speed=0.25,
     edible_frames=facts.edible_frames,
     dot_gap=facts.TILE_STEPS,
-    life_worth=0.4,
+    life_worth=0.2,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     reaction_frames=3,
 )

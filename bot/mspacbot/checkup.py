@@ -1,0 +1,148 @@
+"""Try what playing needs on this computer, one thing at a time."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from ctypes.util import find_library
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeVar
+
+from mspacbot import compiled
+from mspacbot.consoles.cartridge import find_rom, power_on
+from mspacbot.consoles.desktop import private_display, probe_window
+from mspacbot.consoles.desktop.emulators import find_program
+from mspacbot.consoles.desktop.guardian import Guardian
+from mspacbot.consoles.desktop.keyboard import Keyboard
+from mspacbot.consoles.desktop.launching import SDL_SETTINGS, place_rom, rom_complaint
+from mspacbot.consoles.desktop.screen import Screen
+from mspacbot.consoles.desktop.windows import Windows, bring_to_front, connect, has_display, is_wayland
+from mspacbot.errors import BadInput, Fault
+from mspacbot.maze import search
+
+T = TypeVar("T")
+_LIBRARIES = {name: f"lib{name}0" for name in ("xcb-randr", "xcb-render", "xcb-shm", "xcb-xfixes")}
+_COLOUR_SLACK = 60  # macOS passes captures through the display's profile
+
+
+class Finding(NamedTuple):
+    check: str
+    status: Literal["ok", "note", "failed"]
+    """A note is something that can be done without."""
+    detail: str
+
+
+def _wait_for(attempt: Callable[[], T], seconds: float) -> T:
+    deadline = time.monotonic() + seconds
+    while not (result := attempt()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return result
+
+
+def _libraries() -> Finding:
+    wanted = _LIBRARIES if sys.platform == "linux" else {}
+    if missing := " ".join(package for name, package in wanted.items() if not find_library(name)):
+        return Finding("libraries", "failed", f"Capture needs more. On Debian: apt install {missing}")
+    return Finding("libraries", "ok", "OpenCV, numba and what capture needs are there.")
+
+
+def _cache() -> Finding:
+    if folder := compiled.cache_folder(search.distances_from):
+        return Finding("cache", "ok", f"Compiled code is kept in {folder}.")
+    cure = "Set NUMBA_CACHE_DIR to a folder that you may write in."
+    return Finding("cache", "note", f"Compiled code cannot be kept, so every start is slow. {cure}")
+
+
+def _emulators() -> Iterator[Finding]:
+    for name in ("stella", "mame"):
+        try:
+            yield Finding(name, "ok", find_program(name))
+        except Fault as error:
+            yield Finding(name, "note", str(error))
+    if sys.platform == "linux":
+        if private_display.is_available():
+            yield Finding("Xvfb", "ok", "--private can be used.")
+        else:
+            yield Finding("Xvfb", "note", "--private needs it. On Debian: apt install xvfb")
+
+
+def _rom(given: str | None, edition: str | None, folder: Path) -> Finding:
+    try:
+        if edition != "arcade" and not (given or "").lower().endswith((".zip", ".7z")):
+            power_on(rom := find_rom(given))
+            return Finding("ROM", "ok", f"{rom} is the Atari cartridge, and runs.")
+        command = [find_program("mame"), "-noreadconfig", "-rompath", str(place_rom("arcade", given, folder))]
+        done = subprocess.run(
+            [*command, "-verifyroms", "mspacman"],
+            capture_output=True,
+            text=True,
+            errors="replace",
+            cwd=folder,
+        )
+    except (BadInput, Fault) as error:
+        return Finding("ROM", "failed", str(error))
+    if done.returncode:
+        return Finding("ROM", "failed", rom_complaint(done.stdout + done.stderr, given) or done.stderr)
+    return Finding("ROM", "ok", f"MAME accepts {given}.")
+
+
+def _own_window(windows: Windows, screen: Screen, guardian: Guardian) -> Iterator[Finding]:
+    process = guardian.start(
+        [sys.executable, "-P", "-m", probe_window.__name__], env=SDL_SETTINGS | os.environ
+    )
+    own = _wait_for(lambda: [w for w in windows.listed() if w.pid == process.pid and windows.box(w)], 15)
+    if not own:
+        raise Fault("A window of the bot's own did not open, or cannot be found. Use --private.")
+
+    def shows(colour: tuple[int, int, int]) -> bool:
+        window = next((w for w in windows.listed() if w.pid == process.pid), None)
+        box = window and windows.box(window)
+        return bool(box and abs(screen.usual_colour(box) - colour).max() < _COLOUR_SLACK)
+
+    _wait_for(lambda: shows(probe_window.GREEN), 2)
+    window = next(w for w in (*windows.listed(), *own) if w.pid == process.pid)  # SDL may replace its first
+    bring_to_front(windows, window)
+    if not _wait_for(lambda: shows(probe_window.GREEN), 3):
+        yield Finding("capture", "failed", f"The bot cannot see its own window. {windows.capture_hint}")
+        yield Finding("keys", "note", "Not tried, as their effect could not be seen.")
+        return
+    yield Finding("capture", "ok", "The bot sees its own window.")
+    with closing(Keyboard(windows, window, guardian)) as keyboard:
+        keyboard.tap("up")
+    if _wait_for(lambda: shows(probe_window.BLUE), 3):
+        yield Finding("keys", "ok", "A key reached that window.")
+    elif windows.has_focus(window):
+        yield Finding("keys", "failed", f"A key did not reach that window. {windows.keys_hint}")
+    else:
+        yield Finding("keys", "failed", "That window did not get the focus. Click on it as it opens.")
+
+
+def _desktop(private: bool, guardian: Guardian, folder: Path) -> Iterator[Finding]:
+    unusable = "This is Wayland" if is_wayland() else None if has_display() else "There is no display"
+    try:
+        with ExitStack() as stack:
+            if private or (unusable and private_display.is_available()):
+                stack.enter_context(private_display.private_display(guardian, folder))
+            windows, screen = stack.enter_context(closing(connect())), stack.enter_context(closing(Screen()))
+            if unusable and not private:
+                yield Finding(
+                    "display", "note", f"{unusable}, so games run on a private display, as with --private."
+                )
+            else:
+                yield Finding("display", "ok", f"{screen.box.width}x{screen.box.height}.")
+            yield from _own_window(windows, screen, guardian)
+    except Fault as error:
+        yield Finding("display", "failed", str(error))
+
+
+def check_up(rom: str | None, edition: str | None, private: bool) -> Iterator[Finding]:
+    with Guardian() as guardian:
+        guardian.remove_later(folder := Path(tempfile.mkdtemp(prefix="mspacbot-")))
+        yield _libraries()
+        yield from _desktop(private, guardian, folder)
+        yield from _emulators()
+        yield _rom(rom, edition, folder)
+        yield _cache()

@@ -1,0 +1,22 @@
+from argparse import Namespace
+
+from mspacbot.checkup import check_up
+from mspacbot.cli.main import printable
+from mspacbot.cli.output import print_json, terminal
+from mspacbot.editions import find_edition
+from mspacbot.errors import Fault
+
+
+def run(options: Namespace) -> None:
+    failed = []
+    for finding in check_up(
+        options.rom, options.edition and find_edition(options.edition).name, options.private
+    ):
+        if options.json:
+            print_json(finding._asdict())
+        else:
+            terminal.print(f"{finding.status:8}{finding.check:11}{printable(finding.detail)}")
+        if finding.status == "failed":
+            failed.append(finding.check)
+    if failed:
+        raise Fault(f"These checks failed: {', '.join(failed)}. Each one's line says how to mend it.")

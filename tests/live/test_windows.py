@@ -1,0 +1,192 @@
+"""The game's window misbehaves, and the bot survives it or names it."""
+
+import json
+import os
+import subprocess
+import time
+from contextlib import closing
+
+import psutil
+import pytest
+from Xlib import display, error
+
+from mspacbot.consoles.desktop.guardian import Guardian
+from mspacbot.consoles.desktop.keyboard import Keyboard
+from support import (
+    assert_refused,
+    hear,
+    lines,
+    playing,
+    require,
+    run,
+    wait_for,
+    wait_until_steering,
+    without_display,
+)
+
+SLOW = ["--agent", "handa", "--speed", 0.5]  # she lasts through the test
+
+
+def test_it_waits_says_why_and_goes_on_with_the_same_game(desktop, bystander):
+    with playing("play", "--emulator", "stella", *SLOW) as bot:
+        wait_until_steering(bystander)
+        game = desktop.window_titled("Stella")
+        troubles = {
+            "covered": (lambda: bystander.cover(desktop.windows.box(game)), lambda: bystander.cover(None)),
+            "off the screen": (
+                lambda: bystander.place(game, x=1300),
+                lambda: bystander.place(game, x=200, y=200),
+            ),
+            "minimised": (lambda: bystander.minimise(game), lambda: desktop.windows.activate(game)),
+            "paused": (lambda: bystander.tap("Pause"), lambda: bystander.tap("Pause")),
+            "menu": (lambda: bystander.tap("Tab"), lambda: bystander.tap("Escape")),
+        }
+        for words, (begin, end) in troubles.items():
+            begin()
+            hear(bot, words)
+            wait_for(lambda: not bystander.any_key_down())
+            end()
+            hear(bot, "Playing again")
+            wait_for(bystander.any_key_down)
+        bot.terminate()
+        (result,) = map(json.loads, bot.communicate()[0].splitlines())
+    assert (result["end"], bystander.any_key_down()) == ("stopped", False)
+
+
+def test_a_window_that_is_moved_and_resized_is_followed(desktop, bystander, tmp_path):
+    with playing("play", "--emulator", "builtin", "--agent", "handa", "--record", tmp_path) as bot:
+        wait_until_steering(bystander)
+        game = desktop.window_titled("builtin")
+        for geometry in ({"x": 700, "y": 300}, {"x": 200, "y": 40, "width": 900, "height": 700}):
+            bystander.place(game, **geometry)
+            time.sleep(1)
+        wait_for(lambda: len(list(tmp_path.glob("frames-*"))) >= 4)
+        bot.terminate()
+        bot.communicate()
+    frames = lines("replay", tmp_path)
+    assert frames[-1]["phase"] == "playing"
+    assert frames[-1]["score"] > frames[-100]["score"]
+
+
+def test_several_windows_with_the_game_are_listed(desktop, bystander):
+    for left in (160, 850):
+        stella = desktop.start_stella()
+        own = wait_for(
+            lambda pid=stella.pid: [w for w in desktop.windows.listed() if w.pid == pid and "Pac" in w.title]
+        )
+        bystander.place(own[0], x=left, y=200)
+    time.sleep(1)
+    done = run("play", "--attach", env=os.environ)
+    assert_refused(done, 1, "Several windows")
+    assert done.stderr.count("Stella") == 2
+
+
+@pytest.mark.parametrize(
+    ("profile", "named"),
+    [
+        ({"keys": {"up": "i", "left": "x", "down": "v", "right": "b"}}, "i, b, x, v"),
+        ({"start": ["x"]}, "(x)"),
+    ],
+    ids=["arrows", "start"],
+)
+def test_keys_that_do_nothing_are_named(desktop, tmp_path, profile, named):
+    path = tmp_path / "clés à moi.json"
+    path.write_text(json.dumps(profile))
+    done = run("play", "--emulator", "stella", "--speed", 2, "--profile", path, env=os.environ)
+    assert_refused(done, 1, "does not react", named, "key settings")
+
+
+@pytest.mark.parametrize("moment", ["in play", "while waiting"])
+def test_the_stop_key(desktop, bystander, tmp_path, moment):
+    with playing("play", "--emulator", "stella", "--record", tmp_path) as bot:
+        wait_until_steering(bystander)
+        if moment == "while waiting":
+            bystander.take_focus()
+            hear(bot, "focus")
+        bystander.tap("F8")
+        output, errors = bot.communicate(timeout=30)
+    assert (bot.returncode, json.loads(output)["end"], bystander.any_key_down()) == (130, "stopped", False)
+    assert "Traceback" not in errors
+    assert lines("replay", tmp_path)[-1]["phase"] in ("ready", "playing")
+
+
+def test_a_relaunched_emulator_leaves_the_focus_with_the_person(desktop, bystander, tmp_path):
+    with playing("evolve", tmp_path, "--emulator", "stella", "--agent", "handa") as bot:
+        wait_until_steering(bystander)
+        bystander.take_focus()
+        hear(bot, "focus")
+        next(child for child in psutil.Process(bot.pid).children() if child.name() == "stella").kill()
+        hear(bot, "Launching it again")
+        hear(bot, "does not have the focus")
+        assert desktop.windows.has_focus(bystander.known_as)
+        assert bystander.presses(grace_ms=100) == 0
+
+
+def test_a_starved_bot_drops_frames_and_warns(desktop):
+    with playing("play", "--emulator", "builtin", "--speed", 2, "--agent", "handa") as bot:
+        hear(bot, "Found")
+        process, began = psutil.Process(bot.pid), time.monotonic()
+        os.set_blocking(bot.stderr.fileno(), False)
+        while "of the frames" not in bot.stderr.readline():
+            assert time.monotonic() < began + 90
+            process.suspend()
+            time.sleep(0.05)
+            process.resume()
+            time.sleep(0.02)
+
+
+@pytest.mark.parametrize("layout", ["us", "fr", "us -variant dvp"])
+def test_coin_and_start_are_the_same_keys_on_any_layout(desktop, bystander, layout):
+    require("setxkbmap")
+    subprocess.run(["setxkbmap", *layout.split()], check=True)
+    bystander.take_focus()
+    with closing(type(desktop.windows)()) as windows, Guardian() as guardian:
+        with closing(Keyboard(windows, bystander.known_as, guardian)) as keyboard:
+            for key, place in (("5", 14), ("1", 10)):
+                keyboard.hold(key)
+                down = int.from_bytes(bytes(bystander.server.query_keymap()), "little")
+                assert down == 1 << place
+        assert not bystander.any_key_down()
+
+
+def test_a_private_display_has_no_port_and_admits_nobody_else(desktop, monkeypatch, tmp_path):
+    (server,) = (child for child in psutil.Process().children() if child.name() == "Xvfb")
+    assert server.net_connections("inet") == []
+    monkeypatch.setenv("XAUTHORITY", str(tmp_path / "none"))
+    with pytest.raises(error.DisplayConnectionError):
+        display.Display()
+
+
+def test_wayland_is_named_and_a_private_display_is_offered():
+    require("Xvfb")
+    wayland = without_display() | {"XDG_SESSION_TYPE": "wayland"}
+    assert_refused(run("play", "--attach", env=wayland), 1, "Wayland", "--private --show")
+    done = run("play", "--frames", 60, "--games", 1, env=wayland)
+    assert (done.returncode, "Wayland" in done.stderr) == (0, True)
+
+
+def test_doctor_tries_keys_in_its_own_window_only(desktop, bystander):
+    bystander.take_focus()
+    found = {line["check"]: line["status"] for line in lines("doctor", env=os.environ)}
+    assert {
+        found[check] for check in ("libraries", "display", "capture", "keys", "stella", "ROM", "cache")
+    } == {"ok"}
+    assert (bystander.presses(), bystander.any_key_down()) == (0, False)
+
+
+def test_doctor_names_what_is_wrong(tmp_path):
+    (rom := tmp_path / "[red]not it.bin").write_bytes(b"text")
+    done = run("doctor", "--rom", rom, env=without_display() | {"DISPLAY": "nonsense"})
+    assert_refused(done, 1, "display, ROM")
+    assert "Cannot open the display" in done.stdout
+    assert "[red]not it.bin is not the ROM" in done.stdout
+
+
+@pytest.mark.parametrize(("content", "cause"), [(None, "There is no file"), (b"text", "not the whole set")])
+def test_mames_complaint_about_the_arcade_set_is_passed_on(tmp_path, content, cause):
+    require("Xvfb", "mame")
+    rom = tmp_path / "mspacman.zip"
+    if content:
+        rom.write_bytes(content)
+    done = run("play", "--emulator", "mame", "--edition", "arcade", "--rom", rom)
+    assert_refused(done, 2, "MAME says", "NOT FOUND", cause)
