@@ -47,7 +47,7 @@ def stages(clip: Path) -> Iterator[dict[str, str]]:
             world.edible_frames,
         )
         yield {
-            "sighting": " ".join(map(str, (seen.scene.name, *seen.panel, food, *sprites))),
+            "sighting": " ".join(map(str, (seen.scene.name, *seen.panel[:3], food, *sprites))),
             "world": " ".join(
                 map(str, (world.phase, *counts, world.pacman and _place(*world.pacman), *ghosts))
             ),

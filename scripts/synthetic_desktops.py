@@ -27,8 +27,10 @@ def _wallpaper(dice: np.random.Generator) -> Picture:
 def make_desktop(native: Picture, seed: int) -> tuple[Picture, tuple[int, int, int, int]]:
     dice = np.random.default_rng(seed)
     desktop = _wallpaper(dice)
-    down = dice.uniform(1.5, 5)
-    width, height = round(160 * down * dice.uniform(1, 2.2)), round(210 * down)
+    rows, columns = native.shape[:2]
+    down = dice.uniform(1.5, 1050 / rows)
+    stretch = dice.uniform(1, 2.2) if columns == 160 else dice.choice((1, 27 / 28))  # the arcade's 3:4
+    width, height = round(columns * down * stretch), round(rows * down)
     x, y = int(dice.integers(SIZE[0] - width)), int(dice.integers(SIZE[1] - height))
     picture = smear()(native) if dice.random() < 0.25 else native
     method = (cv2.INTER_NEAREST_EXACT, cv2.INTER_LINEAR, cv2.INTER_CUBIC)[dice.integers(3)]
@@ -48,9 +50,9 @@ def make_desktop(native: Picture, seed: int) -> tuple[Picture, tuple[int, int, i
     return desktop, (x, y, width, height)
 
 
-def worst_edge(found: Viewport, truth: Sequence[float]) -> float:
+def worst_edge(found: Viewport, truth: Sequence[float], size: tuple[int, int] = (160, 210)) -> float:
     """How far out the worst of the four edges is, in native pixels."""
     x, y, width, height = truth
-    across = max(abs(found.x - x), abs(found.x + found.width - x - width)) * 160 / width
-    down = max(abs(found.y - y), abs(found.y + found.height - y - height)) * 210 / height
+    across = max(abs(found.x - x), abs(found.x + found.width - x - width)) * size[0] / width
+    down = max(abs(found.y - y), abs(found.y + found.height - y - height)) * size[1] / height
     return max(across, down)

@@ -138,7 +138,8 @@ class Lookahead:
             hunters = sum(float(self._aims[ghost.name][HER]) for ghost in world.ghosts if ghost.dangerous)
             if steps > BRINK_STEPS and not world.edible_frames:
                 votes.add(LURE, maze.towards(pacman.node, pill), params["lure"] * min(thrift, hunters / 4))
-        votes.add(COMMIT, [way for way in exits if way != reverse(self._direction)], params["commit"])
+        commit = params["commit"] / self._edition.life_worth  # the more risk is about, the more it wavers
+        votes.add(COMMIT, [way for way in exits if way != reverse(self._direction)], commit)
         return votes.decide(exits, pacman.heading)
 
     def _lay_food(self, world: World, thrift: float) -> Records:

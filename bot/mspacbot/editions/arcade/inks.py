@@ -12,6 +12,7 @@ from mspacbot_calibration import Colours
 from mspacbot_templates.arcade import COLOURS
 
 _SHIFT = 3  # bits dropped from each channel
+_SRGB_TO_P3, _GAMMA = np.array([[0.822, 0.178, 0], [0.033, 0.967, 0], [0.017, 0.072, 0.911]]), 2.2
 
 
 class Ink(IntEnum):
@@ -30,9 +31,15 @@ class Ink(IntEnum):
     """Off the screen, or explained by something else: it speaks neither for a sprite nor against."""
 
 
+def _on_a_wide_gamut(rgb: tuple[int, ...]) -> tuple[int, ...]:
+    """Captures of such a display hold its own values, which are paler."""
+    return tuple((255 * (_SRGB_TO_P3 @ (np.array(rgb) / 255) ** _GAMMA) ** (1 / _GAMMA)).astype(int).tolist())
+
+
 @cache
 def _table(extra: tuple[tuple[str, tuple[int, ...]], ...]) -> Picture:
-    known = [(name, rgb) for name, shades in COLOURS.items() for rgb in shades] + list(extra)
+    known = [(name, rgb) for name, shades in COLOURS.items() for rgb in shades]
+    known += [(name, _on_a_wide_gamut(rgb)) for name, rgb in known] + list(extra)
 
     def hues(colours: NDArray[np.floating]) -> NDArray[np.float64]:
         return np.asarray(colours / np.maximum(colours.max(axis=-1, keepdims=True), 1))
