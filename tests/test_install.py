@@ -1,6 +1,7 @@
 """The package works away from the checkout."""
 
 import json
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -17,15 +18,20 @@ def pip(*arguments):
     )
 
 
-def test_a_wheel_holds_three_packages_and_plays(tmp_path):
+def test_a_wheel_holds_three_packages_and_plays_with_nowhere_to_write(tmp_path):
     pip("wheel", ROOT, "-w", tmp_path)
     (wheel,) = tmp_path.glob("*.whl")
     tops = {name.partition("/")[0].partition("-")[0] for name in zipfile.ZipFile(wheel).namelist()}
     assert tops == {"mspacbot", "mspacbot_calibration", "mspacbot_templates"}
     pip("install", wheel, "--target", tmp_path / "site")
+    # Files stand where the caches would go, which stops even root from writing them.
+    for folder in {path.parent for path in (tmp_path / "site").rglob("*.py")}:
+        shutil.rmtree(folder / "__pycache__", ignore_errors=True)
+        (folder / "__pycache__").touch()
+    homeless = {name: str(wheel / "home") for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME")}
     options = {
         "cwd": tmp_path,
-        "env": without_display() | {"PYTHONPATH": str(tmp_path / "site")},
+        "env": without_display() | homeless | {"PYTHONPATH": str(tmp_path / "site")},
         "text": True,
     }
     where = subprocess.check_output(
@@ -33,7 +39,18 @@ def test_a_wheel_holds_three_packages_and_plays(tmp_path):
     )
     assert where.startswith(str(tmp_path))
     played = subprocess.check_output(
-        [tmp_path / "site/bin/mspacbot", "play", "--games", "1", "--frames", "400", "--json"], **options
+        [
+            tmp_path / "site/bin/mspacbot",
+            "play",
+            "--agent",
+            "handa",
+            "--games",
+            "1",
+            "--frames",
+            "400",
+            "--json",
+        ],
+        **options,
     )
     assert json.loads(played)["score"] > 0
 

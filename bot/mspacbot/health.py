@@ -18,7 +18,7 @@ class Health:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._place: tuple[float, float] | None = None
-        self._ignored = self._frames = self._pictures = 0
+        self._ignored = self._frames = self._pictures = self._late_spells = 0
         self._obeyed = self._warned = False
 
     def see(self, frame: Frame, world: World, stick: Stick, delay: float | None) -> None:
@@ -38,7 +38,9 @@ class Health:
             self._frames = self._pictures = 0
 
     def _judge(self, seen: float, delay: float | None) -> None:
-        if not self._warned and (seen < _LEAST_SEEN or (delay or 0) > _MOST_DELAY):
+        # A delay that was timed across a disturbance may be wrong for a while.
+        self._late_spells = self._late_spells + 1 if (delay or 0) > _MOST_DELAY else 0
+        if not self._warned and (seen < _LEAST_SEEN or self._late_spells > 2):
             self._warned = True
             log.warning(
                 "The bot sees %.0f%% of the frames%s: this game's score and fitness will be too low. "

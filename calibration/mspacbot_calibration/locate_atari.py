@@ -12,7 +12,7 @@ import numpy as np
 
 import mspacbot_templates
 from mspacbot_calibration import atari
-from mspacbot_calibration.colours import learn_colours
+from mspacbot_calibration.atari_colours import learn_colours
 from mspacbot_calibration.errors import GameNotFound
 from mspacbot_calibration.fitting import COVERED, LOOKS_LIKE_A_MAZE, Edges, Outlines, is_striped
 from mspacbot_calibration.found import Calibration

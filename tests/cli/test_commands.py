@@ -25,6 +25,8 @@ NOTHING_INSTALLED = without_display() | {"PATH": str(Path(sys.executable).parent
         ("play --attach", 1, "no display"),
         ("play --region -10,0,640", 2, "X,Y,W,H"),
         ("play --emulator stella --sticky 0.1", 2, "--emulator headless"),
+        ("play --edition arcade", 2, "your own copy"),
+        ("play --stop-key space", 2, "itself presses"),
         ("bench --sticky nan", 2, "from 0 to 1"),
         ("bench --agent nobody", 2, "Choose from"),
         ("bench --agent handa --emulator simplified", 2, "gallagher"),

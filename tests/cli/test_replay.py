@@ -33,7 +33,7 @@ def test_replay_gives_the_decisions_that_were_made_and_can_try_others(tmp_path):
     assert all(frame["stick"] == frame["recorded_stick"] for frame in frames)
     assert [frames[499]["score"], frames[-1]["score"]] == [game["score"] for game in games]
     assert frames[400].keys() >= {"phase", "lives", "level", "pacman", "ghosts", "fruit", "dots", "pills"}
-    assert "Eat" in frames[400]["rules"]
+    assert "Graze" in frames[400]["rules"]
     other = lines("replay", tmp_path, "--agent", "random")
     assert [frame["ghosts"] for frame in other] == [frame["ghosts"] for frame in frames]
     assert [frame["stick"] for frame in other] != [frame["stick"] for frame in frames]

@@ -1,11 +1,14 @@
 """The Windows and macOS back ends, against stand-ins for what those systems document."""
 
+import ctypes
 import importlib
+import runpy
 import sys
 from types import SimpleNamespace
 
 import pytest
 
+from mspacbot.consoles.desktop import emulators
 from mspacbot.consoles.desktop.win32 import Win32Windows
 from mspacbot.consoles.desktop.windows import WindowGone
 
@@ -21,6 +24,8 @@ class User32:
         self.IsIconic = lambda handle: handle in self.minimised
         self.ShowWindow = lambda handle, _: self.minimised.discard(handle)
         self.SetForegroundWindow = lambda handle: self.order.sort(key=lambda other: other != handle)
+        self.SetProcessDpiAwarenessContext = lambda context: setattr(self, "dpi_context", context.value)
+        self.MapVirtualKeyW = lambda scan_code, _: ord("1234567890"[scan_code - 2])
 
     def GetWindowTextW(self, handle, text, _):
         text.value = "Stella é" if handle == GAME else "Notes"
@@ -43,7 +48,7 @@ def on_windows(monkeypatch):
 
 
 def on_macos(monkeypatch):
-    system = SimpleNamespace(order=[NOTES, GAME], minimised=set())
+    system = SimpleNamespace(order=[NOTES, GAME], minimised=set(), allowed=True)
 
     def describe(option, wanted):
         shown = (
@@ -72,11 +77,13 @@ def on_macos(monkeypatch):
 
     quartz = SimpleNamespace(
         CGWindowListCopyWindowInfo=describe,
+        CGPreflightScreenCaptureAccess=lambda: system.allowed,
         kCGWindowListOptionOnScreenOnly="all",
         kCGWindowListOptionIncludingWindow="one",
     )
     running = SimpleNamespace(runningApplicationWithProcessIdentifier_=program)
     monkeypatch.setitem(sys.modules, "Quartz", quartz)
+    monkeypatch.setitem(sys.modules, "HIServices", SimpleNamespace(AXIsProcessTrusted=lambda: system.allowed))
     monkeypatch.setitem(
         sys.modules,
         "AppKit",
@@ -98,3 +105,26 @@ def test_finding_focusing_and_losing_a_window(monkeypatch, stand_in):
     system.order.remove(GAME)
     with pytest.raises(WindowGone):
         windows.box(game)
+
+
+@pytest.mark.parametrize(
+    ("stand_in", "codes"), [(on_windows, [0x35, 0x31, 0x57]), (on_macos, [0x17, 0x12, 0x0D])]
+)
+def test_coin_start_and_a_letter_have_the_documented_codes(monkeypatch, stand_in, codes):
+    windows, _ = stand_in(monkeypatch)
+    assert [windows.key_code(key) for key in "51w"] == codes
+
+
+def test_macos_names_the_permissions_that_are_missing(monkeypatch):
+    windows, system = on_macos(monkeypatch)
+    assert windows.missing_permissions() == []
+    system.allowed = False
+    capture, keys = windows.missing_permissions()
+    assert ("Screen Recording" in capture, "Accessibility" in keys) == (True, True)
+
+
+def test_windows_is_measured_in_real_pixels_and_mame_takes_made_up_keys(monkeypatch):
+    assert on_windows(monkeypatch)[1].dpi_context == ctypes.c_void_p(-4).value
+    monkeypatch.setattr(sys, "platform", "win32")
+    as_on_windows = runpy.run_path(emulators.__file__)["EMULATORS"]
+    assert as_on_windows["mame", "arcade"].arguments.endswith("-keyboardprovider win32")

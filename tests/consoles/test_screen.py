@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from mspacbot.consoles.desktop import screen
+from mspacbot.editions.atari import ATARI
 from mspacbot_calibration import Viewport
 from support import maze_pictures
 
@@ -37,5 +38,5 @@ def test_negative_coordinates_and_dense_captures(monkeypatch, density):
     desktop = screen.Screen()
     viewport = desktop.locate().viewport
     assert viewport.box == (-900, -100, 640, 420)
-    assert np.array_equal(desktop.picture(viewport), maze_pictures()[0])
-    assert desktop.picture(Viewport(-1100, -100, 640, 420)) is None
+    assert np.array_equal(desktop.picture(viewport, ATARI), maze_pictures()[0])
+    assert desktop.picture(Viewport(-1100, -100, 640, 420), ATARI) is None

@@ -55,7 +55,7 @@ class ParameterSpace:
                 hint = (
                     f"Did you mean {close[0]!r}?"
                     if close
-                    else "docs/agents.md lists each agent's parameters."
+                    else "docs/agents.md leads to each agent's parameters."
                 )
                 raise BadInput(f"This agent has no parameter {name!r}. {hint}")
             low, high = by_name[name].low, by_name[name].high

@@ -51,7 +51,7 @@ class _Life:
     def _time_fright(self, blue: bool, white: bool, frames: int, full_fright: int) -> None:
         self._since_blue = 0 if blue or white else self._since_blue + frames
         if (blue or white) and not self.edible_frames:
-            self.frighten(max(full_fright, 1))
+            self.edible_frames = max(full_fright, 1)
         if white and self.edible_frames < full_fright - _BLUE_LAG:
             self.edible_frames = min(self.edible_frames, facts.FLASHING_FRAMES)
         if self.edible_frames:

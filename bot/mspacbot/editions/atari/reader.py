@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 import mspacbot_templates
 from mspacbot.editions.atari.board import Layout, layout_of
+from mspacbot.editions.atari.food import probe_food
 from mspacbot.editions.atari.panel import PanelReader
 from mspacbot.model import Look, Picture, Scene, Sighting, Sprite
-from mspacbot.vision.food import probe_food
 from mspacbot.vision.sprites import Backdrop, Ink, SpriteFinder
 from mspacbot_calibration import Colours, atari
-from mspacbot_calibration.colours import is_flashing, learn_colours
+from mspacbot_calibration.atari_colours import is_flashing, learn_colours
 
 _GHOSTS = ("orange", "cyan", "pink", "red")
 _FRUITS = ("cherry", "strawberry", "orange", "pretzel", "apple", "pear", "banana")

@@ -1,0 +1,82 @@
+"""Set positions with one right move, on the Atari's first maze."""
+
+import numpy as np
+import pytest
+
+from mspacbot import Bot
+from mspacbot.agents import DEFAULT_AGENT, load_params
+from mspacbot.agents.lookahead.agent import Lookahead
+from mspacbot.editions.atari import ATARI
+from mspacbot.maze import DOWN, LEFT, RIGHT, UP
+from support import ghost_at, maze_of, situation
+
+
+def decide(arguments, foreseen=None, **params):
+    agent = Lookahead(load_params("lookahead", params), ATARI)
+    agent.foreseen = agent.foreseen if foreseen is None else foreseen
+    return agent.decide(*arguments)
+
+
+def ghosts(*places, **state):
+    return [
+        ghost_at(*place, **state)._replace(name=name)
+        for place, name in zip(places, ATARI.ghost_names[::-1], strict=False)
+    ]
+
+
+FAR_DOTS = (
+    [(x, 163.5) for x in np.arange(101.5, 150, 8)]
+    + [(x, 79.5) for x in np.arange(101.5, 142, 8)]
+    + [(x, 7.5) for x in np.arange(53.5, 110, 8)]
+)
+
+
+def test_it_is_the_default_and_says_which_rules_fired():
+    decision = decide(situation(33.5, 163.5, RIGHT, ghosts((17.5, 163.5, RIGHT)), FAR_DOTS))
+    assert DEFAULT_AGENT == "lookahead"
+    assert decision.fired["Avoid"]["LEFT"] < -1 < 0 < decision.fired["Graze"]["RIGHT"]
+
+
+def test_a_pincer_is_left_by_the_side():
+    dots = [(x, 163.5) for x in (41.5, 49.5, 57.5, 65.5, 73.5)]
+    behind, ahead = (13.5, 163.5, RIGHT), (85.5, 163.5, LEFT)
+    assert decide(situation(33.5, 163.5, RIGHT, ghosts(behind), dots)).direction == RIGHT
+    pincer = situation(33.5, 163.5, RIGHT, ghosts(behind, ahead, (65.5, 143.5, DOWN)), dots)
+    assert decide(pincer).direction == UP
+    assert decide(pincer, avoid=0).direction == RIGHT
+
+
+def test_she_waits_by_a_pill_until_the_ghosts_have_bunched():
+    brink = maze_of().points[maze_of().node_at(9.5, 29)]
+    far = ghosts((149.5, 139.5, DOWN), (141.5, 163.5, LEFT), (141.5, 115.5, DOWN), (125.5, 139.5, DOWN))
+    near = ghosts((25.5, 31.5, LEFT), (17.5, 43.5, UP), (17.5, 51.5, UP), (37.5, 31.5, LEFT))
+    early, ripe = (situation(*brink, UP, each, FAR_DOTS, [(9.5, 19.5)]) for each in (far, near))
+    assert (decide(early).direction, decide(ripe).direction) == (DOWN, UP)
+    assert decide(early).fired["Spare"]["UP"] < 0
+
+
+@pytest.mark.parametrize(("frames", "way"), [(300, LEFT), (30, RIGHT)])
+def test_a_chase_is_given_up_when_the_time_will_not_do(frames, way):
+    prey = ghosts((41.5, 163.5, LEFT), edible=True)
+    assert decide(situation(73.5, 163.5, LEFT, prey, FAR_DOTS, edible_frames=frames)).direction == way
+
+
+def test_she_escapes_through_the_tunnel():
+    dots = [(17.5, 67.5), (17.5, 79.5)]
+    assert decide(situation(17.5, 55.5, DOWN, (), dots)).direction == DOWN
+    trap = ghosts((17.5, 35.5, DOWN), (17.5, 79.5, UP))
+    assert decide(situation(17.5, 55.5, DOWN, trap, dots)).direction == LEFT
+
+
+def test_without_trust_a_ghost_that_might_come_counts_as_coming():
+    crossing = situation(
+        33.5, 163.5, RIGHT, ghosts((65.5, 135.5, DOWN)), [(41.5, 163.5), (49.5, 163.5), (57.5, 163.5)]
+    )
+    trusting, wary = (decide(crossing, foreseen).strengths["Avoid"] for foreseen in (1, 0.3))
+    assert np.sum(wary) < np.sum(trusting) <= 0
+
+
+def test_the_smallest_search_still_decides():
+    assert decide(situation(73.5, 163.5, LEFT, (), FAR_DOTS), ticks=1, beam=1).direction in (LEFT, RIGHT)
+    with pytest.raises(ValueError, match="beam"):
+        Bot("lookahead", params={"beam": 0})
