@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+from drawn_arcade import draw
 from mspacbot import Bot
 from mspacbot.consoles.base import ConsoleSettings, Frame
 from mspacbot.consoles.headless import HeadlessConsole
@@ -31,7 +32,10 @@ class Film:
     def prepare(self, *_):
         pass
 
-    hold = search = prepare
+    hold = search = release = prepare
+
+    def keys_ignored(self, always):
+        pass
 
 
 def clip(name):
@@ -121,3 +125,24 @@ def test_a_cartridge_that_is_reloaded_ends_the_game_as_a_fault():
     for picture in demo:
         picture[185:] = 0  # as at power-on, no score is shown
     assert play(Film(clip("tunnel") + demo)).end == "fault"
+
+
+def test_keys_are_released_as_soon_as_anything_goes_wrong():
+    released, console = [], Film(clip("tunnel")[:5])
+    console.release = lambda: released.append(True)
+    with pytest.raises(RuntimeError):  # the film runs out
+        play(console)
+    assert released == [True]
+
+
+def test_an_arcade_game_outlasts_black_frames_and_stray_words():
+    def running(x, **more):
+        return draw((x, 211), score=100, **more)
+
+    death = [draw(ghosts=(), score=100)] * 3
+    pictures = [draw(banner="READY"), running(110), running(109, credit=True), running(108), *death]
+    pictures += [np.zeros_like(pictures[0])] * 10 + [draw(banner="READY", score=100), running(110), *death]
+    console = Film(pictures + [running(110, banner="GAME  OVER")] * 10)
+    console.edition = "arcade"
+    result = play(console, Bot("random", "arcade"))
+    assert (result.end, result.score, result.disturbed) == ("game_over", 100, False)

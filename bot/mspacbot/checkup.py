@@ -1,7 +1,6 @@
 """Try what playing needs on this computer, one thing at a time."""
 
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,7 +16,7 @@ from mspacbot.consoles.desktop import private_display, probe_window
 from mspacbot.consoles.desktop.emulators import find_program
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.keyboard import Keyboard
-from mspacbot.consoles.desktop.launching import SDL_SETTINGS, place_rom, rom_complaint
+from mspacbot.consoles.desktop.launching import SDL_SETTINGS, place_rom, verify_set
 from mspacbot.consoles.desktop.screen import Screen
 from mspacbot.consoles.desktop.windows import Windows, bring_to_front, connect, has_display, is_wayland
 from mspacbot.errors import BadInput, Fault
@@ -74,18 +73,9 @@ def _rom(given: str | None, edition: str | None, folder: Path) -> Finding:
         if edition != "arcade" and not (given or "").lower().endswith((".zip", ".7z")):
             power_on(rom := find_rom(given))
             return Finding("ROM", "ok", f"{rom} is the Atari cartridge, and runs.")
-        command = [find_program("mame"), "-noreadconfig", "-rompath", str(place_rom("arcade", given, folder))]
-        done = subprocess.run(
-            [*command, "-verifyroms", "mspacman"],
-            capture_output=True,
-            text=True,
-            errors="replace",
-            cwd=folder,
-        )
+        verify_set(given, place_rom("arcade", given, folder))
     except (BadInput, Fault) as error:
         return Finding("ROM", "failed", str(error))
-    if done.returncode:
-        return Finding("ROM", "failed", rom_complaint(done.stdout + done.stderr, given) or done.stderr)
     return Finding("ROM", "ok", f"MAME accepts {given}.")
 
 

@@ -90,6 +90,12 @@ class Game:
         self._step_times: Counter[int] = Counter()  # in hundredths of a millisecond
 
     def steps(self) -> Iterator[Step]:
+        try:
+            yield from self._play()
+        finally:
+            self._console.release()  # what follows may be slow, and nothing watches the focus then
+
+    def _play(self) -> Iterator[Step]:
         console, bot, health = self._console, self._bot, Health(self._console)
         seed: int | None = self._seed
         bot.reset(self._seed)
@@ -122,7 +128,6 @@ class Game:
                 self.end, self._out_of_time = "time_limit", True
             yield Step(frame, stick, world, bot.decision, bot.measured_delay, seed)
             seed = None
-        console.hold(Stick.NOOP)
 
     def _open(self, world: World, frame: Frame) -> Stick | None:
         """The cartridge is deterministic, so with steady timing a window would repeat one game."""
@@ -153,8 +158,9 @@ class Game:
         self._since_trouble = 0 if self._trouble else self._since_trouble + frame.elapsed
         if world.phase in (Phase.UNREADABLE, Phase.TITLE, *_NO_GAME[1:]):
             return
-        dying = world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) and before.phase is Phase.PLAYING
-        self._disturbed |= (dying or world.lives < before.lives) and self._since_trouble < _BLAME_FRAMES
+        dead = world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) or world.lives < before.lives
+        was_alive = before.phase in (Phase.PLAYING, Phase.GHOST_EATEN)
+        self._disturbed |= dead and was_alive and self._since_trouble < _BLAME_FRAMES
         if world.score < before.score and world.score == 0 and world.phase is Phase.READY:
             self.end = "fault"  # somebody restarted the game
             return

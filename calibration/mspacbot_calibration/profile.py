@@ -65,7 +65,13 @@ class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 def read_profile(path: Path) -> Profile:
     profile = read_struct(path, "profile", VERSION, Profile)
-    known = arcade.COLOURS if profile.edition == "arcade" else mspacbot_templates.load("atari").colours
+    by_edition = {"atari": [*mspacbot_templates.load("atari").colours], "arcade": [*arcade.COLOURS]}
+    known = {
+        name: None
+        for edition, names in by_edition.items()
+        if profile.edition in (None, edition)
+        for name in names
+    }
     if unknown := sorted(profile.colours.keys() - known.keys()):
         raise BadFile(f"{path} names an unknown colour, {unknown[0]!r}. The names are: {', '.join(known)}.")
     return profile

@@ -85,11 +85,11 @@ def test_the_phases_of_a_game():
         + [draw((68, 211), (), 260), draw(banner="READY", score=260)]
         + [draw((100, 211), score=260, eaten=slice(24, 272))] * 16
         + [flash, interlude, draw(banner="READY", score=260, level=2)]
-        + [draw(ghosts=(), banner="GAME  OVER", score=260, level=2)]
+        + [draw(ghosts=(), banner=words, score=260, level=2) for words in ("", "GAME  OVER")]
     )
     assert " ".join(changes(world.phase for world in seen)) == (
         "demo ready playing ghost_eaten playing life_lost ready playing "
-        "level_change intermission ready game_over"
+        "level_change intermission ready life_lost game_over"
     )
     after_the_meal = seen[11]
     assert sorted((ghost.eaten, ghost.flashing) for ghost in after_the_meal.ghosts if not ghost.in_pen) == [
@@ -102,6 +102,8 @@ def test_the_phases_of_a_game():
 def test_levels_are_counted_once_the_fruit_no_longer_tell():
     full, cleared = draw(maze=2, level=7, score=50), draw(maze=2, level=7, score=50, eaten=slice(24, 272))
     assert [world.level for world in worlds([full, cleared, full, cleared, full])] == [7, 7, 8, 8, 9]
+    sixth = [draw(maze=2, level=6, score=50), draw(maze=2, level=6, score=50, eaten=slice(24, 272))]
+    assert worlds([*sixth, cleared, full])[-1].level == 7  # its fruit came before its dots
 
 
 def test_she_is_followed_through_a_tunnel():

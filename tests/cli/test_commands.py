@@ -121,6 +121,11 @@ def test_calibrate_shows_and_saves_what_it_found(tmp_path):
         (170, 170, 170),
     )
     assert "#aaaaaa wall 3" in run("calibrate", "--image", tmp_path / "écran 1.png").stdout
+    (keys := tmp_path / "keys.json").write_text('{"start": ["retrun"]}')
+    assert_refused(run("calibrate", "--image", tmp_path / "écran 1.png", "--save", keys), 2, "retrun")
+    keys.write_text(keys.read_text().replace("retrun", "return"))
+    lines("calibrate", "--image", tmp_path / "écran 1.png", "--save", keys)
+    assert (read_profile(keys).start, read_profile(keys).viewport) == (("enter",), profile.viewport)
     Image.new("RGB", (900, 700), "navy").save(tmp_path / "empty.png")
     assert_refused(run("calibrate", "--image", tmp_path / "empty.png"), 1, "No Ms. Pac-Man maze")
 

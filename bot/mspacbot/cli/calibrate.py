@@ -1,3 +1,4 @@
+import os
 from argparse import Namespace
 from contextlib import closing
 
@@ -13,7 +14,7 @@ from mspacbot.consoles.desktop.windows import connect
 from mspacbot.consoles.footage import image_shots
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
-from mspacbot_calibration import BadFile, Calibration, calibrate
+from mspacbot_calibration import Calibration, calibrate
 from mspacbot_calibration.jsonfile import write_json
 from mspacbot_calibration.profile import Profile, read_profile
 from mspacbot_calibration.viewport import Box
@@ -44,10 +45,8 @@ def _show(found: Calibration) -> None:
 
 def _save(options: Namespace, found: Calibration) -> None:
     """The keys and the title of a profile that is already there are kept."""
-    try:
-        kept = read_profile(options.save)
-    except BadFile:
-        kept = Profile()
+    is_there = os.path.isfile(options.save) and options.save.stat().st_size  # noqa: PTH113  is_file may raise
+    kept = read_profile(options.save) if is_there else Profile()
     place = {"viewport": found.viewport, "colours": found.colours, "title": options.attach or kept.title}
     write_json(options.save, msgspec.structs.replace(kept, edition=found.edition, **place))
 

@@ -60,8 +60,9 @@ def arm_stop_key(options: Namespace, console: ConsoleSettings) -> None:
     except ValueError as error:
         raise BadInput(f"--stop-key: {error}.") from error
     profile = console.profile or Profile()
-    usual = () if profile.start else ("space", "ctrl", "ctrl_l", "5", "1")
-    if key in (*msgspec.structs.astuple(profile.keys), *profile.start, *profile.menu, *usual):
+    usual = () if profile.start else ("space", "ctrl", "5", "1")
+    pressed = (*msgspec.structs.astuple(profile.keys), *profile.start, *profile.menu, *usual)
+    if key.removesuffix("_l") in (name.removesuffix("_l") for name in pressed):
         raise BadInput(f"The bot itself presses {key}. Choose another --stop-key.")
     if console.windowed and not console.private and has_display() and not is_wayland():
         listen_for_stop_key(key)

@@ -42,6 +42,9 @@ class Console(Protocol):
 
     def hold(self, stick: Stick) -> None: ...
 
+    def release(self) -> None:
+        """Let go of every key, at once. Never raises."""
+
     def press_start(self, *, insist: bool = True) -> None:
         """Ask for a new game. Harmless during one, and may be called on every frame.
 

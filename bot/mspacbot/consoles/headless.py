@@ -36,6 +36,9 @@ class HeadlessConsole:
     def hold(self, stick: Stick) -> None:
         self._held = _ACTIONS[stick]
 
+    def release(self) -> None:
+        self._held = Action.NOOP
+
     def press_start(self, *, insist: bool = True) -> None:
         """`prepare` has started the game."""
 

@@ -50,13 +50,14 @@ class _KeptWindow:
     def __init__(self) -> None:
         self._stack = ExitStack()
         self._open: tuple[ConsoleSettings, Console] | None = None
-        self._polite = False
+        self._polite = self.has_worked = False
 
     def get(self, job: Job) -> Console:
         if self._open is None or self._open[0] != job.console:
             self.close()
             warm_up(job.player, job.console)
             self._open = job.console, self._stack.enter_context(open_console(job.console, self._polite))
+            self.has_worked = True
         return self._open[1]
 
     def close(self) -> None:
@@ -102,7 +103,7 @@ def _play_in_window(job: Job) -> GameResult | None:
             result = _play_on(kept_window.get(job), job)
         except GameLost:
             kept_window.close()
-            if job.console.emulator is None:
+            if job.console.emulator is None or not kept_window.has_worked:
                 raise
             log.warning("The emulator has gone. Launching it again.")
             continue

@@ -20,7 +20,7 @@ from mspacbot.model import Picture, Stick
 from mspacbot_calibration import Calibration, GameNotFound
 
 _START_EVERY, _START_PRESSES = 0.4, 16  # seconds, and presses before giving up
-_HELD_UP_AFTER, _SEARCH_EVERY = 1.0, 0.4
+_HELD_UP_AFTER, _SEARCH_EVERY, _FOCUS_EVERY = 1.0, 0.4, 0.025
 _SETTLING = 0.6  # seconds; half a second after it starts, Stella forgets the keys that are down
 
 log = logging.getLogger(__name__)
@@ -44,12 +44,12 @@ class WindowConsole:
         self.desktop, self.window_box = screen.box, windows.box(window) or found.viewport.box
         self._screen, self._windows, self._window, self._keyboard = screen, windows, window, keyboard
         self._controls, self._start_keys = controls, itertools.cycle(controls.start)
-        self._start_pressed_at, self._start_presses = -1.0, 0
+        self._start_pressed_at, self._start_presses, self._focus_read_at = -1.0, 0, -1.0
         self._edition = edition = find_edition(found.edition)
         self._period = 1 / (edition.frame_rate * settings.speed)
         self._nothing: Picture = np.full((*edition.size[::-1], 3), 128, np.uint8)
         self._last = self._nothing
-        self._may_activate, self._focused, self.set_aside = may_activate, False, not may_activate
+        self._may_activate, self._focused, self.set_aside = may_activate, False, False
         self._settled_at = self.now() + (_SETTLING if settings.emulator else 0)
         self._counted_to = self._shown_at = self._changed_at = self._searched_at = self.now()
 
@@ -65,9 +65,9 @@ class WindowConsole:
 
     def grab(self) -> Frame:
         """The newest picture: frames that were missed are counted, and never queued."""
-        time.sleep(max(self._shown_at + 0.55 * self._period - self.now(), 0))
+        self._sleep(self._shown_at + 0.55 * self._period - self.now())
         # The focus first: a window that closes loses it, and that is not a person's doing.
-        self._focused = self._windows.has_focus(self._window)
+        self._mind_focus()
         trouble = self._follow_window()
         self.set_aside = self.set_aside if trouble else not self._focused
         if self._rough:
@@ -80,7 +80,7 @@ class WindowConsole:
             picture, fresh = seen, not np.array_equal(seen, self._last)
             if fresh or self.now() > self._shown_at + 1.6 * self._period:
                 break
-            time.sleep(0.001)
+            self._sleep(0.001)
         now, last_shown = self.now(), self._shown_at
         self._shown_at = now
         if now > last_shown + _HELD_UP_AFTER:
@@ -91,6 +91,19 @@ class WindowConsole:
         elapsed = max(int((now - self._counted_to) / self._period + 0.3), 1)
         self._counted_to = min(self._counted_to + elapsed * self._period, now + 0.5 * self._period)
         return Frame(picture, elapsed, now, fresh, trouble=trouble, still=now - self._changed_at)
+
+    def _mind_focus(self) -> None:
+        self._focused, self._focus_read_at = self._windows.has_focus(self._window), self.now()
+        if not self._focused:
+            self._keyboard.hold(None)
+
+    def _sleep(self, seconds: float) -> None:
+        """A slow game's frames are too far apart for the focus to be read only once in each."""
+        end = self.now() + seconds
+        while (left := end - self.now()) > 0:
+            time.sleep(min(left, _FOCUS_EVERY))
+            if self.now() > self._focus_read_at + _FOCUS_EVERY:
+                self._mind_focus()
 
     def _capture(self) -> Picture | None:
         try:
@@ -129,6 +142,10 @@ class WindowConsole:
         stick = stick if self.now() > self._settled_at else Stick.NOOP
         if stick is not Stick.NOOP or self.now() > self._start_pressed_at + TAP_SECONDS:
             self._keyboard.hold(self._controls.arrows[stick])
+
+    def release(self) -> None:
+        with suppress(Exception):  # the display may have gone, and its keys with it
+            self._keyboard.hold(None)
 
     def press_start(self, *, insist: bool = True) -> None:
         if self._focused and self.now() > self._start_pressed_at + _START_EVERY:

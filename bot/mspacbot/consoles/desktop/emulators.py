@@ -56,13 +56,16 @@ EMULATORS = {
         r"Stella .*Ms\. Pac-Man",
     ),
     ("mame", "atari"): Emulator(
-        "mame", "a2600 -cart {rom} -nokeepaspect -resolution 704x446 " + _MAME, r".*\[a2600\]", ("ctrl_l",)
+        "mame",
+        "a2600 -cart {rom} -nokeepaspect -resolution 704x446 " + _MAME,
+        r"(?=.*MAME).*\[a2600\]",
+        ("ctrl_l",),
     ),
     ("mame", "arcade"): Emulator(
         "mame",
         "mspacman -rompath {rom} -resolution 448x576 -nounevenstretch -effect none -throttle -frameskip 0 "
         + _MAME,
-        r".*\[mspacman\]",
+        r"(?=.*MAME).*\[mspacman\]",
         ("5", "1"),
         "arcade",
     ),

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+import psutil
+
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.desktop.screen import Screen
 from mspacbot.consoles.desktop.windows import Window, WindowGone, Windows
@@ -63,6 +65,12 @@ def _choose(screen: Screen, windows: Windows, candidates: list[Window]) -> Windo
     return showing[0] if showing else None
 
 
+def _titled(windows: Windows, suits: Callable[[str], object]) -> list[Window]:
+    """Never the bot's own terminal, whose title may quote the command line."""
+    own = {parent.pid for parent in psutil.Process().parents()}
+    return [window for window in windows.listed() if window.pid not in own and suits(window.title)]
+
+
 def find_running(
     screen: Screen, windows: Windows, settings: ConsoleSettings
 ) -> tuple[Window, Calibration | None]:
@@ -76,9 +84,11 @@ def find_running(
         left, top, width, height = profile.viewport.box
         with suppress(GameNotFound):
             found = screen.locate(Box(left - width // 8, top - height // 8, width * 5 // 4, height * 5 // 4))
-            return _window_at(windows, found.viewport.box), found
+            there = _window_at(windows, found.viewport.box)
+            if (profile.title or "").casefold() in there.title.casefold():
+                return there, found
     if title := settings.title or (profile and profile.title):
-        candidates = [window for window in windows.listed() if title.casefold() in window.title.casefold()]
+        candidates = _titled(windows, lambda whole: title.casefold() in whole.casefold())
         if window := _choose(screen, windows, candidates):
             return window, None
         titles = (
@@ -87,7 +97,7 @@ def find_running(
         raise Fault(
             f"No window with {title!r} in its title shows the game. Start it first. Open windows: {titles}."
         )
-    candidates = [window for window in windows.listed() if _LIKELY_TITLE.search(window.title)]
+    candidates = _titled(windows, _LIKELY_TITLE.search)
     window = _choose(screen, windows, candidates)
     try:
         found = locate_in(screen, windows, window) if window and len(candidates) > 1 else screen.locate()
@@ -95,4 +105,6 @@ def find_running(
         if window is None:
             raise
         return window, None
-    return _window_at(windows, found.viewport.box), found
+    there = _window_at(windows, found.viewport.box)
+    _choose(screen, windows, _titled(windows, lambda whole: whole == there.title))  # refuses twins
+    return there, found

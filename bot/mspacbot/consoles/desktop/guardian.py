@@ -7,6 +7,7 @@ and removes folders: at a normal exit too, so that this one path is always exerc
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -68,6 +69,9 @@ def _end(pid: int, born: float) -> None:
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         if process.create_time() == born:  # and so not a stranger that was given the same number
+            for child in process.children(recursive=True):  # a wrapper script's emulator
+                with suppress(psutil.Error):
+                    child.kill()
             process.terminate()
             for _ in range(100):
                 if process.status() == psutil.STATUS_ZOMBIE:
@@ -78,6 +82,7 @@ def _end(pid: int, born: float) -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, Ctrl-C reaches a new session too
     orders, keys = [], []
     for order in map(json.loads, sys.stdin):
         if "keys" in order:

@@ -10,10 +10,10 @@ import psutil
 
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.cartridge import find_rom
-from mspacbot.consoles.desktop.emulators import Emulator
+from mspacbot.consoles.desktop.emulators import Emulator, find_program
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.windows import Window, Windows
-from mspacbot.errors import BadInput, Fault
+from mspacbot.errors import BadInput, Fault, GameLost
 
 LAUNCH_SECONDS = 30
 MOST_ROM_BYTES = 20_000_000
@@ -37,15 +37,19 @@ def rom_complaint(output: str, given: str | None) -> str | None:
     lines = [" ".join(line.split()) for line in output.splitlines() if line.strip()]
     if not (about := [line for line in lines if any(word in line for word in _ROM_COMPLAINTS)]):
         return None
-    cause = (
-        "No --rom was given."
-        if given is None
-        else f"{given} is not the whole set."
-        if os.path.isfile(given)  # noqa: PTH113
-        else f"There is no file {given}."
-    )
+    cause = f"There is no file {given}." if given else "No --rom was given."
+    if given and os.path.exists(given):  # noqa: PTH110
+        cause = f"{given} is not the whole set" + (", but a folder." if Path(given).is_dir() else ".")
     said = " ... ".join(dict.fromkeys((about[0], lines[-1])))
     return f'MAME says: "{said}" {cause} Give your own mspacman.zip to --rom.'
+
+
+def verify_set(given: str | None, folder: Path) -> None:
+    """Raises MAME's complaint, if it has one, about the arcade set that lies in `folder`."""
+    command = [find_program("mame"), "-noreadconfig", "-rompath", str(folder), "-verifyroms", "mspacman"]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=folder)
+    if done.returncode:
+        raise BadInput(rom_complaint(done.stdout + done.stderr, given) or done.stderr)
 
 
 class Launched:
@@ -61,6 +65,11 @@ class Launched:
                 command, cwd=folder, env=environment, stdout=file, stderr=subprocess.STDOUT
             )
         self.deadline = time.monotonic() + LAUNCH_SECONDS
+
+    def check_rom(self) -> None:
+        """With wrong checksums, MAME waits on a warning and does not end."""
+        if self._settings.edition == "arcade":
+            verify_set(self._settings.rom, self._output.parent)
 
     def window(self, windows: Windows) -> Window:
         """An emulator may replace its first window, so ask again until the game is seen."""
@@ -81,4 +90,4 @@ class Launched:
         if complaint := rom_complaint(output, self._settings.rom):
             raise BadInput(complaint)
         last_words = " ".join(output.splitlines()[-2:])
-        raise Fault(f"{name} ended as it started (status {process.returncode}). {last_words}")
+        raise GameLost(f"{name} ended as it started (status {process.returncode}). {last_words}")

@@ -19,7 +19,7 @@ from mspacbot.consoles.desktop.launching import LAUNCH_SECONDS, Launched
 from mspacbot.consoles.desktop.private_display import private_display
 from mspacbot.consoles.desktop.screen import Screen
 from mspacbot.consoles.desktop.windows import Window, Windows, bring_to_front, connect
-from mspacbot.errors import Fault
+from mspacbot.errors import Fault, GameLost
 from mspacbot_calibration import Calibration, GameNotFound
 
 _BEHIND_SECONDS = 2  # after which a launched window is taken to have opened behind another
@@ -33,7 +33,7 @@ class _Opening:
 
     def __init__(self, screen: Screen, windows: Windows, polite: bool) -> None:
         self._screen, self._windows = screen, windows
-        self.activated = polite
+        self.activated = self._polite = polite
 
     def activate_once(self, window: Window) -> None:
         if not self.activated:
@@ -41,17 +41,32 @@ class _Opening:
             bring_to_front(self._windows, window)
 
     def await_picture(self, launched: Launched, name: str) -> tuple[Window, Calibration]:
-        began = time.monotonic()
+        began, told = time.monotonic(), False
         while True:
             window = launched.window(self._windows)
             try:
                 return window, finding.locate_in(self._screen, self._windows, window)
             except GameNotFound as error:
-                if time.monotonic() > launched.deadline:
+                if self._polite:  # it may be behind the person's window for as long as they like
+                    if not told and (told := time.monotonic() > began + _BEHIND_SECONDS):
+                        log.warning("Waiting: the game is covered.")
+                elif time.monotonic() > launched.deadline:
+                    launched.check_rom()
                     raise Fault(f"{name} did not show the game within {LAUNCH_SECONDS} s. {error}") from error
             if time.monotonic() > began + _BEHIND_SECONDS:
                 self.activate_once(window)
             time.sleep(0.05)
+
+    def _await_focus(self, window: Window) -> float:
+        """Returns the seconds that it took."""
+        began = time.monotonic()
+        if not self._windows.has_focus(window):
+            log.warning("Waiting: the game's window does not have the focus.")
+        while not self._windows.has_focus(window):
+            if window.id not in (other.id for other in self._windows.listed()):
+                raise GameLost("The game's window has closed. Start the game again.")
+            time.sleep(0.1)
+        return time.monotonic() - began
 
     def look(self, window: Window, seconds: float) -> Calibration:
         return finding.keep_trying(lambda: finding.locate_in(self._screen, self._windows, window), seconds)
@@ -59,19 +74,17 @@ class _Opening:
     def reach_maze(self, window: Window, keyboard: Keyboard, controls: Controls, seen: bool) -> Calibration:
         """Start a game, from a screen of text or a black one, since only a maze can be fitted exactly."""
         self.activate_once(window)
+        blind = () if seen else (*controls.menu, *controls.start)  # one round, until a screen is recognised
         deadline = time.monotonic() + (_START_SECONDS if seen or controls.menu else _BOOT_SECONDS)
-        for key in () if seen else controls.menu:
-            keyboard.tap(key)
         while time.monotonic() < deadline:
-            for key in controls.start:
+            deadline += self._await_focus(window)
+            for key in controls.start if seen else blind:
                 keyboard.tap(key)
+            blind = ()
             with suppress(GameNotFound):
                 if not (found := self.look(window, 0.3)).rough:
                     return found
-        if not self._windows.has_focus(window):
-            raise Fault(
-                "The game's window does not have the focus, so no game was started. Click on it first."
-            )
+                seen = True
         raise Fault(
             f"No game began after the keys {', '.join(controls.start)}. If this window is Ms. Pac-Man, "
             f"give its start keys in a --profile. {self._windows.keys_hint}"
@@ -116,5 +129,6 @@ def open_window(settings: ConsoleSettings, polite: bool = False) -> Iterator[Win
             found = opening.reach_maze(window, keyboard, controls, seen=found is not None)
         stopping.check()
         log.info("Found the %s game in %r at %d,%d, %dx%d.", found.edition, window.title, *found.viewport.box)
-        may_activate = not opening.activated or (not polite and windows.has_focus(window))
-        yield WindowConsole(settings, screen, windows, window, keyboard, found, controls, may_activate)
+        yield WindowConsole(
+            settings, screen, windows, window, keyboard, found, controls, not opening.activated
+        )

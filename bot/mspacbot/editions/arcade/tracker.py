@@ -11,7 +11,8 @@ from mspacbot.tracking.tracks import Track, follow, separation
 _BITE_STEPS, _PILL_POINTS = 2, 50
 _FRUIT_MEMORY, _TUNNEL_FRAMES, _STILL_FRAMES, _BLUE_LAG = 24, 40, 8, 3
 _TOUCH, _EDGE = 12, 12  # pixels
-_REFILL = 100  # dots that come back at once on a new level
+_FEW_DOTS, _REFILL = 40, 150  # from the first to the second is a new level
+_REDRAW_PICTURES, _DOUBTED_PICTURES = 60, 4
 _LAST_SHOWN_LEVEL = 7
 _GHOSTLY = {Look.GHOST, Look.EDIBLE, Look.FLASHING, Look.EYES}
 _OUT_OF_GAME = {Scene.ATTRACT: Phase.ATTRACT, Scene.PUSH_START: Phase.PUSH_START}
@@ -77,11 +78,14 @@ class ArcadeTracker:
         self._score = ScoreKeeper()
         self._state: tuple[Board, FoodTracker, _Life] | None = None
         self._last_phase = Phase.UNREADABLE  # of a readable picture
+        self._idle_pictures = self._black_pictures = self._nearly_cleared = 0  # the last is a level
+        self._just_over = False
         self.in_game: bool | None = None
         self.world = World()
 
     def update(self, sighting: Sighting, elapsed: int) -> World:
         score = self._score.believe(sighting.panel.score)
+        self._black_pictures = self._black_pictures + 1 if sighting.scene is Scene.BLACK else 0
         if sighting.board is None:
             self.world = self._without_maze(sighting, score)
         else:
@@ -93,7 +97,7 @@ class ArcadeTracker:
     def _without_maze(self, sighting: Sighting, score: int) -> World:
         scene = sighting.scene
         if scene in _OUT_OF_GAME or (scene is Scene.TEST_PATTERN and not self.in_game):
-            self.in_game, self._state = False, None
+            self.in_game, self._state, self._just_over, self._nearly_cleared = False, None, False, 0
             return World(_OUT_OF_GAME.get(scene, Phase.BOOT), score)
         phase = Phase.UNREADABLE
         if scene is Scene.FLASHING_MAZE:
@@ -102,6 +106,8 @@ class ArcadeTracker:
             joined_late = self.in_game is None and sighting.panel.prize is not None
             if self._last_phase in _BETWEEN_LEVELS or joined_late:
                 phase = Phase.INTERMISSION
+            elif self._last_phase is Phase.LIFE_LOST and self._black_pictures <= _REDRAW_PICTURES:
+                phase = Phase.LIFE_LOST
         return self.world._replace(phase=phase, score=score, pacman=None, ghosts=(), fruit=None)
 
     def _track(self, sighting: Sighting, board: Board, score: int, elapsed: int) -> World:
@@ -125,7 +131,7 @@ class ArcadeTracker:
             ):
                 life.frighten(facts.edible_frames(level))
         ghosts = life.ghosts.ghosts(level)
-        self.in_game = not (panel.idle or sighting.scene is Scene.GAME_OVER)
+        self._judge_game(panel.idle or sighting.scene is Scene.GAME_OVER)
         world = World(
             score=score,
             lives=panel.lives,
@@ -144,18 +150,29 @@ class ArcadeTracker:
         )
         return world._replace(phase=self._phase(sighting, world, life))
 
+    def _judge_game(self, says_idle: bool) -> None:
+        """In the midst of play, one misread word must not end the game."""
+        self._idle_pictures = self._idle_pictures + 1 if says_idle else 0
+        self._just_over = says_idle and (self._just_over or self._last_phase is Phase.LIFE_LOST)
+        doubted = _DOUBTED_PICTURES if self.in_game and not self._just_over else 0
+        self.in_game = self._idle_pictures <= doubted
+
     def _level(self, board: Board, sighting: Sighting, dots: int) -> int:
         """The row of fruit tells it up to 7. After that it is counted."""
         last, prize = self.world, sighting.panel.prize
+        counted = last.level
+        if dots > _REFILL and self._nearly_cleared:
+            counted, self._nearly_cleared = self._nearly_cleared + 1, 0
+        elif dots < _FEW_DOTS and last.maze is not None:
+            self._nearly_cleared = self._nearly_cleared or last.level
         if prize is not None and prize + 1 < _LAST_SHOWN_LEVEL:
             return prize + 1
-        refilled = last.maze is not None and dots > len(last.dots) + _REFILL
-        return max(last.level + refilled, facts.FIRST_LEVELS[board.number], (prize or 0) + 1)
+        return max(counted, facts.FIRST_LEVELS[board.number], (prize or 0) + 1)
 
     def _phase(self, sighting: Sighting, world: World, life: _Life) -> Phase:
         ghosts_in_view = any(sprite.look in _GHOSTLY for sprite in sighting.sprites)
         if not self.in_game:
-            return Phase.DEMO if ghosts_in_view else Phase.GAME_OVER
+            return Phase.DEMO if ghosts_in_view and not self._just_over else Phase.GAME_OVER
         if sighting.scene is Scene.READY:
             return Phase.READY
         if life.frozen_frames:
