@@ -1,6 +1,7 @@
 """Key presses that go to one window or nowhere."""
 
 import _thread
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -68,4 +69,8 @@ def listen_for_stop_key(name: str) -> None:
             if key == stop:
                 _thread.interrupt_main()
 
-        Listener(on_press).start()
+        def listen() -> None:
+            with suppress(Exception):  # the display has closed, which the console reports
+                Listener(on_press).run()
+
+        threading.Thread(target=listen, daemon=True).start()
