@@ -18,7 +18,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-@pytest.mark.parametrize(("seed", "pattern"), enumerate(LABELS))
+@pytest.mark.parametrize(("seed", "pattern"), list(enumerate(LABELS)))
 def test_as_it_is_blurred_and_on_a_desktop(seed, pattern):
     screenshot = load(FOLDER, pattern)
     picture = native(screenshot)

@@ -10,6 +10,7 @@ from ground_truth import OpenCartridge
 from measure_vision import measure
 from mspacbot import Bot, Phase, Stick
 from mspacbot.editions.atari.panel import PanelReader
+from mspacbot.model import Panel
 from support import maze_pictures
 
 
@@ -33,7 +34,7 @@ def test_scores_lives_and_fruit_are_exact(distortion):
         game.set_score(score)
         game.poke(ram.FRUIT_AND_LIVES, index % 7 << 4 | index % 4)
         picture, truth = game.step(frames=2), game.truth()
-        assert reader.read(distort(picture)) == (score, min(truth.lives, 3), index % 7)
+        assert reader.read(distort(picture)) == Panel(score, min(truth.lives, 3), index % 7)
 
 
 def test_the_tracker_agrees_with_ram_on_all_four_mazes():

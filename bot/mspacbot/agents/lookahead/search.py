@@ -1,7 +1,7 @@
 """A beam search over her routes, each with its own forecast of the ghosts, since they react to her.
 
-All kernels stand in this one file, for the sake of numba's cache. It does not notice a change to
-the constants in records.py: touch this file after one.
+All kernels stand in this one file, because numba's cache goes by its text alone. So a change to
+the constants in records.py needs a change here too, or the old ones stay compiled in.
 """
 
 import numpy as np
