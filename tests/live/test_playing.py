@@ -66,7 +66,8 @@ def test_a_running_game_by_title_region_and_profile(desktop, tmp_path):
         [box.left, box.top + 22, 640, 420], abs=2
     )
     region = ",".join(map(str, box))
-    for way in (["--attach", "stella"], ["--region", region], ["--profile", tmp_path / "stella.json"]):
+    title = "ms.\N{NO-BREAK SPACE}pac-man "
+    for way in (["--attach", title], ["--region", region], ["--profile", tmp_path / "stella.json"]):
         (game,) = lines("play", *way, "--speed", 2, "--games", 1, "--frames", 420, env=os.environ)
         assert game["score"] > 0
     assert stella.poll() is None

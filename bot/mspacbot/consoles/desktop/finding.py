@@ -65,6 +65,11 @@ def _choose(screen: Screen, windows: Windows, candidates: list[Window]) -> Windo
     return showing[0] if showing else None
 
 
+def _in_title(part: str, title: str) -> bool:
+    """Case and spacing do not count: a no-break space looks like any other."""
+    return " ".join(part.casefold().split()) in " ".join(title.casefold().split())
+
+
 def _titled(windows: Windows, suits: Callable[[str], object]) -> list[Window]:
     """Never the bot's own terminal, whose title may quote the command line."""
     own = {parent.pid for parent in psutil.Process().parents()}
@@ -85,10 +90,10 @@ def find_running(
         with suppress(GameNotFound):
             found = screen.locate(Box(left - width // 8, top - height // 8, width * 5 // 4, height * 5 // 4))
             there = _window_at(windows, found.viewport.box)
-            if (profile.title or "").casefold() in there.title.casefold():
+            if _in_title(profile.title or "", there.title):
                 return there, found
-    if title := settings.title or (profile and profile.title):
-        candidates = _titled(windows, lambda whole: title.casefold() in whole.casefold())
+    if title := (settings.title or (profile and profile.title) or "").strip():
+        candidates = _titled(windows, lambda whole: _in_title(title, whole))
         if window := _choose(screen, windows, candidates):
             return window, None
         titles = (
