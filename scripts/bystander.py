@@ -30,7 +30,7 @@ class Bystander:
         self.server.sync()
         self._windows, self.known_as = desktop.windows, desktop.window_titled("notes on")
         self._press_times: list[int] = []
-        self._focused_at = 0
+        self._counting_from = 0
 
     def _read_events(self) -> int:
         """Returns the server's time, in milliseconds."""
@@ -47,12 +47,18 @@ class Bystander:
 
     def take_focus(self) -> None:
         bring_to_front(self._windows, self.known_as)
-        self._focused_at = self._read_events()
+        self.start_counting()
+
+    def start_counting(self) -> None:
+        self._counting_from = self._read_events()
+
+    def press_times(self) -> list[int]:
+        """In milliseconds since it last took the focus or started counting."""
+        self._read_events()
+        return [when - self._counting_from for when in self._press_times if when >= self._counting_from]
 
     def presses(self, grace_ms: int = 0) -> int:
-        """Those since it last took the focus, and a grace after that."""
-        self._read_events()
-        return sum(when > self._focused_at + grace_ms for when in self._press_times)
+        return sum(when >= grace_ms for when in self.press_times())
 
     def any_key_down(self) -> bool:
         return any(self.server.query_keymap())

@@ -26,13 +26,15 @@ from x_desktop import Desktop, open_desktop
 
 EVOLVE = "--emulator stella --agent handa --params poor --games 1 --frames 1800 --generations 10000 --json"
 FAULTS = ("move", "cover", "steal focus", "kill the emulator", "load the CPU")
-GRACE_MS = 100
+GRACE_MS = 100  # a held key repeats into the next window until the bot has seen the focus go
 
 
 class Saboteur:
     def __init__(self, desktop: Desktop, person: Bystander, bot: psutil.Process) -> None:
         self._desktop, self._person, self._bot, self.dice = desktop, person, bot, random.Random(0)
-        self.stray_keys = self.keys_left_down = self.focus_taken_back = 0
+        self.keys_left_down = self.focus_taken_back = 0
+        self.presses: list[tuple[str, int]] = []
+        """Each that the person's window got: the fault, and the milliseconds since it."""
 
     def strike(self, fault: str) -> None:
         desktop, person, seconds = self._desktop, self._person, self.dice.uniform(2, 8)
@@ -46,15 +48,16 @@ class Saboteur:
         elif fault == "steal focus":
             person.take_focus()
             time.sleep(seconds)
-            self.stray_keys += person.presses(GRACE_MS)
+            self.presses += [(fault, ms) for ms in person.press_times()]
             self.keys_left_down += person.any_key_down()
             self.focus_taken_back += not desktop.windows.has_focus(person.known_as)
             bring_to_front(desktop.windows, game)
         elif fault == "kill the emulator":
-            before = person.presses()  # the focus will fall to the person's window
-            next(child for child in self._bot.children() if child.name() == "stella").kill()
+            stella = next(child for child in self._bot.children() if child.name() == "stella")
+            person.start_counting()  # the focus will fall to the person's window
+            stella.kill()
             time.sleep(seconds)
-            self.stray_keys += person.presses() - before
+            self.presses += [(fault, ms) for ms in person.press_times()]
         else:
             hogs = [desktop.start(sys.executable, "-c", "while True: pass") for _ in range(4)]
             time.sleep(seconds)
@@ -100,7 +103,7 @@ def soak(folder: Path, minutes: float, desktop: Desktop, person: Bystander) -> d
         "ended early": ended_early,
         "games lost": len(finished - set(_games(folder))) + max(2 * generations - len(played), 0),
         "games twice": len(kept) - len(played),
-        "stray keys": saboteur.stray_keys,
+        "stray keys": sum(ms > GRACE_MS for _, ms in saboteur.presses),
         "keys left down": saboteur.keys_left_down + person.any_key_down(),
         "focus taken back": saboteur.focus_taken_back,
         "processes left": sum(map(_alive, offspring)),
@@ -112,6 +115,7 @@ def soak(folder: Path, minutes: float, desktop: Desktop, person: Bystander) -> d
         "generations": generations,
         "games": len(kept),
         **failures,
+        "presses in the other window": saboteur.presses,
         "MB at five minutes": round(at_five),
         "MB at the end": round(memory[-1][1]),
         "passed": passed,
