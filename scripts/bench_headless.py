@@ -17,6 +17,7 @@ SCORES = (
     "--agent lookahead",
     "--agent lookahead --delay 3",
     "--agent handa",
+    "--agent handa --delay 3",
     "--agent random",
     "--agent gallagher --params h3",
     "--params evolved",
