@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from mspacbot.agents.lookahead.rules import RULES
+from mspacbot.agents.lookahead.rules import RULES, TOUR
 
 SCORES = (
     "--agent lookahead",
@@ -23,6 +23,9 @@ SCORES = (
     "--params evolved",
 )
 SHORT_GAMES = "--agent lookahead --games 4 --frames 25000 --seed 100"
+SHORT_SWITCHES = (*(rule.lower() for rule in RULES if rule != TOUR), "boldness")
+LONG_GAMES = "--agent lookahead --games 6 --frames 60000 --seed 100"  # half of each is from level 8 on
+LONG_SWITCHES = ("tour", "fruit", "boldness")
 CORES = "--agent handa --games 30 --frames 10000"
 
 
@@ -41,17 +44,22 @@ def report(name: str, line: dict[str, Any]) -> None:
     print(name, json.dumps(figures | line["breakdown"]), flush=True)
 
 
+def switch_off(options: str, weights: tuple[str, ...]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        params = Path(folder, "params.json")
+        for weight in (None, *weights):
+            params.write_text(json.dumps({weight: 0} if weight else {}))
+            report(f"{options} without {weight}", bench(options, "--params", str(params)))
+
+
 def main() -> None:
     parts = sys.argv[1:] or ["scores", "rules", "cores"]
     if "scores" in parts:
         for options in SCORES:
             report(options, bench(options))
     if "rules" in parts:
-        with tempfile.TemporaryDirectory() as folder:
-            for rule in (None, *RULES):
-                params = Path(folder, "params.json")
-                params.write_text(json.dumps({rule.lower(): 0} if rule else {}))
-                report(f"without {rule}", bench(SHORT_GAMES, "--params", str(params)))
+        switch_off(SHORT_GAMES, SHORT_SWITCHES)
+        switch_off(LONG_GAMES, LONG_SWITCHES)
     if "cores" in parts:
         seconds = []
         for workers in (1, 2):

@@ -76,6 +76,23 @@ def test_without_trust_a_ghost_that_might_come_counts_as_coming():
     assert np.sum(wary) < np.sum(trusting) <= 0
 
 
+def test_a_stray_dot_is_fetched_first_once_pills_give_nothing():
+    dots = [(41.5, 163.5), *FAR_DOTS]
+    world, maze, her = situation(85.5, 163.5, RIGHT, (), dots)
+    late = world._replace(level=8), maze, her
+    assert decide(late).direction == LEFT
+    assert decide(late, tour=0).direction == RIGHT
+    assert decide((world, maze, her)).direction == RIGHT
+
+
+def test_she_takes_a_risk_with_lives_to_spare_that_she_shuns_on_her_last():
+    dots = [(x, 163.5) for x in (41.5, 49.5, 57.5, 65.5, 73.5)]
+    world, maze, her = situation(33.5, 163.5, RIGHT, ghosts((65.5, 135.5, DOWN)), dots + FAR_DOTS)
+    bold, last = ((world._replace(lives=lives), maze, her) for lives in (3, 0))
+    assert decide(bold).direction == RIGHT != decide(last).direction
+    assert decide(bold, boldness=0).direction != RIGHT
+
+
 def test_the_smallest_search_still_decides():
     assert decide(situation(73.5, 163.5, LEFT, (), FAR_DOTS), ticks=1, beam=1).direction in (LEFT, RIGHT)
     with pytest.raises(ValueError, match="beam"):

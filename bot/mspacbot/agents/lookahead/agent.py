@@ -9,6 +9,7 @@ from mspacbot.agents.lookahead import records
 from mspacbot.agents.lookahead.records import FRUIT_HABITS, HER, MOST_PHANTOMS, Records
 from mspacbot.agents.lookahead.rules import COMMIT, LURE, RULES, SEARCHED
 from mspacbot.agents.lookahead.search import BRINK_STEPS, Floats, search
+from mspacbot.agents.lookahead.tour import Tour
 from mspacbot.agents.lookahead.watching import WANDERING, TurnWatcher, corners_of, habits_table, learn
 from mspacbot.agents.parameters import Params
 from mspacbot.maze import NOWHERE, Maze, reverse
@@ -75,6 +76,7 @@ class Lookahead:
         self._watchers = {name: TurnWatcher() for name in self._rows}
         self._aims = dict.fromkeys(self._rows, WANDERING)
         self._least_food = records.MOST_FOOD
+        self._tour = Tour(maze.distance)
         lanes = lanes_of(maze)
         self._exposure = np.zeros(len(maze.points))
         self._exposure[lanes.slots["node"]] = (lanes.slots["end"] - lanes.slots["start"]) / 100
@@ -115,19 +117,25 @@ class Lookahead:
     def _vote(self, world: World, maze: Maze, pacman: Actor) -> Decision:
         params, exits = self._params, maze.exits[pacman.node]
         patient = self._patience.falling(self._hungry)
-        thrift = self._long_fright.rising(self._edition.edible_frames(world.level)) * patient
+        long_fright = self._long_fright.rising(self._edition.edible_frames(world.level))
+        thrift = long_fright * patient
         food = self._lay_food(world, thrift if params["spare"] else 0)
+        touring, tour_steps = params["tour"] and len(food) and not long_fright, 0
+        if touring:
+            order, tour_steps = self._tour.plan(pacman.node, food["node"].astype(np.int64))
+            food = food[order]
         dot = params["graze"] * (1 + params["endgame_dots"] / max(int(food["sought"].sum()), 1))
         weights = (
-            -params["avoid"] * self._edition.life_worth,
+            -params["avoid"] * self._fear(world.lives),
             dot,
             dot * params["tidy"],
             dot * params["corridor"],
             params["hunt"] / _POINTS,
-            params["fruit"] / _POINTS,
+            params["fruit"] * (params["detour"] if touring else 1) / _POINTS,
             -params["spare"] / _POINTS,
+            params["tour"],
         )
-        self._setups["weights"] = weights
+        self._setups["weights"], self._setups["tour_steps"] = weights, tour_steps
         strengths = (self._search(world, maze, pacman, food) * weights).tolist()
         votes = Inference(RULES)
         for way in exits:
@@ -141,6 +149,11 @@ class Lookahead:
         commit = params["commit"] / self._edition.life_worth  # the more risk is about, the more it wavers
         votes.add(COMMIT, [way for way in exits if way != reverse(self._direction)], commit)
         return votes.decide(exits, pacman.heading)
+
+    def _fear(self, spare_lives: int) -> float:
+        """Spare lives earn nothing, so she trades them for pace, unless the edition has made her bold."""
+        worth = self._edition.life_worth
+        return worth if worth < 1 else worth / (1 + self._params["boldness"] * spare_lives)
 
     def _lay_food(self, world: World, thrift: float) -> Records:
         dots, pills = len(world.dot_nodes), len(world.pill_nodes)

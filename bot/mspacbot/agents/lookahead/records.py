@@ -10,7 +10,7 @@ from mspacbot.model import Habits
 Record = Any
 Records = NDArray[Any]
 
-MEASURES = RISK, DOTS, RUNS, EXPOSED, PREY, FRUIT, WASTE = range(7)
+MEASURES = RISK, DOTS, RUNS, EXPOSED, PREY, FRUIT, WASTE, PROGRESS = range(8)
 """What a route is judged by. Each is a sum over its events, of which later ones count for less."""
 AIMS = 5
 """A ghost makes for one of the four corners, or for her."""
@@ -76,6 +76,7 @@ SETUP = _record(
     food_decay="f4",
     prize_decay="f4",
     closing_speed="f4",  # at which she is expected to gain on prey beyond the horizon
+    tour_steps="f4",  # to eat all the food in its order; 0 when it lies in no order
     ticks="i4",
     beam="i4",
     corners=("f4", (4, 2)),

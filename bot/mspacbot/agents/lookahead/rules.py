@@ -3,7 +3,7 @@
 from mspacbot.agents.fuzzy import Membership
 from mspacbot.agents.parameters import Parameter, ParameterSpace
 
-SEARCHED = AVOID, GRAZE, TIDY, CORRIDOR, HUNT, FRUIT, SPARE = (
+SEARCHED = AVOID, GRAZE, TIDY, CORRIDOR, HUNT, FRUIT, SPARE, TOUR = (
     "Avoid",
     "Graze",
     "Tidy",
@@ -11,6 +11,7 @@ SEARCHED = AVOID, GRAZE, TIDY, CORRIDOR, HUNT, FRUIT, SPARE = (
     "Hunt",
     "Fruit",
     "Spare",
+    "Tour",
 )
 """The rules that judge routes, in the order of the search's measures."""
 LURE, COMMIT = "Lure", "Commit"
@@ -23,7 +24,7 @@ MEMBERSHIPS = (
     Membership(SPARE, "patience", "frames since her last meal"),
 )
 
-# The defaults are what `evolve` made of the preset "untuned"; docs/lookahead.md has the command.
+# docs/lookahead.md says where the defaults come from.
 SPACE = ParameterSpace(
     (
         # A weight of 0 switches its rule off.
@@ -34,8 +35,11 @@ SPACE = ParameterSpace(
         Parameter("hunt", 3, 0, 10, step=0.4),
         Parameter("fruit", 0.599, 0, 5, step=0.2),
         Parameter("spare", 1.61, 0, 10, step=0.3),
+        Parameter("tour", 0.3, 0, 5, step=0.1),
         Parameter("lure", 0.0512, 0, 2, step=0.04),
         Parameter("commit", 0.0122, 0, 1, step=0.004),
+        Parameter("boldness", 1.7, 0, 10, step=0.4),
+        Parameter("detour", 2.5, 0, 10, step=0.4),
         Parameter("reserve", 1670, 0, 3000, step=200),
         Parameter("close_x1", 2.74, 0, 40, step=0.7),
         Parameter("close_x2", 15.8, 0, 40, step=2),
@@ -67,8 +71,11 @@ PRESETS = {
         "hunt": 2,
         "fruit": 1,
         "spare": 2,
+        "tour": 0,
         "lure": 0.1,
         "commit": 0.01,
+        "boldness": 0,
+        "detour": 1,
         "reserve": 1500,
         "close_x1": 5,
         "close_x2": 16,

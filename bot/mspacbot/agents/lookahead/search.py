@@ -16,6 +16,7 @@ from mspacbot.agents.lookahead.records import (
     HER,
     MOST_PHANTOMS,
     PREY,
+    PROGRESS,
     RISK,
     RUNS,
     WASTE,
@@ -292,6 +293,23 @@ def _hope_of_prey(
 
 
 @inner_kernel
+def _steps_to_finish(route: Record, food: Records, distance: Steps, away: Steps) -> int:
+    """Along the food in its order, of which she may take a first part backwards."""
+    first, last, steps, entry = -1, -1, 0, 30_000
+    for place in range(len(food)):
+        if not route.eaten[place]:
+            node = food[place].node
+            if first < 0:
+                first = node
+            else:
+                gap = distance[last, node]
+                steps += gap
+                entry = min(entry, away[last] + distance[first, node] - gap)
+            last = node
+    return steps + min(entry, away[last]) if first >= 0 else 0
+
+
+@inner_kernel
 def _judge(
     route: Record,
     phantoms: Records,
@@ -314,6 +332,9 @@ def _judge(
             measures[DOTS] += route.alive * np.exp(-setup.food_decay * frames)
         if route.fright > 0:
             measures[PREY] += route.alive * _hope_of_prey(route, phantoms, slots, distance, setup, frame)
+    if setup.tour_steps:
+        left = _steps_to_finish(route, food, distance, away) - route.walked
+        measures[PROGRESS] = route.alive * (setup.tour_steps - left) / 100
     for index in range(route.phantoms):
         if phantoms[index].habits == FRUIT_HABITS:
             frames = frame + away[slots[phantoms[index].slot].node] / setup.closing_speed

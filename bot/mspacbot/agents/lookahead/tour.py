@@ -1,0 +1,88 @@
+"""A short order in which to eat all that is left, kept up as she eats and is driven off her way."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.compiled import inner_kernel, kernel
+
+Indices = NDArray[np.int64]
+Steps = NDArray[np.int16]
+
+_LONGEST_RUN = 6  # meals moved in one piece
+_STRAY_STEPS = 8  # from where the tour was planned, before it is looked over again
+
+
+@inner_kernel
+def _reverse(order: Indices, first: int, last: int) -> None:
+    while first < last:
+        order[first], order[last] = order[last], order[first]
+        first, last = first + 1, last - 1
+
+
+@inner_kernel
+def _move_run(order: Indices, first: int, last: int, apart: Steps) -> bool:
+    """Put these stops, either way round, into the first gap where they cost less than they do now."""
+    before, head, tail, after = order[first - 1], order[first], order[last], order[last + 1]
+    saved = apart[before, head] + apart[tail, after] - apart[before, after]
+    for gap in range(len(order) - 1 if saved > 0 else 0):
+        left, right = order[gap], order[gap + 1]
+        onwards = apart[head, left] + apart[tail, right]
+        backwards = apart[tail, left] + apart[head, right]
+        if min(onwards, backwards) - apart[left, right] < saved and (gap < first - 1 or gap > last):
+            if onwards <= backwards:
+                _reverse(order, first, last)
+            if gap < first:
+                _reverse(order, gap + 1, first - 1)
+            else:
+                _reverse(order, last + 1, gap)
+            _reverse(order, min(first, gap + 1), max(last, gap))
+            return True
+    return False
+
+
+@inner_kernel
+def _shorten(order: Indices, apart: Steps) -> None:
+    """2-opt and Or-opt until neither gains. The first and the last of `order` stay in place."""
+    gained = True
+    while gained:
+        gained = False
+        for first in range(1, len(order) - 1):
+            for last in range(first, len(order) - 1):
+                before, head, tail, after = order[first - 1], order[first], order[last], order[last + 1]
+                if apart[before, tail] + apart[head, after] < apart[before, head] + apart[tail, after]:
+                    _reverse(order, first, last)
+                    gained = True
+                elif last - first < _LONGEST_RUN:
+                    gained |= _move_run(order, first, last, apart)
+
+
+@kernel
+def _shorter_order(path: Indices, distance: Steps) -> Indices:
+    """For the nodes of `path` after its first, as indices among them."""
+    # One more place lies next to all, since a tour may end anywhere.
+    apart = np.zeros((len(path) + 1, len(path) + 1), np.int16)
+    for one in range(len(path)):
+        for other in range(len(path)):
+            apart[one, other] = distance[path[one], path[other]]
+    order = np.arange(len(path) + 1)
+    _shorten(order, apart)
+    return order[1:-1] - 1
+
+
+class Tour:
+    def __init__(self, distance: Steps) -> None:
+        self._distance = distance
+        self._rank = np.zeros(len(distance), np.int64)
+        self._planned_for = -1, 0
+        _shorter_order(np.zeros(1, np.int64), distance)  # or numba would compile it in mid-game
+
+    def plan(self, her: int, nodes: Indices) -> tuple[Indices, int]:
+        """Indices into `nodes`, the next meal first, and the steps that it takes to eat them so."""
+        order = np.argsort(self._rank[nodes], kind="stable")
+        place, meals = self._planned_for
+        if len(nodes) != meals or self._distance[her, place] > _STRAY_STEPS:
+            order = order[_shorter_order(np.append(her, nodes[order]), self._distance)]
+            self._rank[nodes[order]] = np.arange(len(nodes))
+            self._planned_for = her, len(nodes)
+        path = np.append(her, nodes[order])
+        return order, int(self._distance[path[:-1], path[1:]].sum())
