@@ -16,6 +16,7 @@ from mspacbot.agents.lookahead.rules import RULES, TOUR
 SCORES = (
     "--agent lookahead",
     "--agent lookahead --delay 3",
+    "--params bold",
     "--agent handa",
     "--agent handa --delay 3",
     "--agent random",
@@ -23,9 +24,6 @@ SCORES = (
     "--params evolved",
 )
 SHORT_GAMES = "--agent lookahead --games 4 --frames 25000 --seed 100"
-SHORT_SWITCHES = (*(rule.lower() for rule in RULES if rule != TOUR), "boldness")
-LONG_GAMES = "--agent lookahead --games 6 --frames 60000 --seed 100"  # half of each is from level 8 on
-LONG_SWITCHES = ("tour", "fruit", "boldness")
 CORES = "--agent handa --games 30 --frames 10000"
 
 
@@ -44,12 +42,13 @@ def report(name: str, line: dict[str, Any]) -> None:
     print(name, json.dumps(figures | line["breakdown"]), flush=True)
 
 
-def switch_off(options: str, weights: tuple[str, ...]) -> None:
+def switch_off_each_rule() -> None:
     with tempfile.TemporaryDirectory() as folder:
         params = Path(folder, "params.json")
-        for weight in (None, *weights):
-            params.write_text(json.dumps({weight: 0} if weight else {}))
-            report(f"{options} without {weight}", bench(options, "--params", str(params)))
+        for rule in (None, *RULES):
+            if rule != TOUR:  # off by default, and idle on the levels that these games reach
+                params.write_text(json.dumps({rule.lower(): 0} if rule else {}))
+                report(f"without {rule}", bench(SHORT_GAMES, "--params", str(params)))
 
 
 def main() -> None:
@@ -58,8 +57,7 @@ def main() -> None:
         for options in SCORES:
             report(options, bench(options))
     if "rules" in parts:
-        switch_off(SHORT_GAMES, SHORT_SWITCHES)
-        switch_off(LONG_GAMES, LONG_SWITCHES)
+        switch_off_each_rule()
     if "cores" in parts:
         seconds = []
         for workers in (1, 2):

@@ -10,6 +10,8 @@ from mspacbot.editions.atari import ATARI
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from support import ghost_at, maze_of, situation
 
+BOLD = load_params("lookahead", "bold")
+
 
 def decide(arguments, foreseen=None, **params):
     agent = Lookahead(load_params("lookahead", params), ATARI)
@@ -80,17 +82,17 @@ def test_a_stray_dot_is_fetched_first_once_pills_give_nothing():
     dots = [(41.5, 163.5), *FAR_DOTS]
     world, maze, her = situation(85.5, 163.5, RIGHT, (), dots)
     late = world._replace(level=8), maze, her
-    assert decide(late).direction == LEFT
-    assert decide(late, tour=0).direction == RIGHT
-    assert decide((world, maze, her)).direction == RIGHT
+    assert decide(late, **BOLD).direction == LEFT
+    assert decide(late).direction == RIGHT
+    assert decide((world, maze, her), **BOLD).direction == RIGHT
 
 
 def test_she_takes_a_risk_with_lives_to_spare_that_she_shuns_on_her_last():
     dots = [(x, 163.5) for x in (41.5, 49.5, 57.5, 65.5, 73.5)]
     world, maze, her = situation(33.5, 163.5, RIGHT, ghosts((65.5, 135.5, DOWN)), dots + FAR_DOTS)
     bold, last = ((world._replace(lives=lives), maze, her) for lives in (3, 0))
-    assert decide(bold).direction == RIGHT != decide(last).direction
-    assert decide(bold, boldness=0).direction != RIGHT
+    assert decide(bold, **BOLD).direction == RIGHT != decide(last, **BOLD).direction
+    assert decide(bold).direction != RIGHT
 
 
 def test_the_smallest_search_still_decides():

@@ -35,10 +35,10 @@ SPACE = ParameterSpace(
         Parameter("hunt", 3, 0, 10, step=0.4),
         Parameter("fruit", 0.599, 0, 5, step=0.2),
         Parameter("spare", 1.61, 0, 10, step=0.3),
-        Parameter("tour", 0.3, 0, 5, step=0.1),
+        Parameter("tour", 0, 0, 5, step=0.1),
         Parameter("lure", 0.0512, 0, 2, step=0.04),
         Parameter("commit", 0.0122, 0, 1, step=0.004),
-        Parameter("boldness", 1.7, 0, 10, step=0.4),
+        Parameter("boldness", 0, 0, 10, step=0.4),
         Parameter("detour", 2.5, 0, 10, step=0.4),
         Parameter("reserve", 1670, 0, 3000, step=200),
         Parameter("close_x1", 2.74, 0, 40, step=0.7),
@@ -63,6 +63,7 @@ SPACE = ParameterSpace(
 
 PRESETS = {
     "tuned": SPACE.complete({}),
+    "bold": SPACE.complete({"tour": 0.3, "boldness": 1.7}),
     "untuned": {
         "avoid": 18,
         "graze": 0.04,
