@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from support import ROOT, without_display
+from support import FRAMES_TO_SCORE, ROOT, without_display
 
 
 def pip(*arguments):
@@ -47,7 +47,7 @@ def test_a_wheel_holds_three_packages_and_plays_with_nowhere_to_write(tmp_path):
             "--games",
             "1",
             "--frames",
-            "400",
+            str(FRAMES_TO_SCORE),
             "--json",
         ],
         **options,

@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from support import assert_refused, playing, run, wait_for, wait_until_steering
+from support import FRAMES_TO_SCORE, assert_refused, playing, run, wait_for, wait_until_steering
 
 
 def test_nothing_is_typed_without_the_focus_and_it_is_not_taken_back(desktop, bystander):
@@ -79,11 +79,11 @@ def test_evolve_plays_again_a_game_whose_emulator_was_killed(desktop, bystander,
         "--emulator",
         "stella",
         "--speed",
-        4,
+        2,
         "--games",
         1,
         "--frames",
-        1000,
+        FRAMES_TO_SCORE,
         "--generations",
         1,
         "--final-games",
@@ -96,7 +96,7 @@ def test_evolve_plays_again_a_game_whose_emulator_was_killed(desktop, bystander,
     assert bot.returncode == 0, errors
     assert "Launching it again" in errors
     games = [json.loads(line) for line in (tmp_path / "games.jsonl").read_text().splitlines()]
-    assert [(game["frames"] >= 1000, game["score"] > 0) for game in games] == [(True, True)] * 2
+    assert [(game["frames"] >= FRAMES_TO_SCORE, game["score"] > 0) for game in games] == [(True, True)] * 2
 
 
 @pytest.mark.parametrize("desktop", [True, False], ids=["openbox", "no window manager"], indirect=True)

@@ -15,7 +15,7 @@ from mspacbot.consoles.desktop import emulators
 from mspacbot.consoles.opening import open_console
 from mspacbot.errors import Fault
 from mspacbot.model import Stick
-from support import assert_refused, lines, require, run, without_display
+from support import FRAMES_TO_SCORE, assert_refused, lines, require, run, without_display
 from x_desktop import LEAN
 
 FAST = ["--agent", "random", "--speed", 4]  # a game is soon over
@@ -68,14 +68,14 @@ def test_a_running_game_by_title_region_and_profile(desktop, tmp_path):
     region = ",".join(map(str, box))
     title = "ms.\N{NO-BREAK SPACE}pac-man "
     for way in (["--attach", title], ["--region", region], ["--profile", tmp_path / "stella.json"]):
-        (game,) = lines("play", *way, "--speed", 2, "--games", 1, "--frames", 420, env=os.environ)
+        (game,) = lines("play", *way, "--speed", 2, "--games", 1, "--frames", FRAMES_TO_SCORE, env=os.environ)
         assert game["score"] > 0
     assert stella.poll() is None
 
 
 def test_play_with_no_options_and_no_display_takes_a_private_one():
     require("Xvfb")
-    done = run("play", "--frames", 400, "--games", 1, "--json")
+    done = run("play", "--frames", FRAMES_TO_SCORE, "--games", 1, "--json")
     assert "private Xvfb" in done.stderr
     assert json.loads(done.stdout)["score"] > 0
 
@@ -92,7 +92,7 @@ def test_live_evolution_on_two_private_displays(tmp_path):
         "--games",
         1,
         "--frames",
-        500,
+        FRAMES_TO_SCORE,
         "--final-games",
         0,
     ]
