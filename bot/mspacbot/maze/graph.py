@@ -44,6 +44,8 @@ class Maze:
         self.neighbours = np.array(self.beside, np.int32)
         self.exits = [[way for way in DIRECTIONS if beside[way] != NOWHERE] for beside in self.beside]
         self.is_intersection = np.array([len(ways) > 2 for ways in self.exits])
+        self.next_intersection = search.follow_corridors(self.neighbours, self.is_intersection)
+        """[node, direction] gives the first intersection that way, and the steps to it."""
         self._coordinates = np.array(self.points)
         self._nearest: dict[tuple[float, float], int] = {}
 
@@ -73,11 +75,6 @@ class Maze:
     def distance(self) -> NDArray[np.int16]:
         """Steps between every two nodes, through tunnels too."""
         return search.all_distances(self.neighbours)
-
-    @cached_property
-    def next_intersection(self) -> NDArray[np.int32]:
-        """[node, direction] gives the first intersection that way, and the steps to it."""
-        return search.follow_corridors(self.neighbours, self.is_intersection)
 
     def nearest_intersection(self, node: int) -> tuple[int, int]:
         """The closest intersection and the steps to it."""

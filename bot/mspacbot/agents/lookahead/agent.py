@@ -10,7 +10,14 @@ from mspacbot.agents.lookahead.records import FRUIT_HABITS, HER, MOST_PHANTOMS, 
 from mspacbot.agents.lookahead.rules import COMMIT, LURE, RULES, SEARCHED
 from mspacbot.agents.lookahead.search import BRINK_STEPS, Floats, search
 from mspacbot.agents.lookahead.tour import Tour
-from mspacbot.agents.lookahead.watching import WANDERING, TurnWatcher, corners_of, habits_table, learn
+from mspacbot.agents.lookahead.watching import (
+    WANDERING,
+    TurnWatcher,
+    compile_learning,
+    corners_of,
+    habits_table,
+    learn,
+)
 from mspacbot.agents.parameters import Params
 from mspacbot.maze import NOWHERE, Maze, reverse
 from mspacbot.maze.lanes import lanes_of
@@ -83,6 +90,7 @@ class Lookahead:
         pace = edition.pace(level)
         setup["speed"], setup["dot_steps"] = pace.clear, pace.dot_frames * pace.clear
         setup["edible_speed"], setup["corners"] = pace.edible, corners_of(edition, maze)
+        compile_learning(maze, self._habits[0], setup["corners"])
         setup["run_steps"] = edition.dot_gap
         setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
         for name in ("close_x1", "close_x2", "ticks", "beam"):

@@ -69,6 +69,11 @@ def corners_of(edition: Edition, maze: Maze) -> Floats:
     return np.array(np.divide(edition.corners, maze.step_size), np.float32)
 
 
+def compile_learning(maze: Maze, habits: Record, corners: Floats) -> None:
+    """Or numba would do so at a ghost's first turn, in mid-game."""
+    weigh_exits(lanes_of(maze).slots, 0, WANDERING, habits, 0, -1, corners, np.zeros((3, AIMS), np.float32))
+
+
 def learn(aims: Floats, turn: Turn, maze: Maze, habits: Record, corners: Floats) -> tuple[Floats, Floats]:
     """The aims after a turn, and the chance that each exit had before it."""
     odds = np.zeros((3, AIMS), np.float32)

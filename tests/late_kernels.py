@@ -1,0 +1,41 @@
+"""Print the kernels that play needs and `warm_up` left out. Only a fresh process can tell.
+
+PYTHONPATH=scripts python tests/late_kernels.py AGENT
+"""
+
+import gc
+import sys
+
+from numba.core.dispatcher import Dispatcher
+
+from drawn_arcade import draw
+from mspacbot import Bot
+from mspacbot.agents import load_params
+from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.consoles.recording import Recording
+from mspacbot.games.players import Player, warm_up
+from support import CLIPS
+
+
+def loaded():
+    kernels = (each for each in gc.get_objects() if isinstance(each, Dispatcher))
+    return {(kernel.__name__, signature) for kernel in kernels for signature in kernel.signatures}
+
+
+def atari_pictures():
+    return (picture for clip in ("pill_and_ghosts", "death") for picture, _ in Recording(CLIPS / clip))
+
+
+def arcade_pictures():
+    return (draw(ghosts=[(look, (x, 115))]) for look in ("red", "edible") for x in range(111, 75, -2))
+
+
+if __name__ == "__main__":
+    agent = sys.argv[1]
+    for edition, pictures in (("atari", atari_pictures()), ("arcade", arcade_pictures())):
+        warm_up(Player(agent, load_params(agent, None)), ConsoleSettings(edition=edition))
+        before, bot = loaded(), Bot(agent, edition)
+        for picture in pictures:
+            bot.act(picture)
+        for name, _ in loaded() - before:
+            print(edition, name)
