@@ -84,6 +84,13 @@ def test_bench_compares_two_agents_on_the_same_seeds():
     assert alone["scores"] == other["scores"]
 
 
+def test_bench_tells_two_players_of_one_agent_apart():
+    done = run(
+        "bench", "--params", "poor", "--versus-params", "hand", "--games", 1, "--frames", 50, "--workers", 1
+    )
+    assert done.stdout.count("first") == done.stdout.count(", second") == 2
+
+
 def test_gallagher_plays_the_cartridge_with_one_ghost(tmp_path):
     (game,) = lines(
         "play",

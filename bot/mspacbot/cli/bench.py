@@ -39,15 +39,20 @@ def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[st
     }
 
 
+def _labels(players: list[Player]) -> list[str]:
+    agents = [player.agent for player in players]
+    return agents if len(set(agents)) == len(agents) else [f"{agents[0]}, first", f"{agents[1]}, second"]
+
+
 def _table(players: list[Player], results: list[list[GameResult]], fitness: str) -> Table:
     measures = [] if fitness == "score" else [fitness]
     table = Table(
         "Agent", "Games", "Mean score", "Median", "Best", "Cut short", *(f"Mean {name}" for name in measures)
     )
-    for player, games in zip(players, results, strict=True):
+    for label, games in zip(_labels(players), results, strict=True):
         scores = summarise([game.score for game in games])
         table.add_row(
-            player.agent,
+            label,
             str(len(games)),
             number(scores.mean) + interval(scores, len(games)),
             number(scores.median),
@@ -59,7 +64,7 @@ def _table(players: list[Player], results: list[list[GameResult]], fitness: str)
 
 
 def _breakdown_table(players: list[Player], totals: list[Totals]) -> Table:
-    table = Table("Breakdown", *(Column(player.agent, justify="right") for player in players))
+    table = Table("Breakdown", *(Column(label, justify="right") for label in _labels(players)))
     for source in SOURCES:
         table.add_row(f"Points a game from {source}", *(f"{each.points[source]:,.0f}" for each in totals))
     table.add_row("Points in 10,000 frames", *(f"{each.points_per_10k_frames:,.0f}" for each in totals))
