@@ -1,118 +1,75 @@
 """Carry the ghosts through flicker, and follow who is edible and for how long."""
 
-from collections.abc import Iterable
-
 from mspacbot.editions.atari import facts
 from mspacbot.editions.atari.board import PEN
-from mspacbot.maze import NOWHERE, Maze
-from mspacbot.model import Ghost, Look, Sprite
+from mspacbot.maze import Maze
+from mspacbot.model import Look, Sprite
+from mspacbot.tracking.ghosts import Coasting, GhostTrack, GhostTracker, Pen
 from mspacbot.tracking.tracks import Track, separation
 
 _LONGEST_FLICKER = 12  # frames
 _AFTERGLOW = 4  # frames for which phosphor or blending may still show a ghost's old look
-_PEN_DRIFT_FRAMES = 4
 _FORGOTTEN = 90  # frames unseen, after which a ghost is not in this game
+_PEN = Pen(facts.PEN_DOOR, *PEN)
+_COASTING = Coasting(after=1, at_most=_LONGEST_FLICKER, in_pen=4)
 
 
-class _GhostTrack(Track):
-    def __init__(self, x: float, y: float, node: int) -> None:
-        super().__init__(x, y, node, turnabout=2)
-        self.edible = self.flashing = self.eaten = False
-        self.since_change = _AFTERGLOW
-        self.drift = (0.0, 0.0)  # pixels a frame, while in the pen
-        self.coasting = 0  # frames of play since it was seen
-
-    def become(self, *, edible: bool = False, eaten: bool = False) -> None:
-        if (edible, eaten) != (self.edible, self.eaten):
-            self.edible, self.eaten, self.flashing, self.since_change = edible, eaten, False, 0
-
-
-class GhostTracker:
+class FlickeringGhosts(GhostTracker):
     def __init__(self, maze: Maze) -> None:
-        self._maze = maze
-        self._door = maze.node_at(*facts.PEN_DOOR)
-        self._tracks: dict[str, _GhostTrack] = {}
+        super().__init__(maze, _PEN, _COASTING)
         self._since_blue = _FORGOTTEN
         self._watched = self._frightened_at = 0
-        self.edible_frames = 0
-        self.moved = False
-        """Whether this frame showed any ghost in a new place."""
 
     def send_home(self) -> None:
         """At the start of a life, ghosts that flicker has not yet shown are at home too."""
         names = self._tracks if self._watched > _LONGEST_FLICKER else ()
-        starts = facts.GHOST_STARTS
-        self._tracks = {name: _GhostTrack(*starts[name], self._door) for name in names}
+        self._tracks = {name: GhostTrack(*facts.GHOST_STARTS[name], self._door) for name in names}
         self.edible_frames = 0
 
-    def frighten(self, frames: int) -> None:
+    def make_edible(self, frames: int) -> None:
         self.edible_frames, self._since_blue, self._frightened_at = frames, 0, self._watched
         for track in self._tracks.values():
             if not track.eaten or self._in_pen(track):
-                track.become(edible=True)
-                track.flashing = False
+                track.take_look(Look.EDIBLE)
                 track.turn_about(self._maze)
 
-    def eat_nearest(self, x: float, y: float) -> bool:
-        """Mark the edible ghost that touches this place as eaten, if there is one."""
-        for track in self._by_distance((track for track in self._tracks.values() if track.edible), x, y)[:1]:
-            if separation(self._maze, track.x, track.y, x, y) <= 14:
-                track.become(eaten=True)
-                return True
-        return False
+    def frames_since_any_seen(self) -> int:
+        return min((track.unseen for track in self._tracks.values()), default=self._watched)
 
-    def update(self, sprites: list[Sprite], elapsed: int, frames_of_play: int, full_fright: int) -> None:
-        self.moved = False
+    def update(self, sprites: list[Sprite], elapsed: int, frames_of_play: int, edible_time: int) -> None:
+        self._begin_frame(elapsed, frames_of_play)
         self._watched += elapsed
         self._since_blue += elapsed
-        for track in self._tracks.values():
-            track.unseen += elapsed
-            track.since_change += elapsed
-            track.coasting += frames_of_play
         for sprite in sprites:
             if sprite.look is Look.GHOST or sprite.look is Look.EYES:
                 self._see_colour(sprite)
         if blues := [
             sprite for sprite in sprites if sprite.look is Look.EDIBLE or sprite.look is Look.FLASHING
         ]:
-            self._see_blues(blues, full_fright)
+            self._see_blues(blues, edible_time)
         if self.edible_frames:
             self.edible_frames = max(self.edible_frames - frames_of_play, 1)
             if self.edible_frames == 1 and self._since_blue > _AFTERGLOW:
-                self._calm()
+                self._end_edible_time()
         if frames_of_play and any(track.coasting > _FORGOTTEN for track in self._tracks.values()):
             self._tracks = {
                 name: track for name, track in self._tracks.items() if track.coasting <= _FORGOTTEN
             }
 
-    def _calm(self) -> None:
-        self.edible_frames = 0
-        for track in self._tracks.values():
-            if track.edible:
-                track.become()
-
-    def _gap(self, track: Track, sprite: Sprite) -> float:
-        return separation(self._maze, track.x, track.y, sprite.x, sprite.y)
+    def _speed(self, name: str, track: GhostTrack) -> float:
+        if track.eaten:
+            return facts.EYES_SPEED
+        return facts.EDIBLE_SPEED if track.edible else facts.GHOST_SPEEDS[name]
 
     def _within_reach(self, track: Track, sprite: Sprite) -> bool:
         return self._gap(track, sprite) <= 5 + 1.3 * track.unseen
 
-    def _by_distance(self, tracks: Iterable[_GhostTrack], x: float, y: float) -> list[_GhostTrack]:
-        return sorted(tracks, key=lambda track: separation(self._maze, track.x, track.y, x, y))
-
-    def _add(self, name: str, sprite: Sprite) -> _GhostTrack:
-        self._tracks[name] = _GhostTrack(sprite.x, sprite.y, self._maze.node_at(sprite.x, sprite.y))
-        self._tracks[name].unseen = 1
-        return self._tracks[name]
-
-    def _observe(self, track: _GhostTrack, sprite: Sprite) -> None:
+    def _observe(self, track: GhostTrack, sprite: Sprite) -> None:
         if track.coasting > 1 or sprite.x != track.x or sprite.y != track.y:
             frames = max(track.coasting, 2)  # sprites move every second frame
-            near = self._within_reach(track, sprite) and self._in_pen(track)
+            near = self._in_pen(track) and self._within_reach(track, sprite)
             track.drift = ((sprite.x - track.x) / frames, (sprite.y - track.y) / frames) if near else (0, 0)
-        track.observe(self._maze, sprite)
-        track.coasting = 0
-        self.moved |= track.moved
+        super()._observe(track, sprite)
 
     def _see_colour(self, sprite: Sprite) -> None:
         eyes = sprite.look is Look.EYES
@@ -137,88 +94,62 @@ class GhostTracker:
         elif track.edible and (sprite.clear or self.edible_frames < facts.FLASHING_FRAMES):
             track.become()
             if not self._in_pen(track):
-                self._calm()  # they all recover together
+                self._end_edible_time()
         elif track.eaten and (sprite.clear or self._in_pen(track)) and track.since_change > _AFTERGLOW:
             track.become()
 
-    def _identify(self, sprite: Sprite, track: _GhostTrack) -> _GhostTrack:
-        """Edible ghosts look alike and may have been mixed up; a colour puts that right."""
+    def _identify(self, sprite: Sprite, track: GhostTrack) -> GhostTrack:
+        """The track that this colour belongs to, which may have gone under another name while edible."""
         if self._gap(track, sprite) > 3:
             for name, other in self._tracks.items():
                 mistakable = other.edible or other.since_change < 40
                 nearer = self._gap(other, sprite) + 2 < self._gap(track, sprite)
                 if mistakable and nearer and other.unseen and self._within_reach(other, sprite):
-                    self._tracks[name], self._tracks[sprite.colour] = track, other
+                    self._swap_names(name, sprite.colour)
                     track = other
         return track
 
-    def _see_blues(self, sprites: list[Sprite], full_fright: int) -> None:
+    def _see_blues(self, sprites: list[Sprite], edible_time: int) -> None:
         if not self.edible_frames:
-            # Two blended ghosts can pass for a faint white one, so it takes a clear one to start a fright.
-            calmed = any(track.since_change < _AFTERGLOW for track in self._tracks.values())
-            if calmed or not any(sprite.clear for sprite in sprites):
+            # Two blended ghosts can pass for a faint white one, so it takes a clear one to tell of a pill.
+            recovered = any(track.since_change < _AFTERGLOW for track in self._tracks.values())
+            if recovered or not any(sprite.clear for sprite in sprites):
                 return
-            self.frighten(full_fright)
+            self.make_edible(edible_time)
         self._since_blue = 0
         settled = self._watched - self._frightened_at > _AFTERGLOW or self._watched <= _AFTERGLOW
         flashing = settled and any(sprite.look is Look.FLASHING and sprite.clear for sprite in sprites)
         if flashing:
             self.edible_frames = min(self.edible_frames, facts.FLASHING_FRAMES)
-        left = self._pair(sprites)
-        for sprite in (sprite for sprite in left if sprite.clear):
-            lost = [track for track in self._tracks.values() if track.unseen > _LONGEST_FLICKER // 2]
-            unnamed = [name for name in facts.GHOST_STARTS if name not in self._tracks]
-            if unnamed or lost:
-                track = max(lost, key=lambda track: track.unseen) if lost else self._add(unnamed[-1], sprite)
-                track.become(edible=True)
-                self._observe(track, sprite)
+        pairs = self._pair(sorted(self._tracks), sprites)
+        for name, sprite in pairs.items():
+            self._observe_edible(self._tracks[name], sprite)
+        for sprite in sprites:
+            if sprite.clear and sprite not in pairs.values():
+                self._adopt(sprite)
         if flashing:
             for track in self._tracks.values():
                 track.flashing = track.edible
 
-    def _pair(self, sprites: list[Sprite]) -> list[Sprite]:
-        """Give each sprite to the ghost expected nearest to it. Returns those that nobody could be."""
-        pairs = []
-        for name, track in self._tracks.items():
-            if track.unseen and not (track.eaten and track.since_change < _AFTERGLOW):
-                ghost = self._ghost(name, track)
-                for index, sprite in enumerate(sprites):
-                    if self._within_reach(track, sprite) and (track.edible or sprite.clear):
-                        miss = separation(self._maze, ghost.x, ghost.y, sprite.x, sprite.y)
-                        # Ghosts take turns, so of two in one place this is the one seen longer ago.
-                        pairs.append((miss - 0.3 * track.unseen + (0 if track.edible else 8), index, name))
-        left = dict(enumerate(sprites))
-        for _, index, name in sorted(pairs):
-            if index in left and (track := self._tracks[name]).unseen:
-                track.become(edible=True)
-                self._observe(track, left.pop(index))
-        return list(left.values())
+    def _pairing_cost(self, name: str, sprite: Sprite) -> float | None:
+        track = self._tracks[name]
+        if not track.unseen or (track.eaten and track.since_change < _AFTERGLOW):
+            return None
+        if not ((track.edible or sprite.clear) and self._within_reach(track, sprite)):
+            return None
+        expected = self._estimate(name, track)
+        miss = separation(self._maze, expected.x, expected.y, sprite.x, sprite.y)
+        # Ghosts take turns, so of two in one place this is the one seen longer ago.
+        return miss - 0.3 * track.unseen + (0 if track.edible else 8)
 
-    def _in_pen(self, track: Track) -> bool:
-        left, top, right, bottom = PEN
-        return left < track.x < right and top < track.y < bottom
+    def _adopt(self, sprite: Sprite) -> None:
+        """A blue sprite that no ghost could have reached is one that was lost, or has never been seen."""
+        lost = [track for track in self._tracks.values() if track.unseen > _LONGEST_FLICKER // 2]
+        if lost:
+            self._observe_edible(max(lost, key=lambda track: track.unseen), sprite)
+        elif unnamed := [name for name in facts.GHOST_STARTS if name not in self._tracks]:
+            self._observe_edible(self._add(unnamed[-1], sprite), sprite)
 
-    def _ghost(self, name: str, track: _GhostTrack) -> Ghost:
-        speed = facts.EDIBLE_SPEED if track.edible else facts.GHOST_SPEEDS[name]
-        speed = facts.EYES_SPEED if track.eaten else speed
-        x, y, node, heading, in_pen = track.x, track.y, track.node, track.heading, self._in_pen(track)
-        beyond = 0
-        if in_pen:
-            node, heading = self._door, NOWHERE
-            # The pen has no corridors to follow, and its ghosts turn often: trust the drift only a little.
-            ahead = min(track.coasting, _PEN_DRIFT_FRAMES)
-            x, y = x + track.drift[0] * ahead, y + track.drift[1] * ahead
-        elif track.coasting > 1 and heading != NOWHERE:
-            node, heading, beyond = self._maze.coast(
-                node, heading, int(min(track.coasting, _LONGEST_FLICKER) * speed)
-            )
-            x, y = self._maze.points[node]
-        return Ghost(
-            x, y, node, heading, name, track.edible, track.flashing, track.eaten, in_pen, speed, beyond
-        )
-
-    def ghosts(self) -> tuple[Ghost, ...]:
-        return tuple([self._ghost(name, track) for name, track in self._tracks.items()])
-
-    def frames_since_any_seen(self) -> int:
-        return min((track.unseen for track in self._tracks.values()), default=self._watched)
+    def _observe_edible(self, track: GhostTrack, sprite: Sprite) -> None:
+        track.become(edible=True)
+        self._observe(track, sprite)

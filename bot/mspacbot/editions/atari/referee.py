@@ -1,71 +1,52 @@
-"""Follow the phases of a game, and tell a game from the demo."""
+"""The cartridge's signs of its phases, and of the demo, one frame of which looks just like the last life."""
 
-from typing import NamedTuple
+from mspacbot.model import Phase, Scene, Sighting
+from mspacbot.tracking.referee import Evidence, Referee
 
-from mspacbot.model import Panel, Phase, Scene
-
-_STILL_FRAMES = 8  # no live frame is still for this long, except the pause over an eaten ghost
 _UNPAID_DOTS = 4
 _SCORELESS_PICTURES = 120
 
 
-class Evidence(NamedTuple):
-    """What the tracker makes of a frame that shows the maze."""
-
-    at_start: bool
-    """She and every ghost in view stand where a life begins."""
-    moved: bool
-    caught: bool
-    """A dangerous ghost touches her, or the ghosts have vanished."""
-    food_left: int
-    frozen: bool
-
-
-class Referee:
+class AtariReferee(Referee):
     def __init__(self) -> None:
-        self.phase = Phase.UNREADABLE
-        self.in_game: bool | None = None
-        """None until the pictures tell: one frame of the demo looks just like the last life."""
-        self._maze_phase = Phase.PLAYING
-        self._still = self._scoreless = 0
+        super().__init__()
+        self._stage = Phase.PLAYING  # the phase, were the maze in view and the game real
+        self._scoreless = 0
         self._seen_game = False
         self._paid: tuple[int | None, int] | None = None  # the score, and the food left when it last changed
 
-    def judge_screen(self, scene: Scene, panel: Panel) -> None:
-        """For a frame without a maze."""
-        if scene is Scene.UNREADABLE:
-            self.phase = Phase.UNREADABLE
-        else:
-            self.phase = Phase.TITLE if panel.score is None else Phase.GAME_OVER
-            self._maze_phase = Phase.READY
+    def _screen_phase(self, sighting: Sighting) -> Phase:
+        phase = Phase.UNREADABLE
+        if sighting.scene is not Scene.UNREADABLE:
+            phase = Phase.TITLE if sighting.panel.score is None else Phase.GAME_OVER
+            self._stage = Phase.READY
         # A game that went out of sight, perhaps behind something black, may have ended or not.
-        lost_sight = self.phase is Phase.UNREADABLE or (self.phase is Phase.TITLE and self._seen_game)
+        lost_sight = phase is Phase.UNREADABLE or (phase is Phase.TITLE and self._seen_game)
         self.in_game = None if lost_sight and self.in_game is not False else False
         self._paid = None
+        return phase
 
-    def judge_maze(self, scene: Scene, panel: Panel, evidence: Evidence, elapsed: int) -> None:
-        self._scoreless = self._scoreless + 1 if panel.score is None else 0
-        self._judge_game(panel, evidence)
-        self._still = 0 if evidence.moved or evidence.frozen else self._still + elapsed
-        if scene is Scene.FLASHING_MAZE:
-            self._maze_phase = Phase.LEVEL_CHANGE
+    def _maze_phase(self, sighting: Sighting, evidence: Evidence) -> Phase:
+        if evidence.frozen:
+            self.still_frames = 0  # a ghost that is being eaten touches her, and nothing moves
+        if sighting.scene is Scene.FLASHING_MAZE:
+            self._stage = Phase.LEVEL_CHANGE
         elif evidence.at_start:
-            if self._maze_phase is not Phase.PLAYING or self.phase is not Phase.PLAYING or self._still > 2:
-                self._maze_phase = Phase.READY
-        elif self._maze_phase is Phase.READY or (evidence.moved and not self._settled(evidence)):
-            self._maze_phase = Phase.PLAYING
-        elif self._maze_phase is Phase.PLAYING and self._still >= _STILL_FRAMES:
-            if not evidence.food_left:
-                self._maze_phase = Phase.LEVEL_CHANGE
-            elif evidence.caught:
-                self._maze_phase = Phase.LIFE_LOST
-        self.phase = Phase.DEMO if self.in_game is False else self._maze_phase
+            if self._stage is not Phase.PLAYING or self.phase is not Phase.PLAYING or self.still_frames > 2:
+                self._stage = Phase.READY
+        elif self._stage is Phase.PLAYING:
+            self._stage = self._phase_of_play(evidence)
+        elif self._stage is Phase.READY or (evidence.moved and not self._is_dying(evidence)):
+            self._stage = Phase.PLAYING
+        return Phase.DEMO if self.in_game is False else self._stage
 
-    def _settled(self, evidence: Evidence) -> bool:
+    def _is_dying(self, evidence: Evidence) -> bool:
         """Her spin as she dies can read as a small move; it does not bring her back."""
-        return self._maze_phase is Phase.LIFE_LOST and evidence.caught
+        return self._stage is Phase.LIFE_LOST and evidence.caught
 
-    def _judge_game(self, panel: Panel, evidence: Evidence) -> None:
+    def _judge_game(self, sighting: Sighting, evidence: Evidence) -> None:
+        panel = sighting.panel
+        self._scoreless = self._scoreless + 1 if panel.score is None else 0
         if panel.lives and panel.score is not None:
             self.in_game, self._paid, self._seen_game = True, None, True
         elif panel.score is None:

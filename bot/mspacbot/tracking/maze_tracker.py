@@ -1,0 +1,80 @@
+"""All that is believed within one maze, and the World that is assembled from it."""
+
+from typing import Generic, TypeVar
+
+from mspacbot.model import Actor, Board, Ghost, Look, Phase, Sprite, World
+from mspacbot.tracking.food import FoodTracker
+from mspacbot.tracking.ghosts import GhostTracker
+from mspacbot.tracking.tracks import Track, follow, separation
+
+Ghosts = TypeVar("Ghosts", bound=GhostTracker)
+
+_FRUIT_MEMORY = 24  # frames
+_TOUCH = 12  # pixels
+_PILL_POINTS = 50
+
+
+class MazeTracker(Generic[Ghosts]):
+    """`fruit_turnabout` is the steps backwards that it takes to believe that the bouncing fruit turned."""
+
+    def __init__(self, board: Board, food: FoodTracker, ghosts: Ghosts, fruit_turnabout: int) -> None:
+        self.board, self.food, self.ghosts = board, food, ghosts
+        self._fruit_turnabout = fruit_turnabout
+        self.pacman: Track | None = None
+        self.fruit: Track | None = None
+        self.frozen_frames = 0
+
+    def follow_her_and_fruit(self, sprites: list[Sprite], frames: int) -> None:
+        best, maze = {sprite.look: sprite for sprite in reversed(sprites)}, self.board.maze
+        self.pacman = follow(maze, self.pacman, best.get(Look.PACMAN), frames, turnabout=1)
+        self.fruit = follow(maze, self.fruit, best.get(Look.FRUIT), frames, self._fruit_turnabout)
+        if self.fruit and self.fruit.unseen > _FRUIT_MEMORY:
+            self.fruit = None
+
+    def notice_pill(self, points: int, her_node: int) -> bool:
+        """Whether these points were for a pill. The score tells before the ghosts show it."""
+        return points > 0 and points % 100 >= _PILL_POINTS and self.food.eat_near(her_node, pill=True)
+
+    @property
+    def moved(self) -> bool:
+        return self.ghosts.moved or (self.pacman is not None and self.pacman.moved)
+
+    @property
+    def food_left(self) -> int:
+        return len(self.food.dots) + len(self.food.pills)
+
+    def touched(self, her: Actor | None, ghosts: tuple[Ghost, ...]) -> bool:
+        return her is not None and any(
+            ghost.dangerous and separation(self.board.maze, ghost.x, ghost.y, her.x, her.y) <= _TOUCH
+            for ghost in ghosts
+        )
+
+    def assemble_world(
+        self,
+        phase: Phase,
+        her: Actor | None,
+        ghosts: tuple[Ghost, ...],
+        *,
+        score: int,
+        lives: int,
+        level: int,
+        prize: int,
+    ) -> World:
+        food = self.food
+        return World(
+            phase=phase,
+            score=score,
+            lives=lives,
+            level=level,
+            pacman=her,
+            ghosts=ghosts,
+            fruit=self.fruit.actor() if self.fruit else None,
+            dots=food.dots,
+            pills=food.pills,
+            edible_frames=self.ghosts.edible_frames if any(ghost.edible for ghost in ghosts) else 0,
+            frozen_frames=self.frozen_frames,
+            prize=prize,
+            maze=self.board.maze,
+            dot_nodes=food.dot_nodes,
+            pill_nodes=food.pill_nodes,
+        )
