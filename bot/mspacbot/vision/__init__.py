@@ -1,1 +1,1 @@
-"""Colour segmentation and template matching that editions share."""
+"""Colour segmentation and template matching, for any game whose sprites move over a known backdrop."""

@@ -3,112 +3,142 @@
 Each such pixel votes for the colours that could have made it, at full strength or blended with
 the floor. A mask scores the votes under it, less bare floor under it and votes around it. Shape
 therefore settles what colour cannot, such as her against the orange ghost.
+
+A row of a sprite is eight pixels, so it is handled as one 64-bit **word**: a byte a pixel, with
+the leftmost lowest. Votes are kept by (y, word of the row, colour).
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.compiled import kernel, summing_kernel
+from mspacbot.compiled import inner_kernel, kernel
 
-FULL_VOTE = 100
+WIDTH, HEIGHT = 8, 10  # of every mask
+FULL_VOTE = 100  # under 128, so that no word is negative
 FAINTEST = 0.4  # the weakest blend with the floor that still counts as a colour
 RIVALRY = 45.0  # a colour loses its vote when another fits better by this much, in RGB
 STRANGE = 90.0  # or when it is itself this far off
 STRONG_VOTE = 45
+OWNING_VOTE = 30  # with more, a pixel under a matched mask is that sprite's
 LEAST_PIXELS = 10
 SPACING = 3  # every third pixel is enough to tell where to look
 MOST_CANDIDATES, MOST_SPRITES = 1500, 12
 
+_REMEMBERED_SHADES = 61
+_EVEN_BYTES = 0x00FF00FF00FF00FF
+_LOWEST_BIT = np.array([max((bits & -bits).bit_length() - 1, 0) for bits in range(256)], np.uint8)
+
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
+Words = NDArray[np.int64]
+Indices = NDArray[np.int32]
 
 
-@kernel
-def unexplained(
-    picture: Bytes, points: NDArray[np.int32], scenery: Bytes, tolerance: float
-) -> NDArray[np.int32]:
-    """Those of `points` at which `picture` differs from the picture of the scenery."""
-    kept, total = np.empty_like(points), 0
-    for point in range(len(points)):
-        x, y = np.uint32(points[point, 0]), np.uint32(points[point, 1])
-        difference = np.int32(0)
-        for channel in range(3):
-            difference += abs(np.int32(picture[y, x, channel]) - np.int32(scenery[y, x, channel]))
-        if difference > tolerance:
-            kept[total, 0], kept[total, 1] = x, y
-            total += 1
-    return kept[:total]
+def pack_masks(masks: NDArray[np.bool_]) -> Words:
+    """By (mask, row), with all the bits of a pixel set or clear."""
+    return (masks.astype(np.uint8) * 255).view(np.int64).reshape(len(masks), HEIGHT)
+
+
+def pack_lanes(lanes: NDArray[np.bool_]) -> Bytes:
+    """A bit a place, shifted so that bit x of a row is the leftmost box that covers column x."""
+    return np.packbits(np.concatenate([lanes[..., 1 - WIDTH :], lanes], axis=-1), axis=-1, bitorder="little")
+
+
+def blank_votes(colours: int, shape: tuple[int, ...]) -> Words:
+    rows, columns = shape
+    return np.zeros((rows, columns // WIDTH, colours), np.int64)
 
 
 @kernel
 def _vote(
-    picture: Bytes, points: NDArray[np.int32], scenery: Bytes, floor: Floats, inks: Floats, votes: Bytes
-) -> None:
-    """Fill `votes`, by (colour, y, x). The last of `inks` is the walls', which competes only on `scenery`."""
+    picture: Bytes, points: Indices, scenery: Bytes, floor: Floats, inks: Floats, votes: Words
+) -> tuple[Indices, Indices]:
+    """Fill `votes`, and return for each colour the points that vote strongly for it, and how many.
+
+    The last of `inks` is the walls', which competes only on `scenery`.
+    """
     count = len(inks)
-    away = inks - floor
-    lengths = (away * away).sum(axis=1) + 1
+    away, lengths = np.empty_like(inks), np.zeros(count, np.float32)
+    for ink in range(count):
+        for channel in range(3):
+            away[ink, channel] = inks[ink, channel] - floor[channel]
+            lengths[ink] += away[ink, channel] * away[ink, channel]
+        lengths[ink] += np.float32(1)
     errors, blends = np.empty(count, np.float32), np.empty(count, np.float32)
+    # Most of a sprite is one shade, which need be judged only once.
+    shades = np.full(_REMEMBERED_SHADES, -1, np.int64)
+    ballots = np.empty((_REMEMBERED_SHADES, count, 2), np.int64)  # (colour, vote), up to a vote of 0
+    strong, strong_counts = np.empty((count - 1, len(points)), np.int32), np.zeros(count - 1, np.int32)
     for point in range(len(points)):
+        # Unsigned indices spare numba a check for negative ones.
         x, y = np.uint32(points[point, 0]), np.uint32(points[point, 1])
-        red, green, blue = (
-            picture[y, x, 0] - floor[0],
-            picture[y, x, 1] - floor[1],
-            picture[y, x, 2] - floor[2],
-        )
-        if x > 0 and point > 0 and points[point - 1, 0] == x - 1 and points[point - 1, 1] == y:
-            alike = scenery[y, x] == scenery[y, x - 1]
-            for channel in range(3):
-                alike &= picture[y, x, channel] == picture[y, x - 1, channel]
-            if alike:  # most of a sprite is one colour
-                for ink in range(count - 1):
-                    votes[ink, y, x] = votes[ink, y, x - 1]
-                continue
-        best = STRANGE
-        for ink in range(count if scenery[y, x] else count - 1):
-            along = red * away[ink, 0] + green * away[ink, 1] + blue * away[ink, 2]
-            blend = min(max(along / lengths[ink], FAINTEST), 1.1)
-            squared = (
-                red * red + green * green + blue * blue - 2 * blend * along + blend * blend * lengths[ink]
+        shade = np.int64(scenery[y, x])
+        for channel in range(3):
+            shade = shade << 8 | np.int64(picture[y, x, channel])
+        slot = np.uint32(shade) % np.uint32(_REMEMBERED_SHADES)
+        if shades[slot] != shade:
+            shades[slot] = shade
+            red, green, blue = (
+                picture[y, x, 0] - floor[0],
+                picture[y, x, 1] - floor[1],
+                picture[y, x, 2] - floor[2],
             )
-            errors[ink] = np.sqrt(max(squared, 0.0)) + 20 * abs(1 - blend)
-            blends[ink] = blend
-            best = min(best, errors[ink])
-        for ink in range(count - 1):
-            share = min(1 - (errors[ink] - best) / RIVALRY, 2 - 2 * errors[ink] / STRANGE)
-            if share > 0:
-                votes[ink, y, x] = int(FULL_VOTE * share * min(0.25 + 0.8 * blends[ink], 1.0))
+            best = STRANGE
+            for ink in range(count if scenery[y, x] else count - 1):
+                along = red * away[ink, 0] + green * away[ink, 1] + blue * away[ink, 2]
+                blend = min(max(along / lengths[ink], FAINTEST), 1.1)
+                squared = (
+                    red * red + green * green + blue * blue - 2 * blend * along + blend * blend * lengths[ink]
+                )
+                errors[ink] = np.sqrt(max(squared, 0.0)) + 20 * abs(1 - blend)
+                blends[ink] = blend
+                best = min(best, errors[ink])
+            entries = 0
+            for ink in range(count - 1):
+                share = min(1 - (errors[ink] - best) / RIVALRY, 2 - 2 * errors[ink] / STRANGE)
+                vote = int(FULL_VOTE * share * min(0.25 + 0.8 * blends[ink], 1.0))
+                if vote > 0:
+                    ballots[slot, entries, 0], ballots[slot, entries, 1] = ink, vote
+                    entries += 1
+            ballots[slot, entries, 1] = 0
+        for entry in range(count):
+            colour, vote = np.uint32(ballots[slot, entry, 0]), ballots[slot, entry, 1]
+            if vote == 0:
+                break
+            votes[y, x // np.uint32(WIDTH), colour] |= vote << 8 * np.int64(x % WIDTH)
+            if vote >= STRONG_VOTE:
+                strong[colour, np.uint32(strong_counts[colour])] = point
+                strong_counts[colour] += 1
+    return strong, strong_counts
 
 
 @kernel
 def _candidates(
-    votes: Bytes, points: NDArray[np.int32], lanes: Bytes, height: int, width: int
-) -> NDArray[np.int32]:
+    points: Indices, strong: Indices, strong_counts: Indices, lanes: Bytes, counts: Bytes
+) -> Indices:
     """(colour, top, left) of the boxes in a lane that hold enough pixels of the colour."""
     found = np.empty((MOST_CANDIDATES, 3), np.int32)
-    total, (_, rows, columns) = 0, votes.shape
-    counts = np.zeros((rows, columns), np.uint8)
-    near = np.empty((rows * columns, 2), np.int16)
-    for ink in range(len(votes)):
-        boxes = 0
-        strong = [
-            point
-            for point in range(len(points))
-            if votes[ink, points[point, 1], points[point, 0]] >= STRONG_VOTE
-        ]
-        if len(strong) < LEAST_PIXELS:
+    total, columns = 0, counts.shape[1]
+    near = np.empty((counts.size + 1, 2), np.uint16)
+    for ink in range(len(strong)):
+        if strong_counts[ink] < LEAST_PIXELS:
             continue
-        lane = lanes[ink]
-        for point in strong[::SPACING]:
+        boxes = np.uint32(0)
+        for index in range(0, strong_counts[ink], SPACING):
+            point = np.uint32(strong[ink, index])
             x, y = points[point, 0], points[point, 1]
-            for row in range(max(y - height + 1, 0), y + 1):
-                for column in range(x - width + 1, x + 1):
-                    top, left = np.uint32(row), np.uint32(column + columns if column < 0 else column)
-                    if lane[top, left]:
-                        counts[top, left] += 1
-                        if counts[top, left] == 1:
-                            near[boxes, 0], near[boxes, 1] = top, left
-                            boxes += 1
+            first_byte, second_byte = np.uint32(x >> 3), np.uint32((x >> 3) + 1)
+            for row in range(max(y - HEIGHT + 1, 0), y + 1):
+                top = np.uint32(row)
+                both = np.int64(lanes[ink, top, second_byte]) << 8 | lanes[ink, top, first_byte]
+                in_lane = both >> (x & 7) & 255
+                while in_lane:
+                    column = x - WIDTH + 1 + _LOWEST_BIT[in_lane]
+                    in_lane &= in_lane - 1
+                    left = np.uint32(column + columns if column < 0 else column)
+                    near[boxes, 0], near[boxes, 1] = top, left  # kept only the first time
+                    boxes += np.uint32(counts[top, left] == 0)
+                    counts[top, left] += 1
         for box in range(boxes):
             top, left = near[box, 0], near[box, 1]
             if counts[top, left] * SPACING >= LEAST_PIXELS - SPACING + 1 and total < MOST_CANDIDATES:
@@ -118,92 +148,163 @@ def _candidates(
     return found[:total]
 
 
-@kernel
-def _weigh(votes: Bytes, bare: Bytes, ink: int, top: int, left: int, gains: Floats, width: int) -> float:
-    """Fill `gains` with what each pixel of a box is worth to a mask, and return the box's votes."""
-    columns, around = votes.shape[2], 0
-    for row in range(len(gains) // width):
-        y = np.uint32(top + row)  # unsigned indices spare numba a check for negative ones
-        for column in range(width):
-            x = np.uint32(left + column - (columns if left + column >= columns else 0))
-            vote = votes[np.uint32(ink), y, x]
-            around += vote
-            gains[np.uint32(row * width + column)] = 2 * np.int32(vote) - (FULL_VOTE if bare[y, x] else 0)
-    return around
+@inner_kernel
+def _words_under(left: int, words_in_row: int) -> tuple[np.uint32, np.uint32, np.int64]:
+    """The two words that a box's row straddles, and the bits of the first that lie before it."""
+    first = left // WIDTH
+    return (
+        np.uint32(first),
+        np.uint32(first + 1 if first + 1 < words_in_row else 0),
+        np.int64(left % WIDTH * 8),
+    )
 
 
-@summing_kernel
-def _overlap(masks: Floats, mask: int, gains: Floats) -> float:
-    total = np.float32(0)
-    for pixel in range(len(gains)):
-        total += masks[np.uint32(mask), pixel] * gains[pixel]
-    return float(total)
+@inner_kernel
+def _straddle(first: int, second: int, shift: np.int64) -> np.int64:
+    return first >> shift | second << 56 - shift << 8  # a shift by all 64 bits at once is undefined
+
+
+@inner_kernel
+def _pair_sums(word: np.int64) -> np.int64:
+    """Four 16-bit sums of two bytes each, which many rows can be added to."""
+    return (word & _EVEN_BYTES) + (word >> 8 & _EVEN_BYTES)
+
+
+@inner_kernel
+def _total(pair_sums: np.int64) -> np.int64:
+    halves = pair_sums + (pair_sums >> 32)
+    return halves + (halves >> 16) & 0xFFFF
+
+
+@inner_kernel
+def _best_mask(
+    votes: Words,
+    open_floor: Words,
+    place: tuple[int, int, int],
+    masks: Words,
+    first_mask: Words,
+    least: Words,
+    box: Words,
+) -> tuple[int, int]:
+    """Which of a colour's masks scores most at (colour, top, left), and its score: 0 if none fits."""
+    ink, top, left = np.uint32(place[0]), place[1], place[2]
+    first, second, shift = _words_under(left, votes.shape[1])
+    pair_sums = np.int64(0)
+    for row in range(HEIGHT):
+        y = np.uint32(top + row)
+        box[0, row] = _straddle(votes[y, first, ink], votes[y, second, ink], shift)
+        box[1, row] = _straddle(open_floor[y, first], open_floor[y, second], shift)
+        pair_sums += _pair_sums(box[0, row])
+    in_box, chosen, best = _total(pair_sums), 0, 0
+    for choice in range(first_mask[ink], first_mask[ink + 1]):
+        mask = np.uint32(choice)
+        if in_box < least[mask] or in_box <= best:
+            continue
+        bare = np.int64(0)
+        for row in range(HEIGHT):
+            bare += box[1, row] & masks[mask, row]
+        penalty = FULL_VOTE * _total(_pair_sums(bare))
+        if in_box - penalty < least[mask] or in_box - penalty <= best:
+            continue
+        pair_sums = np.int64(0)
+        for row in range(HEIGHT):
+            pair_sums += _pair_sums(box[0, row] & masks[mask, row])
+        under = _total(pair_sums)
+        score = int(under - penalty - (in_box - under))
+        if score >= least[mask] and score > best:
+            chosen, best = choice, score
+    return chosen, best
+
+
+@inner_kernel
+def _claim(picture: Bytes, votes: Words, place: tuple[int, int, int], mask: Words, colour: Floats) -> None:
+    """Take a sprite's pixels out of the vote, and set `colour` to their mean."""
+    ink, top, left = np.uint32(place[0]), place[1], place[2]
+    first, second, shift = _words_under(left, votes.shape[1])
+    columns, before_box = picture.shape[1], (np.int64(1) << shift) - 1
+    pixels, red, green, blue = 0, np.int64(0), np.int64(0), np.int64(0)
+    for row in range(HEIGHT):
+        y, owned = np.uint32(top + row), np.int64(0)
+        under = _straddle(votes[y, first, ink], votes[y, second, ink], shift) & mask[row]
+        for column in range(WIDTH):
+            if under >> 8 * column & 255 > OWNING_VOTE:
+                x = np.uint32(left + column - (columns if left + column >= columns else 0))
+                red, green, blue = red + picture[y, x, 0], green + picture[y, x, 1], blue + picture[y, x, 2]
+                owned |= np.int64(127) << 8 * column
+                pixels += 1
+        for other in range(votes.shape[2]):  # a pixel belongs to one sprite
+            votes[y, first, other] &= ~(owned << shift)
+            votes[y, second, other] &= ~(owned >> 56 - shift >> 8)
+        votes[y, first, ink] &= before_box
+        votes[y, second, ink] &= ~before_box
+    pixels = max(pixels, 1)
+    colour[0], colour[1], colour[2] = red / pixels, green / pixels, blue / pixels
 
 
 @kernel
 def match_sprites(
     picture: Bytes,
-    points: NDArray[np.int32],
-    bare: Bytes,
+    points: Indices,
+    open_floor: Bytes,
     scenery: Bytes,
     lanes: Bytes,
     floor: Floats,
     inks: Floats,
-    masks: Floats,
-    first_mask: NDArray[np.int64],
-    least: Floats,
-    votes: Bytes,
+    masks: Words,
+    first_mask: Words,
+    least: Words,
+    votes: Words,
+    counts: Bytes,
 ) -> Floats:
-    """Rows of (mask, left, top, score in pixels, red, green, blue), best first.
+    """Rows of (x, y of the centre, mask, score in pixels, red, green, blue), best first.
 
-    Colour `i` is matched with `masks[first_mask[i]:first_mask[i + 1]]` wherever `lanes[i]` is set.
-    The colour given is the mean under the mask. Sprites wrap round the picture's sides.
-    `votes` is working space of the shape of `lanes`, and must be all zero.
+    Colour `i` is matched with `masks[first_mask[i]:first_mask[i + 1]]` wherever `lanes[i]` is set,
+    and a mask needs a score of `least` votes. The colour given is the mean under the mask.
+    Sprites wrap round the picture's sides. `votes` and `counts`, of the picture's height and width,
+    are working space: all zero before and after.
     """
-    height, width = masks.shape[1:]
-    flat = masks.reshape(len(masks), -1)
-    _vote(picture, points, scenery, floor, inks, votes)
-    places = _candidates(votes, points, lanes, height, width)
-    gains = np.empty(height * width, np.float32)
-    scores, chosen = np.zeros(len(places), np.int64), np.zeros(len(places), np.int64)
-    stale = np.ones(len(places), np.bool_)
-    sprites = np.zeros((MOST_SPRITES, 7), np.float32)
-    columns = votes.shape[2]
-    for total in range(MOST_SPRITES):
-        for place in range(len(places)):
-            if not stale[place]:
-                continue
-            ink, top, left = places[place, 0], places[place, 1], places[place, 2]
-            around = _weigh(votes, bare, ink, top, left, gains, width)
-            scores[place] = 0
-            for mask in range(first_mask[ink], first_mask[ink + 1]):
-                if around >= least[mask] * FULL_VOTE and around > scores[place]:
-                    score = int(_overlap(flat, mask, gains) - around)
-                    if score >= least[mask] * FULL_VOTE and score > scores[place]:
-                        chosen[place], scores[place] = mask, score
-        if len(places) == 0 or scores.max() == 0:
-            return sprites[:total]
-        winner = scores.argmax()
+    strong, strong_counts = _vote(picture, points, scenery, floor, inks, votes)
+    places = _candidates(points, strong, strong_counts, lanes, counts)
+    floor_words, box = open_floor.view(np.int64), np.empty((2, HEIGHT), np.int64)
+    scores, chosen = np.empty(len(places), np.int64), np.empty(len(places), np.int64)
+    for index in range(len(places)):
+        place = places[index, 0], places[index, 1], places[index, 2]
+        chosen[index], scores[index] = _best_mask(votes, floor_words, place, masks, first_mask, least, box)
+    # Taking pixels away seldom helps a place that had no match.
+    matched = np.flatnonzero(scores)
+    places, scores, chosen = places[matched], scores[matched], chosen[matched]
+    sprites, total = np.empty((MOST_SPRITES, 7), np.float32), 0
+    while total < MOST_SPRITES:
+        winner, best = 0, 0
+        for index in range(len(places)):
+            if scores[index] > best:
+                winner, best = index, scores[index]
+        if best == 0:
+            break
         ink, top, left = places[winner, 0], places[winner, 1], places[winner, 2]
-        sprite, owned = sprites[total], 0
-        sprite[0], sprite[1], sprite[2], sprite[3] = chosen[winner], left, top, scores[winner] / FULL_VOTE
-        for row in range(height):
-            for column in range(width):
-                x, y = (left + column) % columns, top + row
-                if masks[chosen[winner], row, column] and votes[ink, y, x] > 0.3 * FULL_VOTE:
-                    owned += 1
-                    for channel in range(3):
-                        sprite[4 + channel] += picture[y, x, channel]
-                    for other in range(len(votes)):  # a pixel belongs to one sprite
-                        votes[other, y, x] = 0
-                votes[ink, y, x] = 0
-        sprite[4:] /= max(owned, 1)
-        for place in range(len(places)):
-            across = abs(places[place, 2] - left)
-            # Taking pixels away seldom helps a place that had no match.
-            stale[place] = (
-                scores[place] > 0
-                and abs(places[place, 1] - top) < height
-                and min(across, columns - across) < width
-            )
-    return sprites
+        sprite = sprites[total]
+        sprite[0], sprite[1] = (left + (WIDTH - 1) / 2) % picture.shape[1], top + (HEIGHT - 1) / 2
+        sprite[2], sprite[3] = chosen[winner], best / FULL_VOTE
+        _claim(picture, votes, (ink, top, left), masks[chosen[winner]], sprite[4:])
+        total += 1
+        for index in range(len(places)):
+            place = places[index, 0], places[index, 1], places[index, 2]
+            across = abs(place[2] - left)
+            overlaps = abs(place[1] - top) < HEIGHT and min(across, picture.shape[1] - across) < WIDTH
+            if overlaps and scores[index]:
+                chosen[index], scores[index] = _best_mask(
+                    votes, floor_words, place, masks, first_mask, least, box
+                )
+    _clear(votes, points)
+    return sprites[:total]
+
+
+@inner_kernel
+def _clear(votes: Words, points: Indices) -> None:
+    cleared = np.uint32(len(votes)), np.uint32(0)
+    for point in range(len(points)):
+        y, word = np.uint32(points[point, 1]), np.uint32(points[point, 0] // WIDTH)
+        if (y, word) != cleared:
+            cleared = y, word
+            for ink in range(votes.shape[2]):
+                votes[y, word, ink] = 0

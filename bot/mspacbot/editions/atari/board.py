@@ -28,8 +28,8 @@ class Layout:
     board: Board
     walls: NDArray[np.bool_]
     food: NDArray[np.bool_]
-    food_probes: NDArray[np.int64]
-    """For each place, the (x, y) of the 2x2 pixels at the middle of its dot or pill."""
+    food_probes: NDArray[np.uint16]
+    """A row of x and a row of y: for each place, the 2x2 pixels at the middle of its dot or pill."""
     corridor_lanes: NDArray[np.bool_]
     ghost_lanes: NDArray[np.bool_]
     fruit_lanes: NDArray[np.bool_]
@@ -93,4 +93,5 @@ def _lay_out(walls: atari.Walls) -> Layout:
     fruit = cv2.dilate(corridors.astype(np.uint8), np.ones((7, 3), np.uint8)).astype(bool)  # it bounces
     fruit[atari.MAZE_BOTTOM - SPRITE_HEIGHT :] = False
     board = Board(maze, walls.outline, tuple(places), nodes, is_pill)
-    return Layout(board, atari.wall_pixels(walls.cells), food, np.array(probes), corridors, ghosts, fruit)
+    food_probes = np.ascontiguousarray(np.transpose(probes), np.uint16)
+    return Layout(board, atari.wall_pixels(walls.cells), food, food_probes, corridors, ghosts, fruit)

@@ -10,25 +10,31 @@ _STATES = np.array([ABSENT, PRESENT, HIDDEN], np.uint8)
 
 
 def probe_food(
-    change: Picture, probes: NDArray[np.int64], level: float, sprites: NDArray[np.float64]
+    change: Picture, probes: NDArray[np.uint16], level: float, sprites: NDArray[np.float32]
 ) -> Picture:
     """PRESENT where the 2x2 pixels at a probe differ from the floor by more than `level`.
 
-    `sprites` holds x, y, x, y... of the centres of whatever may cover a probe.
+    Each row of `sprites` starts with the x and y of the centre of something that may cover a probe.
     """
-    return _probe(change, probes, level, sprites, _STATES)
+    return _probe(change, probes, int(4 * level), sprites, _STATES)
 
 
 @kernel
 def _probe(
-    change: Picture, probes: NDArray[np.int64], level: float, sprites: NDArray[np.float64], states: Picture
+    change: Picture, probes: NDArray[np.uint16], most: int, sprites: NDArray[np.float32], states: Picture
 ) -> Picture:
-    food = np.empty(len(probes), np.uint8)
-    for place in range(len(probes)):
-        x, y = probes[place, 0], probes[place, 1]
-        total = np.int32(change[y, x]) + change[y, x + 1] + change[y + 1, x] + change[y + 1, x + 1]
-        food[place] = states[1] if total > 4 * level else states[0]
-        for sprite in range(0, len(sprites), 2):
-            if abs(sprites[sprite] - x - 0.5) <= 5 and abs(sprites[sprite + 1] - y - 0.5) <= 6:
-                food[place] = states[2]
+    absent, present, hidden = states[0], states[1], states[2]
+    xs, ys = probes[0], probes[1]
+    food = np.empty(len(xs), np.uint8)
+    for place in range(len(food)):
+        x, y = xs[place], ys[place]
+        right, below = x + np.uint16(1), y + np.uint16(1)
+        total = np.int32(change[y, x]) + change[y, right] + change[below, x] + change[below, right]
+        food[place] = present if total > most else absent
+    for sprite in range(len(sprites)):
+        # Centres lie between pixels, as the middles of probes do.
+        column, row = int(sprites[sprite, 0]), int(sprites[sprite, 1])
+        for place in range(len(food)):
+            covered = (abs(np.int32(xs[place]) - column) <= 5) & (abs(np.int32(ys[place]) - row) <= 6)
+            food[place] = hidden if covered else food[place]
     return food

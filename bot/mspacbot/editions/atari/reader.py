@@ -4,18 +4,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 import mspacbot_templates
+from mspacbot.compiled import inner_kernel
 from mspacbot.editions.atari.board import Layout, layout_of
 from mspacbot.editions.atari.food import probe_food
 from mspacbot.editions.atari.panel import PanelReader
-from mspacbot.model import Look, Picture, Scene, Sighting, Sprite
-from mspacbot.vision.sprites import Backdrop, Ink, SpriteFinder
+from mspacbot.model import Look, Picture, Scene, Sighting
+from mspacbot.vision.backdrop import Backdrop
+from mspacbot.vision.sprites import Ink, SpriteFinder
 from mspacbot_calibration import Colours, atari
 from mspacbot_calibration.atari_colours import is_flashing, learn_colours
 
 _GHOSTS = ("orange", "cyan", "pink", "red")
 _FRUITS = ("cherry", "strawberry", "orange", "pretzel", "apple", "pear", "banana")
-_PROBES = np.s_[11:170:12, 2::4]  # one pixel of each wall cell, clear of dots and pills
-_FLOOR_PROBES = np.s_[11:170:12, 10::140]  # the outer corridors
+# One pixel of each wall cell, clear of dots and pills.
+_FIRST_PROBE_Y, _FIRST_PROBE_X, _CELL_HEIGHT, _CELL_WIDTH = 11, 2, 12, 4
+_PROBES = np.s_[_FIRST_PROBE_Y::_CELL_HEIGHT, _FIRST_PROBE_X::_CELL_WIDTH]
+_OUTER_CORRIDOR_XS = (10, 150)
 _SAME_COLOUR = 12
 _SETTLING_PICTURES = 6
 
@@ -26,27 +30,40 @@ class _View:
     def __init__(self, walls: atari.Walls, flashing: bool) -> None:
         self.layout = layout = layout_of(walls)
         self.scene = Scene.FLASHING_MAZE if flashing else Scene.MAZE
-        self.backdrop = Backdrop(layout.walls, layout.food, walls.background, walls.colour)
-        # Stella and MAME draw black lines over the left edge.
-        self.backdrop.full[6::12, :8] = self.backdrop.full[13::12, :8] = 0
-        self._floor_seen = b""
+        stripes = np.zeros_like(layout.walls)
+        stripes[6::12, :8] = stripes[13::12, :8] = True  # Stella and MAME draw black lines over the left edge
+        self.backdrop = Backdrop(layout.walls, layout.food, stripes, walls.background, walls.colour)
         self._solid = walls.cells.copy()
         self._solid[atari.PEN_CELLS] = False
 
-    def read_food(self, change: Picture, sprites: list[Sprite]) -> NDArray[np.uint8]:
-        covers = np.array([place for sprite in sprites for place in (sprite.x, sprite.y)])
-        return probe_food(change, self.layout.food_probes, 0.5 * self.backdrop.contrast, covers)
+    def read_food(self, sprites: NDArray[np.float32]) -> NDArray[np.uint8]:
+        return probe_food(
+            self.backdrop.change, self.layout.food_probes, 0.5 * self.backdrop.contrast, sprites
+        )
 
-    def still_fits(self, picture: Picture, change: Picture) -> bool:
+    def still_fits(self, picture: Picture) -> bool:
         """Whether the walls and colours are as they were, and no more than sprites lie in the corridors."""
-        # Brightness alone would miss a dark floor that fades in.
-        floor = picture[_FLOOR_PROBES]
-        if floor.tobytes() != self._floor_seen:
-            if np.abs(floor - self.backdrop.floor).max(axis=-1).min() >= _SAME_COLOUR:
-                return False
-            self._floor_seen = floor.tobytes()
-        moved = change[_PROBES] > int(self.backdrop.contrast * 0.17)
-        return bool(np.count_nonzero(moved & self._solid) <= 6 and np.count_nonzero(moved) <= 60)
+        backdrop = self.backdrop
+        return _fits(picture, backdrop.floor, backdrop.change, int(backdrop.contrast * 0.17), self._solid)
+
+
+@inner_kernel
+def _fits(
+    picture: Picture, floor: NDArray[np.float32], change: Picture, tolerance: int, solid: NDArray[np.bool_]
+) -> bool:
+    floor_seen, moved, moved_walls = False, 0, 0
+    for row in range(len(solid)):
+        y = _FIRST_PROBE_Y + row * _CELL_HEIGHT
+        for x in _OUTER_CORRIDOR_XS:  # brightness alone would miss a dark floor that fades in
+            alike = True
+            for channel in range(3):
+                alike &= abs(picture[y, x, channel] - floor[channel]) < _SAME_COLOUR
+            floor_seen |= alike
+        for column in range(solid.shape[1]):
+            if change[y, _FIRST_PROBE_X + column * _CELL_WIDTH] > tolerance:
+                moved += 1
+                moved_walls += solid[row, column]
+    return bool(floor_seen and moved_walls <= 6 and moved <= 60)
 
 
 def _inks(layout: Layout, prize: int) -> list[Ink]:
@@ -75,24 +92,27 @@ class AtariReader:
 
     def read(self, picture: Picture) -> Sighting:
         panel = self._panel.read(picture)
-        maze_part = picture[: atari.MAZE_BOTTOM]
+        maze_part = np.ascontiguousarray(picture[: atari.MAZE_BOTTOM])
         self._unsettled -= 1
         if self._unsettled == 0:  # the picture that the colours came from may have been fading in
             self._view, self._colours = None, {}
         view = self._view
-        if view is None or not view.still_fits(maze_part, change := view.backdrop.change(maze_part)):
+        if view is not None:
+            view.backdrop.compare(maze_part)
+        if view is None or not view.still_fits(maze_part):
             if _is_black(maze_part):
                 return Sighting(Scene.BLACK, panel)
             if (walls := atari.read_walls(picture)) is None:
                 return Sighting(Scene.UNREADABLE)
             self._learn_colours(picture, walls)
             view, self._finder = _View(walls, is_flashing(picture, walls)), None
-            self._view, change = view, view.backdrop.change(maze_part)
+            self._view = view
+            view.backdrop.compare(maze_part)
         if self._finder is None or panel.prize not in (None, self._prize):
             self._prize = self._prize if panel.prize is None else panel.prize
             self._finder = SpriteFinder(_inks(view.layout, self._prize), self._colours, view.backdrop)
-        sprites = self._finder.find(maze_part, change)
-        return Sighting(view.scene, panel, view.layout.board, sprites, view.read_food(change, sprites))
+        sprites, centres = self._finder.find(maze_part)
+        return Sighting(view.scene, panel, view.layout.board, sprites, view.read_food(centres))
 
     def _learn_colours(self, picture: Picture, walls: atari.Walls) -> None:
         def suits(background: object) -> bool:
