@@ -22,6 +22,7 @@ from mspacbot.model import Actor, Ghost, Phase, World
 
 ROOT = Path(__file__).parents[1]
 CLIPS = ROOT / "tests" / "recordings"
+RELEASED = ROOT / "tests" / "released" / "7391e0e"
 COMMAND = [sys.executable, "-m", "mspacbot"]
 # A window's frames are counted by the clock, so the cut leaves room for an emulator at a fifth of its speed.
 FRAMES_TO_SCORE = 1500

@@ -1,0 +1,124 @@
+"""What was stored with a release still opens, and what was written against one still works."""
+
+import inspect
+import json
+import shutil
+
+import pytest
+from PIL import Image
+
+import mspacbot
+from mspacbot import Bot, Phase, Stick, World
+from mspacbot_calibration.profile import read_profile
+from support import RELEASED, lines, maze_pictures, run
+
+RUNS = {
+    "run-es": "--agent handa --fitness score --games 2 --frames 700",
+    "run-cma": "--agent lookahead --optimiser cma --games 1 --frames 600 --population 4",
+    "run-pbil": "--emulator simplified --games 2 --population 5",
+}
+PLAYING = (
+    "json edition attach region emulator agent params seed delay rom private profile stop-key games seconds "
+    "frames speed sticky ghosts"
+)
+FLAGS = {
+    "play": f"{PLAYING} record show",
+    "bench": f"{PLAYING} fitness workers scheduler versus versus-params deaths",
+    "evolve": f"{PLAYING} fitness workers scheduler optimiser generations population learning-rate anneal "
+    "final-games",
+    "replay": "json edition agent params seed delay video show",
+    "calibrate": "json edition attach region image save",
+    "doctor": "json edition rom private",
+}
+
+
+def has(found, names):
+    return set(names.split()) <= set(found)
+
+
+def test_the_recording_replays_with_its_decisions():
+    frames = lines("replay", RELEASED / "recording-lookahead")
+    assert len(frames) == len((RELEASED / "recording-lookahead/steps.jsonl").read_text().splitlines())
+    assert [frame["stick"] for frame in frames] == [frame["recorded_stick"] for frame in frames]
+    last = frames[-1]
+    assert has(last, "frame rules phase score lives level pacman ghosts fruit dots pills edible_frames")
+    assert has(last["pacman"], "x y steps_to_intersection")
+    assert has(last["ghosts"][0], "x y name edible flashing eaten in_pen steps_to_intersection steps_from_her")
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_resumes_with_its_journal_untouched(tmp_path, name):
+    folder = shutil.copytree(RELEASED / name, tmp_path / name)
+    journal, best = (folder / "games.jsonl").read_bytes(), json.loads((folder / "best.json").read_text())
+    command = ["evolve", folder, *RUNS[name].split(), "--workers", 1, "--final-games", 0, "--generations"]
+    assert lines(*command, best["generation"]) == []
+    assert (folder / "games.jsonl").read_bytes() == journal
+    again = json.loads((folder / "best.json").read_text())
+    assert {name: again["params"][name] for name in best["params"]} == pytest.approx(best["params"])
+    (line,) = lines(*command, best["generation"] + 1)
+    assert has(line, "generation fitness least mean most")
+    assert (folder / "games.jsonl").read_bytes().startswith(journal + b'{"generation":%d' % line["generation"])
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_the_parameters_load(name):
+    agent = json.loads((RELEASED / name / "best.json").read_text())["agent"]
+    bot = Bot(agent, params=RELEASED / name / "best.json")
+    assert bot.act(maze_pictures()[0]) in (Stick.LEFT, Stick.RIGHT)
+
+
+def test_the_profile_loads():
+    stored, profile = json.loads((RELEASED / "profile.json").read_text()), read_profile(RELEASED / "profile.json")
+    assert (profile.edition, profile.viewport.width) == (stored["edition"], stored["viewport"]["width"])
+    assert {name: list(rgb) for name, rgb in profile.colours.items()} == stored["colours"]
+
+
+def test_the_python_names():
+    assert has(mspacbot.__all__, "Bot Phase Stick World")
+    arguments = [(each.name, each.default) for each in inspect.signature(Bot).parameters.values()]
+    assert arguments[:5] == [("agent", "handa"), ("edition", "atari"), ("params", None), ("delay", 0), ("seed", 0)]
+    assert [(stick.name, stick.value) for stick in Stick] == list(
+        zip(("NOOP", "UP", "RIGHT", "LEFT", "DOWN"), range(5), strict=True)
+    )
+    assert has(
+        Phase,
+        "ready playing life_lost level_change game_over title demo unreadable boot attract push_start "
+        "ghost_eaten intermission",
+    )
+    assert " ".join(World._fields).startswith("phase score lives level pacman ghosts fruit dots pills edible_frames")
+    bot = Bot(agent="handa", edition="atari", params={"avoid_x1": 5}, delay=None, seed=1, colours=None)
+    bot.act(frame=maze_pictures()[0], elapsed=2)
+    assert (list(bot.decision.fired), bot.measured_delay, bot.in_game) == (["Eat"], None, True)
+    bot.reset(seed=2)
+
+
+@pytest.mark.parametrize(
+    ("agent", "presets"),
+    [("lookahead", "tuned bold untuned"), ("handa", "hand evolved poor"), ("gallagher", "h1 h2 h3")],
+)
+def test_the_presets(agent, presets):
+    for preset in presets.split():
+        assert Bot(agent, params=preset).act(maze_pictures()[0]) is not Stick.NOOP
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_the_flags(command):
+    words = run(command, "--help").stdout.replace("[", " ").replace("]", " ").split()
+    assert has((word.removeprefix("--") for word in words if word.startswith("--")), FLAGS[command])
+
+
+def test_the_json_keys(tmp_path):
+    short = ["--agent", "random", "--frames", 300, "--games", 2]
+    game, _ = lines("play", "--emulator", "headless", *short)
+    assert has(game, "score level frames seed end step_ms fps delay steps levels disturbed out_of_time")
+    assert has(game["step_ms"], "p50 p99")
+    (line,) = lines("bench", *short, "--versus", "handa", "--workers", 1)
+    for side in (line, line["versus"]):
+        assert has(side, "agent games seeds scores mean median best ci95 fitness fitnesses cut_short")
+    assert has(line, "difference difference_ci95")
+    assert has(
+        line["breakdown"],
+        "points frames_per_level ghosts_per_pill deaths points_per_10k_frames deaths_per_10k_frames by_game",
+    )
+    Image.fromarray(maze_pictures()[0]).resize((320, 420)).save(tmp_path / "shot.png")
+    assert has(lines("calibrate", "--image", tmp_path / "shot.png")[0], "edition x y width height scanlines colours")
