@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from mspacbot import Bot, World
-from mspacbot.editions.arcade import ARCADE
+from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.editions.arcade.board import layout_of
 from mspacbot.model import Picture
 from mspacbot_calibration import GameNotFound, calibrate

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from mspacbot.agents.lookahead.rules import RULES, TOUR
+from mspacbot.agents.lookahead.rules import RULES
 
 SCORES = (
     "--agent lookahead",
@@ -46,7 +46,7 @@ def switch_off_each_rule() -> None:
     with tempfile.TemporaryDirectory() as folder:
         params = Path(folder, "params.json")
         for rule in (None, *RULES):
-            if rule != TOUR:  # off by default, and idle on the levels that these games reach
+            if rule != "Tour":  # off by default, and idle on the levels that these games reach
                 params.write_text(json.dumps({rule.lower(): 0} if rule else {}))
                 report(f"without {rule}", bench(SHORT_GAMES, "--params", str(params)))
 

@@ -21,15 +21,22 @@ from mspacbot import Bot, Phase
 from mspacbot.agents.lookahead.records import HABITS
 from mspacbot.agents.lookahead.watching import WANDERING, Turn, TurnWatcher, corners_of, learn
 from mspacbot.consoles.recording import Recording
-from mspacbot.editions.atari import ATARI
+from mspacbot.edition import Habits
+from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import Maze
-from mspacbot.model import Habits, World
+from mspacbot.model import World
 from mspacbot.replay import replay_recording
 from mspacbot_calibration.jsonfile import write_json
 
 OUTPUT = Path(__file__).parents[1] / "bot/mspacbot/editions/atari/ghosts.json"
 FIRST_LEVELS = (1, 2, 4, 8)
-CHANCES = ("tire", "rouse", "rouse_in_corner", "roam", "slip")
+CHANCES = (
+    "leave_chase_chance",
+    "start_chase_chance",
+    "corner_chase_chance",
+    "new_corner_chance",
+    "random_turn_chance",
+)
 PRIOR, PRIOR_WEIGHT = np.array([-2.5, -3.5, -0.5, -3.0, -3.0]), 0.2  # log odds; level 1 has few turns
 STRIDE = 20  # frames over which a speed is timed, as single steps are lost in flicker
 

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from mspacbot.agents import load_params
+from mspacbot.agents import AGENTS
+from mspacbot.agents.parameter_files import load_params
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.display.plots import draw_learning_curve, write_summaries
 from mspacbot.evolution.journal import RunSettings, claim_run
@@ -35,9 +36,9 @@ def table_2(console: ConsoleSettings, games: int, workers: Workers, frames: int 
         f"Table 2, {console.emulator}, {games} games\nvector  paper  mean   95% interval  s.d.   min    max"
     )
     for preset, published in PUBLISHED.items():
-        player = Player("gallagher", load_params("gallagher", preset))
+        player = Player(AGENTS["gallagher"], load_params("gallagher", preset))
         jobs = [Job(console, player, seed, scoring_limits(frames, math.inf)) for seed in range(games)]
-        values = [result.levels for _, result in workers(jobs)]
+        values = [result.levels for _, result in workers(enumerate(jobs))]
         summary = summarise(values)
         figures = (published, summary.mean, *summary.ci95, statistics.stdev(values), min(values), max(values))
         print(f"{preset:7}", "  ".join(f"{figure:.3f}" for figure in figures), flush=True)
@@ -60,10 +61,10 @@ def figures_4_and_5(folder: Path, generations: int, workers: Workers) -> None:
         )
         run_folder = folder / f"figure-{number}"
         with claim_run(run_folder, settings):
-            run = Run(run_folder, settings, workers)
+            run = Run(run_folder, settings, AGENTS["gallagher"], workers)
             for _ in run.evolve(generations):
                 pass
-            write_summaries(run_folder, settings, run.history, run.optimiser.best)
+            write_summaries(run_folder, settings, AGENTS["gallagher"], run.history, run.optimiser.best)
             print(f"Figure {number}: {run.history[-1]}\n{run.report(500)}", flush=True)
         draw_learning_curve(axes, run.history, settings)
         axes.set(title=f"Figure {number}: learning rate {rate}")

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from mspacbot.agents import load_params
+from mspacbot.agents import AGENTS
+from mspacbot.agents.parameter_files import load_params
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.display.plots import draw_learning_curve, write_summaries
 from mspacbot.evolution.journal import RunSettings, claim_run
@@ -45,10 +46,10 @@ def main() -> None:
                 params=params,
             )
             with claim_run(folder, settings):
-                run = Run(folder, settings, workers)
+                run = Run(folder, settings, AGENTS["handa"], workers)
                 for generation in run.evolve(options.generations or generations):
                     print(start, generation, flush=True)
-                write_summaries(folder, settings, run.history, run.optimiser.best)
+                write_summaries(folder, settings, AGENTS["handa"], run.history, run.optimiser.best)
                 print(start, run.report(options.final_games or final_games), flush=True)
             draw_learning_curve(axes, run.history, settings)
             axes.set_title(title)

@@ -11,12 +11,12 @@ from pathlib import Path
 import mss
 import numpy as np
 
-from mspacbot.consoles.cartridge import find_rom
-from mspacbot.consoles.desktop.emulators import find_program
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.private_display import private_display
 from mspacbot.consoles.desktop.windows import Window
 from mspacbot.consoles.desktop.x11 import X11Windows
+from mspacbot.consoles.emulators import find_program
+from mspacbot.editions.atari.rom import find_rom
 from mspacbot.model import Picture
 
 LEAN = "-video software -tia.zoom 2 -tia.correct_aspect 0 -uimessages 0"

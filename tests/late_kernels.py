@@ -10,10 +10,10 @@ from numba.core.dispatcher import Dispatcher
 
 from drawn_arcade import draw
 from mspacbot import Bot
-from mspacbot.agents import load_params
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.recording import Recording
-from mspacbot.games.players import Player, warm_up
+from mspacbot.games.players import choose_player
+from mspacbot.games.warm_up import warm_up
 from support import CLIPS
 
 
@@ -33,7 +33,7 @@ def arcade_pictures():
 if __name__ == "__main__":
     agent = sys.argv[1]
     for edition, pictures in (("atari", atari_pictures()), ("arcade", arcade_pictures())):
-        warm_up(Player(agent, load_params(agent, None)), ConsoleSettings(edition=edition))
+        warm_up(choose_player(agent, None), ConsoleSettings(emulator="mame", edition=edition))
         before, bot = loaded(), Bot(agent, edition)
         for picture in pictures:
             bot.act(picture)

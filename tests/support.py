@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -16,12 +16,14 @@ import numpy as np
 import pytest
 
 from ground_truth import OpenCartridge
-from mspacbot import Bot
+from mspacbot import Bot, Situation
+from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import LEFT
-from mspacbot.model import Actor, Ghost, Phase, World
+from mspacbot.model import Actor, Decision, Ghost, Phase, World
 
 ROOT = Path(__file__).parents[1]
 CLIPS = ROOT / "tests" / "recordings"
+EXAMPLES = ROOT / "docs" / "examples"
 RELEASED = ROOT / "tests" / "released" / "7391e0e"
 COMMAND = [sys.executable, "-m", "mspacbot"]
 # A window's frames are counted by the clock, so the cut leaves room for an emulator at a fifth of its speed.
@@ -85,6 +87,34 @@ def playing(*arguments):
             bot.kill()
 
 
+@contextmanager
+def cluster(folder, count):
+    """A Dask scheduler's address on loopback, and its workers' processes."""
+
+    def dask(*arguments):
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            *map(str, arguments),
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+        ]
+        process = stack.enter_context(
+            subprocess.Popen([*command, "--dashboard-address", "127.0.0.1:0"], stderr=subprocess.DEVNULL)
+        )
+        stack.callback(process.kill)
+        return process
+
+    with ExitStack() as stack:
+        contact = folder / "scheduler.json"
+        dask("scheduler", "--port", 0, "--scheduler-file", contact)
+        wait_for(lambda: contact.exists() and contact.read_text().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        yield address, [dask("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(count)]
+
+
 def hear(bot, words):
     """Read the bot's messages up to one with these words."""
     timer, heard = threading.Timer(60, bot.kill), []
@@ -126,8 +156,8 @@ def ghost_at(x, y, heading=LEFT, **state):
     return Ghost(x, y, maze_of().node_at(x, y), heading, "red", speed=0.68, **state)
 
 
-def situation(x, y, heading, ghosts=(), dots=(), pills=(), edible_frames=0):
-    """The arguments of `Agent.decide`, on the first maze."""
+def situation(x, y, heading, ghosts=(), dots=(), pills=(), **fields):
+    """On the first maze."""
     maze = maze_of()
     her = Actor(x, y, maze.node_at(x, y), heading)
     assert maze.points[her.node] == (x, y)
@@ -138,9 +168,16 @@ def situation(x, y, heading, ghosts=(), dots=(), pills=(), edible_frames=0):
         Phase.PLAYING,
         pacman=her,
         ghosts=tuple(ghosts),
-        edible_frames=edible_frames,
+        dots=tuple(dots),
+        pills=tuple(pills),
         maze=maze,
         dot_nodes=dot_nodes,
         pill_nodes=pill_nodes,
+        **fields,
     )
-    return world, maze, her
+    return Situation(world, ATARI)
+
+
+def ask(agent, situation):
+    votes = agent.decide(situation)
+    return Decision(votes.winner(situation.ways).direction, votes.strengths)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from drawn_arcade import RGB, draw
 from mspacbot import Bot, Stick
-from mspacbot.agents import owner_of
+from mspacbot.agents.parameter_files import owner_of
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.errors import BadInput
 from mspacbot.evolution.journal import Entry, Journal, RunSettings, claim_run

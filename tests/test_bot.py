@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -9,11 +10,13 @@ import pytest
 from mspacbot import Bot, Stick
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.headless import HeadlessConsole
-from mspacbot.editions.atari import ATARI
+from mspacbot.consoles.recording import Recording
+from mspacbot.delay import DelayMeter
+from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import LEFT, UP
-from mspacbot.model import Decision
-from mspacbot.pilot import DelayMeter, Pilot
-from support import maze_pictures, situation, without_display
+from mspacbot.model import STICKS
+from mspacbot.pilot import Pilot
+from support import CLIPS, EXAMPLES, maze_pictures, situation, without_display
 
 
 def test_the_bot_needs_no_display_and_no_emulator():
@@ -75,21 +78,49 @@ class TurnsUpWhenItCan:
     def __init__(self):
         self.asked_at = []
 
-    def decide(self, world, maze, pacman):
-        self.asked_at.append(pacman[:2])
-        return Decision(UP if UP in maze.exits[pacman.node] else pacman.heading, {})
+    def decide(self, situation):
+        self.asked_at.append(situation.pacman[:2])
+        return Stick.UP if Stick.UP in situation.ways else STICKS[situation.pacman.heading]
 
 
 def test_the_agent_is_asked_about_where_she_will_be():
     agent = TurnsUpWhenItCan()
     pilot = Pilot(agent, ATARI, 5, DelayMeter(2.5))
     for _ in range(8):
-        pilot.steer(situation(85.5, 163.5, LEFT)[0], 1)
+        pilot.steer(situation(85.5, 163.5, LEFT).world, 1)
     assert agent.asked_at[-1] == (81.5, 163.5)
 
 
 def test_a_turn_is_pressed_early_and_held_until_taken():
     pilot = Pilot(TurnsUpWhenItCan(), ATARI, 2, DelayMeter(2.5))
     walk = [(x + 0.5, 163.5, LEFT) for x in range(80, 64, -1)] + [(65.5, 159.5, UP)]
-    keys = [pilot.steer(situation(*place)[0], 1) for place in walk]
+    keys = [pilot.steer(situation(*place).world, 1) for place in walk]
     assert keys == [LEFT] * 10 + [UP] * 7
+
+
+@pytest.mark.parametrize("agent", ["lookahead", "gallagher", f"{EXAMPLES}/fruit_rule.py:FruitLover"])
+def test_a_bot_pickled_in_mid_game_goes_on_alike_in_another_process(agent):
+    pictures = [picture for picture, _ in Recording(CLIPS / "level_change")]
+    bot = Bot(agent)
+    for picture in pictures[:40]:
+        bot.act(picture)
+    code = """import pickle, sys
+bot, pictures = pickle.load(sys.stdin.buffer)
+pickle.dump([(bot.act(picture), bot.world[:10]) for picture in pictures], sys.stdout.buffer)"""
+    there = subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps((bot, pictures[40:])))
+    assert pickle.loads(there) == [(bot.act(picture), bot.world[:10]) for picture in pictures[40:]]
+
+
+def test_a_pickled_world_is_small_and_keeps_its_maze():
+    bot = Bot("lookahead")
+    bot.act(maze_pictures()[0])
+    assert len(pickled := pickle.dumps(bot.world)) < 10_000
+    assert pickle.loads(pickled).maze is bot.world.maze
+
+
+def test_there_is_a_decision_whenever_a_key_can_count():
+    bot, decided = Bot(), {}
+    for picture, _ in Recording(CLIPS / "death"):
+        bot.act(picture)
+        decided.setdefault(bot.world.phase, set()).add(bot.decision is not None)
+    assert decided == {"playing": {True}, "life_lost": {False}, "ready": {True}}

@@ -10,6 +10,7 @@ from mspacbot import Bot
 from mspacbot.consoles.base import ConsoleSettings, Frame
 from mspacbot.consoles.headless import HeadlessConsole
 from mspacbot.consoles.recording import Recording
+from mspacbot.games.results import Scorecard
 from mspacbot.loop import Game, Limits
 from support import CLIPS, maze_pictures
 
@@ -44,9 +45,10 @@ def clip(name):
 
 def play(console, bot=None, **limits):
     game = Game(console, bot or Bot(), 0, Limits(**limits))
-    for _ in game.steps():
-        pass
-    return game.result()
+    scorecard = Scorecard(game)
+    for step in game.steps():
+        scorecard.see(step)
+    return scorecard.result()
 
 
 @pytest.mark.parametrize("first", [200, 1000, 1760], ids=["game over", "title", "demo"])
@@ -107,7 +109,7 @@ def test_the_levels_fitness_is_equation_1():
     game = Game(console, Bot(), 0, Limits(1000))
     steps = list(game.steps())
     playing = sum(step.world.phase == "playing" for step in steps)
-    assert game.result().levels == pytest.approx(
+    assert play(console, frames=1000).levels == pytest.approx(
         1 - len(steps[-1].world.dots) / 150 + playing / 3600, abs=1e-3
     )
 
@@ -116,7 +118,7 @@ def test_a_last_life_that_stands_still_is_not_taken_for_a_dead_start_key():
     insisted = []
     console = Film(clip("last_life")[:1] * 50)
     console.press_start = lambda insist: insisted.append(insist)
-    list(itertools.islice(Game(console, Bot(), 0, Limits(whole=True)).steps(), 50))
+    list(itertools.islice(Game(console, Bot(), 0, Limits(require_start=True)).steps(), 50))
     assert insisted == [False] * 50
 
 

@@ -43,7 +43,9 @@ def test_the_recording_replays_with_its_decisions():
     last = frames[-1]
     assert has(last, "frame rules phase score lives level pacman ghosts fruit dots pills edible_frames")
     assert has(last["pacman"], "x y steps_to_intersection")
-    assert has(last["ghosts"][0], "x y name edible flashing eaten in_pen steps_to_intersection steps_from_her")
+    assert has(
+        last["ghosts"][0], "x y name edible flashing eaten in_pen steps_to_intersection steps_from_her"
+    )
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -57,7 +59,9 @@ def test_a_run_resumes_with_its_journal_untouched(tmp_path, name):
     assert {name: again["params"][name] for name in best["params"]} == pytest.approx(best["params"])
     (line,) = lines(*command, best["generation"] + 1)
     assert has(line, "generation fitness least mean most")
-    assert (folder / "games.jsonl").read_bytes().startswith(journal + b'{"generation":%d' % line["generation"])
+    assert (
+        (folder / "games.jsonl").read_bytes().startswith(journal + b'{"generation":%d' % line["generation"])
+    )
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -68,7 +72,10 @@ def test_the_parameters_load(name):
 
 
 def test_the_profile_loads():
-    stored, profile = json.loads((RELEASED / "profile.json").read_text()), read_profile(RELEASED / "profile.json")
+    stored, profile = (
+        json.loads((RELEASED / "profile.json").read_text()),
+        read_profile(RELEASED / "profile.json"),
+    )
     assert (profile.edition, profile.viewport.width) == (stored["edition"], stored["viewport"]["width"])
     assert {name: list(rgb) for name, rgb in profile.colours.items()} == stored["colours"]
 
@@ -76,7 +83,13 @@ def test_the_profile_loads():
 def test_the_python_names():
     assert has(mspacbot.__all__, "Bot Phase Stick World")
     arguments = [(each.name, each.default) for each in inspect.signature(Bot).parameters.values()]
-    assert arguments[:5] == [("agent", "handa"), ("edition", "atari"), ("params", None), ("delay", 0), ("seed", 0)]
+    assert arguments[:5] == [
+        ("agent", "handa"),
+        ("edition", "atari"),
+        ("params", None),
+        ("delay", 0),
+        ("seed", 0),
+    ]
     assert [(stick.name, stick.value) for stick in Stick] == list(
         zip(("NOOP", "UP", "RIGHT", "LEFT", "DOWN"), range(5), strict=True)
     )
@@ -85,7 +98,9 @@ def test_the_python_names():
         "ready playing life_lost level_change game_over title demo unreadable boot attract push_start "
         "ghost_eaten intermission",
     )
-    assert " ".join(World._fields).startswith("phase score lives level pacman ghosts fruit dots pills edible_frames")
+    assert " ".join(World._fields).startswith(
+        "phase score lives level pacman ghosts fruit dots pills edible_frames"
+    )
     bot = Bot(agent="handa", edition="atari", params={"avoid_x1": 5}, delay=None, seed=1, colours=None)
     bot.act(frame=maze_pictures()[0], elapsed=2)
     assert (list(bot.decision.fired), bot.measured_delay, bot.in_game) == (["Eat"], None, True)
@@ -121,4 +136,6 @@ def test_the_json_keys(tmp_path):
         "points frames_per_level ghosts_per_pill deaths points_per_10k_frames deaths_per_10k_frames by_game",
     )
     Image.fromarray(maze_pictures()[0]).resize((320, 420)).save(tmp_path / "shot.png")
-    assert has(lines("calibrate", "--image", tmp_path / "shot.png")[0], "edition x y width height scanlines colours")
+    assert has(
+        lines("calibrate", "--image", tmp_path / "shot.png")[0], "edition x y width height scanlines colours"
+    )

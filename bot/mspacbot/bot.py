@@ -2,17 +2,20 @@
 
 import numpy as np
 
-from mspacbot.agents import ParamsSource, find_agent, load_params
-from mspacbot.editions import find_edition
+from mspacbot.agents import AgentSource, resolve_agent
+from mspacbot.agents.parameter_files import ParamsSource, load_params
+from mspacbot.delay import MAX_DELAY, DelayMeter
+from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.errors import BadInput
 from mspacbot.model import STICKS, Decision, Picture, Stick, World
-from mspacbot.pilot import MAX_DELAY, DelayMeter, Pilot
+from mspacbot.pilot import Pilot
 from mspacbot_calibration import Colours
 
 
 class Bot:
     """Vision, tracking and an agent. The same pictures always give the same sticks.
 
+    `agent` is a name, "file.py:Class", a class, or an object, which `reset` leaves as it is.
     `params` is a mapping, a preset's name or a file. `delay` is the frames by which keys arrive
     later than in lock step; None measures it during play. `colours`, from a calibration, are the
     palette to start from; without them it is learnt from the first picture of the maze.
@@ -20,8 +23,8 @@ class Bot:
 
     def __init__(
         self,
-        agent: str = "handa",
-        edition: str = "atari",
+        agent: AgentSource = "handa",
+        edition: str = DEFAULT_EDITION,
         params: ParamsSource = None,
         delay: float | None = 0,
         seed: int = 0,
@@ -30,8 +33,8 @@ class Bot:
     ) -> None:
         if delay is not None and not 0 <= delay <= MAX_DELAY:
             raise BadInput(f"The delay is {delay}; make it from 0 to {MAX_DELAY} frames.")
-        self._edition, self._kind = find_edition(edition), find_agent(agent)
-        self._params = load_params(agent, params)
+        self._edition, self._kind = find_edition(edition), resolve_agent(agent)
+        self._params = load_params(self._kind, params)
         self._delay, self._seed, self._colours = delay, seed, colours or {}
         self._meter = DelayMeter(self._edition.reaction_frames)
         self.reset()
@@ -41,7 +44,7 @@ class Bot:
         self._seed = self._seed if seed is None else seed
         self._reader = self._edition.new_reader(self._colours)
         self._tracker = self._edition.new_tracker()
-        agent = self._kind.build(self._params, self._edition, self._seed)
+        agent = self._kind.build(self._params, self._seed)
         self._pilot = Pilot(agent, self._edition, self._delay, self._meter)
 
     def act(self, frame: Picture, elapsed: int = 1) -> Stick:

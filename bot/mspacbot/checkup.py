@@ -8,17 +8,18 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from ctypes.util import find_library
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Literal, NamedTuple, TypeVar
 
 from mspacbot import compiled
-from mspacbot.consoles.cartridge import find_rom, power_on
 from mspacbot.consoles.desktop import private_display, probe_window
-from mspacbot.consoles.desktop.emulators import find_program
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.keyboard import Keyboard
-from mspacbot.consoles.desktop.launching import SDL_SETTINGS, place_rom, verify_set
+from mspacbot.consoles.desktop.launching import SDL_SETTINGS
 from mspacbot.consoles.desktop.screen import Screen
 from mspacbot.consoles.desktop.windows import Windows, bring_to_front, connect, has_display, is_wayland
+from mspacbot.consoles.emulators import EMULATORS, find_program
+from mspacbot.editions import edition_of_rom, find_edition
 from mspacbot.errors import BadInput, Fault
 from mspacbot.maze import search
 
@@ -56,7 +57,7 @@ def _cache() -> Finding:
 
 
 def _emulators() -> Iterator[Finding]:
-    for name in ("stella", "mame"):
+    for name in dict.fromkeys(each.program for each in EMULATORS if each.program not in ("", sys.executable)):
         try:
             yield Finding(name, "ok", find_program(name))
         except Fault as error:
@@ -69,14 +70,12 @@ def _emulators() -> Iterator[Finding]:
 
 
 def _rom(given: str | None, edition: str | None, folder: Path) -> Finding:
+    rom = (find_edition(edition) if edition else edition_of_rom(given)).rom
+    check = next(each.check_rom for each in EMULATORS if each.machine == rom.machine and each.check_rom)
     try:
-        if edition != "arcade" and not (given or "").lower().endswith((".zip", ".7z")):
-            power_on(rom := find_rom(given))
-            return Finding("ROM", "ok", f"{rom} is the Atari cartridge, and runs.")
-        verify_set(given, place_rom("arcade", given, folder))
+        return Finding("ROM", "ok", resolve_name(check)(given, rom.place(given, folder)))
     except (BadInput, Fault) as error:
         return Finding("ROM", "failed", str(error))
-    return Finding("ROM", "ok", f"MAME accepts {given}.")
 
 
 def _own_window(windows: Windows, screen: Screen, guardian: Guardian) -> Iterator[Finding]:

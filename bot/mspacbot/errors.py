@@ -1,5 +1,9 @@
 """Errors whose message is written for the user: a cause and a cure."""
 
+import traceback
+
+_BLAME = "The bot was stopped by the agent"
+
 
 class BadInput(ValueError):
     """An argument or a file is wrong. Exit status 2."""
@@ -11,3 +15,21 @@ class Fault(RuntimeError):
 
 class GameLost(Fault):
     """A game that was running has gone. Launching it again may help."""
+
+
+class AgentFailed(RuntimeError):
+    """An agent raised in another process. The message is its traceback."""
+
+
+def blame_agent(error: BaseException, agent: str) -> None:
+    """Mark an error as the agent's, so that it is shown whole whatever its class."""
+    error.add_note(f"{_BLAME} {agent}.")
+
+
+def agent_traceback(error: BaseException) -> str | None:
+    """The traceback to show, if an agent is to blame."""
+    if isinstance(error, AgentFailed):
+        return str(error)
+    if any(note.startswith(_BLAME) for note in getattr(error, "__notes__", ())):
+        return "".join(traceback.format_exception(error))
+    return None

@@ -1,6 +1,6 @@
 """The types that pass between the stages: picture, Sighting, World, Decision, Stick."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, StrEnum, auto
 from typing import NamedTuple, Protocol
@@ -8,8 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.maze import Maze
-from mspacbot_calibration import Colours
+from mspacbot.maze import NOWHERE, Maze
 
 Picture = NDArray[np.uint8]
 Nodes = NDArray[np.int64]
@@ -25,6 +24,10 @@ class Stick(Enum):
     RIGHT = 2
     LEFT = 3
     DOWN = 4
+
+    def __init__(self, action: int) -> None:
+        self.direction = (NOWHERE, 0, 1, 3, 2)[action]
+        """As the maze numbers them, clockwise from up."""
 
 
 STICKS = (Stick.UP, Stick.RIGHT, Stick.DOWN, Stick.LEFT, Stick.NOOP)
@@ -191,11 +194,6 @@ class Decision(NamedTuple):
         return {rule: values for rule, values in named.items() if values}
 
 
-class Agent(Protocol):
-    def decide(self, world: World, maze: Maze, pacman: Actor) -> Decision:
-        """Choose one of the ways out of her node."""
-
-
 class Reader(Protocol):
     def read(self, picture: Picture) -> Sighting: ...
 
@@ -208,73 +206,3 @@ class Tracker(Protocol):
     @property
     def in_game(self) -> bool | None:
         """Whether a real game is on. None while the pictures do not tell."""
-
-
-class Habits(NamedTuple):
-    """How a ghost moves. Those from `tire` to `slip` are chances at each intersection."""
-
-    speed: float
-    tire: float
-    """It stops hunting her, and makes for a corner."""
-    rouse: float
-    """It starts to hunt, on its way to a corner."""
-    rouse_in_corner: float
-    roam: float
-    """It chooses a corner anew."""
-    slip: float
-    """It takes any exit, whatever its aim."""
-    ahead: float = 0
-    """Steps in front of her at which it aims; when she faces up, as many to the left too."""
-    mirrors: int = -1
-    """Which of the ghosts it works with: it aims as far past that place as the other is short of it."""
-    shy: float = 0
-    """Within this many steps of her, in a straight line, it makes for the last corner."""
-    grain: float = 0
-    """It aims by tiles of this many steps, and on a tie goes up, left, down or right."""
-    tunnel_pace: float = 1
-    """The share of its speed that it keeps in a tunnel."""
-    turn_back: float = 0
-    """The chance that it is just about to reverse."""
-
-
-class Pace(NamedTuple):
-    """Speeds on one level."""
-
-    average: float
-    """Hers."""
-    clear: float
-    """Hers where there are no dots, each of which costs `dot_frames`."""
-    dot_frames: float
-    edible: float
-    """An edible ghost's."""
-
-
-@dataclass(frozen=True)
-class Edition:
-    """All that is particular to one version of the game. Speeds are in maze steps a frame."""
-
-    name: str
-    size: tuple[int, int]
-    drawn_rows: int
-    """Those below stay black, and may be off the screen."""
-    frame_rate: float
-    new_reader: Callable[[Colours], Reader]
-    new_tracker: Callable[[], Tracker]
-    spare_lives: int
-    """At least, as a game begins."""
-    ghost_names: tuple[str, ...]
-    pen_door: Point
-    pace: Callable[[int], Pace]
-    """By level, as are the other functions of a number."""
-    ghost_habits: Callable[[int], Mapping[str, Habits]]
-    corners: tuple[Point, Point, Point, Point]
-    """For which ghosts make when they do not hunt, clockwise from the top left."""
-    fruit_speed: float
-    edible_frames: Callable[[int], int]
-    dot_gap: int
-    """The most steps between neighbouring dots."""
-    life_worth: float
-    """Scales the fear of death. Where every ghost hunts all the time, no route is free of risk."""
-    prize_points: tuple[int, ...]
-    reaction_frames: float
-    """From key to picture in lock step."""

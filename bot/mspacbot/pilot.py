@@ -2,58 +2,19 @@
 
 from collections import deque
 
-import numpy as np
+from mspacbot.agents.fuzzy import Votes
+from mspacbot.agents.kinds import Agent
+from mspacbot.agents.situation import Situation
+from mspacbot.delay import MAX_DELAY, DelayMeter
+from mspacbot.edition import Edition
+from mspacbot.errors import blame_agent
+from mspacbot.maze import LEFT, NOWHERE, Maze
+from mspacbot.model import Actor, Decision, Ghost, Phase, Stick, World
 
-from mspacbot.maze import LEFT, NOWHERE, Maze, reverse
-from mspacbot.model import Actor, Agent, Decision, Edition, Ghost, Phase, World
-
-MAX_DELAY = 30
 _RIM = 6  # pixels
 _FIRST_GUESS = 1.0
-_MEMORY = 0.95  # share of its votes that the delay meter keeps at each reversal
 _EARLY_STEPS = 3  # a turn is pressed this far before its corner, to allow for jitter in the delay
-
-
-class DelayMeter:
-    """Times her reversals, the one move that the game allows anywhere and at once.
-
-    A reversal gives a vote to the age of every recent press of that key. The true delay gets one
-    each time, while the other presses scatter theirs.
-    """
-
-    def __init__(self, reaction_frames: float) -> None:
-        self._reaction_frames = reaction_frames
-        self._votes = np.zeros(MAX_DELAY + 6)
-        self._presses: deque[tuple[int, int]] = deque(maxlen=16)
-        self._clock = self._reversals = 0
-        self._heading = self._key = NOWHERE
-        self.delay: float | None = None
-        """Frames beyond lock step, once two reversals have been timed."""
-
-    def see(self, world: World, elapsed: int) -> None:
-        self._clock += elapsed
-        before = self._heading
-        self._heading = world.pacman.heading if world.pacman and world.phase is Phase.PLAYING else NOWHERE
-        if world.frozen_frames:
-            self._presses.clear()
-        if self._heading == NOWHERE or self._heading != reverse(before):
-            return
-        ages = [self._clock - when for when, key in self._presses if key == self._heading]
-        if ages := [age for age in ages if 1 < age < len(self._votes)]:
-            self._votes *= _MEMORY
-            self._votes[ages] += [0.97**age for age in ages]  # steady dithering cannot tell its presses apart
-            peak = int(np.convolve(self._votes, (1, 2, 1), "same").argmax())
-            near = np.arange(max(peak - 2, 0), min(peak + 3, len(self._votes)))
-            self._reversals += 1
-            if self._reversals >= 2:
-                self.delay = max(
-                    float(np.average(near, weights=self._votes[near])) - self._reaction_frames, 0.0
-                )
-
-    def press(self, direction: int) -> None:
-        if direction != self._key:
-            self._key = direction
-            self._presses.append((self._clock, direction))
+_STEERABLE = (Phase.PLAYING, Phase.READY, Phase.GHOST_EATEN)
 
 
 class Pilot:
@@ -75,16 +36,27 @@ class Pilot:
         self._keys.extend([self._keys[-1]] * min(elapsed - 1, MAX_DELAY))
         self._meter.see(world, elapsed)
         direction, self.decision = NOWHERE, None
-        if world.phase in (Phase.PLAYING, Phase.READY, Phase.GHOST_EATEN) and world.maze and world.pacman:
+        if world.phase in _STEERABLE and world.maze and world.pacman:
             # She moves every second frame, so even lock step is a frame behind on average.
             ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
-            self.decision = self._agent.decide(ahead, world.maze, pacman)
+            self.decision = self._ask(Situation(ahead, self._edition, elapsed, seen=world))
             direction = self.decision.direction
             if self._out_of_sight(world.maze, pacman):
                 direction = pacman.heading  # a reversal could not be seen, nor allowed for
             self._meter.press(direction)
         self._keys.append(direction)
         return direction
+
+    def _ask(self, situation: Situation) -> Decision:
+        try:
+            answer = self._agent.decide(situation)
+            stick = answer.winner(situation.ways) if isinstance(answer, Votes) else answer
+            if not isinstance(stick, Stick):
+                raise TypeError(f"decide() answered {stick!r:.80}; it must return a Stick or Votes.")
+        except (Exception, SystemExit) as error:
+            blame_agent(error, type(self._agent).__qualname__)
+            raise
+        return Decision(stick.direction, answer.strengths if isinstance(answer, Votes) else {})
 
     def _out_of_sight(self, maze: Maze, pacman: Actor) -> bool:
         """Whether she is in a tunnel that goes on beyond the picture."""
@@ -95,12 +67,12 @@ class Pilot:
         frames = max(frames - world.frozen_frames, 0) if world.phase is Phase.PLAYING else 0
         node, heading = pacman.node, LEFT if pacman.heading == NOWHERE else pacman.heading
         keys = list(self._keys)[-frames:] if frames else []
-        walked, dots = 0.5, world.dot_nodes
+        walked, passed = 0.5, []
         for key in keys:
             walked += self._edition.pace(world.level).average
             while walked >= 1:
                 walked -= 1
-                dots = dots[dots != node]
+                passed.append(node)
                 node, heading = _step(maze, node, heading, key)
         # The game forgets a turn. Asking about a corner from just before it presses the turn early,
         # and the answer stays the same, and the key down, until she is round it.
@@ -113,10 +85,17 @@ class Pilot:
         her = Actor(*maze.points[node], node, heading)
         ghosts = tuple([_coast(maze, ghost, frames) for ghost in world.ghosts])
         edible_frames = world.edible_frames and max(world.edible_frames - frames, 1)
-        ahead = world._replace(
-            pacman=her, dot_nodes=dots, ghosts=ghosts, edible_frames=edible_frames, head_start=head_start
-        )
-        return ahead, her
+        ahead = world._replace(pacman=her, ghosts=ghosts, edible_frames=edible_frames, head_start=head_start)
+        return _without_dots(ahead, passed), her
+
+
+def _without_dots(world: World, nodes: list[int]) -> World:
+    for node in nodes:
+        if len(found := (world.dot_nodes == node).nonzero()[0]):
+            index = int(found[0])
+            dots = world.dots[:index] + world.dots[index + 1 :]
+            world = world._replace(dots=dots, dot_nodes=world.dot_nodes[world.dot_nodes != node])
+    return world
 
 
 def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:
@@ -131,4 +110,4 @@ def _coast(maze: Maze, ghost: Ghost, frames: int) -> Ghost:
         return ghost
     node, heading, beyond = maze.coast(ghost.node, ghost.heading, steps)
     x, y = maze.points[node]
-    return Ghost(x, y, node, heading, *ghost[4:-1], ghost.beyond + beyond)
+    return ghost._replace(x=x, y=y, node=node, heading=heading, beyond=ghost.beyond + beyond)

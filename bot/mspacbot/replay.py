@@ -23,7 +23,10 @@ def replay_recording(recording: Recording, bot: Bot) -> Replay:
     for picture, recorded in recording:
         if recorded.seed is not None:
             bot.reset(recorded.seed)
-        yield _step(bot, Frame(picture, recorded.elapsed, recorded.time)), recorded.stick
+        yield (
+            _step(bot, Frame(picture, recorded.elapsed, recorded.time))._replace(seed=recorded.seed),
+            recorded.stick,
+        )
 
 
 def replay_footage(source: Path, found: Calibration, bot: Bot) -> Replay:

@@ -1,25 +1,41 @@
-"""Find either edition in a screenshot of any size, at any zoom and aspect."""
+"""Find any edition in a screenshot of any size, at any zoom and aspect."""
 
-from mspacbot_calibration import locate_arcade, locate_atari
+from collections.abc import Collection
+from importlib import import_module
+from typing import Protocol, cast
+
 from mspacbot_calibration.errors import GameNotFound
 from mspacbot_calibration.found import Calibration
 from mspacbot_calibration.viewport import Picture
+from mspacbot_templates import EDITION_NAMES
 
-_LOCATORS = {"atari": locate_atari.locate, "arcade": locate_arcade.locate}
+
+class Locator(Protocol):
+    """What the module `locate` in an edition's folder has."""
+
+    DESCRIPTION: str
+    COLOUR_NAMES: Collection[str]
+
+    def locate(self, screenshot: Picture) -> Calibration | None:
+        """Raises `GameNotFound` if it sees the game but cannot use it."""
+
+
+def locators(edition: str | None) -> list[Locator]:
+    """Of that edition, or of all."""
+    names = [name for name in EDITION_NAMES if edition in (None, name)]
+    return [cast(Locator, import_module(f"{__package__}.{name}.locate")) for name in names]
 
 
 def calibrate(screenshot: Picture, edition: str | None = None) -> Calibration:
     """Find the game in an RGB screenshot, or raise `GameNotFound` with the reason."""
     glimpse = None
-    for name in [edition] if edition else _LOCATORS:
+    for locator in locators(edition):
         try:
-            if found := _LOCATORS[name](screenshot):
+            if found := locator.locate(screenshot):
                 return found
         except GameNotFound as error:
             glimpse = error
-    wanted = {"atari": "the Atari 2600 game", "arcade": "the arcade game"}.get(
-        edition or "", "the Atari 2600 or the arcade game"
-    )
+    wanted = " or ".join(locator.DESCRIPTION for locator in locators(edition))
     raise glimpse or GameNotFound(
         f"No Ms. Pac-Man maze is in view. Start {wanted} and leave its window uncovered, with no menu open. "
         "Pac-Man, Jr. Pac-Man and other ports cannot be played."

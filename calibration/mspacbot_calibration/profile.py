@@ -2,15 +2,15 @@
 
 import string
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 
-import mspacbot_templates
 from mspacbot_calibration.errors import BadFile
 from mspacbot_calibration.jsonfile import read_struct
+from mspacbot_calibration.locate import locators
 from mspacbot_calibration.viewport import Viewport
-from mspacbot_templates import arcade
+from mspacbot_templates import EDITION_NAMES
 
 VERSION = 1
 
@@ -48,7 +48,7 @@ class Arrows(msgspec.Struct, forbid_unknown_fields=True):
 
 class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     version: int = VERSION
-    edition: Literal["atari", "arcade"] | None = None
+    edition: str | None = None
     title: str | None = None
     """Part of the window's title."""
     viewport: Viewport | None = None
@@ -60,18 +60,14 @@ class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     """Pressed once, if the window opens on a menu of its own."""
 
     def __post_init__(self) -> None:
+        if self.edition not in (None, *EDITION_NAMES):
+            raise ValueError(f'"edition" is {self.edition!r:.40}; make it one of: {", ".join(EDITION_NAMES)}')
         self.start, self.menu = tuple(map(key_named, self.start)), tuple(map(key_named, self.menu))
 
 
 def read_profile(path: Path) -> Profile:
     profile = read_struct(path, "profile", VERSION, Profile)
-    by_edition = {"atari": [*mspacbot_templates.load("atari").colours], "arcade": [*arcade.COLOURS]}
-    known = {
-        name: None
-        for edition, names in by_edition.items()
-        if profile.edition in (None, edition)
-        for name in names
-    }
+    known = {name: None for locator in locators(profile.edition) for name in locator.COLOUR_NAMES}
     if unknown := sorted(profile.colours.keys() - known.keys()):
         raise BadFile(f"{path} names an unknown colour, {unknown[0]!r}. The names are: {', '.join(known)}.")
     return profile

@@ -1,12 +1,19 @@
 """Sprite masks, colours and maze outlines, as scripts/cut_templates.py cuts them."""
 
+from __future__ import annotations
+
 import json
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+EDITION_NAMES = ("atari", "arcade")
+"""The one table of editions, the default first. Each has a folder of this name in the other two packages."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,8 @@ class Templates:
 
 
 def _masks(drawings: list[list[str]]) -> NDArray[np.bool_]:
+    import numpy as np  # not above: `--help` reads the table, and must be quick
+
     return np.array([[[mark == "#" for mark in row] for row in rows] for rows in drawings])
 
 

@@ -3,14 +3,14 @@ import statistics
 import numpy as np
 import pytest
 
-from mspacbot.agents import load_params
 from mspacbot.agents.gallagher import rules, table
 from mspacbot.agents.gallagher.agent import Gallagher
-from mspacbot.games.players import Player
-from mspacbot.games.simplified import LEVEL_TICKS, layout, play_simplified
+from mspacbot.agents.parameter_files import load_params
+from mspacbot.games.players import choose_player
+from mspacbot.games.simplified import LEVEL_TICKS, layout, play_game
 from mspacbot.loop import Limits
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
-from support import ghost_at, situation
+from support import ask, ghost_at, situation
 
 NAMES = table.SPACE.names
 
@@ -84,16 +84,14 @@ def test_the_live_agent_decides_once_a_cell():
     agent = Gallagher(load_params("gallagher", "h1"), seed=0)
     ways = []
     for x in [49.5, 41.5] * 20:
-        ways.append({agent.decide(*situation(x + step, 163.5, LEFT)).direction for step in (0, 0, 0, -1, -2)})
+        ways.append({ask(agent, situation(x + step, 163.5, LEFT)).direction for step in (0, 0, 0, -1, -2)})
     assert all(len(way) == 1 for way in ways)
     assert set.union(*ways) == {LEFT, RIGHT}
 
 
 def test_the_live_agent_retreats_from_the_nearest_ghost():
     ghosts = [ghost_at(109.5, 163.5), ghost_at(25.5, 163.5)]
-    decision = Gallagher(load_params("gallagher", "h3"), 0).decide(
-        *situation(49.5, 163.5, LEFT, ghosts=ghosts)
-    )
+    decision = ask(Gallagher(load_params("gallagher", "h3"), 0), situation(49.5, 163.5, LEFT, ghosts=ghosts))
     assert decision.fired == {"Retreat": {"RIGHT": 1.0}}
 
 
@@ -106,10 +104,7 @@ def test_the_simulated_maze_is_the_arcade_ones_size():
 def test_equation_1_and_the_order_of_table_2():
     means = []
     for preset in ("h1", "h2", "h3"):
-        games = [
-            play_simplified(Player("gallagher", load_params("gallagher", preset)), seed, Limits())
-            for seed in range(20)
-        ]
+        games = [play_game(choose_player("gallagher", preset), seed, Limits()) for seed in range(20)]
         means.append(statistics.fmean(game.levels for game in games))
         if preset == "h1":
             for game in games:

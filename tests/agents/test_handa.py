@@ -2,15 +2,15 @@
 
 import pytest
 
-from mspacbot.agents import load_params
 from mspacbot.agents.fuzzy import Ramp
 from mspacbot.agents.handa import Handa
+from mspacbot.agents.parameter_files import load_params
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
-from support import ghost_at, situation
+from support import ask, ghost_at, situation
 
 
 def decide(*place, params=None, **things):
-    return Handa(load_params("handa", params)).decide(*situation(*place, **things))
+    return ask(Handa(load_params("handa", params), 0), situation(*place, **things))
 
 
 def test_membership_shapes():

@@ -1,22 +1,28 @@
 """Set positions with one right move, on the Atari's first maze."""
 
+import os
+import pickle
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
-from mspacbot import Bot
-from mspacbot.agents import DEFAULT_AGENT, load_params
+from mspacbot import Bot, evaluate
+from mspacbot.agents import DEFAULT_AGENT
 from mspacbot.agents.lookahead.agent import Lookahead
-from mspacbot.editions.atari import ATARI
+from mspacbot.agents.parameter_files import load_params
+from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
-from support import ghost_at, maze_of, situation
+from support import ask, ghost_at, maze_of, situation
 
 BOLD = load_params("lookahead", "bold")
 
 
-def decide(arguments, foreseen=None, **params):
-    agent = Lookahead(load_params("lookahead", params), ATARI)
+def decide(position, foreseen=None, **params):
+    agent = Lookahead(load_params("lookahead", params), 0)
     agent.foreseen = agent.foreseen if foreseen is None else foreseen
-    return agent.decide(*arguments)
+    return ask(agent, position)
 
 
 def ghosts(*places, **state):
@@ -80,17 +86,18 @@ def test_without_trust_a_ghost_that_might_come_counts_as_coming():
 
 def test_a_stray_dot_is_fetched_first_once_pills_give_nothing():
     dots = [(41.5, 163.5), *FAR_DOTS]
-    world, maze, her = situation(85.5, 163.5, RIGHT, (), dots)
-    late = world._replace(level=8), maze, her
+    early, late = (situation(85.5, 163.5, RIGHT, (), dots, level=level) for level in (1, 8))
     assert decide(late, **BOLD).direction == LEFT
     assert decide(late).direction == RIGHT
-    assert decide((world, maze, her), **BOLD).direction == RIGHT
+    assert decide(early, **BOLD).direction == RIGHT
 
 
 def test_she_takes_a_risk_with_lives_to_spare_that_she_shuns_on_her_last():
     dots = [(x, 163.5) for x in (41.5, 49.5, 57.5, 65.5, 73.5)]
-    world, maze, her = situation(33.5, 163.5, RIGHT, ghosts((65.5, 135.5, DOWN)), dots + FAR_DOTS)
-    bold, last = ((world._replace(lives=lives), maze, her) for lives in (3, 0))
+    bold, last = (
+        situation(33.5, 163.5, RIGHT, ghosts((65.5, 135.5, DOWN)), dots + FAR_DOTS, lives=lives)
+        for lives in (3, 0)
+    )
     assert decide(bold, **BOLD).direction == RIGHT != decide(last, **BOLD).direction
     assert decide(bold).direction != RIGHT
 
@@ -99,3 +106,59 @@ def test_the_smallest_search_still_decides():
     assert decide(situation(73.5, 163.5, LEFT, (), FAR_DOTS), ticks=1, beam=1).direction in (LEFT, RIGHT)
     with pytest.raises(ValueError, match="beam"):
         Bot("lookahead", params={"beam": 0})
+
+
+def test_patience_runs_out_by_frames_however_many_pictures_show_them():
+    def spare_after(pictures, elapsed):
+        agent = Lookahead(load_params("lookahead", None), 0)
+        for picture in range(pictures):
+            waiting = situation(
+                *maze_of().points[maze_of().node_at(9.5, 29 + 2 * (picture % 2))],
+                UP,
+                (),
+                FAR_DOTS,
+                [(9.5, 19.5)],
+            )
+            waiting.elapsed = elapsed
+            votes = agent.decide(waiting)
+        return min(votes.strengths["Spare"][UP], -votes.strengths["Lure"][UP]), agent._frames_unfed
+
+    assert spare_after(601, 1) == spare_after(201, 3)
+    assert spare_after(201, 3)[1] == 600
+
+
+def test_a_seeded_game_keeps_its_score():
+    """The floor is well over half of what it scores."""
+    (game,) = evaluate("lookahead", seeds=[0], frames=6000)
+    assert (game.end, game.score > 10_000) == ("time_limit", True)
+
+
+def test_more_food_than_the_search_has_room_for_is_refused():
+    with pytest.raises(ValueError, match="MOST_FOOD"):
+        decide(situation(73.5, 163.5, LEFT, (), maze_of().points[:257]))
+
+
+def test_too_few_routes_are_refused():
+    agent = Lookahead(load_params("lookahead", None), 0)
+    agent._routes = agent._routes[:20]
+    with pytest.raises(ValueError, match="room for its routes"):
+        agent.decide(situation(73.5, 163.5, LEFT, (), FAR_DOTS))
+
+
+def test_the_kernels_run_as_plain_python(tmp_path):
+    position = situation(
+        33.5, 163.5, RIGHT, ghosts((17.5, 163.5, RIGHT), (85.5, 163.5, LEFT)), FAR_DOTS, level=8
+    )
+    # The maze's table comes along, as plain Python takes a minute over it.
+    (tmp_path / "position").write_bytes(pickle.dumps((position, maze_of().distance, BOLD)))
+    code = """import pickle, sys
+from mspacbot.agents.lookahead.agent import Lookahead, search
+position, position.maze.distance, params = pickle.load(sys.stdin.buffer)
+assert not hasattr(search, "signatures")
+pickle.dump(Lookahead(params, 0).decide(position).strengths, sys.stdout.buffer)"""
+    with (tmp_path / "position").open("rb") as file:
+        plain = subprocess.check_output(
+            [sys.executable, "-c", code], stdin=file, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}
+        )
+    for rule, votes in decide(position, **BOLD).strengths.items():
+        assert pickle.loads(plain)[rule] == pytest.approx(votes, abs=1e-3)

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mspacbot.agents import AGENTS, load_params, owner_of
+from mspacbot.agents import AGENTS
+from mspacbot.agents.parameter_files import load_params, owner_of
 from mspacbot.errors import BadInput
 
 TEXT = json.dumps({"version": 1, "agent": "handa", "params": {"avoid_x1": 3, "chase_x2": 77.5}}, indent=2)
@@ -20,7 +21,7 @@ def test_notepads_files_read_like_any_other(tmp_path, encoding):
 
 def test_a_file_may_hold_the_names_alone_and_tells_its_agent(tmp_path):
     (tmp_path / "best.json").write_text('{"p1": 9}')
-    assert owner_of(str(tmp_path)) == "gallagher"
+    assert owner_of(str(tmp_path)).name == "gallagher"
     assert load_params("gallagher", tmp_path)["p1"] == 9
 
 
@@ -67,4 +68,4 @@ def test_any_proposal_is_repaired_into_valid_parameters(agent, seed, spread):
 )
 def test_presets_are_whole_and_belong_to_one_agent(agent, preset):
     assert list(load_params(agent, preset)) == AGENTS[agent].space.names
-    assert owner_of(preset) == agent
+    assert owner_of(preset).name == agent

@@ -21,7 +21,7 @@ def test_small_tours_are_all_but_the_shortest():
     found = shortest = 0
     for seed in range(20):
         her, nodes = scatter(seed, 6)
-        found += Tour(maze_of().distance).plan(her, nodes)[1]
+        found += Tour(maze_of()).plan(her, nodes)[1]
         shortest += min(steps_along(her, order) for order in permutations(nodes))
     assert shortest <= found < 1.03 * shortest
 
@@ -29,7 +29,7 @@ def test_small_tours_are_all_but_the_shortest():
 @pytest.mark.parametrize("count", [1, 2, 40, 244])
 def test_each_meal_comes_once_and_following_the_tour_never_lengthens_it(count):
     her, nodes = scatter(count, count)
-    tour, steps_left = Tour(maze_of().distance), np.inf
+    tour, steps_left = Tour(maze_of()), np.inf
     while len(nodes):
         order, steps = tour.plan(her, nodes)
         assert sorted(order) == list(range(len(nodes)))

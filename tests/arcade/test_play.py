@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from drawn_arcade import RGB, START, draw, write
-from mspacbot import Bot
-from mspacbot.agents import AGENTS, load_params
+from mspacbot import Bot, Situation
+from mspacbot.agents import AGENTS
 from mspacbot.agents.lookahead.agent import Lookahead
-from mspacbot.editions.arcade import ARCADE
+from mspacbot.agents.parameter_files import load_params
+from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.editions.arcade.board import layout_of
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.model import Actor, Ghost, Phase, World
@@ -133,7 +134,7 @@ def target(name, here, her, red):
 @pytest.mark.parametrize(("by_the_rules", "low", "high"), [(True, 0.9, 1), (False, 0.3, 0.55)])
 def test_lookahead_foresees_the_arcades_ghosts_and_notices_others(by_the_rules, low, high):
     maze, dice = layout_of(0).board.maze, random.Random(1)
-    agent = Lookahead(load_params("lookahead", {"ticks": 1}), ARCADE)
+    agent = Lookahead(load_params("lookahead", {"ticks": 1}), 0)
     her = Actor(75.5, 131.5, maze.node_at(75.5, 131.5), UP)
     places = {name: (maze.node_at(11.5 + 40 * index, 59.5), RIGHT) for index, name in enumerate(START)}
     for step in range(2500):
@@ -149,6 +150,6 @@ def test_lookahead_foresees_the_arcades_ghosts_and_notices_others(by_the_rules, 
             places[name] = maze.beside[node][way], way
         ghosts = tuple(Ghost(*maze.points[node], node, way, name) for name, (node, way) in places.items())
         agent.decide(
-            World(Phase.PLAYING, pacman=her, ghosts=ghosts, maze=maze, head_start=step % 2), maze, her
+            Situation(World(Phase.PLAYING, pacman=her, ghosts=ghosts, maze=maze, head_start=step % 2), ARCADE)
         )
     assert low < agent.foreseen <= high

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mspacbot.consoles.desktop import emulators
+from mspacbot.consoles import emulators
 from mspacbot.consoles.desktop.win32 import Win32Windows
 from mspacbot.consoles.desktop.windows import WindowGone
 
@@ -127,4 +127,6 @@ def test_windows_is_measured_in_real_pixels_and_mame_takes_made_up_keys(monkeypa
     assert on_windows(monkeypatch)[1].dpi_context == ctypes.c_void_p(-4).value
     monkeypatch.setattr(sys, "platform", "win32")
     as_on_windows = runpy.run_path(emulators.__file__)["EMULATORS"]
-    assert as_on_windows["mame", "arcade"].arguments.endswith("-keyboardprovider win32")
+    assert [
+        row.arguments.endswith("-keyboardprovider win32") for row in as_on_windows if row.name == "mame"
+    ] == [True] * 2

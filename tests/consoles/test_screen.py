@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mspacbot.consoles.desktop import screen
-from mspacbot.editions.atari import ATARI
+from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot_calibration import Viewport
 from support import maze_pictures
 

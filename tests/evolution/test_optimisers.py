@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from mspacbot.agents import AGENTS, load_params
+from mspacbot.agents import AGENTS
+from mspacbot.agents.parameter_files import load_params
 from mspacbot.evolution.cma import Cma
 from mspacbot.evolution.es import OnePlusOne
 from mspacbot.evolution.pbil import Pbil

@@ -4,13 +4,12 @@ import csv
 import json
 import signal
 import subprocess
-import sys
 from contextlib import ExitStack
 
 import psutil
 import pytest
 
-from support import COMMAND, assert_refused, lines, run, wait_for, without_display
+from support import COMMAND, assert_refused, cluster, lines, run, wait_for, without_display
 
 HEADLESS = ["--games", "2", "--frames", "500", "--generations", "3", "--seed", "5", "--final-games", "0"]
 SIMULATED = ["--emulator", "simplified", "--games", "3", "--workers", "1"]
@@ -97,35 +96,15 @@ def test_a_killed_worker_loses_no_game(unbroken, tmp_path):
         next(
             child
             for child in psutil.Process(evolution.pid).children()
-            if "spawn_main" in str(child.cmdline())
+            if "LokyProcess" in str(child.cmdline())
         ).kill()
     assert evolution.returncode == 0
     assert outcome(tmp_path) == outcome(unbroken)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(unbroken, tmp_path):
-    def dask(*arguments):
-        command = [
-            sys.executable,
-            "-m",
-            "dask",
-            *map(str, arguments),
-            "--host",
-            "127.0.0.1",
-            "--no-dashboard",
-        ]
-        process = stack.enter_context(
-            subprocess.Popen([*command, "--dashboard-address", "127.0.0.1:0"], stderr=subprocess.DEVNULL)
-        )
-        stack.callback(process.kill)
-        return process
-
-    with ExitStack() as stack:
-        contact, folder = tmp_path / "scheduler.json", tmp_path / "run"
-        dask("scheduler", "--port", 0, "--scheduler-file", contact)
-        wait_for(lambda: contact.exists() and contact.read_text().endswith("}"))
-        address = json.loads(contact.read_text())["address"]
-        workers = [dask("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(2)]
+    folder = tmp_path / "run"
+    with cluster(tmp_path, 2) as (address, workers), ExitStack() as stack:
         evolution = stack.enter_context(start("evolve", folder, *HEADLESS, "--scheduler", address))
         stack.callback(evolution.kill)
         wait_for(lambda: len(games_in(folder)) >= 5, 120)

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from mspacbot.consoles.base import Frame
-from mspacbot.editions.atari import ATARI
+from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.games.deaths import cause_of_death
 from mspacbot.loop import Step
 from mspacbot.maze import RIGHT
@@ -23,7 +23,7 @@ def test_points_add_up_and_each_death_is_recorded(tmp_path):
 
 
 def last_steps(before, after, stick=Stick.RIGHT):
-    worlds = [situation(49.5, 163.5, RIGHT, ghosts)[0] for ghosts in (before, after)]
+    worlds = [situation(49.5, 163.5, RIGHT, ghosts).world for ghosts in (before, after)]
     return [Step(Frame(None, 1, 0), stick, world, None, None) for world in worlds for _ in range(10)]
 
 

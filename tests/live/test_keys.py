@@ -2,13 +2,14 @@
 
 import json
 import os
+import shutil
 import signal
 import time
 
 import psutil
 import pytest
 
-from support import FRAMES_TO_SCORE, assert_refused, playing, run, wait_for, wait_until_steering
+from support import EXAMPLES, FRAMES_TO_SCORE, assert_refused, playing, run, wait_for, wait_until_steering
 
 
 def test_nothing_is_typed_without_the_focus_and_it_is_not_taken_back(desktop, bystander):
@@ -114,3 +115,18 @@ def test_the_live_view_neither_covers_the_game_nor_takes_its_focus(desktop, byst
             )
         )
     wait_for(lambda: "live view" not in str(desktop.windows.listed()))
+
+
+def test_an_outside_agent_plays_in_the_window_and_its_error_releases_the_keys(desktop, bystander, tmp_path):
+    shutil.copy(EXAMPLES / "greedy.py", tmp_path)
+    (tmp_path / "tiring.py").write_text(
+        "from greedy import Greedy\nclass Tiring(Greedy):\n    def decide(self, situation):\n"
+        "        assert situation.world.score < 150, 'enough'\n        return super().decide(situation)\n"
+    )
+    with playing(
+        "play", "--emulator", "stella", "--speed", 2, "--agent", f"{tmp_path}/tiring.py:Tiring"
+    ) as bot:
+        output, errors = bot.communicate()
+    assert (bot.returncode, bystander.any_key_down()) == (1, False)
+    assert json.loads(output.splitlines()[-1])["score"] >= 100
+    assert "AssertionError: enough" in errors

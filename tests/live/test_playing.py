@@ -10,8 +10,8 @@ import pytest
 
 from bench_live import last_pictures, shows_score
 from mspacbot import Bot
+from mspacbot.consoles import emulators
 from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.desktop import emulators
 from mspacbot.consoles.opening import open_console
 from mspacbot.errors import Fault
 from mspacbot.model import Stick

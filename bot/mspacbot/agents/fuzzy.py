@@ -1,9 +1,10 @@
-"""A small fuzzy engine: rules speak for directions, and the direction with the greatest sum wins."""
+"""A small fuzzy engine: rules vote for ways, and the open way with the greatest sum wins."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mspacbot.model import Decision
+from mspacbot.model import Stick
 
 
 class Ramp(NamedTuple):
@@ -23,34 +24,64 @@ class Ramp(NamedTuple):
 
 
 class Membership(NamedTuple):
-    """Describes, for plots, the ramp between the parameters `prefix`_x1 and `prefix`_x2."""
+    """Declares the ramp between the parameters `prefix`_x1 and `prefix`_x2: kept in order, and plotted."""
 
     rule: str
     prefix: str
     measure: str
     rising: bool = False
 
+    @property
+    def ends(self) -> tuple[str, str]:
+        return f"{self.prefix}_x1", f"{self.prefix}_x2"
 
-class Inference:
-    """The votes for one decision."""
 
-    def __init__(self, rules: Iterable[str]) -> None:
-        self._strengths = {rule: [0.0, 0.0, 0.0, 0.0] for rule in rules}
+class Votes:
+    """The votes for one decision. `rules` are listed, in that order, even while they are silent."""
 
-    def add(self, rule: str, directions: Iterable[int], strength: float) -> None:
-        """Fire a rule whose firings add up, such as one tried for each ghost."""
-        votes = self._strengths[rule]
-        for direction in directions:
-            votes[direction] += strength
+    def __init__(self, rules: Iterable[str] = ()) -> None:
+        self.strengths = {rule: [0.0, 0.0, 0.0, 0.0] for rule in rules}
+        """For each rule, its votes for up, right, down and left."""
+        self.choice: Stick | None = None
+        """If set, it wins whatever the sums: for an agent that draws lots, or keeps to a decision."""
 
-    def either(self, rule: str, directions: Iterable[int], strength: float) -> None:
+    def add(self, rule: str, ways: Stick | Iterable[Stick], strength: float) -> None:
+        """Fire a rule whose firings add up, such as one tried for each ghost. Below 0 is against."""
+        votes = self._row(rule, strength)
+        for direction in _directions(ways):
+            votes[direction] += float(strength)
+        self.choice = None
+
+    def either(self, rule: str, ways: Stick | Iterable[Stick], strength: float) -> None:
         """Fire a rule whose firings are alternatives: fuzzy OR."""
-        votes = self._strengths[rule]
-        for direction in directions:
-            votes[direction] = max(votes[direction], strength)
+        votes = self._row(rule, strength)
+        for direction in _directions(ways):
+            votes[direction] = max(votes[direction], float(strength))
+        self.choice = None
 
-    def decide(self, exits: list[int], heading: int) -> Decision:
-        """On a tie she keeps going, and turning back comes last."""
-        totals = [sum(votes) for votes in zip(*self._strengths.values(), strict=True)]
-        best = max(exits, key=lambda way: (round(totals[way], 9), way == heading, way != heading ^ 2))
-        return Decision(best, self._strengths)
+    def _row(self, rule: str, strength: float) -> list[float]:
+        if not math.isfinite(strength):
+            raise ValueError(f"The rule {rule!r} votes with {strength}; a strength must be a finite number.")
+        return self.strengths.get(rule) or self.strengths.setdefault(str(rule), [0.0, 0.0, 0.0, 0.0])
+
+    def winner(self, ways: Sequence[Stick]) -> Stick:
+        """The first of `ways` that has the greatest sum."""
+        if self.choice is not None:
+            return self.choice
+        best, most = ways[0], -math.inf
+        for way in ways:
+            total, direction = 0.0, way.direction
+            for votes in self.strengths.values():
+                total += votes[direction]
+            if (total := round(total, 9)) > most:
+                best, most = way, total
+        return best
+
+
+def _directions(ways: Stick | Iterable[Stick]) -> list[int]:
+    directions = []
+    for way in (ways,) if isinstance(ways, Stick) else ways:
+        if not isinstance(way, Stick) or way is Stick.NOOP:
+            raise TypeError(f"A vote is for Stick.UP, RIGHT, DOWN or LEFT, and not for {way!r:.40}.")
+        directions.append(way.direction)
+    return directions

@@ -1,14 +1,16 @@
 """An agent's named, bounded parameters."""
 
-import difflib
+import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.errors import BadInput
+from mspacbot.vocabulary import suggest
 
 Params = dict[str, float]
 Vector = NDArray[np.float64]
@@ -16,14 +18,19 @@ Vector = NDArray[np.float64]
 _LEAST_GAP = 0.01
 
 
+def _is_number(value: object) -> TypeGuard[float]:
+    is_real = isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, bool)
+    return is_real and -math.inf < value < math.inf  # type: ignore[operator]
+
+
 @dataclass(frozen=True)
 class Parameter:
     name: str
     default: float
-    low: float
-    high: float
-    step: float
-    """The standard deviation with which an optimiser first varies it."""
+    least: float
+    most: float
+    step: float | None = None
+    """The standard deviation with which an optimiser first varies it; if None, a tenth of the range."""
 
 
 @dataclass(frozen=True)
@@ -34,13 +41,29 @@ class ParameterSpace:
     groups: tuple[tuple[str, ...], ...] = ()
     """Probabilities that together make 1."""
 
+    def __post_init__(self) -> None:
+        names = self.names
+        for each in self.parameters:
+            figures = (each.default, each.least, each.most, 1 if each.step is None else each.step)
+            if not (isinstance(each.name, str) and all(map(_is_number, figures))):
+                raise BadInput(f"{each} needs a name and finite numbers.")
+            if each.least >= each.most or figures[-1] <= 0:
+                raise BadInput(
+                    f"The parameter {each.name} needs its least below its most, and a step above 0."
+                )
+            if names.count(each.name) > 1:
+                raise BadInput(f"The parameter {each.name} is declared twice.")
+        for name in itertools.chain(*self.ordered, *self.groups):
+            if name not in names:
+                raise BadInput(f"A membership or a group needs a parameter {name!r}.{suggest(name, names)}")
+
     @property
     def names(self) -> list[str]:
         return [parameter.name for parameter in self.parameters]
 
     @property
     def steps(self) -> Vector:
-        return np.array([parameter.step for parameter in self.parameters])
+        return np.array([each.step or (each.most - each.least) / 10 for each in self.parameters])
 
     def vector(self, params: Params) -> Vector:
         return np.array([params[name] for name in self.names])
@@ -48,22 +71,13 @@ class ParameterSpace:
     def complete(self, given: Mapping[str, object]) -> Params:
         """`given` over the defaults. Anything unknown or out of range is refused by name."""
         by_name = {parameter.name: parameter for parameter in self.parameters}
-        params = {name: float(parameter.default) for name, parameter in by_name.items()}
-        for name, value in given.items():
+        params = {}
+        for name, value in ({name: each.default for name, each in by_name.items()} | dict(given)).items():
             if name not in by_name:
-                close = difflib.get_close_matches(str(name), by_name, n=1)
-                hint = (
-                    f"Did you mean {close[0]!r}?"
-                    if close
-                    else "docs/agents.md leads to each agent's parameters."
-                )
-                raise BadInput(f"This agent has no parameter {name!r}. {hint}")
-            low, high = by_name[name].low, by_name[name].high
-            if (
-                isinstance(value, bool)
-                or not isinstance(value, int | float | np.number)
-                or not low <= value <= high
-            ):
+                hint = suggest(str(name), by_name) or f" It has: {', '.join(list(by_name)[:12]) or 'none'}."
+                raise BadInput(f"This agent has no parameter {name!r:.80}.{hint}")
+            low, high = by_name[name].least, by_name[name].most
+            if not (_is_number(value) and low <= value <= high):
                 raise BadInput(
                     f"The parameter {name} is {value!r:.40}; make it a number from {low:g} to {high:g}."
                 )
@@ -80,13 +94,13 @@ class ParameterSpace:
         """The nearest valid parameters to an optimiser's proposal."""
         by_name = {parameter.name: parameter for parameter in self.parameters}
         params = {
-            parameter.name: min(max(value, float(parameter.low)), float(parameter.high))
+            parameter.name: min(max(value, float(parameter.least)), float(parameter.most))
             for parameter, value in zip(self.parameters, vector.tolist(), strict=True)
         }
         for first, second in self.ordered:
             low, high = sorted((params[first], params[second]))
-            params[first] = min(low, by_name[second].high - _LEAST_GAP)
-            params[second] = min(max(high, low + _LEAST_GAP), by_name[second].high)
+            params[first] = min(low, by_name[second].most - _LEAST_GAP)
+            params[second] = min(max(high, low + _LEAST_GAP), by_name[second].most)
         for group in self.groups:
             total = math.fsum(params[name] for name in group)
             params.update({name: params[name] / total if total else 1 / len(group) for name in group})

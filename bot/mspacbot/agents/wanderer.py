@@ -2,19 +2,25 @@
 
 import random
 
-from mspacbot.maze import NOWHERE, Maze, reverse
-from mspacbot.model import Actor, Decision, World
+from mspacbot.agents.fuzzy import Votes
+from mspacbot.agents.parameters import Params
+from mspacbot.agents.situation import Situation
+from mspacbot.maze import NOWHERE, reverse
+from mspacbot.model import STICKS
 
 
 class Wanderer:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, params: Params, seed: int) -> None:
         self._dice = random.Random(seed)
         self._cell, self._way = NOWHERE, NOWHERE
 
-    def decide(self, world: World, maze: Maze, pacman: Actor) -> Decision:
+    def decide(self, situation: Situation) -> Votes:
+        maze, pacman = situation.maze, situation.pacman
         exits = maze.exits[pacman.node]
         if pacman.node < maze.cell_count and pacman.node != self._cell:
             self._cell, self._way = pacman.node, self._dice.choice(exits)
         elif self._way not in exits:
             self._way = self._dice.choice([way for way in exits if way != reverse(pacman.heading)] or exits)
-        return Decision(self._way, {"Random": [float(way == self._way) for way in range(4)]})
+        votes = Votes()
+        votes.add("Random", STICKS[self._way], 1)
+        return votes

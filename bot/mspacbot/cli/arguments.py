@@ -6,8 +6,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-AGENTS = "lookahead, handa, gallagher or random"
-FITNESSES = ("steps", "score", "levels")
+from mspacbot.cli.options import Options
+from mspacbot.consoles.emulators import DEFAULT_LOCK_STEP, DEFAULT_WINDOW, EMULATOR_NAMES
+from mspacbot.consoles.options import RANGES
+from mspacbot.vocabulary import FITNESSES, OPTIMISERS
+from mspacbot_templates import EDITION_NAMES
+
+AGENTS = "lookahead, handa, gallagher, random, or your own as FILE.py:CLASS or MODULE:CLASS"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -54,24 +59,24 @@ def _add_agent(parser: argparse.ArgumentParser) -> None:
         "--agent", help=f"who plays: {AGENTS} (default: the one that --params is for, else the first)"
     )
     parser.add_argument("--params", metavar="FILE_OR_PRESET", help="the agent's parameters")
-    parser.add_argument("--seed", type=_between(int, 0, 2**31 - 1), default=0, metavar="N", help="default: 0")
+    parser.add_argument("--seed", type=_between(*RANGES["seed"]), default=0, metavar="N", help="default: 0")
     parser.add_argument(
         "--delay",
-        type=_between(int, 0, 30),
+        type=_between(*RANGES["delay"]),
         metavar="FRAMES",
-        help="how late keys arrive (default: measured; headless, 0)",
+        help="how late keys arrive (default: measured; in lock step, 0)",
     )
 
 
 def _add_playing(parser: argparse.ArgumentParser, games: str, emulator: str) -> None:
     _add_finding(parser).add_argument(
         "--emulator",
-        choices=("builtin", "stella", "mame", "headless", "simplified"),
+        choices=EMULATOR_NAMES,
         help=f"default: {emulator}",
     )
     _add_agent(parser)
     add = parser.add_argument
-    add("--rom", metavar="FILE", help="your own copy of the cartridge, or of the arcade set mspacman.zip")
+    add("--rom", metavar="FILE", help="your own copy of the cartridge, or of the set mspacman.zip")
     add(
         "--private",
         action="store_true",
@@ -87,16 +92,26 @@ def _add_playing(parser: argparse.ArgumentParser, games: str, emulator: str) -> 
         help="stop after playing this long in all",
     )
     add(
-        "--frames", type=_between(int, 1, 10**8), metavar="N", help="cut each game off after this many frames"
+        "--frames",
+        type=_between(*RANGES["frames"]),
+        metavar="N",
+        help="cut each game off after this many frames",
     )
-    add("--speed", type=_between(float, 0.1, 8), metavar="X", help="a window emulator's speed (default: 1)")
+    add(
+        "--speed", type=_between(*RANGES["speed"]), metavar="X", help="a window emulator's speed (default: 1)"
+    )
     add(
         "--sticky",
-        type=_between(float, 0, 1),
+        type=_between(*RANGES["sticky"]),
         metavar="P",
-        help="headless: chance that a key repeats (default: 0.25)",
+        help="in lock step: chance that a key repeats (default: 0.25)",
     )
-    add("--ghosts", type=_between(int, 1, 4), metavar="1..4", help="headless: how many ghosts (default: 4)")
+    add(
+        "--ghosts",
+        type=_between(*RANGES["ghosts"]),
+        metavar="1..4",
+        help="in lock step: how many ghosts (default: 4)",
+    )
 
 
 def _add_many_games(parser: argparse.ArgumentParser, fitness: str) -> None:
@@ -104,7 +119,7 @@ def _add_many_games(parser: argparse.ArgumentParser, fitness: str) -> None:
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--workers",
-        type=_between(int, 1, 256),
+        type=_between(*RANGES["workers"]),
         metavar="N",
         help="processes (default: all cores; 1 in a window)",
     )
@@ -121,11 +136,13 @@ def _build() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         added.add_argument("--json", action="store_true", help="print only JSON lines")
-        added.add_argument("--edition", help="atari or arcade (default: found from the picture)")
+        added.add_argument(
+            "--edition", help=f"{' or '.join(EDITION_NAMES)} (default: found from the picture)"
+        )
         return added
 
     play = command("play", "Play, restarting after each game over")
-    _add_playing(play, "how many games (default: until stopped)", "builtin")
+    _add_playing(play, "how many games (default: until stopped)", DEFAULT_WINDOW)
     play.add_argument(
         "--record", type=Path, metavar="DIR", help="keep frames, times and keys in a new folder"
     )
@@ -137,10 +154,10 @@ def _build() -> argparse.ArgumentParser:
 
     evolve = command("evolve", "Tune an agent's parameters; the same command resumes")
     evolve.add_argument("run_dir", type=Path, metavar="RUN_DIR")
-    _add_playing(evolve, "games for each candidate (default: 5; with pbil, 10)", "headless")
+    _add_playing(evolve, "games for each candidate (default: 5; with pbil, 10)", DEFAULT_LOCK_STEP)
     _add_many_games(evolve, "steps for handa, levels for gallagher, else score")
     add = evolve.add_argument
-    add("--optimiser", choices=("es", "pbil", "cma"), help="default: es; pbil for gallagher")
+    add("--optimiser", choices=OPTIMISERS, help="default: es; pbil for gallagher")
     add(
         "--generations",
         type=_between(int, 1, 10**6),
@@ -170,7 +187,7 @@ def _build() -> argparse.ArgumentParser:
     replay.add_argument("--show", action="store_true", help="open the live view")
 
     bench = command("bench", "Play many games, and give statistics")
-    _add_playing(bench, "how many games (default: 30)", "headless")
+    _add_playing(bench, "how many games (default: 30)", DEFAULT_LOCK_STEP)
     _add_many_games(bench, "score")
     bench.add_argument("--versus", metavar="AGENT", help="compare with this agent on the same seeds")
     bench.add_argument("--versus-params", metavar="FILE_OR_PRESET", help="compare with these parameters")
@@ -189,8 +206,8 @@ def _build() -> argparse.ArgumentParser:
     return parser
 
 
-def parse(arguments: list[str]) -> argparse.Namespace:
+def parse(arguments: list[str]) -> Options:
     if "--region" in arguments[:-1]:  # argparse takes -1920,0,640,480 for an option
         at = arguments.index("--region")
         arguments = [*arguments[:at], f"--region={arguments[at + 1]}", *arguments[at + 2 :]]
-    return _build().parse_args(arguments)
+    return _build().parse_args(arguments, Options())

@@ -1,30 +1,34 @@
 import math
 import time
-from argparse import Namespace
 from pathlib import Path
 from statistics import fmean
 
 from rich.table import Column, Table
 
-from mspacbot.cli.choices import arm_stop_key, choose_console, choose_player, choose_workers, refuse
+from mspacbot.cli.options import Options
 from mspacbot.cli.output import interval, number, print_json, terminal
+from mspacbot.cli.stop_key import arm_stop_key
+from mspacbot.consoles.choosing import choose_console, choose_workers
+from mspacbot.consoles.emulators import Mode
+from mspacbot.consoles.options import refuse
 from mspacbot.consoles.recording import claim_folder
 from mspacbot.display.progress import progress_bar
 from mspacbot.errors import Fault
 from mspacbot.games.breakdown import SOURCES, ExplainedResult, Totals, add_up
 from mspacbot.games.deaths import CAUSES
 from mspacbot.games.jobs import Job, scoring_limits
-from mspacbot.games.players import Player, warm_up
+from mspacbot.games.players import Player, choose_player
+from mspacbot.games.results import GameResult
 from mspacbot.games.statistics import summarise, summarise_gain
+from mspacbot.games.warm_up import warm_up
 from mspacbot.games.workers import open_workers
-from mspacbot.loop import GameResult
 
 
 def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[str, object]:
     scores, fitnesses = [result.score for result in results], [getattr(result, fitness) for result in results]
     summary = summarise(scores)
     return {
-        "agent": player.agent,
+        "agent": player.agent.name,
         "games": len(results),
         "scores": scores,
         "mean": summary.mean,
@@ -40,7 +44,7 @@ def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[st
 
 
 def _labels(players: list[Player]) -> list[str]:
-    agents = [player.agent for player in players]
+    agents = [player.agent.name for player in players]
     return agents if len(set(agents)) == len(agents) else [f"{agents[0]}, first", f"{agents[1]}, second"]
 
 
@@ -78,57 +82,61 @@ def _breakdown_table(players: list[Player], totals: list[Totals]) -> Table:
 
 
 def _totals(results: list[GameResult]) -> Totals | None:
-    """None for the simplified game, which has no pictures to judge from."""
+    """None for a simulation, which has no pictures to judge from."""
     explained = [result for result in results if isinstance(result, ExplainedResult)]
     return add_up(explained) if explained else None
 
 
-def _death_folders(options: Namespace) -> list[Path | None]:
+def _death_folders(options: Options) -> list[Path | None]:
     """For the first player and the second."""
     if options.deaths is None:
         return [None, None]
-    refuse(options, "scheduler", "cannot go with --deaths, which each worker would save on its own machine")
+    refuse(
+        "cannot go with --deaths, which each worker would save on its own machine",
+        scheduler=options.scheduler,
+    )
     claim_folder(options.deaths)
     return [options.deaths, options.deaths / "versus"]
 
 
-def _play(options: Namespace) -> tuple[list[Player], list[list[GameResult]]]:
+def _play(options: Options) -> tuple[list[Player], list[list[GameResult]]]:
     """Each player's results, on the seeds that all of them got to play."""
-    console, count = choose_workers(options, choose_console(options, default="headless"))
-    players = [choose_player(options.agent, options.params, console.emulator)]
+    console, count = choose_workers(choose_console(options), options.workers, options.scheduler)
+    if console.mode is Mode.SIMULATION:
+        refuse("needs a game that has pictures", deaths=options.deaths)
+    players = [choose_player(options.agent, options.params, console)]
     if options.versus or options.versus_params:
-        players.append(choose_player(options.versus, options.versus_params, console.emulator))
+        players.append(choose_player(options.versus, options.versus_params, console))
     folders = _death_folders(options)
     arm_stop_key(options, console)
     for player in players:
         warm_up(player, console)
     games = options.games or 30
     limits = scoring_limits(options.frames, time.time() + (options.seconds or math.inf))
-    jobs = [
-        Job(console, player, options.seed + game, limits, explain=True, deaths=folder)
+    jobs = (
+        ((game, side), Job(console, player, options.seed + game, limits, explain=True, deaths=folders[side]))
         for game in range(games)
-        for player, folder in zip(players, folders, strict=False)
-    ]
-    finished: dict[int, GameResult] = {}
+        for side, player in enumerate(players)
+    )
+    sides, finished = range(len(players)), {}
     with (
-        open_workers(min(count, len(jobs)), options.scheduler) as workers,
+        open_workers(min(count, games * len(players)), options.scheduler) as workers,
         progress_bar("Playing", not options.json) as show,
     ):
-        for index, result in workers(jobs):
-            finished[index] = result
-            show(len(finished) / len(jobs))
-    sides = range(len(players))
+        for key, result in workers(jobs):
+            finished[key] = result
+            show(len(finished) / (games * len(players)))
     whole = [
-        first
-        for first in range(0, len(jobs), len(players))
-        if all(first + side in finished for side in sides)
+        game
+        for game in sorted({game for game, _ in finished})
+        if all((game, side) in finished for side in sides)
     ]
     if not whole:
         raise Fault("The time was up before every agent had begun a game. Allow more --seconds.")
-    return players, [[finished[first + side] for first in whole] for side in sides]
+    return players, [[finished[game, side] for game in whole] for side in sides]
 
 
-def run(options: Namespace) -> None:
+def run(options: Options) -> None:
     players, results = _play(options)
     fitness = options.fitness or "score"
     line = _figures(players[0], results[0], fitness)

@@ -1,11 +1,12 @@
 import os
-from argparse import Namespace
 from contextlib import closing
+from pathlib import Path
 
 import msgspec
 from rich.columns import Columns
 from rich.text import Text
 
+from mspacbot.cli.options import Options
 from mspacbot.cli.output import print_json, terminal
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.desktop import finding
@@ -20,7 +21,7 @@ from mspacbot_calibration.profile import Profile, read_profile
 from mspacbot_calibration.viewport import Box
 
 
-def _on_screen(options: Namespace) -> Calibration:
+def _on_screen(options: Options) -> Calibration:
     with closing(connect()) as windows, closing(Screen(options.edition, windows.capture_hint)) as screen:
         if not options.attach:
             return screen.locate(options.region and Box(*options.region))
@@ -43,16 +44,17 @@ def _show(found: Calibration) -> None:
     )
 
 
-def _save(options: Namespace, found: Calibration) -> None:
+def _save(path: Path, title: str | None, found: Calibration) -> None:
     """The keys and the title of a profile that is already there are kept."""
-    is_there = os.path.isfile(options.save) and options.save.stat().st_size  # noqa: PTH113  is_file may raise
-    kept = read_profile(options.save) if is_there else Profile()
-    place = {"viewport": found.viewport, "colours": found.colours, "title": options.attach or kept.title}
-    write_json(options.save, msgspec.structs.replace(kept, edition=found.edition, **place))
+    is_there = os.path.isfile(path) and path.stat().st_size  # noqa: PTH113  is_file may raise
+    kept = read_profile(path) if is_there else Profile()
+    place = {"viewport": found.viewport, "colours": found.colours, "title": title or kept.title}
+    write_json(path, msgspec.structs.replace(kept, edition=found.edition, **place))
 
 
-def run(options: Namespace) -> None:
-    find_edition(options.edition or "atari")
+def run(options: Options) -> None:
+    if options.edition:
+        find_edition(options.edition)
     if options.image and options.save and options.save.resolve() == options.image.resolve():
         raise BadInput("--save names the screenshot itself. Choose another name.")
     found = (
@@ -62,7 +64,7 @@ def run(options: Namespace) -> None:
     )
     view = found.viewport
     if options.save:
-        _save(options, found)
+        _save(options.save, options.attach, found)
     if options.json:
         place = {name: round(getattr(view, name), 1) for name in ("x", "y", "width", "height")}
         print_json(

@@ -1,13 +1,12 @@
-from argparse import Namespace
-
 from mspacbot.checkup import check_up
 from mspacbot.cli.main import printable
+from mspacbot.cli.options import Options
 from mspacbot.cli.output import print_json, terminal
 from mspacbot.editions import find_edition
 from mspacbot.errors import Fault
 
 
-def run(options: Namespace) -> None:
+def run(options: Options) -> None:
     failed = []
     for finding in check_up(
         options.rom, options.edition and find_edition(options.edition).name, options.private

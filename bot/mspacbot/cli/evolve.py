@@ -1,33 +1,36 @@
 import logging
 import math
 import time
-from argparse import Namespace
 
-from mspacbot.agents import find_agent
-from mspacbot.cli.choices import arm_stop_key, choose_console, choose_player, choose_workers, refuse
+from mspacbot.agents.kinds import AgentKind
+from mspacbot.cli.options import Options
 from mspacbot.cli.output import interval, number, print_json, terminal
+from mspacbot.cli.stop_key import arm_stop_key
+from mspacbot.consoles.choosing import choose_console, choose_workers
+from mspacbot.consoles.options import refuse
 from mspacbot.display.progress import progress_bar
 from mspacbot.evolution import pbil
 from mspacbot.evolution.journal import BEST, RunSettings, claim_run
 from mspacbot.evolution.run import Report, Run, build_optimiser
-from mspacbot.games.players import warm_up
+from mspacbot.games.players import choose_player
+from mspacbot.games.warm_up import warm_up
 from mspacbot.games.workers import open_workers
 
 log = logging.getLogger(__name__)
 
 
-def _settings(options: Namespace) -> tuple[RunSettings, int]:
-    console, workers = choose_workers(options, choose_console(options, default="headless"))
-    player = choose_player(options.agent, options.params, console.emulator)
-    kind = find_agent(player.agent)
+def _settings(options: Options) -> tuple[RunSettings, AgentKind, int]:
+    console, workers = choose_workers(choose_console(options), options.workers, options.scheduler)
+    player = choose_player(options.agent, options.params, console)
+    kind = player.agent
     optimiser = options.optimiser or kind.optimiser
     is_pbil = optimiser == "pbil"
     if not is_pbil:
-        refuse(options, "learning_rate anneal", "is for --optimiser pbil")
+        refuse("is for --optimiser pbil", learning_rate=options.learning_rate, anneal=options.anneal)
     if optimiser == "es":
-        refuse(options, "population", "is for --optimiser pbil or cma")
+        refuse("is for --optimiser pbil or cma", population=options.population)
     settings = RunSettings(
-        agent=player.agent,
+        agent=kind.name,
         optimiser=optimiser,
         fitness=options.fitness or kind.fitness,
         games=options.games or (10 if is_pbil else 5),
@@ -39,10 +42,10 @@ def _settings(options: Namespace) -> tuple[RunSettings, int]:
         console=console,
         params=player.params,
     )
-    build_optimiser(settings)  # refuses before a folder is made
+    build_optimiser(settings, kind)  # refuses before a folder is made
     arm_stop_key(options, console)
     warm_up(player, console)
-    return settings, workers
+    return settings, kind, workers
 
 
 def _describe(report: Report) -> str:
@@ -53,12 +56,12 @@ def _describe(report: Report) -> str:
     )
 
 
-def run(options: Namespace) -> None:
-    settings, count = _settings(options)
+def run(options: Options) -> None:
+    settings, kind, count = _settings(options)
     folder, say = options.run_dir, log.info if options.json else terminal.print
     final_games = settings.games if options.final_games is None else options.final_games
     with claim_run(folder, settings), open_workers(count, options.scheduler) as workers:
-        evolution = Run(folder, settings, workers, time.time() + (options.seconds or math.inf))
+        evolution = Run(folder, settings, kind, workers, time.time() + (options.seconds or math.inf))
         try:
             with progress_bar("Evolving", not options.json) as show:
                 for generation in evolution.evolve(options.generations, show):
@@ -73,7 +76,7 @@ def run(options: Namespace) -> None:
             from mspacbot.display.plots import write_summaries  # matplotlib is slow to import
 
             if evolution.history:
-                write_summaries(folder, settings, evolution.history, evolution.optimiser.best)
+                write_summaries(folder, settings, kind, evolution.history, evolution.optimiser.best)
         if len(evolution.history) < options.generations:
             say(
                 f"Time is up after {len(evolution.history)} generations. The same command goes on from there."

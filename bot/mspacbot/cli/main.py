@@ -3,11 +3,12 @@
 import logging
 import os
 import sys
+from contextlib import redirect_stdout
 from importlib import import_module
 
 from mspacbot import stopping
 from mspacbot.cli.arguments import parse
-from mspacbot.errors import BadInput, Fault
+from mspacbot.errors import BadInput, Fault, agent_traceback
 
 
 def printable(text: str) -> str:
@@ -35,12 +36,18 @@ def _run(arguments: list[str]) -> int:
         return 1
 
     try:
-        import_module(f"mspacbot.cli.{options.command}").run(options)
+        with redirect_stdout(sys.stderr if options.json else sys.stdout):  # an agent may print
+            import_module(f"mspacbot.cli.{options.command}").run(options)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `mspacbot replay ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + 13
-    except (BadInput, BadFile, Fault, GameNotFound, OSError) as error:
+    except (Exception, SystemExit) as error:
+        if trace := agent_traceback(error):
+            print(*map(printable, trace.splitlines()), sep="\n", file=sys.stderr)
+            return 1
+        if not isinstance(error, BadInput | BadFile | Fault | GameNotFound | OSError):
+            raise
         log.error("mspacbot: %s", error)
         return 2 if isinstance(error, BadInput | BadFile) else 1
     return 0

@@ -1,5 +1,7 @@
 """Standard output: tables for people, JSON lines for programs."""
 
+import sys
+
 import msgspec
 from rich.console import Console
 
@@ -9,7 +11,7 @@ terminal = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def print_json(content: object) -> None:
-    print(msgspec.json.encode(content).decode(), flush=True)
+    print(msgspec.json.encode(content).decode(), file=sys.__stdout__, flush=True)
 
 
 def number(value: float) -> str:

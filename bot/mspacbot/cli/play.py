@@ -2,20 +2,25 @@ import itertools
 import math
 import os
 import time
-from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from mspacbot import stopping
-from mspacbot.cli.choices import arm_stop_key, choose_console, choose_player
+from mspacbot.cli.options import Options
 from mspacbot.cli.output import print_json, terminal
+from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.consoles import recording
 from mspacbot.consoles.base import Console, ConsoleSettings
+from mspacbot.consoles.choosing import choose_console
+from mspacbot.consoles.emulators import DEFAULT_WINDOW, Mode
 from mspacbot.consoles.opening import open_console
-from mspacbot.games.players import Player, warm_up
-from mspacbot.games.simplified import play_simplified
-from mspacbot.loop import Game, GameResult, Limits, Step
+from mspacbot.consoles.options import refuse
+from mspacbot.games.jobs import Job, play_job
+from mspacbot.games.players import Player, choose_player
+from mspacbot.games.results import GameResult, Scorecard
+from mspacbot.games.warm_up import warm_up
+from mspacbot.loop import Game, Limits, Step
 
 Watcher = Callable[[Step], None]
 
@@ -57,48 +62,57 @@ def _live_view(
     return stack.enter_context(closing(LiveView(environment, beside))).show
 
 
+def _games(options: Options) -> Iterator[tuple[int, Limits]]:
+    """Each game's number and limits. The clock starts with the first."""
+    deadline = time.time() + (options.seconds or math.inf)
+    for number in range(options.games) if options.games else itertools.count():
+        # After a game that was cut off, the rest of it must not pass for the next.
+        yield number, Limits(options.frames, deadline=deadline, require_start=number > 0)
+        if time.time() >= deadline:
+            return
+
+
 def _play(game: Game, watchers: list[Watcher]) -> None:
     try:
-        for step in game.steps():
-            for watcher in watchers:
-                watcher(step)
+        with closing(game.steps()) as steps:
+            for step in steps:
+                for watcher in watchers:
+                    watcher(step)
     except stopping.Stopped:
         game.end = "stopped"
         raise
 
 
-def run(options: Namespace) -> None:
-    settings = choose_console(options, default="builtin")
-    player = choose_player(options.agent, options.params, settings.emulator)
-    numbers = range(options.games) if options.games else itertools.count()
+def _play_on_console(options: Options, settings: ConsoleSettings, player: Player) -> None:
+    own_environment = dict(os.environ)  # a private display is about to replace it
+    with ExitStack() as stack:
+        console, watchers = stack.enter_context(open_console(settings)), []
+        if options.record:
+            watchers.append(_recorder(stack, options.record, console, player))
+        if options.show:
+            watchers.append(_live_view(stack, console, settings, own_environment))
+        bot = player.bot(console)
+        stack.enter_context(stopping.deferred())
+        for number, limits in _games(options):
+            scorecard = Scorecard(game := Game(console, bot, options.seed + number, limits))
+            try:
+                _play(game, [scorecard.see, *watchers])
+            finally:
+                if game.started:
+                    _report(number, scorecard.result(), options.json)
+
+
+def run(options: Options) -> None:
+    settings = choose_console(options, default=DEFAULT_WINDOW)
+    player = choose_player(options.agent, options.params, settings)
+    arm_stop_key(options, settings)
+    if settings.mode is Mode.SIMULATION:
+        refuse("needs a game that has pictures", record=options.record, show=options.show)
+        for number, limits in _games(options):
+            if result := play_job(Job(settings, player, options.seed + number, limits)):
+                _report(number, result, options.json)
+        return
     if options.record:
         recording.claim_folder(options.record)
-    arm_stop_key(options, settings)
     warm_up(player, settings)
-    own_environment = dict(os.environ)  # a private display is about to replace it
-
-    with ExitStack() as stack:
-        console = None if settings.emulator == "simplified" else stack.enter_context(open_console(settings))
-        watchers = []
-        if console and options.record:
-            watchers.append(_recorder(stack, options.record, console, player))
-        if console and options.show:
-            watchers.append(_live_view(stack, console, settings, own_environment))
-        bot = console and player.bot(console)
-        stack.enter_context(stopping.deferred())
-        deadline = time.time() + (options.seconds or math.inf)
-        for number in numbers:
-            # After a game that was cut off, the rest of it must not pass for the next.
-            seed, limits = options.seed + number, Limits(options.frames, deadline=deadline, whole=number > 0)
-            if console and bot:
-                game = Game(console, bot, seed, limits)
-                try:
-                    _play(game, watchers)
-                finally:
-                    if game.started:
-                        _report(number, game.result(), options.json)
-            else:
-                stopping.check()
-                _report(number, play_simplified(player, seed, limits), options.json)
-            if time.time() >= deadline:
-                break
+    _play_on_console(options, settings, player)

@@ -1,11 +1,12 @@
 import os
 import time
-from argparse import Namespace
 from contextlib import ExitStack, closing
 
 from mspacbot import stopping
+from mspacbot.agents import resolve_agent, stored_agent
+from mspacbot.agents.importing import same_agent
 from mspacbot.bot import Bot
-from mspacbot.cli.choices import choose_player
+from mspacbot.cli.options import Options
 from mspacbot.cli.output import print_json, terminal
 from mspacbot.consoles import recording
 from mspacbot.consoles.footage import find_footage
@@ -13,16 +14,17 @@ from mspacbot.display.live_view import LiveView
 from mspacbot.display.video import VideoFile
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
-from mspacbot.games.players import Player
+from mspacbot.games.players import Player, choose_player
 from mspacbot.loop import Step
 from mspacbot.model import Phase
 from mspacbot.replay import Replay, describe, replay_footage, replay_recording
 from mspacbot_calibration import GameNotFound
 
 _LAST_LOOK = 2  # seconds for which the live view stays on the final frame
+_MID_GAME = " The recording starts in mid-game, so the bot lacks what it had seen before."
 
 
-def _open(options: Namespace) -> Replay:
+def _open(options: Options) -> Replay:
     source = options.source
     if not os.path.exists(source):  # noqa: PTH110  Path.exists raises on an overlong name
         raise BadInput(
@@ -42,10 +44,11 @@ def _open(options: Namespace) -> Replay:
     header = kept.header
     if options.edition not in (None, header.edition):
         raise BadInput(f"{source} is a recording of the {header.edition} game. Leave out --edition.")
-    as_recorded = options.agent in (None, header.agent) and not options.params
-    player = (
-        Player(header.agent, header.params) if as_recorded else choose_player(options.agent, options.params)
-    )
+    if options.params or (options.agent and not same_agent(options.agent, header.agent)):
+        player = choose_player(options.agent, options.params)
+    else:
+        agent = resolve_agent(options.agent) if options.agent else stored_agent(header.agent, source)
+        player = Player(agent, header.params)
     delay = header.delay if options.delay is None else options.delay
     return replay_recording(
         kept,
@@ -63,16 +66,16 @@ def _line(number: int, step: Step, recorded: str | None) -> dict[str, object]:
     }
 
 
-def run(options: Namespace) -> None:
+def run(options: Options) -> None:
     steps = _open(options)
     frames = agreed = compared = 0
-    phase, readable, began = None, False, None
+    phase, readable, began, mid_game = None, False, None, False
     with ExitStack() as stack:
         video = stack.enter_context(closing(VideoFile(options.video))) if options.video else None
         view = stack.enter_context(closing(LiveView(dict(os.environ)))) if options.show else None
         for step, recorded in steps:
             stopping.check()
-            world = step.world
+            world, mid_game = step.world, mid_game if frames else step.seed is None
             if options.json:
                 print_json(_line(frames, step, recorded))
             elif world.phase is not phase:
@@ -102,4 +105,5 @@ def run(options: Namespace) -> None:
         terminal.print(
             f"{frames:,} frames."
             + (f" The stick is the recorded one in {agreed:,} of them." if compared else "")
+            + (_MID_GAME if mid_game and agreed < compared else "")
         )

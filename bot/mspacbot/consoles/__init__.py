@@ -1,1 +1,1 @@
-"""Consoles give pictures and take the stick: a desktop window, the headless emulator, a replay."""
+"""Consoles give pictures and take the stick: a desktop window, an emulator in lock step, a replay."""

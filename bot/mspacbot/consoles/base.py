@@ -4,6 +4,8 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
+from mspacbot.consoles.emulators import DEFAULT_LOCK_STEP, Emulator, Mode, find_emulator
+from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.model import Picture, Stick
 from mspacbot_calibration import Colours
 from mspacbot_calibration.profile import Profile
@@ -31,7 +33,7 @@ class Console(Protocol):
     delay: float | None
     """Frames by which keys are late, where the console knows it."""
     colours: Colours
-    set_aside: bool
+    focus_elsewhere: bool
     """A person has turned to another window."""
 
     def prepare(self, seed: int) -> None:
@@ -62,9 +64,9 @@ class Console(Protocol):
 
 
 class ConsoleSettings(msgspec.Struct, frozen=True, kw_only=True):
-    emulator: str | None = "headless"
+    emulator: str | None = DEFAULT_LOCK_STEP
     """None uses a game that is already running."""
-    edition: str | None = "atari"
+    edition: str | None = DEFAULT_EDITION
     """None finds it from the picture of a running game."""
     rom: str | None = None
     sticky: float = 0.25
@@ -77,5 +79,16 @@ class ConsoleSettings(msgspec.Struct, frozen=True, kw_only=True):
     profile: Profile | None = None
 
     @property
+    def row(self) -> Emulator | None:
+        """In the table of emulators."""
+        if self.emulator is None:
+            return None
+        return find_emulator(self.emulator, find_edition(self.edition or DEFAULT_EDITION).rom.machine)
+
+    @property
+    def mode(self) -> Mode:
+        return row.mode if (row := self.row) else Mode.WINDOW
+
+    @property
     def windowed(self) -> bool:
-        return self.emulator not in ("headless", "simplified")
+        return self.mode is Mode.WINDOW

@@ -13,7 +13,6 @@ from natsort import natsorted, ns
 from PIL import Image, ImageSequence, UnidentifiedImageError
 
 from mspacbot.editions import EDITIONS
-from mspacbot.editions.arcade import ARCADE
 from mspacbot.errors import BadInput
 from mspacbot.model import Picture, Scene
 from mspacbot_calibration import Calibration, GameNotFound, Viewport, calibrate
@@ -116,12 +115,12 @@ def _locate(shot: Picture, edition: str | None) -> Calibration:
     try:
         return calibrate(shot, edition)
     except GameNotFound:
-        # The arcade's intermissions and power-on test have nothing to be placed by but the image's edges.
         height, width = shot.shape[:2]
-        if edition != "atari" and 0.7 < width / height < 0.9 and width >= 150:
-            whole = Calibration("arcade", Viewport(0, 0, width, height), {}, rough=True)
-            if _is_readable(Sampler(whole.viewport, ARCADE.size)(shot), "arcade"):
-                return whole
+        for name, each in EDITIONS.items():
+            if edition in (None, name) and each.fills_images(width, height):
+                whole = Calibration(name, Viewport(0, 0, width, height), {}, rough=True)
+                if _is_readable(Sampler(whole.viewport, each.size)(shot), name):
+                    return whole
         raise
 
 

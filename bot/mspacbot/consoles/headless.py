@@ -2,11 +2,13 @@
 
 import time
 from collections import deque
+from contextlib import AbstractContextManager, nullcontext
 
 from ale_py import Action
 
+from mspacbot.consoles.ale import power_on
 from mspacbot.consoles.base import ConsoleSettings, Frame
-from mspacbot.consoles.cartridge import find_rom, power_on
+from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.model import Stick
 from mspacbot_calibration import Colours
 
@@ -14,11 +16,11 @@ _ACTIONS = {stick: getattr(Action, stick.name) for stick in Stick}
 
 
 class HeadlessConsole:
-    edition = "atari"
-    set_aside = False
+    focus_elsewhere = False
 
     def __init__(self, settings: ConsoleSettings) -> None:
-        self._settings, self._rom = settings, find_rom(settings.rom)
+        self.edition = settings.edition or DEFAULT_EDITION
+        self._settings, self._rom = settings, find_edition(self.edition).rom.find(settings.rom)
         self.delay: float | None = settings.delay or 0
         self.colours: Colours = {}
 
@@ -50,3 +52,7 @@ class HeadlessConsole:
 
     def now(self) -> float:
         return time.perf_counter()
+
+
+def open_console(settings: ConsoleSettings) -> AbstractContextManager[HeadlessConsole]:
+    return nullcontext(HeadlessConsole(settings))

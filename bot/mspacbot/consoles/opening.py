@@ -1,19 +1,16 @@
 """Open the console that the settings ask for."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
+from pkgutil import resolve_name
 
 from mspacbot.consoles.base import Console, ConsoleSettings
-from mspacbot.consoles.headless import HeadlessConsole
 
 
-@contextmanager
-def open_console(settings: ConsoleSettings, polite: bool = False) -> Iterator[Console]:
-    """With `polite`, a window leaves the focus where it is."""
-    if settings.windowed:
-        from mspacbot.consoles.desktop.session import open_window
+def open_console(settings: ConsoleSettings, leave_focus: bool = False) -> AbstractContextManager[Console]:
+    """With `leave_focus`, a window does not take the focus."""
+    if (emulator := settings.row) and not settings.windowed:
+        opened: AbstractContextManager[Console] = resolve_name(emulator.code)(settings)
+        return opened
+    from mspacbot.consoles.desktop.session import open_window
 
-        with open_window(settings, polite) as console:
-            yield console
-    else:
-        yield HeadlessConsole(settings)
+    return open_window(settings, leave_focus)

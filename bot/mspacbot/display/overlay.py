@@ -12,7 +12,7 @@ from mspacbot.model import STICKS, Actor, Ghost, Picture, World
 
 SIZE = (800, 420)
 _GAME_WIDTH, _PANEL_LEFT = 480, 496
-_NARROWEST = 324  # a picture that would be narrower has wide pixels, as the Atari's are
+_NARROWEST = 324  # a picture that would be narrower has wide pixels
 _AGAINST = (235, 96, 96)
 _PAPER, _TEXT, _FAINT, _CHOSEN, _BAR = (
     (24, 26, 32),
@@ -24,6 +24,7 @@ _PAPER, _TEXT, _FAINT, _CHOSEN, _BAR = (
 _FOOD, _FRUIT, _EDIBLE, _EATEN = (255, 255, 255), (120, 255, 120), (130, 200, 255), (170, 170, 170)
 _GHOSTS = {"red": (255, 80, 80), "pink": (255, 140, 240), "cyan": (90, 240, 210), "orange": (255, 165, 60)}
 _ARROWS = ((0, -1), (1, 0), (0, 1), (-1, 0))
+_MOST_RULES = 16
 
 Rgb = tuple[int, int, int]
 
@@ -46,9 +47,12 @@ class Slides:
 
     def __init__(self) -> None:
         self._times: deque[tuple[float, bool]] = deque(maxlen=60)
+        self._silent: dict[str, list[float]] = {}  # a rule keeps its row once it has fired
 
     def see(self, step: Step) -> None:
         self._times.append((step.frame.time, step.frame.fresh))
+        if step.decision and len(self._silent) < _MOST_RULES:
+            self._silent.update(dict.fromkeys(step.decision.strengths, [0.0] * 4))
 
     def make(self, step: Step) -> Slide:
         world, maze, decision = step.world, step.world.maze, step.decision
@@ -60,7 +64,9 @@ class Slides:
         ]
         seconds = self._times[-1][0] - self._times[0][0]
         fps = sum(fresh for _, fresh in list(self._times)[1:]) / seconds if seconds > 0 else None
-        strengths, direction = (dict(decision.strengths), decision.direction) if decision else ({}, NOWHERE)
+        strengths, direction = (
+            (self._silent | dict(decision.strengths), decision.direction) if decision else ({}, NOWHERE)
+        )
         return Slide(
             step.frame.picture, world._replace(maze=None), paths, strengths, direction, fps, step.delay
         )

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
+import matplotlib
 import msgspec
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from mspacbot.agents import AgentKind, find_agent
 from mspacbot.agents.fuzzy import Ramp
+from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
 from mspacbot.evolution.journal import GAMES, Entry, Journal, RunSettings
 from mspacbot.evolution.run import Generation
@@ -50,8 +51,8 @@ def _memberships(kind: AgentKind, before: Params, after: Params) -> Figure:
     for axes, shape in zip(
         figure.subplots(1, len(kind.memberships), squeeze=False)[0], kind.memberships, strict=True
     ):
-        first, second = f"{shape.prefix}_x1", f"{shape.prefix}_x2"
-        xs = np.linspace(0, 1.25 * max(before[second], after[second]), 400)
+        first, second = shape.ends
+        xs = np.linspace(min(0, before[first], after[first]), 1.25 * max(before[second], after[second]), 400)
         for label, params, colour, style in (("before", before, BEFORE, "--"), ("after", after, AFTER, "-")):
             ramp = Ramp(params[first], params[second])
             grade = ramp.rising if shape.rising else ramp.falling
@@ -67,27 +68,29 @@ def _memberships(kind: AgentKind, before: Params, after: Params) -> Figure:
     return figure
 
 
-def _bars(before: Params, after: Params) -> Figure:
-    """For an agent with probabilities in place of membership functions."""
-    names = [name for name in before if name != "p1"]
-    figure = Figure((8, 1 + 0.17 * len(names)), layout="constrained")
-    axes = figure.subplots()
-    axes.barh(names, [after[name] for name in names], color=AFTER, label=f"after (p1 = {after['p1']:.1f})")
-    axes.scatter(
-        [before[name] for name in names],
-        names,
-        14,
-        "black",
-        marker="|",
-        label=f"before (p1 = {before['p1']:.1f})",
+def _bars(kind: AgentKind, before: Params, after: Params) -> Figure:
+    """Each parameter within its own range, since their units differ."""
+    parameters = kind.space.parameters
+
+    def shares(params: Params) -> list[float]:
+        return [(params[each.name] - each.least) / (each.most - each.least) for each in parameters]
+
+    figure = Figure((9, 1.3 + 0.2 * len(parameters)), layout="constrained")
+    axes, rows = figure.subplots(), range(len(parameters))
+    axes.barh(rows, shares(after), color=AFTER, label="after")
+    axes.scatter(shares(before), rows, 90, "black", marker="|", label="before", clip_on=False, zorder=3)
+    axes.set_yticks(
+        rows, [f"{name}: {before[name]:.3g} to {after[name]:.3g}" for name in kind.space.names], fontsize=8
     )
-    axes.set(xlabel="probability", xlim=(0, 1), ylim=(len(names), -1))
-    axes.tick_params(axis="y", labelsize=7)
+    axes.set(xlabel="share of the parameter's range", xlim=(0, 1), ylim=(len(parameters) - 0.4, -0.6))
     figure.legend(loc="outside upper center", ncols=2)
     return figure
 
 
-def write_summaries(folder: Path, settings: RunSettings, history: Sequence[Generation], best: Params) -> None:
+@matplotlib.rc_context({"text.parse_math": False})  # names are the user's own text
+def write_summaries(
+    folder: Path, settings: RunSettings, kind: AgentKind, history: Sequence[Generation], best: Params
+) -> None:
     with (folder / "games.csv").open("w", newline="") as file, closing(Journal(folder / GAMES)) as games:
         table = csv.writer(file)
         table.writerow(Entry.__struct_fields__)
@@ -98,8 +101,8 @@ def write_summaries(folder: Path, settings: RunSettings, history: Sequence[Gener
     draw_learning_curve(figure.subplots(), history, settings)
     figure.suptitle(f"{settings.agent}, tuned by {settings.optimiser}")
     figure.savefig(folder / "learning-curve.png")
-    kind = find_agent(settings.agent)
     if kind.memberships:
         _memberships(kind, settings.params, best).savefig(folder / "memberships.png")
-    else:
-        _bars(settings.params, best).savefig(folder / "probabilities.png")
+    _bars(kind, settings.params, best).savefig(
+        folder / ("probabilities.png" if kind.space.groups else "parameters.png")
+    )

@@ -4,15 +4,17 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import filelock
 import msgspec
 
+from mspacbot.agents.importing import same_agent
 from mspacbot.agents.parameters import Params
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.errors import BadInput
 from mspacbot.loop import End
+from mspacbot.vocabulary import Fitness, OptimiserName
 from mspacbot_calibration.jsonfile import read_struct, write_json
 
 VERSION = 1
@@ -25,15 +27,13 @@ SETTINGS, GAMES, FINAL_GAMES, BEST, REPORT = (
 )
 _LOCK = ".lock"
 
-Fitness = Literal["steps", "score", "levels"]
-
 
 class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
     """All that decides a run's course. The number of generations and of workers does not."""
 
     version: int = VERSION
     agent: str
-    optimiser: Literal["es", "pbil", "cma"]
+    optimiser: OptimiserName
     fitness: Fitness
     games: int
     seed: int
@@ -117,7 +117,7 @@ def _flat(settings: RunSettings) -> dict[str, Any]:
 def _check_same(folder: Path, settings: RunSettings) -> None:
     saved = _flat(read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings))
     for name, value in _flat(settings).items():
-        if value != saved[name]:
+        if not (same_agent(value, saved[name]) if name == "agent" else value == saved[name]):
             was = (
                 "other values"
                 if name == "params"

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from mspacbot.agents import PARAMS_VERSION, find_agent
+from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.parameter_files import PARAMS_VERSION
 from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
 from mspacbot.evolution import journal, pbil
@@ -50,8 +51,8 @@ class Report(msgspec.Struct, frozen=True):
     gain: Summary
 
 
-def build_optimiser(settings: RunSettings) -> Optimiser:
-    space = find_agent(settings.agent).space
+def build_optimiser(settings: RunSettings, agent: AgentKind) -> Optimiser:
+    space = agent.space
     if not space.parameters:
         raise BadInput(f"The agent {settings.agent} has no parameters to tune. Choose another --agent.")
     if settings.optimiser == "es":
@@ -72,11 +73,16 @@ class Run:
     """The folder must have been claimed with `claim_run`."""
 
     def __init__(
-        self, folder: Path, settings: RunSettings, workers: Workers, deadline: float = math.inf
+        self,
+        folder: Path,
+        settings: RunSettings,
+        agent: AgentKind,
+        workers: Workers,
+        deadline: float = math.inf,
     ) -> None:
         self._folder, self._settings, self._workers = folder, settings, workers
         self._limits = scoring_limits(settings.frames, deadline)
-        self.optimiser = build_optimiser(settings)
+        self._agent, self.optimiser = agent, build_optimiser(settings, agent)
         self.history: list[Generation] = []
 
     def _seeds(self, generation: int, count: int, among: tuple[int, int]) -> list[int]:
@@ -92,12 +98,12 @@ class Run:
         settings, known = self._settings, games.fitness.setdefault(generation, {})
         keys = [(candidate, game) for candidate in range(len(candidates)) for game in range(len(seeds))]
         missing = [key for key in keys if key not in known]
-        players = [Player(settings.agent, params) for params in candidates]
+        players = [Player(self._agent, params) for params in candidates]
         jobs = [
             Job(settings.console, players[candidate], seeds[game], self._limits)
             for candidate, game in missing
         ]
-        for index, result in self._workers(jobs) if jobs else ():
+        for index, result in self._workers(enumerate(jobs)) if jobs else ():
             if not result.out_of_time:
                 fitness = getattr(result, settings.fitness)
                 games.add(

@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 
+from mspacbot.edition import Edition
 from mspacbot.games.deaths import CAUSES, Cause, cause_of_death
-from mspacbot.loop import GameResult, Step
-from mspacbot.model import Edition, Phase, World
+from mspacbot.games.results import GameResult
+from mspacbot.loop import Step
+from mspacbot.model import Phase, World
 from mspacbot.tracking.tracks import separation
 
 SOURCES = ("dots", "pills", "ghosts", "fruit")

@@ -4,23 +4,26 @@ import logging
 import shutil
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
+from pkgutil import resolve_name
 
 import msgspec
 
 from mspacbot import stopping
 from mspacbot.consoles.base import Console, ConsoleSettings
+from mspacbot.consoles.emulators import Mode
 from mspacbot.consoles.opening import open_console
 from mspacbot.editions import find_edition
 from mspacbot.errors import Fault, GameLost
 from mspacbot.games.breakdown import Bookkeeper, ExplainedResult
 from mspacbot.games.deaths import save_steps
-from mspacbot.games.players import Player, warm_up
-from mspacbot.games.simplified import play_simplified
-from mspacbot.loop import Game, GameResult, Limits, Step
+from mspacbot.games.players import Player
+from mspacbot.games.results import GameResult, Scorecard
+from mspacbot.games.warm_up import warm_up
+from mspacbot.loop import Game, Limits, Step
 
-MOST_FRAMES = 108_000  # half an hour, as in the published Atari results
+MOST_FRAMES = 108_000  # half an hour, as in the published results
 STALL_FRAMES = 3600
 OPENING_FRAMES = 40
 _WINDOW_ATTEMPTS = 20  # a person at the computer may spoil many games in a row
@@ -41,7 +44,7 @@ class Job(msgspec.Struct, frozen=True):
 
 def scoring_limits(frames: int | None, deadline: float) -> Limits:
     """The limits of games that are compared with each other."""
-    return Limits(frames or MOST_FRAMES, STALL_FRAMES, deadline, whole=True)
+    return Limits(frames or MOST_FRAMES, STALL_FRAMES, deadline, require_start=True)
 
 
 class _KeptWindow:
@@ -50,19 +53,19 @@ class _KeptWindow:
     def __init__(self) -> None:
         self._stack = ExitStack()
         self._open: tuple[ConsoleSettings, Console] | None = None
-        self._polite = self.has_worked = False
+        self._leave_focus = self.has_worked = False
 
     def get(self, job: Job) -> Console:
         if self._open is None or self._open[0] != job.console:
             self.close()
             warm_up(job.player, job.console)
-            self._open = job.console, self._stack.enter_context(open_console(job.console, self._polite))
+            self._open = job.console, self._stack.enter_context(open_console(job.console, self._leave_focus))
             self.has_worked = True
         return self._open[1]
 
     def close(self) -> None:
         if self._open:
-            self._polite = self._open[1].set_aside
+            self._leave_focus = self._open[1].focus_elsewhere
         self._open = None
         self._stack.close()
 
@@ -81,14 +84,15 @@ def _play_on(console: Console, job: Job) -> GameResult | None:
         save_steps(folder, job.player.header(console), steps)
         return str(folder)
 
-    books = Bookkeeper(find_edition(console.edition), keep_death)
-    with stopping.deferred():
-        for step in game.steps():
+    scorecard, books = Scorecard(game), Bookkeeper(find_edition(console.edition), keep_death)
+    with stopping.deferred(), closing(game.steps()) as steps:
+        for step in steps:
+            scorecard.see(step)
             if job.explain and game.started:
                 books.see(step)
     if not game.started:
         return None
-    result = game.result()
+    result = scorecard.result()
     return (
         ExplainedResult(**msgspec.structs.asdict(result), breakdown=books.breakdown)
         if job.explain
@@ -122,14 +126,12 @@ def play_job(job: Job) -> GameResult | None:
     """None if the time was up before the game began. A game lost to a fault is played again."""
     if time.time() >= job.limits.deadline:
         return None
-    if job.console.emulator == "simplified":
-        with stopping.deferred():
-            return play_simplified(job.player, job.seed, job.limits)
-    if job.console.windowed:
+    emulator = job.console.row
+    if emulator is None or emulator.mode is Mode.WINDOW:
         return _play_in_window(job)
+    if emulator.mode is Mode.SIMULATION:
+        with stopping.deferred():
+            result: GameResult = resolve_name(emulator.code)(job.player, job.seed, job.limits)
+        return result
     with open_console(job.console) as console:
         return _play_on(console, job)
-
-
-def play_jobs(jobs: list[Job]) -> list[GameResult | None]:
-    return [play_job(job) for job in jobs]

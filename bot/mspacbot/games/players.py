@@ -1,76 +1,49 @@
 """An agent with its parameters."""
 
-import logging
-import math
-import time
+import copy
+from dataclasses import dataclass, replace
 
-import msgspec
-from numba.core import event
-
-from mspacbot import stopping
+from mspacbot.agents import DEFAULT_AGENT, AgentSource, resolve_agent
+from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.parameter_files import ParamsSource, load_params, owner_of
 from mspacbot.agents.parameters import Params
 from mspacbot.bot import Bot
 from mspacbot.consoles import recording
 from mspacbot.consoles.base import Console, ConsoleSettings
-from mspacbot.consoles.headless import HeadlessConsole
-from mspacbot.editions.arcade.reader import bare_maze
 from mspacbot.errors import BadInput
 
-_NOTICE_SECONDS = 3
 
-log = logging.getLogger(__name__)
-
-
-class Player(msgspec.Struct, frozen=True):
-    agent: str
+@dataclass(frozen=True)
+class Player:
+    agent: AgentKind
     params: Params
 
+    def fresh_agent(self) -> AgentKind:
+        """An object is copied, so that no game depends on those that its process has played before."""
+        return replace(self.agent, agent=copy.deepcopy(self.agent.agent))
+
     def bot(self, console: Console) -> Bot:
-        return Bot(self.agent, console.edition, self.params, console.delay, colours=console.colours)
+        return Bot(self.fresh_agent(), console.edition, self.params, console.delay, colours=console.colours)
 
     def header(self, console: Console) -> recording.Header:
         return recording.Header(
             version=recording.VERSION,
             edition=console.edition,
-            agent=self.agent,
+            agent=self.agent.name,
             params=self.params,
             delay=console.delay,
             colours=console.colours,
         )
 
 
-class _CompileNotice(event.Listener):
-    """Speaks every few seconds while numba is at work."""
-
-    def __init__(self) -> None:
-        self._count, self._spoke_at = 0, -math.inf
-
-    def on_start(self, event: object) -> None:
-        if time.monotonic() > self._spoke_at + _NOTICE_SECONDS:
-            self._spoke_at = time.monotonic()
-            if self._count:
-                log.info("Compiling: %d functions so far...", self._count)
-            else:
-                log.info("Compiling vision and search, which takes up to a minute the first time...")
-        self._count += 1
-
-    def on_end(self, event: object) -> None:
-        pass
-
-
-def warm_up(player: Player, settings: ConsoleSettings) -> None:
-    """Have numba compile before a game's clock is running, by deciding on a few real frames."""
-    if settings.emulator == "simplified":
-        if player.agent != "gallagher":
-            raise BadInput("The simplified game has no pictures, and only --agent gallagher can play it.")
-        return
-    console = HeadlessConsole(ConsoleSettings())
-    console.prepare(0)
-    bot = player.bot(console)
-    # Deferred, because the compiler's callbacks would swallow a Ctrl-C.
-    with event.install_listener("numba:compile", _CompileNotice()), stopping.deferred():
-        for _ in range(280):  # until everyone is on the move
-            stopping.check()
-            console.hold(bot.act(console.grab().picture))
-        if settings.edition != "atari":
-            Bot("random", "arcade").act(bare_maze())
+def choose_player(
+    agent: AgentSource | None, params: ParamsSource, console: ConsoleSettings | None = None
+) -> Player:
+    """Without `agent`, the one that the parameters are for, or else the default."""
+    only = console and console.row and console.row.only_agent
+    if agent is None:
+        agent = owner_of(params if isinstance(params, str) else None) or only or DEFAULT_AGENT
+    kind = resolve_agent(agent)
+    if console and only and kind.name != only:
+        raise BadInput(f"The {console.emulator} game has no pictures, and only --agent {only} can play it.")
+    return Player(kind, load_params(kind, params))

@@ -1,4 +1,4 @@
-"""Gallagher and Ryan's game, simulated: the arcade Pac-Man's maze, dots, and one ghost."""
+"""Gallagher and Ryan's game, simulated: Pac-Man's own maze, dots, and one ghost."""
 
 from functools import cache
 
@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from mspacbot.agents.gallagher import rules
 from mspacbot.agents.gallagher.table import chance_table
 from mspacbot.games.players import Player
-from mspacbot.loop import GameResult, Limits
+from mspacbot.games.results import GameResult
+from mspacbot.loop import Limits
 
 # The paper leaves these open. A tick is the time in which she moves one cell.
 CHASE = 0.9
-GHOST_SPEED = 75 / 80  # as on the arcade's first level
+GHOST_SPEED = 75 / 80  # as on Pac-Man's first level
 LEVEL_TICKS = 1000
 MOST_TICKS = 100_000
 DOT_POINTS = 10
@@ -71,7 +72,7 @@ def layout() -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.bool_], t
     )
 
 
-def play_simplified(player: Player, seed: int, limits: Limits) -> GameResult:
+def play_game(player: Player, seed: int, limits: Limits) -> GameResult:
     """Frames, here, are ticks."""
     eaten, level, ticks, last_meal, fitness, died = rules.simulate(
         chance_table(player.params),

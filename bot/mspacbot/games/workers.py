@@ -1,90 +1,131 @@
 """Where jobs run: in this process, in local processes, or on a Dask cluster."""
 
+import itertools
 import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    CancelledError,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    wait,
-)
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import contextmanager, suppress
+from typing import Any, Protocol, TypeVar
 
 import psutil
 
 from mspacbot import stopping
-from mspacbot.errors import BadInput, Fault
-from mspacbot.games.jobs import Job, kept_window, play_job, play_jobs
-from mspacbot.loop import GameResult
+from mspacbot.consoles.emulators import Mode
+from mspacbot.errors import AgentFailed, BadInput, Fault, agent_traceback
+from mspacbot.games.jobs import Job, kept_window, play_job
+from mspacbot.games.results import GameResult
 
-Results = Iterator[tuple[int, GameResult]]
-Workers = Callable[[Sequence[Job]], Results]
-"""Plays jobs, and gives each result with its job's index as soon as it is in."""
+Key = TypeVar("Key")
+Batch = list[tuple[Any, Job]]
 
 ATTEMPTS = 5
 _SIMULATED_BATCH = 25  # a simulated game takes less time than sending it to a worker
+_IN_FLIGHT_EACH = 2  # batches: one being played, and the next
 
 log = logging.getLogger(__name__)
 
 
-def _play_here(jobs: Sequence[Job]) -> Results:
-    for index, job in enumerate(jobs):
+class Workers(Protocol):
+    def __call__(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, GameResult]]:
+        """Give each result with its job's key as soon as it is in. Jobs are drawn only as they are needed."""
+
+
+def _while_there_is_time(jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, Job]]:
+    return itertools.takewhile(lambda entry: time.time() < entry[1].limits.deadline, jobs)
+
+
+def _play_here(jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, GameResult]]:
+    for key, job in _while_there_is_time(jobs):
         if result := play_job(job):
-            yield index, result
+            yield key, result
 
 
-def _play_on(executor: Executor, jobs: dict[int, Job]) -> Results:
-    """Takes each job out of `jobs` once it is done."""
-    indices = list(jobs)
-    size = _SIMULATED_BATCH if indices and jobs[indices[0]].console.emulator == "simplified" else 1
-    batches = [indices[start : start + size] for start in range(0, len(indices), size)]
-    waiting: dict[Future[list[GameResult | None]], list[int]] = {
-        executor.submit(play_jobs, [jobs[index] for index in batch]): batch for batch in batches
-    }
-    while waiting:
-        stopping.check()
-        # With a timeout, because Windows delivers no Ctrl-C during an endless wait.
-        done = wait(waiting, 1, FIRST_COMPLETED).done
-        for future in sorted(done, key=lambda each: each.exception() is not None):
-            for index, result in zip(waiting.pop(future), future.result(), strict=True):
-                del jobs[index]
-                if result:
-                    yield index, result
+def _play_batch(jobs: list[Job]) -> list[GameResult | None]:
+    try:
+        return [play_job(job) for job in jobs]
+    except (Exception, SystemExit) as error:
+        if trace := agent_traceback(error):
+            raise AgentFailed(trace) from None  # the agent's own error may not survive pickling
+        raise
 
 
-def _start_worker() -> None:
+def _batches(jobs: Iterable[tuple[Key, Job]]) -> Iterator[Batch]:
+    left = _while_there_is_time(jobs)
+    for first in left:
+        size = _SIMULATED_BATCH if first[1].console.mode is Mode.SIMULATION else 1
+        yield [first, *itertools.islice(left, size - 1)]
+
+
+def _play_on(
+    executor: Executor, count: Callable[[], int], batches: Iterator[Batch], again: deque[Batch]
+) -> Iterator[tuple[Any, GameResult]]:
+    """Plays `again` first, and leaves in it whatever is unfinished if the executor breaks."""
+    in_flight: dict[Future[list[GameResult | None]], Batch] = {}
+    try:
+        while True:
+            for _ in range(_IN_FLIGHT_EACH * count() - len(in_flight)):
+                again.extend(itertools.islice(batches, 0 if again else 1))
+                if again:
+                    with stopping.deferred():  # an exception must not come while the executor holds a lock
+                        future = executor.submit(_play_batch, [job for _, job in again[0]])
+                        in_flight[future] = again.popleft()
+            if not in_flight:
+                return
+            with stopping.deferred():
+                done = wait(in_flight, 0.2, FIRST_COMPLETED).done
+            for future in sorted(done, key=lambda each: each.exception() is not None):
+                results = future.result()
+                for (key, _), result in zip(in_flight.pop(future), results, strict=True):
+                    if result:
+                        yield key, result
+    finally:
+        again.extend(in_flight.values())
+
+
+def _start_worker(parent_id: int) -> None:
     """A worker ends with its parent, however that dies; its guardian then ends its emulator."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr  # an agent may print, and the parent's output may be JSON
 
     def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        with suppress(psutil.Error):
+            parent = psutil.Process(parent_id)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.1)
+        os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
 class _LocalPool:
+    """loky's, which takes classes from a script or a notebook, and never runs that script again."""
+
     def __init__(self, count: int) -> None:
         self._count = count
-        self._executor: ProcessPoolExecutor | None = None
+        self._executor: Any = None
+        self._others = set(multiprocessing.active_children())
 
-    def __call__(self, jobs: Sequence[Job]) -> Results:
-        left = dict(enumerate(jobs))
+    def __call__(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, GameResult]]:
+        import loky
+
+        batches, again = _batches(jobs), deque[Batch]()
         for _ in range(ATTEMPTS):
             if self._executor is None:
-                self._executor = ProcessPoolExecutor(
-                    self._count, multiprocessing.get_context("spawn"), _start_worker
+                self._executor = loky.ProcessPoolExecutor(
+                    self._count,
+                    initializer=_start_worker,
+                    initargs=(os.getpid(),),
+                    env={"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"},
                 )
             try:
-                yield from _play_on(self._executor, left)
+                yield from _play_on(self._executor, lambda: self._count, batches, again)
                 return
             except BrokenExecutor:
                 log.warning("A worker died. Its games will be played again.")
@@ -94,12 +135,13 @@ class _LocalPool:
     def close(self) -> None:
         if self._executor is None:
             return
+        # Not by loky, which would kill the guardians too before they have cleaned up.
         offspring = []
-        for worker in multiprocessing.active_children():
+        for worker in set(multiprocessing.active_children()) - self._others:
             with suppress(psutil.Error):
-                offspring += psutil.Process(worker.pid).children(recursive=True)
-            worker.kill()
-        self._executor.shutdown()
+                offspring += (process := psutil.Process(worker.pid)).children(recursive=True)
+                process.kill()
+        self._executor.shutdown(kill_workers=True)
         self._executor = None
         psutil.wait_procs(offspring, timeout=3)
 
@@ -119,11 +161,14 @@ def _cluster(address: str) -> Iterator[Workers]:
     except OSError as error:
         raise Fault(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
 
-    def play(jobs: Sequence[Job]) -> Results:
-        if not client.nthreads():
-            log.warning("The cluster has no workers yet. Start some with `dask worker %s`.", address)
+    def count() -> int:
+        return max(sum(client.nthreads().values()), 1)
+
+    def play(jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, GameResult]]:
         try:
-            yield from _play_on(client.get_executor(pure=False), dict(enumerate(jobs)))
+            if not client.nthreads():
+                log.warning("The cluster has no workers yet. Start some with `dask worker %s`.", address)
+            yield from _play_on(client.get_executor(pure=False), count, _batches(jobs), deque())
         except (KilledWorker, CancelledError, OSError) as error:
             raise Fault(
                 f"The cluster failed ({type(error).__name__}). Mend it and give the same command again."

@@ -32,10 +32,28 @@ class Lattice:
     """Pixels in one step, across and down."""
 
 
+_MAZES: dict[tuple[object, ...], "Maze"] = {}
+
+
 class Maze:
     """Nodes are numbered from 0; the lattice's own points, called cells, come first."""
 
+    @classmethod
+    def of(cls, lattice: Lattice) -> "Maze":
+        """The one maze of this lattice in this process, so that its tables are made once."""
+        key = tuple(
+            part.tobytes() if isinstance(part, np.ndarray) else part for part in vars(lattice).values()
+        )
+        if key not in _MAZES:
+            _MAZES[key] = cls(lattice)
+        return _MAZES[key]
+
+    def __reduce__(self) -> tuple[object, tuple[Lattice]]:
+        """The tables are megabytes, and follow from the lattice."""
+        return Maze.of, (self._lattice,)
+
     def __init__(self, lattice: Lattice) -> None:
+        self._lattice = lattice
         self.width, self.cell_size, self.step_size = lattice.width, lattice.cell_size, lattice.step_size
         self.points: list[tuple[float, float]] = []
         self.beside: list[list[int]] = []
@@ -75,6 +93,10 @@ class Maze:
     def distance(self) -> NDArray[np.int16]:
         """Steps between every two nodes, through tunnels too."""
         return search.all_distances(self.neighbours)
+
+    def distances_setting_out(self, node: int, direction: int) -> NDArray[np.int16]:
+        """Steps to every node for one who leaves `node` in that direction and does not come back by it."""
+        return search.distances_setting_out(self.neighbours, node, direction)
 
     def nearest_intersection(self, node: int) -> tuple[int, int]:
         """The closest intersection and the steps to it."""

@@ -6,25 +6,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mspacbot.compiled import record_type
 from mspacbot.maze.graph import NOWHERE, Maze, reverse
 
 _TUNNEL_MOUTH = 4  # steps at each end of a lane that crosses the edge of the screen
 
-SLOT = np.dtype(
-    [
-        ("node", "i4"),
-        ("way", "i4"),  # in which the lane sets out from its first junction
-        ("start", "i4"),  # the lane's first slot and its last, which both stand on junctions
-        ("end", "i4"),
-        ("opposite", "i4"),  # the same node, facing the other way
-        ("exits", "i4"),
-        ("onward", "i4", (3,)),  # the first slots of the lanes that follow, without turning back
-        ("x", "f4"),  # in steps
-        ("y", "f4"),
-        ("facing", "i4"),
-        ("tunnel", "?"),
-    ],
-    align=True,
+SLOT = record_type(
+    node="i4",
+    way="i4",  # in which the lane sets out from its first junction
+    start="i4",  # the lane's first slot and its last, which both stand on junctions
+    end="i4",
+    opposite="i4",  # the same node, facing the other way
+    exits="i4",
+    onward=("i4", (3,)),  # the first slots of the lanes that follow, without turning back
+    x="f4",  # in steps
+    y="f4",
+    facing="i4",
+    tunnel="?",
 )
 
 

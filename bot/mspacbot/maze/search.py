@@ -31,6 +31,15 @@ def distances_from(neighbours: NDArray[np.int32], sources: NDArray[np.int64]) ->
 
 
 @kernel
+def distances_setting_out(neighbours: NDArray[np.int32], node: int, direction: int) -> NDArray[np.int16]:
+    one_way = neighbours.copy()
+    for other in range(4):
+        if other != direction:
+            one_way[node, other] = -1
+    return distances_from(one_way, np.array([node]))
+
+
+@kernel
 def all_distances(neighbours: NDArray[np.int32]) -> NDArray[np.int16]:
     table = np.empty((len(neighbours), len(neighbours)), np.int16)
     for node in range(len(neighbours)):

@@ -4,36 +4,45 @@ import random
 
 import numpy as np
 
-from mspacbot.agents.gallagher import rules
-from mspacbot.agents.gallagher.table import chance_table
+from mspacbot.agents.fuzzy import Votes
+from mspacbot.agents.gallagher import rules, table
 from mspacbot.agents.parameters import Params
+from mspacbot.agents.situation import Situation
 from mspacbot.maze import NOWHERE, Maze, reverse
-from mspacbot.model import Actor, Decision, World
+from mspacbot.model import STICKS, Actor, World
 
+_STATES = "Explore", "Retreat"
 _FAR_AWAY = (1000, 1000)
-_SECOND_THOUGHTS = 60  # calls; she is held up, or the key was lost, if one cell takes longer
+_REDRAW_DECISIONS = 60  # she is held up, or the key was lost, if one cell takes longer
 
 
 class Gallagher:
+    parameters, probability_groups, presets = table.SPACE.parameters, table.SPACE.groups, table.PRESETS
+    optimiser, fitness = "pbil", "levels"
+
     def __init__(self, params: Params, seed: int) -> None:
-        self._table, self._p1, self._dice = chance_table(params), params["p1"], random.Random(seed)
-        self._cell, self._age = NOWHERE, 0
-        self._decision = Decision(NOWHERE, {"Explore": [0.0] * 4, "Retreat": [0.0] * 4})
+        self._table, self._p1, self._dice = table.chance_table(params), params["p1"], random.Random(seed)
+        self._cell, self._decisions_in_cell, self._way = NOWHERE, 0, NOWHERE
+        self._state, self._chances = _STATES[0], [0.0] * 4
 
-    def decide(self, world: World, maze: Maze, pacman: Actor) -> Decision:
+    def decide(self, situation: Situation) -> Votes:
         """Draw once for each cell, at its centre, and keep to that until the next."""
-        self._age += 1
-        way, exits = self._decision.direction, maze.exits[pacman.node]
+        maze, pacman = situation.maze, situation.pacman
+        self._decisions_in_cell += 1
+        exits = maze.exits[pacman.node]
         if pacman.node < maze.cell_count and (
-            pacman.node != self._cell or way not in exits or self._age > _SECOND_THOUGHTS
+            pacman.node != self._cell or self._way not in exits or self._decisions_in_cell > _REDRAW_DECISIONS
         ):
-            self._cell, self._age = pacman.node, 0
-            self._decision = self._draw(world, maze, pacman)
-        elif way not in exits:
-            return self._decision._replace(direction=pacman.heading if pacman.heading in exits else exits[0])
-        return self._decision
+            self._cell, self._decisions_in_cell = pacman.node, 0
+            self._draw(situation.world, maze, pacman)
+            way = self._way
+        else:
+            way = next(way for way in (self._way, pacman.heading, exits[0]) if way in exits)
+        votes = Votes(_STATES)
+        votes.strengths[self._state], votes.choice = list(self._chances), STICKS[way]
+        return votes
 
-    def _draw(self, world: World, maze: Maze, pacman: Actor) -> Decision:
+    def _draw(self, world: World, maze: Maze, pacman: Actor) -> None:
         across, down = maze.cell_size
         offsets = [
             (round((ghost.x - pacman.x) / across), round((ghost.y - pacman.y) / down))
@@ -48,5 +57,5 @@ class Gallagher:
         retreat = rules.chances(
             self._table, self._p1, sum(1 << way for way in exits), heading, *nearest, chances
         )
-        strengths = {"Explore": (chances * (not retreat)).tolist(), "Retreat": (chances * retreat).tolist()}
-        return Decision(rules.pick(chances, self._dice.random()), strengths)
+        self._state, self._chances = _STATES[int(retreat)], chances.tolist()
+        self._way = rules.pick(chances, self._dice.random())

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from mspacbot.agents.fuzzy import Inference, Ramp
-from mspacbot.agents.lookahead import records
+from mspacbot.agents.fuzzy import Ramp, Votes
+from mspacbot.agents.lookahead import records, rules
 from mspacbot.agents.lookahead.records import FRUIT_HABITS, HER, MOST_PHANTOMS, Records
-from mspacbot.agents.lookahead.rules import COMMIT, LURE, RULES, SEARCHED
-from mspacbot.agents.lookahead.search import BRINK_STEPS, Floats, search
+from mspacbot.agents.lookahead.rules import COMMIT, LURE, ROUTE_RULES, RULES, Stakes
+from mspacbot.agents.lookahead.search import PILL_WAIT_STEPS, Floats, search
 from mspacbot.agents.lookahead.tour import Tour
 from mspacbot.agents.lookahead.watching import (
     WANDERING,
@@ -19,18 +19,20 @@ from mspacbot.agents.lookahead.watching import (
     learn,
 )
 from mspacbot.agents.parameters import Params
+from mspacbot.agents.situation import Situation
+from mspacbot.edition import Edition
 from mspacbot.maze import NOWHERE, Maze, reverse
 from mspacbot.maze.lanes import lanes_of
-from mspacbot.model import Actor, Decision, Edition, Ghost, World
+from mspacbot.model import STICKS, Actor, Ghost, World
 
-_POINTS = 1000  # that make a strength of 1
 _KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends the level
 _PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
 _DOOR_STEPS = 9
 _CRUISE_STEPS, _CALM_STEPS = 4, 24
 _USUAL_SPEED = 0.75  # hers, for which the parameters are given; in a slower game, times are stretched
 _TURNS_REMEMBERED = 50
-_WILD_SLIP = 0.9  # of ghosts whose habits are not to be trusted
+_UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose habits are not to be trusted
+_FEAR_WHEN_ALWAYS_CHASED = 0.2  # where no route is free of risk, full fear would keep her from eating
 
 
 def _can_cruise(world: World, maze: Maze, pacman: Actor, decided_at: int, direction: int) -> bool:
@@ -41,49 +43,52 @@ def _can_cruise(world: World, maze: Maze, pacman: Actor, decided_at: int, direct
         and maze.exits[pacman.node] == [direction % 2, direction % 2 + 2]
         and 0 < away[decided_at] < _CRUISE_STEPS
         and all(away[ghost.node] > _CALM_STEPS for ghost in world.ghosts)
-        and all(away[pill] > 2 * BRINK_STEPS for pill in world.pill_nodes.tolist())
+        and all(away[pill] > 2 * PILL_WAIT_STEPS for pill in world.pill_nodes.tolist())
     )
 
 
 class Lookahead:
-    def __init__(self, params: Params, edition: Edition) -> None:
-        self._params, self._edition = params, edition
+    parameters, memberships, presets = rules.PARAMETERS, rules.MEMBERSHIPS, rules.PRESETS
+
+    def __init__(self, params: Params, seed: int) -> None:
+        self._params = params
         self._long_fright = Ramp(params["long_fright_x1"], params["long_fright_x2"])
         self._patience = Ramp(params["patience_x1"], params["patience_x2"])
         self._trust = Ramp(params["trust_x1"], params["trust_x2"])
         self.foreseen = 0.75
         """The share of the ghosts' latest turns that went as their habits said."""
-        self._rows = {name: row for row, name in enumerate(edition.ghost_names)}
-        self._routes = np.zeros(24 * int(params["beam"]), records.ROUTE)
+        self._routes = np.zeros(records.ROUTES_PER_BEAM * int(params["beam"]), records.ROUTE)
         self._phantoms = np.zeros((len(self._routes), MOST_PHANTOMS), records.PHANTOM)
         self._setups = np.zeros(1, records.SETUP)
         self._stage: tuple[Maze, int] | None = None
-        self._least_food = self._hungry = 0
-        self._last: tuple[tuple[int, int], Decision] | None = None
+        self._least_food = self._frames_unfed = 0
+        self._last: tuple[tuple[int, int], Votes] | None = None
         self._direction = NOWHERE
 
-    def decide(self, world: World, maze: Maze, pacman: Actor) -> Decision:
+    def decide(self, situation: Situation) -> Votes:
+        world, maze, pacman = situation.world, situation.maze, situation.pacman
         if self._stage != (maze, world.level):
-            self._enter_level(maze, world.level)
-        self._count_hunger(world)
-        place, last, self._last = (pacman.node, world.head_start), self._last, None
-        if last and last[0] == place:  # she has not yet made a step, and a search serves twice
-            return last[1]
-        if last and _can_cruise(world, maze, pacman, last[0][0], last[1].direction):
-            self._last = last
+            self._enter_level(situation.edition, maze, world.level)
+        self._count_frames_unfed(situation.seen, situation.elapsed)
+        place, last = (pacman.node, world.head_start), self._last
+        # If she has not yet made a step, a search serves twice.
+        if last and (last[0] == place or _can_cruise(world, maze, pacman, last[0][0], self._direction)):
+            self._last = None if last[0] == place else last
             return last[1]
         self._watch(world, maze, pacman)
-        decision = self._vote(world, maze, pacman)
-        self._last, self._direction = (place, decision), decision.direction
-        return decision
+        votes = self._vote(world, maze, pacman)
+        votes.choice = votes.winner(situation.ways)
+        self._last, self._direction = (place, votes), votes.choice.direction
+        return votes
 
-    def _enter_level(self, maze: Maze, level: int) -> None:
-        params, edition, setup = self._params, self._edition, self._setups[0]
+    def _enter_level(self, edition: Edition, maze: Maze, level: int) -> None:
+        params, setup = self._params, self._setups[0]
+        self._edition, self._rows = edition, {name: row for row, name in enumerate(edition.ghost_names)}
         self._stage, self._habits = (maze, level), habits_table(edition, level)
         self._watchers = {name: TurnWatcher() for name in self._rows}
         self._aims = dict.fromkeys(self._rows, WANDERING)
         self._least_food = records.MOST_FOOD
-        self._tour = Tour(maze.distance)
+        self._tour = Tour(maze)
         lanes = lanes_of(maze)
         self._exposure = np.zeros(len(maze.points))
         self._exposure[lanes.slots["node"]] = (lanes.slots["end"] - lanes.slots["start"]) / 100
@@ -100,9 +105,11 @@ class Lookahead:
         for name in ("danger", "food", "prize"):
             setup[f"{name}_decay"] = tempo * math.log(2) / params[f"{name}_half_life"]
 
-    def _count_hunger(self, world: World) -> None:
+    def _count_frames_unfed(self, world: World, elapsed: int) -> None:
         food = len(world.dots) + len(world.pills)
-        self._hungry = 0 if food < self._least_food or world.edible_frames else self._hungry + 1
+        self._frames_unfed = (
+            0 if food < self._least_food or world.edible_frames else self._frames_unfed + elapsed
+        )
         self._least_food = min(food, self._least_food)
 
     def _watch(self, world: World, maze: Maze, pacman: Actor) -> None:
@@ -111,7 +118,7 @@ class Lookahead:
             if turn := watcher.see(ghost, world, maze, pacman):
                 habits = self._habits[FRUIT_HABITS if ghost.edible else self._rows[name]]
                 for other in world.ghosts:
-                    if self._rows[other.name] == habits["mirrors"]:
+                    if self._rows[other.name] == habits["partner"]:
                         turn = turn._replace(partner=lanes_of(maze).places(other.node, other.heading)[0])
                 corners = self._setups[0]["corners"]
                 self._aims[name], chances = learn(self._aims[name], turn, maze, habits, corners)
@@ -122,55 +129,54 @@ class Lookahead:
             elif watcher.afresh:
                 self._aims[name] = WANDERING
 
-    def _vote(self, world: World, maze: Maze, pacman: Actor) -> Decision:
+    def _vote(self, world: World, maze: Maze, pacman: Actor) -> Votes:
         params, exits = self._params, maze.exits[pacman.node]
-        patient = self._patience.falling(self._hungry)
+        patient = self._patience.falling(self._frames_unfed)
         long_fright = self._long_fright.rising(self._edition.edible_frames(world.level))
-        thrift = long_fright * patient
-        food = self._lay_food(world, thrift if params["spare"] else 0)
+        sparing = long_fright * patient
+        food = self._lay_food(world, sparing if params["spare"] else 0)
         touring, tour_steps = params["tour"] and len(food) and not long_fright, 0
         if touring:
             order, tour_steps = self._tour.plan(pacman.node, food["node"].astype(np.int64))
             food = food[order]
-        dot = params["graze"] * (1 + params["endgame_dots"] / max(int(food["sought"].sum()), 1))
-        weights = (
-            -params["avoid"] * self._fear(world.lives),
-            dot,
-            dot * params["tidy"],
-            dot * params["corridor"],
-            params["hunt"] / _POINTS,
-            params["fruit"] * (params["detour"] if touring else 1) / _POINTS,
-            -params["spare"] / _POINTS,
-            params["tour"],
+        stakes = Stakes(
+            life=self._fear(world.lives),
+            dot=1 + params["endgame_dots"] / max(int(food["sought"].sum()), 1),
+            graze=params["graze"],
+            fruit=params["detour"] if touring else 1,
         )
+        weights = [params[rule.weight.name] * rule.scale(stakes) for rule in ROUTE_RULES]
         self._setups["weights"], self._setups["tour_steps"] = weights, tour_steps
-        strengths = (self._search(world, maze, pacman, food) * weights).tolist()
-        votes = Inference(RULES)
-        for way in exits:
-            for rule, strength in zip(SEARCHED, strengths[way], strict=True):
-                votes.add(rule, (way,), strength)
-        if thrift and len(world.pill_nodes):
+        votes = Votes(RULES)
+        votes.strengths.update(
+            zip(RULES, (self._search(world, maze, pacman, food) * weights).T.tolist(), strict=False)
+        )
+        if sparing and len(world.pill_nodes):
             pill, steps = maze.closest(pacman.node, world.pill_nodes)
             hunters = sum(float(self._aims[ghost.name][HER]) for ghost in world.ghosts if ghost.dangerous)
-            if steps > BRINK_STEPS and not world.edible_frames:
-                votes.add(LURE, maze.towards(pacman.node, pill), params["lure"] * min(thrift, hunters / 4))
-        commit = params["commit"] / self._edition.life_worth  # the more risk is about, the more it wavers
-        votes.add(COMMIT, [way for way in exits if way != reverse(self._direction)], commit)
-        return votes.decide(exits, pacman.heading)
+            if steps > PILL_WAIT_STEPS and not world.edible_frames:
+                ways = [STICKS[way] for way in maze.towards(pacman.node, pill)]
+                votes.add(LURE, ways, params["lure"] * min(sparing, hunters / 4))
+        commit = params["commit"]
+        if self._edition.ghosts_always_chase:  # the more risk is about, the more she wavers
+            commit /= _FEAR_WHEN_ALWAYS_CHASED
+        votes.add(COMMIT, [STICKS[way] for way in exits if way != reverse(self._direction)], commit)
+        return votes
 
     def _fear(self, spare_lives: int) -> float:
-        """Spare lives earn nothing, so she trades them for pace, unless the edition has made her bold."""
-        worth = self._edition.life_worth
-        return worth if worth < 1 else worth / (1 + self._params["boldness"] * spare_lives)
+        """Spare lives earn nothing, so she trades them for pace."""
+        if self._edition.ghosts_always_chase:
+            return _FEAR_WHEN_ALWAYS_CHASED
+        return 1 / (1 + self._params["boldness"] * spare_lives)
 
-    def _lay_food(self, world: World, thrift: float) -> Records:
+    def _lay_food(self, world: World, sparing: float) -> Records:
         dots, pills = len(world.dot_nodes), len(world.pill_nodes)
-        reserve = thrift * self._params["reserve"]
+        reserve = sparing * self._params["reserve"]
         food = np.zeros(dots + pills, records.FOOD)
         food["node"] = nodes = np.concatenate((world.dot_nodes, world.pill_nodes))
         food["exposure"], food["sought"] = self._exposure[nodes], True
         food["pill"][dots:], food["reserve"][dots:] = True, reserve
-        if thrift > 0.1 and pills:
+        if sparing > 0.1 and pills:
             if dots > _KEPT_DOTS:
                 food["sought"][dots:] = False
             else:
@@ -180,7 +186,7 @@ class Lookahead:
     def _search(self, world: World, maze: Maze, pacman: Actor, food: Records) -> Floats:
         lanes, exits = lanes_of(maze), maze.exits[pacman.node]
         phantoms = [
-            phantom for ghost in world.ghosts if not ghost.eaten for phantom in self._haunt(ghost, maze)
+            phantom for ghost in world.ghosts if not ghost.eaten for phantom in self._phantoms_of(ghost, maze)
         ]
         if world.fruit:
             slot = lanes.places(world.fruit.node, world.fruit.heading)[0]
@@ -202,7 +208,9 @@ class Lookahead:
         habits = self._habits
         if trust < 1:
             habits = habits.copy()
-            habits["slip"] = np.maximum(habits["slip"], _WILD_SLIP * (1 - trust))
+            habits["random_turn_chance"] = np.maximum(
+                habits["random_turn_chance"], _UNTRUSTED_RANDOM_TURNS * (1 - trust)
+            )
         return search(
             self._routes,
             self._phantoms,
@@ -214,7 +222,7 @@ class Lookahead:
             self._setups,
         )
 
-    def _haunt(self, ghost: Ghost, maze: Maze) -> list[tuple[object, ...]]:
+    def _phantoms_of(self, ghost: Ghost, maze: Maze) -> list[tuple[object, ...]]:
         slots = lanes_of(maze).places(ghost.node, ghost.heading)
         walked, chance = float(ghost.beyond), 1.0
         if ghost.in_pen:
@@ -222,6 +230,6 @@ class Lookahead:
             chance = 1.0 if -walked < _DOOR_STEPS else _PEN_CHANCE
         row, aims = self._rows[ghost.name], self._aims[ghost.name]
         places = [(slot, walked, chance / len(slots)) for slot in slots]
-        if len(slots) == 1 and ghost.dangerous and (back := self._habits["turn_back"][row]):
+        if len(slots) == 1 and ghost.dangerous and (back := self._habits["reverse_chance"][row]):
             places.append((lanes_of(maze).slots["opposite"][slots[0]], 0, back))
         return [(*place, 0, row, ghost.edible, aims) for place in places]

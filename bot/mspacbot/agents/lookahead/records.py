@@ -1,30 +1,27 @@
-"""The records that the search works on. numba reads their fields as attributes."""
+"""The records that the search works on."""
 
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.model import Habits
+from mspacbot.agents.lookahead.rules import ROUTE_RULES
+from mspacbot.compiled import record_type
+from mspacbot.edition import Habits
 
 Record = Any
 Records = NDArray[Any]
 
-MEASURES = RISK, DOTS, RUNS, EXPOSED, PREY, FRUIT, WASTE, PROGRESS = range(8)
-"""What a route is judged by. Each is a sum over its events, of which later ones count for less."""
 AIMS = 5
 """A ghost makes for one of the four corners, or for her."""
 HER = 4
 FRUIT_HABITS = 4
 """The row of the habits, after the ghosts', by which fruit moves."""
 MOST_FOOD, MOST_PHANTOMS = 256, 18
+ROUTES_PER_BEAM = 4 * 2 * 3
+"""Each first direction has a beam, whose routes may turn back, and then fork three ways."""
 
 
-def _record(**fields: Any) -> np.dtype[Any]:
-    return np.dtype(list(fields.items()), align=True)
-
-
-FOOD = _record(
+FOOD = record_type(
     node="i4",
     pill="?",
     sought="?",  # she makes for it when it is the nearest
@@ -32,10 +29,10 @@ FOOD = _record(
     exposure="f4",  # the length of its corridor, in hundreds of steps
 )
 
-HABITS = _record(**dict.fromkeys(Habits._fields, "f4"))
+HABITS = record_type(**dict.fromkeys(Habits._fields, "f4"))
 
 # One of the places where a ghost may be, or the fruit.
-PHANTOM = _record(
+PHANTOM = record_type(
     slot="i4",
     walked="f4",  # steps beyond the slot; below 0, steps still to go inside the pen
     chance="f4",
@@ -45,7 +42,7 @@ PHANTOM = _record(
     aims=("f4", (AIMS,)),
 )
 
-ROUTE = _record(
+ROUTE = record_type(
     way="i4",  # its first direction
     slot="i4",
     walked="f4",
@@ -58,11 +55,11 @@ ROUTE = _record(
     caught="f4",  # ghosts eaten in this fright
     alive="f4",
     phantoms="i4",
-    measures=("f4", (len(MEASURES),)),
+    measures=("f4", (len(ROUTE_RULES),)),  # sums over its events, of which later ones count for less
     eaten=("u1", (MOST_FOOD,)),
 )
 
-SETUP = _record(
+SETUP = record_type(
     speed="f4",
     dot_steps="f4",  # lost in eating a dot
     run_steps="f4",  # dots this near each other lie in one run
@@ -80,5 +77,5 @@ SETUP = _record(
     ticks="i4",
     beam="i4",
     corners=("f4", (4, 2)),
-    weights=("f4", (len(MEASURES),)),
+    weights=("f4", (len(ROUTE_RULES),)),
 )

@@ -1,69 +1,91 @@
-"""The rules' names, and the parameters of their weights and membership functions."""
+"""The rules, a row each, and the other parameters. docs/lookahead.md says where the defaults come from."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 from mspacbot.agents.fuzzy import Membership
-from mspacbot.agents.parameters import Parameter, ParameterSpace
+from mspacbot.agents.parameters import Parameter
 
-SEARCHED = AVOID, GRAZE, TIDY, CORRIDOR, HUNT, FRUIT, SPARE, TOUR = (
-    "Avoid",
-    "Graze",
-    "Tidy",
-    "Corridor",
-    "Hunt",
-    "Fruit",
-    "Spare",
-    "Tour",
+_POINTS = 1000  # that make a strength of 1
+
+
+class Stakes(NamedTuple):
+    """What things are worth at this moment."""
+
+    life: float
+    dot: float
+    """As a multiple of Graze's weight."""
+    graze: float
+    fruit: float
+
+
+class RouteRule(NamedTuple):
+    """Its vote for a direction is its weight, times its scale, times its measure of the best route that way.
+
+    The search adds to the measure at the index that `measure_of` gives. A weight of 0 switches it off.
+    """
+
+    name: str
+    weight: Parameter
+    scale: Callable[[Stakes], float]
+
+
+ROUTE_RULES = (
+    RouteRule("Avoid", Parameter("avoid", 24, 0, 200, step=5), lambda stakes: -stakes.life),
+    RouteRule("Graze", Parameter("graze", 0.031, 0, 1, step=0.01), lambda stakes: stakes.dot),
+    RouteRule("Tidy", Parameter("tidy", 0.709, 0, 5, step=0.2), lambda stakes: stakes.graze * stakes.dot),
+    RouteRule(
+        "Corridor", Parameter("corridor", 0.604, 0, 5, step=0.2), lambda stakes: stakes.graze * stakes.dot
+    ),
+    RouteRule("Hunt", Parameter("hunt", 3, 0, 10, step=0.4), lambda stakes: 1 / _POINTS),
+    RouteRule("Fruit", Parameter("fruit", 0.599, 0, 5, step=0.2), lambda stakes: stakes.fruit / _POINTS),
+    RouteRule("Spare", Parameter("spare", 1.61, 0, 10, step=0.3), lambda stakes: -1 / _POINTS),
+    RouteRule("Tour", Parameter("tour", 0, 0, 5, step=0.1), lambda stakes: 1),
 )
-"""The rules that judge routes, in the order of the search's measures."""
+# These two need no search.
 LURE, COMMIT = "Lure", "Commit"
-RULES = (*SEARCHED, LURE, COMMIT)
+RULES = (*(rule.name for rule in ROUTE_RULES), LURE, COMMIT)
+
+
+def measure_of(rule: str) -> int:
+    return RULES.index(rule)
+
 
 MEMBERSHIPS = (
-    Membership(AVOID, "close", "steps to a ghost"),
-    Membership(AVOID, "trust", "share of turns foreseen", rising=True),
-    Membership(SPARE, "long_fright", "frames that a pill gives", rising=True),
-    Membership(SPARE, "patience", "frames since her last meal"),
+    Membership("Avoid", "close", "steps to a ghost"),
+    Membership("Avoid", "trust", "share of turns foreseen", rising=True),
+    Membership("Spare", "long_fright", "frames that a pill gives", rising=True),
+    Membership("Spare", "patience", "frames since her last meal"),
 )
 
-# docs/lookahead.md says where the defaults come from.
-SPACE = ParameterSpace(
-    (
-        # A weight of 0 switches its rule off.
-        Parameter("avoid", 24, 0, 200, step=5),
-        Parameter("graze", 0.031, 0, 1, step=0.01),
-        Parameter("tidy", 0.709, 0, 5, step=0.2),
-        Parameter("corridor", 0.604, 0, 5, step=0.2),
-        Parameter("hunt", 3, 0, 10, step=0.4),
-        Parameter("fruit", 0.599, 0, 5, step=0.2),
-        Parameter("spare", 1.61, 0, 10, step=0.3),
-        Parameter("tour", 0, 0, 5, step=0.1),
-        Parameter("lure", 0.0512, 0, 2, step=0.04),
-        Parameter("commit", 0.0122, 0, 1, step=0.004),
-        Parameter("boldness", 0, 0, 10, step=0.4),
-        Parameter("detour", 2.5, 0, 10, step=0.4),
-        Parameter("reserve", 1670, 0, 3000, step=200),
-        Parameter("close_x1", 2.74, 0, 40, step=0.7),
-        Parameter("close_x2", 15.8, 0, 40, step=2),
-        Parameter("long_fright_x1", 81.9, 0, 600, step=20),
-        Parameter("long_fright_x2", 529, 0, 600, step=40),
-        Parameter("patience_x1", 214, 0, 3000, step=60),
-        Parameter("patience_x2", 881, 0, 3000, step=150),
-        Parameter("trust_x1", 0.487, 0, 1, step=0.02),
-        Parameter("trust_x2", 0.529, 0, 1, step=0.02),
-        Parameter("danger_half_life", 64.9, 10, 1000, step=12),
-        Parameter("food_half_life", 116, 10, 1000, step=15),
-        Parameter("prize_half_life", 544, 10, 5000, step=80),
-        Parameter("endgame_dots", 20.5, 0, 300, step=8),
-        Parameter("closing_speed", 0.639, 0.1, 1, step=0.04),
-        Parameter("recovery_frames", 8.59, 0, 50, step=3),
-        Parameter("ticks", 35, 1, 100, step=3),
-        Parameter("beam", 8, 1, 30, step=3),
-    ),
-    ordered=tuple((f"{each.prefix}_x1", f"{each.prefix}_x2") for each in MEMBERSHIPS),
+PARAMETERS = (
+    *(rule.weight for rule in ROUTE_RULES),
+    Parameter("lure", 0.0512, 0, 2, step=0.04),
+    Parameter("commit", 0.0122, 0, 1, step=0.004),
+    Parameter("boldness", 0, 0, 10, step=0.4),
+    Parameter("detour", 2.5, 0, 10, step=0.4),
+    Parameter("reserve", 1670, 0, 3000, step=200),
+    Parameter("close_x1", 2.74, 0, 40, step=0.7),
+    Parameter("close_x2", 15.8, 0, 40, step=2),
+    Parameter("long_fright_x1", 81.9, 0, 600, step=20),
+    Parameter("long_fright_x2", 529, 0, 600, step=40),
+    Parameter("patience_x1", 214, 0, 3000, step=60),
+    Parameter("patience_x2", 881, 0, 3000, step=150),
+    Parameter("trust_x1", 0.487, 0, 1, step=0.02),
+    Parameter("trust_x2", 0.529, 0, 1, step=0.02),
+    Parameter("danger_half_life", 64.9, 10, 1000, step=12),
+    Parameter("food_half_life", 116, 10, 1000, step=15),
+    Parameter("prize_half_life", 544, 10, 5000, step=80),
+    Parameter("endgame_dots", 20.5, 0, 300, step=8),
+    Parameter("closing_speed", 0.639, 0.1, 1, step=0.04),
+    Parameter("recovery_frames", 8.59, 0, 50, step=3),
+    Parameter("ticks", 35, 1, 100, step=3),
+    Parameter("beam", 8, 1, 30, step=3),
 )
 
-PRESETS = {
-    "tuned": SPACE.complete({}),
-    "bold": SPACE.complete({"tour": 0.3, "boldness": 1.7}),
+PRESETS: dict[str, dict[str, float]] = {
+    "tuned": {},
+    "bold": {"tour": 0.3, "boldness": 1.7},
     "untuned": {
         "avoid": 18,
         "graze": 0.04,

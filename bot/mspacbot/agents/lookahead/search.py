@@ -1,7 +1,6 @@
 """A beam search over her routes, each with its own forecast of the ghosts, since they react to her.
 
-All kernels stand in this one file, because numba's cache goes by its text alone. So a change to
-the constants in records.py needs a change here too, or the old ones stay compiled in.
+All kernels stand in this one file, because numba's cache would not notice a change to one elsewhere.
 """
 
 import numpy as np
@@ -9,28 +8,26 @@ from numpy.typing import NDArray
 
 from mspacbot.agents.lookahead.records import (
     AIMS,
-    DOTS,
-    EXPOSED,
-    FRUIT,
     FRUIT_HABITS,
     HER,
+    MOST_FOOD,
     MOST_PHANTOMS,
-    PREY,
-    PROGRESS,
-    RISK,
-    RUNS,
-    WASTE,
     Record,
     Records,
 )
+from mspacbot.agents.lookahead.rules import measure_of
 from mspacbot.compiled import inner_kernel, kernel
+from mspacbot.maze import DOWN, RIGHT, UP
 
 Floats = NDArray[np.float32]
 Steps = NDArray[np.int16]
 
+AVOID, GRAZE, TIDY, CORRIDOR = map(measure_of, ("Avoid", "Graze", "Tidy", "Corridor"))
+HUNT, FRUIT, SPARE, TOUR = map(measure_of, ("Hunt", "Fruit", "Spare", "Tour"))
+
 TICK = 6  # frames; two who meet head-on cannot pass unnoticed within one
-BRINK_STEPS = 9  # this far from a pill, she can still turn back without eating it
-_NOTHING, _BRINK = -1, -2
+PILL_WAIT_STEPS = 9  # this far from a pill, she can still turn back without eating it
+_NOTHING, _PILL_WAIT = -1, -2
 _CATCH_STEPS = 4
 _REVERSAL_STEPS = 1.5
 _CORNER_STEPS = 64
@@ -40,15 +37,15 @@ _DOUBT_FRAMES = 80  # prey beyond the horizon is sure only with this much time t
 
 
 @inner_kernel
-def _quarry(
+def _chase_target(
     slots: Records, end: Record, habits: Record, her: int, partner: int, corners: Floats
 ) -> tuple[float, float]:
     """The place for which a hunting ghost makes."""
     x, y, facing = slots[her].x, slots[her].y, slots[her].facing
-    if (x - end.x) ** 2 + (y - end.y) ** 2 < habits.shy**2:
+    if (x - end.x) ** 2 + (y - end.y) ** 2 < habits.retreat_radius**2:
         return corners[3, 0], corners[3, 1]
-    x += habits.ahead if facing == 1 else 0 if facing == 2 else -habits.ahead
-    y += habits.ahead if facing == 2 else -habits.ahead if facing == 0 else 0
+    x += habits.aim_ahead if facing == RIGHT else 0 if facing == DOWN else -habits.aim_ahead
+    y += habits.aim_ahead if facing == DOWN else -habits.aim_ahead if facing == UP else 0
     if partner >= 0:
         return 2 * x - slots[partner].x, 2 * y - slots[partner].y
     return x, y
@@ -71,37 +68,41 @@ def weigh_exits(
     """
     end = slots[slots[slot].end]
     wandering = 1 - aims[HER]
-    hunting = aims[HER] * (1 - habits.tire)
+    hunting = aims[HER] * (1 - habits.leave_chase_chance)
     for aim in range(AIMS):
         if aim == HER:
-            x, y = _quarry(slots, end, habits, her, partner, corners)
+            x, y = _chase_target(slots, end, habits, her, partner, corners)
             across, down, chance = x - end.x, y - end.y, hunting
         else:
             across, down = corners[aim, 0] - end.x, corners[aim, 1] - end.y
-            rouse = habits.rouse_in_corner if abs(across) + abs(down) < _CORNER_STEPS else habits.rouse
-            hunting += aims[aim] * (1 - habits.roam) * rouse
-            chance = aims[aim] * (1 - habits.roam) * (1 - rouse)
-            chance += (wandering * habits.roam + aims[HER] * habits.tire) / 4
-        if habits.grain:
-            across, down = np.rint(across / habits.grain), np.rint(down / habits.grain)
+            start_chance = (
+                habits.corner_chase_chance
+                if abs(across) + abs(down) < _CORNER_STEPS
+                else habits.start_chase_chance
+            )
+            hunting += aims[aim] * (1 - habits.new_corner_chance) * start_chance
+            chance = aims[aim] * (1 - habits.new_corner_chance) * (1 - start_chance)
+            chance += (wandering * habits.new_corner_chance + aims[HER] * habits.leave_chase_chance) / 4
+        if habits.tile_size:
+            across, down = np.rint(across / habits.tile_size), np.rint(down / habits.tile_size)
         best, best_pull = 0, -np.inf
         for choice in range(end.exits):
             way = slots[end.onward[choice]].way
-            pull = -down if way == 0 else across if way == 1 else down if way == 2 else -across
-            if habits.grain:
+            pull = -down if way == UP else across if way == RIGHT else down if way == DOWN else -across
+            if habits.tile_size:
                 pull += (way + 3) % 4 / 8
-            odds[choice, aim] = chance * habits.slip / end.exits
+            odds[choice, aim] = chance * habits.random_turn_chance / end.exits
             if pull > best_pull:
                 best, best_pull = choice, pull
-        odds[best, aim] += chance * (1 - habits.slip)
+        odds[best, aim] += chance * (1 - habits.random_turn_chance)
 
 
 @inner_kernel
-def _partner(route: Record, phantoms: Records, manner: Record) -> int:
+def _partner(route: Record, phantoms: Records, ghost_habits: Record) -> int:
     """The likeliest slot of the ghost with which this one works, or -1."""
     slot, chance = -1, 0.0
-    for index in range(route.phantoms if manner.mirrors >= 0 else 0):
-        if phantoms[index].habits == manner.mirrors and phantoms[index].chance > chance:
+    for index in range(route.phantoms if ghost_habits.partner >= 0 else 0):
+        if phantoms[index].habits == ghost_habits.partner and phantoms[index].chance > chance:
             slot, chance = phantoms[index].slot, phantoms[index].chance
     return slot
 
@@ -155,8 +156,8 @@ def _move_phantoms(
     for index in range(route.phantoms):
         phantom = phantoms[index]
         blue = phantom.edible and route.fright > 0
-        manner = habits[phantom.habits]
-        speed = manner.speed * (manner.tunnel_pace if slots[phantom.slot].tunnel else 1)
+        ghost_habits = habits[phantom.habits]
+        speed = ghost_habits.speed * (ghost_habits.tunnel_pace if slots[phantom.slot].tunnel else 1)
         phantom.walked += TICK * (min(setup.edible_speed, speed) if blue else speed)
     index = 0
     while index < route.phantoms:
@@ -170,9 +171,9 @@ def _move_phantoms(
             continue
         # She can follow prey whichever way it turns, so one guess will do for it.
         prey = phantom.habits == FRUIT_HABITS or (phantom.edible and route.fright > _DOUBT_FRAMES)
-        manner = habits[FRUIT_HABITS if prey else phantom.habits]
-        partner = _partner(route, phantoms, manner)
-        weigh_exits(slots, end, phantom.aims, manner, route.slot, partner, setup.corners, odds)
+        ghost_habits = habits[FRUIT_HABITS if prey else phantom.habits]
+        partner = _partner(route, phantoms, ghost_habits)
+        weigh_exits(slots, end, phantom.aims, ghost_habits, route.slot, partner, setup.corners, odds)
         _fork(route, phantoms, index, slots, odds, not prey and away[slots[end].node] < _FORK_STEPS)
 
 
@@ -190,14 +191,14 @@ def _meet_phantoms(
                 if phantom.habits == FRUIT_HABITS:
                     route.measures[FRUIT] += setup.fruit_points * soon
                 else:
-                    route.measures[PREY] += phantom.chance * 200 * 2**route.caught * soon
+                    route.measures[HUNT] += phantom.chance * 200 * 2**route.caught * soon
                     route.caught = min(route.caught + phantom.chance, 3)
                 gone = route.may_reverse = True
         elif steps < setup.close_x2:
             close = min((setup.close_x2 - steps) / (setup.close_x2 - setup.close_x1), 1) ** 3
             if close > phantom.closest:
                 risk = route.alive * phantom.chance**setup.trust * (close - phantom.closest)
-                route.measures[RISK] += risk * np.exp(-setup.danger_decay * frame)
+                route.measures[AVOID] += risk * np.exp(-setup.danger_decay * frame)
                 route.alive -= risk
                 phantom.closest = close
         if gone:
@@ -239,14 +240,14 @@ def _eat(route: Record, place: int, food: Records, away: Steps, setup: Record, f
     route.food_left -= 1
     route.walked -= setup.dot_steps
     route.took_pill |= meal.pill
-    route.measures[WASTE] += meal.reserve * route.alive * np.exp(-setup.prize_decay * frame)
+    route.measures[SPARE] += meal.reserve * route.alive * np.exp(-setup.prize_decay * frame)
     beside = _find_target(route, food, away, setup)
     route.may_reverse |= meal.pill or beside == 0
     if meal.sought:
         soon = route.alive * np.exp(-setup.food_decay * frame)
-        route.measures[DOTS] += soon
-        route.measures[RUNS] += (1 - beside) * soon  # ending a run gains, and splitting one loses
-        route.measures[EXPOSED] += meal.exposure * soon
+        route.measures[GRAZE] += soon
+        route.measures[TIDY] += (1 - beside) * soon  # ending a run gains, and splitting one loses
+        route.measures[CORRIDOR] += meal.exposure * soon
 
 
 @inner_kernel
@@ -263,7 +264,7 @@ def _walk(
         route.slot += 1
         node = slots[route.slot].node
         place = food_at[node]
-        if place == _BRINK:
+        if place == _PILL_WAIT:
             route.may_reverse = True
         elif place >= 0 and not route.eaten[place]:
             _eat(route, place, food, distance[node], setup, frame - route.walked / setup.speed)
@@ -329,12 +330,12 @@ def _judge(
             _find_target(route, food, away, setup)
         if route.target < len(food):
             frames = frame + (away[food[route.target].node] - route.walked) / setup.speed
-            measures[DOTS] += route.alive * np.exp(-setup.food_decay * frames)
+            measures[GRAZE] += route.alive * np.exp(-setup.food_decay * frames)
         if route.fright > 0:
-            measures[PREY] += route.alive * _hope_of_prey(route, phantoms, slots, distance, setup, frame)
+            measures[HUNT] += route.alive * _hope_of_prey(route, phantoms, slots, distance, setup, frame)
     if setup.tour_steps:
         left = _steps_to_finish(route, food, distance, away) - route.walked
-        measures[PROGRESS] = route.alive * (setup.tour_steps - left) / 100
+        measures[TOUR] = route.alive * (setup.tour_steps - left) / 100
     for index in range(route.phantoms):
         if phantoms[index].habits == FRUIT_HABITS:
             frames = frame + away[slots[phantoms[index].slot].node] / setup.closing_speed
@@ -362,6 +363,8 @@ def _branch(
     routes: Records, phantoms: Records, order: NDArray[np.int64], live: int, slots: Records, setup: Record
 ) -> int:
     """Copy each route for every choice that the next tick offers. Returns how many there now are."""
+    if 2 * 3 * live > len(routes):
+        raise ValueError("The search has too little room for its routes.")
     for index in range(live):
         if routes[order[index]].may_reverse:
             back = _copy(routes, phantoms, order[index], order[live])
@@ -384,8 +387,8 @@ def _map_food(food: Records, distance: Steps) -> Steps:
     for place in range(len(food)):
         if food[place].pill:
             for node in range(len(distance)):
-                if distance[food[place].node, node] in (BRINK_STEPS - 1, BRINK_STEPS):
-                    food_at[node] = _BRINK
+                if distance[food[place].node, node] in (PILL_WAIT_STEPS - 1, PILL_WAIT_STEPS):
+                    food_at[node] = _PILL_WAIT
     for place in range(len(food)):
         food_at[food[place].node] = place
     return food_at
@@ -404,13 +407,20 @@ def search(
 ) -> Floats:
     """For each direction, the measures of the best route that starts so.
 
-    The first `live` routes are the starts, and the rest is room: 6 times 4 beams of it.
+    The first `live` routes are the starts, and the rest is room: ROUTES_PER_BEAM times the beam.
     """
+    # Compiled code checks no index.
+    if len(food) > MOST_FOOD:
+        raise ValueError("The maze has more food than the search has room for: raise MOST_FOOD.")
+    if len(phantoms) < len(routes) or phantoms.shape[1] < MOST_PHANTOMS or routes[0].phantoms > MOST_PHANTOMS:
+        raise ValueError("The search has too little room for its phantoms: raise MOST_PHANTOMS.")
+    if len(habits) != FRUIT_HABITS + 1:
+        raise ValueError("The search needs the habits of four ghosts and of the fruit.")
     setup, food_at = setups[0], _map_food(food, distance)
     order, values = np.arange(len(routes)), np.empty(len(routes))
     odds, best = np.empty((3, AIMS), np.float32), np.zeros((4, len(setup.weights)), np.float32)
     measures = np.empty((len(routes), len(setup.weights)), np.float32)
-    trodden = np.zeros((4, 2, len(slots) // 4 + 1), np.int32)
+    reached = np.zeros((4, 2, len(slots) // 4 + 1), np.int32)
     for tick in range(1, setup.ticks + 1):
         frame, before = tick * TICK, live
         live = _branch(routes, phantoms, order, live, slots, setup)
@@ -435,11 +445,11 @@ def search(
             # Of routes that have come to the same place, the best will do.
             route = routes[index]
             place = route.way, int(route.fright > 0), route.slot // 4
-            if kept[route.way] < setup.beam and (trodden[place] != tick or route.turn > 0):
+            if kept[route.way] < setup.beam and (reached[place] != tick or route.turn > 0):
                 if kept[route.way] == 0:
                     best[route.way] = measures[index]
                 kept[route.way] += 1
-                trodden[place], order[live] = tick, index
+                reached[place], order[live] = tick, index
                 live += 1
             else:
                 first_free -= 1

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.compiled import inner_kernel, kernel
+from mspacbot.maze import Maze
 
 Indices = NDArray[np.int64]
 Steps = NDArray[np.int16]
@@ -70,19 +71,19 @@ def _shorter_order(path: Indices, distance: Steps) -> Indices:
 
 
 class Tour:
-    def __init__(self, distance: Steps) -> None:
-        self._distance = distance
-        self._rank = np.zeros(len(distance), np.int64)
+    def __init__(self, maze: Maze) -> None:
+        self._maze = maze
+        self._rank = np.zeros(len(maze.points), np.int64)
         self._planned_for = -1, 0
-        _shorter_order(np.zeros(1, np.int64), distance)  # or numba would compile it in mid-game
+        _shorter_order(np.zeros(1, np.int64), maze.distance)  # or numba would compile it in mid-game
 
     def plan(self, her: int, nodes: Indices) -> tuple[Indices, int]:
         """Indices into `nodes`, the next meal first, and the steps that it takes to eat them so."""
         order = np.argsort(self._rank[nodes], kind="stable")
         place, meals = self._planned_for
-        if len(nodes) != meals or self._distance[her, place] > _STRAY_STEPS:
-            order = order[_shorter_order(np.append(her, nodes[order]), self._distance)]
+        if len(nodes) != meals or self._maze.distance[her, place] > _STRAY_STEPS:
+            order = order[_shorter_order(np.append(her, nodes[order]), self._maze.distance)]
             self._rank[nodes[order]] = np.arange(len(nodes))
             self._planned_for = her, len(nodes)
         path = np.append(her, nodes[order])
-        return order, int(self._distance[path[:-1], path[1:]].sum())
+        return order, int(self._maze.distance[path[:-1], path[1:]].sum())

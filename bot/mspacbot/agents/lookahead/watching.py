@@ -6,14 +6,15 @@ import numpy as np
 
 from mspacbot.agents.lookahead.records import AIMS, HABITS, Record, Records
 from mspacbot.agents.lookahead.search import Floats, weigh_exits
+from mspacbot.edition import Edition, Habits
 from mspacbot.maze import Maze
 from mspacbot.maze.lanes import lanes_of
-from mspacbot.model import Actor, Edition, Ghost, Habits, Phase, World
+from mspacbot.model import Actor, Ghost, Phase, World
 
 WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0], np.float32)
 """The aims of a ghost that has just left the pen or been frightened."""
 _SURE_STEPS = 2  # into a lane, before the turn is believed
-_ROAM, _SLIP = 0.05, 0.05  # of edible ghosts and fruit, which never hunt
+_NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # of edible ghosts and fruit, which never hunt
 
 
 class Turn(NamedTuple):
@@ -60,7 +61,7 @@ class TurnWatcher:
 def habits_table(edition: Edition, level: int) -> Records:
     """A row for each ghost, and one for the fruit."""
     ghosts = edition.ghost_habits(level)
-    fruit = Habits(edition.fruit_speed, 0, 0, 0, _ROAM, _SLIP)
+    fruit = Habits(edition.fruit_speed, 0, 0, 0, _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE)
     rows = [*(ghosts[name] for name in edition.ghost_names), fruit]
     return np.array([tuple(row) for row in rows], HABITS)
 

@@ -8,10 +8,11 @@ Arrows steer, Space starts the next game and Esc quits.
 import argparse
 import os
 import time
+from pathlib import Path
 
-from ale_py import Action
+from ale_py import Action, roms
 
-from mspacbot.consoles.cartridge import find_rom, power_on
+from mspacbot.consoles.ale import power_on
 
 TITLE = "Ms. Pac-Man (mspacbot builtin)"
 WINDOW_SIZE = (640, 420)
@@ -20,10 +21,10 @@ _SCORE_TOP = 186
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rom")
+    parser.add_argument("--rom", type=Path)
     parser.add_argument("--speed", type=float, default=1.0)
     options = parser.parse_args()
-    ale = power_on(find_rom(options.rom))
+    ale = power_on(options.rom or Path(str(roms.get_rom_path("ms_pacman"))))
 
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     import pygame

@@ -21,7 +21,7 @@ from mspacbot_calibration import Calibration, GameNotFound
 
 _START_EVERY, _START_PRESSES = 0.4, 16  # seconds, and presses before giving up
 _HELD_UP_AFTER, _SEARCH_EVERY, _FOCUS_EVERY = 1.0, 0.4, 0.025
-_SETTLING = 0.6  # seconds; half a second after it starts, Stella forgets the keys that are down
+_SETTLING = 0.6  # seconds; half a second after it starts, an emulator may forget the keys that are down
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ class WindowConsole:
         self._period = 1 / (edition.frame_rate * settings.speed)
         self._nothing: Picture = np.full((*edition.size[::-1], 3), 128, np.uint8)
         self._last = self._nothing
-        self._may_activate, self._focused, self.set_aside = may_activate, False, False
+        self._may_activate, self._focused, self.focus_elsewhere = may_activate, False, False
         self._settled_at = self.now() + (_SETTLING if settings.emulator else 0)
         self._counted_to = self._shown_at = self._changed_at = self._searched_at = self.now()
 
@@ -69,7 +69,7 @@ class WindowConsole:
         # The focus first: a window that closes loses it, and that is not a person's doing.
         self._mind_focus()
         trouble = self._follow_window()
-        self.set_aside = self.set_aside if trouble else not self._focused
+        self.focus_elsewhere = self.focus_elsewhere if trouble else not self._focused
         if self._rough:
             self.search()
         picture, fresh = self._nothing, False

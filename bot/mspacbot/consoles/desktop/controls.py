@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from mspacbot.consoles.desktop.emulators import Emulator
+from mspacbot.consoles.emulators import Emulator
+from mspacbot.editions import find_edition
 from mspacbot.model import Stick
 from mspacbot_calibration.profile import Profile
-
-USUAL_START = {"atari": ("space",), "arcade": ("5", "1")}
 
 
 class Controls(NamedTuple):
@@ -19,5 +18,5 @@ def controls_for(profile: Profile | None, emulator: Emulator | None, edition: st
     """The profile's keys, or else the emulator's, or else the usual ones."""
     profile = profile or Profile()
     arrows = {stick: getattr(profile.keys, stick.name.lower(), None) for stick in Stick}
-    usual = emulator.start if emulator else USUAL_START.get(edition or "", ())
+    usual = emulator.start if emulator else find_edition(edition).start_keys if edition else ()
     return Controls(arrows, profile.start or usual, profile.menu)

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mspacbot.consoles.desktop.guardian import Guardian
+from mspacbot.consoles.emulators import WITHOUT_A_WINDOW
 from mspacbot.errors import Fault
 
 _LOCAL_FAMILY = 256
@@ -34,7 +35,7 @@ def private_display(guardian: Guardian, folder: Path, size: str = "1024x768") ->
     if not is_available():
         raise Fault(
             "A private display needs Xvfb, on Linux. Install it (Debian: apt install xvfb), "
-            "or use --emulator headless."
+            f"or use {WITHOUT_A_WINDOW}."
         )
     authority, cookie = folder / "Xauthority", secrets.token_bytes(16)
     authority.write_bytes(_authority("", cookie))
@@ -46,7 +47,7 @@ def private_display(guardian: Guardian, folder: Path, size: str = "1024x768") ->
     with server.stdout:
         number = server.stdout.readline().decode().strip()
     if not number:
-        raise Fault("Xvfb ended as it started. Run Xvfb by hand to see why, or use --emulator headless.")
+        raise Fault(f"Xvfb ended as it started. Run Xvfb by hand to see why, or use {WITHOUT_A_WINDOW}.")
     with authority.open("ab") as file:
         file.write(_authority(number, cookie))
     settings = {

@@ -7,8 +7,10 @@ import mss
 import numpy as np
 from numpy.typing import NDArray
 
+from mspacbot.consoles.emulators import WITHOUT_A_WINDOW
+from mspacbot.edition import Edition
 from mspacbot.errors import Fault
-from mspacbot.model import Edition, Picture
+from mspacbot.model import Picture
 from mspacbot_calibration import Calibration, GameNotFound, Viewport, calibrate
 from mspacbot_calibration.viewport import Box, Sampler
 
@@ -21,7 +23,7 @@ class Screen:
             self._capture = mss.MSS()
         except mss.ScreenShotError as error:
             raise Fault(
-                f"Cannot capture the screen ({error}). Use --private or --emulator headless."
+                f"Cannot capture the screen ({error}). Use --private or {WITHOUT_A_WINDOW}."
             ) from error
         whole = self._capture.monitors[0]
         self.box = Box(whole["left"], whole["top"], whole["width"], whole["height"])

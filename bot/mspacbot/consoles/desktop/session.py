@@ -12,13 +12,13 @@ from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.desktop import finding
 from mspacbot.consoles.desktop.console import WindowConsole
 from mspacbot.consoles.desktop.controls import Controls, controls_for
-from mspacbot.consoles.desktop.emulators import EMULATORS, emulator_titled
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.keyboard import Keyboard
 from mspacbot.consoles.desktop.launching import LAUNCH_SECONDS, Launched
 from mspacbot.consoles.desktop.private_display import private_display
 from mspacbot.consoles.desktop.screen import Screen
 from mspacbot.consoles.desktop.windows import Window, Windows, bring_to_front, connect
+from mspacbot.consoles.emulators import emulator_titled
 from mspacbot.errors import Fault, GameLost
 from mspacbot_calibration import Calibration, GameNotFound
 
@@ -31,9 +31,9 @@ log = logging.getLogger(__name__)
 class _Opening:
     """The way from a window to the exact place of a maze in it."""
 
-    def __init__(self, screen: Screen, windows: Windows, polite: bool) -> None:
+    def __init__(self, screen: Screen, windows: Windows, leave_focus: bool) -> None:
         self._screen, self._windows = screen, windows
-        self.activated = self._polite = polite
+        self.activated = self._leave_focus = leave_focus
 
     def activate_once(self, window: Window) -> None:
         if not self.activated:
@@ -47,7 +47,7 @@ class _Opening:
             try:
                 return window, finding.locate_in(self._screen, self._windows, window)
             except GameNotFound as error:
-                if self._polite:  # it may be behind the person's window for as long as they like
+                if self._leave_focus:  # it may be behind the person's window for as long as they like
                     if not told and (told := time.monotonic() > began + _BEHIND_SECONDS):
                         log.warning("Waiting: the game is covered.")
                 elif time.monotonic() > launched.deadline:
@@ -92,8 +92,8 @@ class _Opening:
 
 
 @contextmanager
-def open_window(settings: ConsoleSettings, polite: bool = False) -> Iterator[WindowConsole]:
-    """With `polite`, a person is at work in another window, and keeps the focus."""
+def open_window(settings: ConsoleSettings, leave_focus: bool = False) -> Iterator[WindowConsole]:
+    """With `leave_focus`, a person is at work in another window, and keeps the focus."""
     with ExitStack() as stack:
         guardian = stack.enter_context(Guardian())
         folder = Path(tempfile.mkdtemp(prefix="mspacbot-"))
@@ -102,14 +102,12 @@ def open_window(settings: ConsoleSettings, polite: bool = False) -> Iterator[Win
             stack.enter_context(private_display(guardian, folder))
         windows = stack.enter_context(closing(connect()))
         screen = stack.enter_context(closing(Screen(settings.edition, windows.capture_hint)))
-        opening = _Opening(screen, windows, polite)
+        opening = _Opening(screen, windows, leave_focus)
         found: Calibration | None
-        if settings.emulator:
-            theirs = [window for window in windows.listed() if polite and windows.has_focus(window)]
-            emulator = EMULATORS.get((settings.emulator, settings.edition or "atari"))
-            assert emulator is not None
-            launched = Launched(emulator, settings, guardian, folder, polite)
-            window, found = opening.await_picture(launched, settings.emulator)
+        if emulator := settings.row:
+            theirs = [window for window in windows.listed() if leave_focus and windows.has_focus(window)]
+            launched = Launched(emulator, settings, guardian, folder, leave_focus)
+            window, found = opening.await_picture(launched, emulator.name)
             if theirs and windows.has_focus(window):  # the window manager gave it the focus all the same
                 bring_to_front(windows, theirs[0])
         else:

@@ -5,6 +5,7 @@ from ctypes import wintypes
 from typing import Any
 
 from mspacbot.consoles.desktop.windows import Window, WindowGone
+from mspacbot.consoles.emulators import WINDOWS_KEYS_HINT
 from mspacbot_calibration.viewport import Box
 
 _NEXT_WINDOW, _RESTORE = 2, 9
@@ -13,7 +14,7 @@ _SCAN_CODE_OF_1, _SCAN_TO_VIRTUAL = 2, 1
 
 
 class Win32Windows:
-    keys_hint = "Run the emulator without administrator rights, and MAME with -keyboardprovider win32."
+    keys_hint = WINDOWS_KEYS_HINT
     capture_hint = "Run the game in a window, not full screen, and keep the session unlocked."
 
     def __init__(self, user32: Any = None) -> None:

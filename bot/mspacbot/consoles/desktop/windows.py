@@ -5,6 +5,7 @@ import sys
 import time
 from typing import NamedTuple, Protocol
 
+from mspacbot.consoles.emulators import WITHOUT_A_WINDOW
 from mspacbot.errors import Fault
 from mspacbot_calibration.viewport import Box
 
@@ -76,7 +77,7 @@ def _for_this_system() -> Windows:
     if not has_display():
         raise Fault(
             "There is no display (DISPLAY is not set). Run this on a desktop, "
-            "or use --private or --emulator headless."
+            f"or use --private or {WITHOUT_A_WINDOW}."
         )
     system = sys.platform  # through a name, so that mypy checks every branch
     if system == "win32":

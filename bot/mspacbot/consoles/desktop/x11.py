@@ -8,6 +8,7 @@ from typing import Any
 from Xlib import X, display, error, protocol
 
 from mspacbot.consoles.desktop.windows import Window, WindowGone
+from mspacbot.consoles.emulators import WITHOUT_A_WINDOW
 from mspacbot.errors import Fault, GameLost
 from mspacbot_calibration.viewport import Box
 
@@ -25,7 +26,7 @@ class X11Windows:
         except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as cause:
             raise Fault(
                 f"Cannot open the display {os.environ.get('DISPLAY')}. Check DISPLAY, "
-                "or use --private or --emulator headless."
+                f"or use --private or {WITHOUT_A_WINDOW}."
             ) from cause
         self._display.set_error_handler(lambda *_: None)  # windows may close at any moment
         self._root = self._display.screen().root

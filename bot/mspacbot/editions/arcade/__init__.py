@@ -1,18 +1,34 @@
 """The arcade game."""
 
+from mspacbot.edition import Edition
 from mspacbot.editions.arcade import facts
-from mspacbot.editions.arcade.reader import ArcadeReader
+from mspacbot.editions.arcade.reader import ArcadeReader, bare_maze
+from mspacbot.editions.arcade.rom import ROM
 from mspacbot.editions.arcade.tracker import ArcadeTracker
-from mspacbot.model import Edition, Point
+from mspacbot.model import Picture, Point
 from mspacbot_calibration.arcade import SIZE
 
-ARCADE = Edition(
+
+def _warm_up_pictures() -> list[Picture]:
+    return [bare_maze()]
+
+
+def _fills_images(width: int, height: int) -> bool:
+    """The intermissions and the power-on test have nothing to be placed by but the image's edges."""
+    return 0.7 < width / height < 0.9 and width >= 150
+
+
+EDITION = Edition(
     name="arcade",
     size=SIZE,
     drawn_rows=SIZE[1],
     frame_rate=60.606,
     new_reader=ArcadeReader,
     new_tracker=ArcadeTracker,
+    warm_up_pictures=_warm_up_pictures,
+    fills_images=_fills_images,
+    rom=ROM,
+    start_keys=("5", "1"),
     spare_lives=0,
     ghost_names=facts.GHOSTS,
     pen_door=facts.PEN_DOOR,
@@ -22,7 +38,7 @@ ARCADE = Edition(
     fruit_speed=0.25,
     edible_frames=facts.edible_frames,
     dot_gap=facts.TILE_STEPS,
-    life_worth=0.2,
+    ghosts_always_chase=True,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     reaction_frames=3,
 )

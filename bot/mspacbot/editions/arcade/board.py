@@ -48,7 +48,7 @@ def _lanes(maze: Maze) -> Mask:
 @cache
 def layout_of(outline: int) -> Layout:
     plan = PLANS[outline]
-    maze, tiles = Maze(_lattice(plan.corridors)), np.argwhere(plan.food)[:, ::-1].copy()
+    maze, tiles = Maze.of(_lattice(plan.corridors)), np.argwhere(plan.food)[:, ::-1].copy()
     places = tuple(Point(*place) for place in (tiles * TILE + _CENTRE).tolist())
     nodes = np.array([maze.node_at(*place) for place in places])
     from_centre = np.hypot(*(np.indices((TILE, TILE)) - _CENTRE))

@@ -7,7 +7,8 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from functools import cache
 
-from mspacbot.model import Habits, Pace, Point
+from mspacbot.edition import Habits, Pace
+from mspacbot.model import Point
 
 STEP_PIXELS, TILE_STEPS = 2, 4
 GHOSTS = ("red", "pink", "cyan", "orange")
@@ -49,18 +50,18 @@ def ghost_habits(level: int) -> Mapping[str, Habits]:
     band = bisect_right(_BANDS, level)
     usual = Habits(
         speed=_FULL_SPEED * _GHOST[band],
-        tire=0.02,
-        rouse=0.2,
-        rouse_in_corner=0.2,
-        roam=0.1,
-        slip=0.08,
-        grain=TILE_STEPS,
+        leave_chase_chance=0.02,
+        start_chase_chance=0.2,
+        corner_chase_chance=0.2,
+        new_corner_chance=0.1,
+        random_turn_chance=0.08,
+        tile_size=TILE_STEPS,
         tunnel_pace=_IN_TUNNEL[band] / _GHOST[band] if level <= _LAST_SLOW_TUNNEL else 1,
-        turn_back=0.01,
+        reverse_chance=0.01,
     )
     return {
         "red": usual._replace(speed=usual.speed + _FULL_SPEED * _RED_GAIN),
-        "pink": usual._replace(ahead=4 * TILE_STEPS),
-        "cyan": usual._replace(ahead=2 * TILE_STEPS, mirrors=GHOSTS.index("red")),
-        "orange": usual._replace(shy=8 * TILE_STEPS),
+        "pink": usual._replace(aim_ahead=4 * TILE_STEPS),
+        "cyan": usual._replace(aim_ahead=2 * TILE_STEPS, partner=GHOSTS.index("red")),
+        "orange": usual._replace(retreat_radius=8 * TILE_STEPS),
     }

@@ -58,7 +58,7 @@ class ArcadeTracker(GameTracker):
 
     def _track_maze(self, sighting: Sighting, board: Board, score: int, elapsed: int) -> World:
         sprites, at_start = sighting.sprites, sighting.scene is Scene.READY
-        if (life := self._life) is None or life.board is not board:
+        if (life := self._life) is None or life.board.maze is not board.maze:
             life = self._begin_life(board, FoodTracker(board, pill_reach=5))
         elif at_start:
             life = self._begin_life(board, life.food)

@@ -1,31 +1,47 @@
 """The Atari 2600 cartridge."""
 
+from mspacbot.edition import Edition, Pace
 from mspacbot.editions.atari import facts
 from mspacbot.editions.atari.habits import ghost_habits
 from mspacbot.editions.atari.reader import AtariReader
+from mspacbot.editions.atari.rom import ROM
 from mspacbot.editions.atari.tracker import AtariTracker
-from mspacbot.model import Edition, Pace, Point
+from mspacbot.editions.atari.warm_up import warm_up_pictures
+from mspacbot.model import Point
 from mspacbot_calibration.atari import SIZE
 
 _PACE = Pace(average=0.68, clear=0.75, dot_frames=2, edible=facts.EDIBLE_SPEED)
 
-ATARI = Edition(
+
+def _pace(level: int) -> Pace:
+    return _PACE
+
+
+def _fills_images(width: int, height: int) -> bool:
+    return False  # its screens without a maze are all but black
+
+
+EDITION = Edition(
     name="atari",
     size=SIZE,
     drawn_rows=195,
     frame_rate=60.0,
     new_reader=AtariReader,
     new_tracker=AtariTracker,
+    warm_up_pictures=warm_up_pictures,
+    fills_images=_fills_images,
+    rom=ROM,
+    start_keys=("space",),
     spare_lives=2,
     ghost_names=tuple(facts.GHOST_STARTS),
     pen_door=facts.PEN_DOOR,
-    pace=lambda level: _PACE,
+    pace=_pace,
     ghost_habits=ghost_habits,
     corners=(Point(10, 0), Point(150, 0), Point(150, 170), Point(10, 170)),
     fruit_speed=0.25,
     edible_frames=facts.edible_frames,
     dot_gap=12,
-    life_worth=1,
+    ghosts_always_chase=False,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     reaction_frames=2.5,
 )

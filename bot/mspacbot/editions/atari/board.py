@@ -72,7 +72,7 @@ def layout_of(walls: atari.Walls) -> Layout:
 
 
 def _lay_out(walls: atari.Walls) -> Layout:
-    maze = Maze(_lattice(walls.cells))
+    maze = Maze.of(_lattice(walls.cells))
     on_path = set(maze.points)
     places = [Point(x, y) for y in _YS for x in _DOT_XS if (x, y) in on_path]
     is_pill = np.array([place in _PILLS for place in places])

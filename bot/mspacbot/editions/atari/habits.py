@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from mspacbot.model import Habits
+from mspacbot.edition import Habits
 
 
 @cache

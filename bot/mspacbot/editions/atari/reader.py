@@ -12,7 +12,7 @@ from mspacbot.model import Look, Picture, Scene, Sighting
 from mspacbot.vision.backdrop import Backdrop
 from mspacbot.vision.sprites import Ink, SpriteFinder
 from mspacbot_calibration import Colours, atari
-from mspacbot_calibration.atari_colours import is_flashing, learn_colours
+from mspacbot_calibration.atari.colours import is_flashing, learn_colours
 
 _GHOSTS = ("orange", "cyan", "pink", "red")
 _FRUITS = ("cherry", "strawberry", "orange", "pretzel", "apple", "pear", "banana")
@@ -31,7 +31,7 @@ class _View:
         self.layout = layout = layout_of(walls)
         self.scene = Scene.FLASHING_MAZE if flashing else Scene.MAZE
         stripes = np.zeros_like(layout.walls)
-        stripes[6::12, :8] = stripes[13::12, :8] = True  # Stella and MAME draw black lines over the left edge
+        stripes[6::12, :8] = stripes[13::12, :8] = True  # Some emulators draw black lines over the left edge
         self.backdrop = Backdrop(layout.walls, layout.food, stripes, walls.background, walls.colour)
         self._solid = walls.cells.copy()
         self._solid[atari.PEN_CELLS] = False

@@ -73,7 +73,7 @@ class AtariTracker(GameTracker):
         elapsed = min(elapsed, _ELAPSED_AT_MOST)
         prize = last.prize if panel.prize is None else panel.prize
         edible_time = facts.edible_frames(self._level_seen(board, panel, prize, last.level))
-        if (maze := self._maze) is None or maze.board is not board:
+        if (maze := self._maze) is None or maze.board.maze is not board.maze:
             maze = self._maze = _AtariMaze(board)
 
         maze.follow_her_and_fruit(sprites, elapsed)

@@ -2,9 +2,10 @@
 
 import logging
 
-from mspacbot.consoles.base import Console, Frame
+from mspacbot.consoles.base import Console
+from mspacbot.loop import Step
 from mspacbot.maze import LEFT, NOWHERE
-from mspacbot.model import STICKS, Phase, Stick, World
+from mspacbot.model import Phase
 
 _IGNORED_FRAMES = 90
 _SPELL_FRAMES, _LEAST_SEEN, _MOST_DELAY = 600, 0.5, 8
@@ -21,13 +22,14 @@ class Health:
         self._ignored = self._frames = self._pictures = self._late_spells = 0
         self._obeyed = self._warned = False
 
-    def see(self, frame: Frame, world: World, stick: Stick, delay: float | None) -> None:
+    def see(self, step: Step) -> None:
+        frame, world, delay = step.frame, step.world, step.delay
         if world.phase is not Phase.PLAYING or frame.trouble or not (world.maze and world.pacman):
             self._ignored = 0
             return
         her, before, self._place = world.pacman, self._place, world.pacman[:2]
         self._obeyed |= her.heading not in (LEFT, NOWHERE)  # with no keys she only ever goes left
-        refuses = before == her[:2] and STICKS.index(stick) in world.maze.exits[her.node]
+        refuses = before == her[:2] and step.held.direction in world.maze.exits[her.node]
         self._ignored = self._ignored + min(frame.elapsed, 6) if refuses else 0
         if self._ignored >= _IGNORED_FRAMES:
             self._ignored = 0

@@ -20,6 +20,9 @@ from mspacbot_calibration.found import Calibration
 from mspacbot_calibration.viewport import Picture, Sampler, Viewport
 from mspacbot_templates.arcade import COLOURS, PLANS, TILE, lettering
 
+DESCRIPTION = "the arcade game"
+COLOUR_NAMES = tuple(COLOURS)
+
 Patches = NDArray[np.float64]
 """Left, top, width, height and area of each."""
 

@@ -12,11 +12,14 @@ import numpy as np
 
 import mspacbot_templates
 from mspacbot_calibration import atari
-from mspacbot_calibration.atari_colours import learn_colours
+from mspacbot_calibration.atari.colours import learn_colours
 from mspacbot_calibration.errors import GameNotFound
 from mspacbot_calibration.fitting import COVERED, LOOKS_LIKE_A_MAZE, Edges, Outlines, is_striped
 from mspacbot_calibration.found import Calibration
 from mspacbot_calibration.viewport import Picture, Sampler, Viewport
+
+DESCRIPTION = "the Atari 2600 game"
+COLOUR_NAMES = tuple(mspacbot_templates.load("atari").colours)
 
 _WIDTH, _HEIGHT = atari.SIZE[0], atari.MAZE_BOTTOM
 _MOST_GUESSES, _MOST_FITS = 120, 5

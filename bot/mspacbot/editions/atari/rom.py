@@ -1,10 +1,10 @@
-"""The Atari cartridge, and ale-py running it."""
+"""The cartridge."""
 
 import hashlib
+import shutil
 from pathlib import Path
 
-from ale_py import ALEInterface, LoggerMode, roms
-
+from mspacbot.edition import Rom
 from mspacbot.errors import BadInput
 
 _MD5 = "87e79cd41ce136fd4f72cc6e2c161bee"
@@ -14,6 +14,8 @@ _SIZE = 8192
 def find_rom(given: str | None) -> Path:
     """The user's file, once it proves to be this game, or else the copy that comes with ale-py."""
     if given is None:
+        from ale_py import roms  # here, so that a Bot needs no emulator
+
         return Path(str(roms.get_rom_path("ms_pacman")))
     try:
         with Path(given).open("rb") as file:
@@ -30,13 +32,12 @@ def find_rom(given: str | None) -> Path:
     return Path(given).absolute()
 
 
-def power_on(rom: Path, seed: int = 0, sticky: float = 0.0, ghosts: int = 4) -> ALEInterface:
-    ALEInterface.setLoggerMode(LoggerMode.Error)
-    ale = ALEInterface()
-    ale.setInt("random_seed", seed % 2**31)
-    ale.setFloat("repeat_action_probability", sticky)
-    ale.loadROM(str(rom))
-    if ghosts != 4:
-        ale.setMode(ghosts)
-        ale.reset_game()
-    return ale
+def _looks_like(given: str) -> bool:
+    return given.lower().endswith((".bin", ".a26"))
+
+
+def _place(given: str | None, folder: Path) -> Path:
+    return Path(shutil.copy(find_rom(given), folder / "ms_pacman.bin"))
+
+
+ROM = Rom(machine="a2600", looks_like=_looks_like, find=find_rom, place=_place)

@@ -1,0 +1,88 @@
+"""What the rest of the bot needs to know of an agent's class, read from its attributes and checked."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol, Self, cast
+
+from mspacbot.agents.fuzzy import Membership, Votes
+from mspacbot.agents.importing import Source, class_in, source_of
+from mspacbot.agents.parameters import Parameter, ParameterSpace, Params
+from mspacbot.agents.situation import Situation
+from mspacbot.errors import BadInput, blame_agent
+from mspacbot.model import Stick
+from mspacbot.vocabulary import FITNESSES, OPTIMISERS, Fitness, OptimiserName
+
+
+class Agent(Protocol):
+    """Built anew for each game as `Class(params, seed)`. docs/extending.md lists what it may declare."""
+
+    def decide(self, situation: Situation) -> Stick | Votes: ...
+
+
+@dataclass(frozen=True)
+class AgentKind:
+    name: str
+    """As it was given, and as files record it."""
+    agent: Any
+    """The class, or an object that its user has built."""
+    space: ParameterSpace
+    presets: Mapping[str, Mapping[str, float]]
+    memberships: tuple[Membership, ...]
+    optimiser: OptimiserName
+    fitness: Fitness
+    """With `optimiser`, how the agent is tuned unless the user says otherwise."""
+
+    @classmethod
+    def of(cls, agent: Any, name: str) -> Self:
+        if not callable(getattr(agent, "decide", None)):
+            raise BadInput(f"{name} is no agent: it needs a method decide(self, situation).")
+        declared = agent if isinstance(agent, type) else None  # an object has its parameters already
+        memberships = _listed(declared, "memberships", Membership, name)
+        optimiser, fitness = getattr(agent, "optimiser", "es"), getattr(agent, "fitness", "score")
+        try:
+            space = ParameterSpace(
+                _listed(declared, "parameters", Parameter, name),
+                tuple(membership.ends for membership in memberships),
+                tuple(getattr(declared, "probability_groups", ())),
+            )
+            space.complete({})
+        except BadInput as error:
+            raise BadInput(f"In the agent {name}: {error}") from error
+        # An agent may have attributes of these names for purposes of its own.
+        return cls(
+            name,
+            agent,
+            space,
+            getattr(declared, "presets", {}),
+            memberships,
+            optimiser if optimiser in OPTIMISERS else "es",
+            fitness if fitness in FITNESSES else "score",
+        )
+
+    def build(self, params: Params, seed: int) -> Agent:
+        is_class = isinstance(self.agent, type)
+        try:
+            if not is_class:
+                return cast(Agent, self.agent)
+            takes_nothing = self.agent.__init__ is object.__init__
+            return cast(Agent, self.agent() if takes_nothing else self.agent(dict(params), seed))
+        except (Exception, SystemExit) as error:
+            blame_agent(error, self.name)
+            raise
+
+    def __reduce__(self) -> tuple[Callable[..., "AgentKind"], tuple[Any, ...]]:
+        """An outside class travels as its source, since a worker may be unable to import it."""
+        if isinstance(self.agent, type) and (source := source_of(self.agent)):
+            return _from_source, (source, self.agent.__qualname__, self.name)
+        return AgentKind.of, (self.agent, self.name)
+
+
+def _from_source(source: Source, class_name: str, name: str) -> AgentKind:
+    return AgentKind.of(class_in(source.load(), class_name, name), name)
+
+
+def _listed(declared: type | None, attribute: str, item: type, name: str) -> tuple[Any, ...]:
+    items = getattr(declared, attribute, ())
+    if not isinstance(items, list | tuple) or not all(isinstance(each, item) for each in items):
+        raise BadInput(f"In the agent {name}, `{attribute}` must be a list of mspacbot.{item.__name__}.")
+    return tuple(items)

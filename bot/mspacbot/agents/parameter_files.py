@@ -1,0 +1,81 @@
+"""An agent's parameters from a mapping, a preset, a file or a run's folder."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mspacbot.agents import AGENTS, AgentSource, resolve_agent, stored_agent
+from mspacbot.agents.importing import same_agent
+from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.parameters import Params
+from mspacbot.errors import BadInput
+from mspacbot.vocabulary import suggest
+from mspacbot_calibration import BadFile
+from mspacbot_calibration.jsonfile import read_object
+
+PARAMS_VERSION = 1
+
+ParamsSource = Mapping[str, object] | str | os.PathLike[str] | None
+
+
+def _read(source: str | os.PathLike[str], kinds: list[AgentKind]) -> tuple[Path, dict[str, Any]]:
+    path = Path(source)
+    path = path / "best.json" if os.path.isdir(path) else path  # noqa: PTH112  is_dir raises on an overlong name
+    try:
+        return path, read_object(path, "parameter file", PARAMS_VERSION)
+    except BadFile as error:
+        presets = ", ".join(name for kind in kinds for name in kind.presets)
+        missing = presets and isinstance(error.__cause__, FileNotFoundError)
+        raise BadInput(f"{error} The presets are: {presets}." if missing else str(error)) from error
+
+
+def _owner_of_preset(source: object) -> AgentKind | None:
+    return next((kind for kind in AGENTS.values() if source in kind.presets), None)
+
+
+def owner_of(source: str | None) -> AgentKind | None:
+    """The agent that a preset or a file is for, if it tells."""
+    if source is None:
+        return None
+    if preset_owner := _owner_of_preset(source):
+        return preset_owner
+    path, content = _read(source, list(AGENTS.values()))
+    if isinstance(owner := content.get("agent"), str):
+        return stored_agent(owner, path)
+    given = content.get("params", content)
+    names = given.keys() if isinstance(given, dict) else set()
+    return next((kind for kind in AGENTS.values() if names & set(kind.space.names)), None)
+
+
+def _check_owner(path: Path, owner: object, kind: AgentKind) -> None:
+    """A subclass may start from its parent's parameters."""
+    parents = [name for name, each in AGENTS.items() if each.agent in getattr(kind.agent, "__mro__", ())]
+    if isinstance(owner, str) and (owner in parents or same_agent(owner, kind.name)):
+        return
+    cure = "Change --agent."
+    if not (isinstance(owner, str) and (owner in AGENTS or ":" in owner)):
+        cure = f'Make "agent" one of: {", ".join(AGENTS)}.{suggest(str(owner), AGENTS)}'
+    raise BadInput(f"{path} holds parameters of the agent {owner!r:.300}, not {kind.name}. {cure}")
+
+
+def load_params(agent: AgentSource, source: ParamsSource) -> Params:
+    """All of an agent's parameters: those of `source` over the defaults."""
+    kind = resolve_agent(agent)
+    if source is None or isinstance(source, Mapping):
+        return kind.space.complete(source or {})
+    if isinstance(source, str) and source in kind.presets:
+        return kind.space.complete(kind.presets[source])
+    if other := _owner_of_preset(source):
+        raise BadInput(f"{source} is a preset of {other.name}, not of {kind.name}. Change --agent.")
+    path, content = _read(source, [kind])
+    content.pop("version", None)
+    _check_owner(path, content.pop("agent", kind.name), kind)
+    if not isinstance(given := content.get("params", content), dict):
+        raise BadInput(f'In {path}, "params" must hold names and values, in braces.')
+    if given is not content and (strays := sorted(content.keys() & set(kind.space.names))):
+        raise BadInput(f'In {path}, {strays[0]} stands outside "params". Move it inside the braces.')
+    try:
+        return kind.space.complete(given)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from error

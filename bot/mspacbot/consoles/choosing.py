@@ -1,0 +1,115 @@
+"""From a user's options to a console's settings, refusing combinations that mean nothing."""
+
+import logging
+import os
+from pathlib import Path
+
+import msgspec
+
+from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.consoles.desktop import private_display
+from mspacbot.consoles.desktop.windows import has_display, is_wayland
+from mspacbot.consoles.emulators import (
+    DEFAULT_LOCK_STEP,
+    DEFAULT_WINDOW,
+    WITHOUT_A_WINDOW,
+    Mode,
+    emulators_named,
+    find_emulator,
+)
+from mspacbot.consoles.options import ConsoleOptions, refuse
+from mspacbot.editions import DEFAULT_EDITION, edition_of_rom, find_edition
+from mspacbot.errors import BadInput
+from mspacbot_calibration.profile import Profile, read_profile
+
+_WATCH = " `play --show` lets you watch."
+
+log = logging.getLogger(__name__)
+
+
+def _choose_edition(options: ConsoleOptions, profile: Profile | None, emulator: str | None) -> str | None:
+    edition = find_edition(options.edition).name if options.edition else profile.edition if profile else None
+    if profile and profile.edition not in (None, edition):
+        raise BadInput(f"{options.profile} is a profile of the {profile.edition} game. Leave out --edition.")
+    if emulator is None:
+        return edition
+    by_rom = edition_of_rom(options.rom and str(options.rom))
+    runs_it = any(row.machine == by_rom.rom.machine for row in emulators_named(emulator))
+    edition = edition or (by_rom.name if runs_it else DEFAULT_EDITION)
+    find_emulator(emulator, find_edition(edition).rom.machine)
+    return edition
+
+
+def _choose_display(options: ConsoleOptions, emulator: str) -> tuple[str, bool]:
+    """The emulator, and whether it gets a private display, where the user's own may be of no use."""
+    wayland = is_wayland()
+    if has_display() and not wayland:
+        if not options.emulator:
+            log.info("Using the %s emulator, in a window.", emulator)
+        return emulator, False
+    cause = "Wayland lets no program watch another's window" if wayland else "There is no display"
+    if options.emulator or private_display.is_available():
+        log.info("%s: running %s on a private Xvfb display.%s", cause, emulator, _WATCH * wayland)
+        return emulator, True
+    log.info("%s, and Xvfb is not installed: using the %s emulator.", cause, DEFAULT_LOCK_STEP)
+    return DEFAULT_LOCK_STEP, False
+
+
+def _refuse_what_has_no_effect(options: ConsoleOptions, emulator: str | None) -> None:
+    mode = emulators_named(emulator)[0].mode if emulator else Mode.WINDOW
+    if emulator is None:
+        reason = "is for an emulator that the bot launches, not for a running game"
+        refuse(reason, private=options.private, rom=options.rom)
+    if mode is not Mode.LOCK_STEP:
+        reason = f"is for an emulator in lock step; add {WITHOUT_A_WINDOW}"
+        refuse(reason, sticky=options.sticky, ghosts=options.ghosts)
+    if mode is not Mode.WINDOW:
+        reason = f"is for a game in a window, not for the {emulator} emulator"
+        refuse(reason, private=options.private, speed=options.speed, profile=options.profile)
+    if mode is Mode.SIMULATION:
+        refuse(f"is not for the {emulator} game, which has no pictures", rom=options.rom, delay=options.delay)
+
+
+def choose_console(options: ConsoleOptions, default: str = DEFAULT_LOCK_STEP) -> ConsoleSettings:
+    profile = read_profile(Path(options.profile)) if options.profile else None
+    running = options.attach is not None or options.region or (profile and not options.emulator)
+    emulator = None if running else options.emulator or (DEFAULT_WINDOW if options.private else default)
+    private = options.private
+    if emulator and emulators_named(emulator)[0].mode is Mode.WINDOW and not private:
+        emulator, private = _choose_display(options, emulator)
+    _refuse_what_has_no_effect(options, emulator)
+    edition = _choose_edition(options, profile, emulator)
+    return ConsoleSettings(
+        emulator=emulator,
+        edition=edition,
+        rom=str(find_edition(edition).rom.find(str(options.rom))) if options.rom and edition else None,
+        sticky=0.25 if options.sticky is None else options.sticky,
+        delay=options.delay,
+        ghosts=options.ghosts or 4,
+        speed=options.speed or 1.0,
+        private=private,
+        title=options.attach or None,
+        region=options.region,
+        profile=profile,
+    )
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def choose_workers(
+    console: ConsoleSettings, workers: int | None, scheduler: str | None
+) -> tuple[ConsoleSettings, int]:
+    """Windows can be played in parallel only on displays of their own."""
+    if not console.windowed:
+        return console, workers or _usable_cores()
+    refuse("is for emulators without a window. For windows, use --workers", scheduler=scheduler)
+    if workers is None:
+        return console, 1
+    if console.emulator is None and workers > 1:
+        raise BadInput(
+            "One running game cannot serve several --workers. Let the bot launch them with --emulator."
+        )
+    private = console.emulator is not None and (workers > 1 or private_display.is_available())
+    return msgspec.structs.replace(console, private=console.private or private), workers

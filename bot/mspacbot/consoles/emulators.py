@@ -1,0 +1,141 @@
+"""The one table of emulators. The command line's choices and doctor's checks follow from it.
+
+`--help` reads it, so nothing heavy is imported: a row names its code, which is loaded when it is used.
+"""
+
+import os
+import re
+import shutil
+import sys
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from mspacbot.errors import BadInput, Fault
+from mspacbot.vocabulary import suggest
+
+_OTHER_PLACES = ("/usr/games", "/usr/local/games", "/Applications/Stella.app/Contents/MacOS")
+
+
+class Mode(Enum):
+    WINDOW = auto()
+    LOCK_STEP = auto()
+    """It waits for the bot's stick before each frame."""
+    SIMULATION = auto()
+    """It has no pictures, and plays a whole game by itself."""
+
+
+@dataclass(frozen=True)
+class Emulator:
+    """One emulator of one machine. Code is named as MODULE:NAME."""
+
+    name: str
+    machine: str
+    """As in an edition's `Rom`."""
+    mode: Mode = Mode.WINDOW
+    code: str = ""
+    """In lock step, what opens the console; for a simulation, what plays a game."""
+    program: str = ""
+    arguments: str = ""
+    """Split at spaces; then {folder}, {rom} and {speed} are filled in."""
+    title: str = ""
+    """A pattern for its window's title while it runs this game."""
+    start: tuple[str, ...] = ("space",)
+    check_rom: str = ""
+    """Takes --rom and the placed copy. Says that all is well, or raises `BadInput`."""
+    only_agent: str | None = None
+
+    def command(self, folder: Path, rom: Path, speed: float) -> list[str]:
+        words = [word.format(folder=folder, rom=rom, speed=speed) for word in self.arguments.split()]
+        return [find_program(self.program), *words]
+
+
+_MAME = (
+    "-window -nomaximize -sound none -skip_gameinfo -noreadconfig -cfg_directory {folder} "
+    "-video soft -nofilter -nomouse -speed {speed}"
+    + (" -keyboardprovider win32" if sys.platform == "win32" else "")  # raw input ignores made-up keys
+)
+
+EMULATORS = (
+    Emulator(
+        "builtin",
+        "a2600",
+        program=sys.executable,
+        arguments="-P -m mspacbot.consoles.desktop.builtin --rom {rom} --speed {speed}",
+        title=r"Ms\. Pac-Man \(mspacbot builtin\)",
+        check_rom="mspacbot.consoles.ale:check_rom",
+    ),
+    Emulator(
+        "stella",
+        "a2600",
+        program="stella",
+        # Stella saves its flags as settings, hence the private folder.
+        arguments="-basedir {folder} -video software -audio.enabled 0 -fullscreen 0 -tia.zoom 2 "
+        "-tia.correct_aspect 0 -tv.phosphor byrom -pp NO -uimessages 0 -grabmouse 0 -speed {speed} {rom}",
+        title=r"Stella .*Ms\. Pac-Man",
+    ),
+    Emulator(
+        "mame",
+        "a2600",
+        program="mame",
+        arguments="a2600 -cart {rom} -nokeepaspect -resolution 704x446 " + _MAME,
+        title=r"(?=.*MAME).*\[a2600\]",
+        start=("ctrl_l",),
+    ),
+    Emulator(
+        "mame",
+        "mspacman",
+        program="mame",
+        arguments="mspacman -rompath {rom} -resolution 448x576 -nounevenstretch -effect none -throttle "
+        "-frameskip 0 " + _MAME,
+        title=r"(?=.*MAME).*\[mspacman\]",
+        start=("5", "1"),
+        check_rom="mspacbot.consoles.mame:check_rom",
+    ),
+    Emulator("headless", "a2600", Mode.LOCK_STEP, "mspacbot.consoles.headless:open_console"),
+    Emulator(
+        "simplified", "a2600", Mode.SIMULATION, "mspacbot.games.simplified:play_game", only_agent="gallagher"
+    ),
+)
+EMULATOR_NAMES = tuple(dict.fromkeys(emulator.name for emulator in EMULATORS))
+
+DEFAULT_WINDOW, DEFAULT_LOCK_STEP = "builtin", "headless"
+WITHOUT_A_WINDOW = f"--emulator {DEFAULT_LOCK_STEP}"
+"""For advice in messages."""
+WINDOWS_KEYS_HINT = "Run the emulator without administrator rights, and MAME with -keyboardprovider win32."
+
+
+def emulators_named(name: str) -> list[Emulator]:
+    """A row for each machine. All have the same mode."""
+    if name not in EMULATOR_NAMES:
+        raise BadInput(
+            f"There is no emulator {name!r:.80}.{suggest(str(name), EMULATOR_NAMES)} "
+            f"Choose from: {', '.join(EMULATOR_NAMES)}."
+        )
+    return [emulator for emulator in EMULATORS if emulator.name == name]
+
+
+def find_emulator(name: str, machine: str) -> Emulator:
+    for emulator in emulators_named(name):
+        if emulator.machine == machine:
+            return emulator
+    others = " or ".join(
+        f"--emulator {emulator.name}" for emulator in EMULATORS if emulator.machine == machine
+    )
+    raise BadInput(
+        f"That edition needs your own copy of the game. Give {others} with --rom {machine}.zip, "
+        "or start it yourself and give --attach."
+    )
+
+
+def emulator_titled(title: str) -> Emulator | None:
+    return next((each for each in EMULATORS if each.title and re.match(each.title, title)), None)
+
+
+def find_program(name: str) -> str:
+    if program := shutil.which(name, path=os.pathsep.join((*os.get_exec_path(), *_OTHER_PLACES))):
+        return program
+    raise Fault(
+        f"{name} is not installed, or not on PATH. Install it (Debian: apt install {name}), "
+        f"or use --emulator {DEFAULT_WINDOW}."
+    )

@@ -1,0 +1,98 @@
+"""What an edition, one version of the game, must tell the rest of the bot."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from mspacbot.model import Picture, Point, Reader, Tracker
+from mspacbot_calibration import Colours
+
+
+class Habits(NamedTuple):
+    """How a ghost moves. Chances are at each intersection."""
+
+    speed: float
+    leave_chase_chance: float
+    """It stops chasing her, and makes for a corner."""
+    start_chase_chance: float
+    """On its way to a corner."""
+    corner_chase_chance: float
+    """The same, once it is in its corner."""
+    new_corner_chance: float
+    random_turn_chance: float
+    """It takes any exit, whatever its aim."""
+    aim_ahead: float = 0
+    """Steps in front of her at which it aims; when she faces up, as many to the left too."""
+    partner: int = -1
+    """Which of the ghosts it works with: it aims as far past that place as the other is short of it."""
+    retreat_radius: float = 0
+    """Within this many steps of her, in a straight line, it makes for the last corner."""
+    tile_size: float = 0
+    """It aims by tiles of this many steps, and on a tie goes up, left, down or right."""
+    tunnel_pace: float = 1
+    """The share of its speed that it keeps in a tunnel."""
+    reverse_chance: float = 0
+    """That it is just about to turn back, wherever it is."""
+
+
+class Pace(NamedTuple):
+    """Speeds on one level."""
+
+    average: float
+    """Hers."""
+    clear: float
+    """Hers where there are no dots, each of which costs `dot_frames`."""
+    dot_frames: float
+    edible: float
+    """An edible ghost's."""
+
+
+class Rom(NamedTuple):
+    """How an edition's game gets to an emulator. Each function takes what the user gave to --rom."""
+
+    machine: str
+    """The hardware that runs it, by which the table of emulators goes."""
+    looks_like: Callable[[str], bool]
+    """By its name alone."""
+    find: Callable[[str | None], Path]
+    """Raises `BadInput` if it can tell that the file is wrong."""
+    place: Callable[[str | None, Path], Path]
+    """Copies it into a folder, under the name that emulators expect. Returns the path to give them."""
+
+
+@dataclass(frozen=True)
+class Edition:
+    """All that is particular to one version of the game. Speeds are in maze steps a frame."""
+
+    name: str
+    size: tuple[int, int]
+    drawn_rows: int
+    """Those below stay black, and may be off the screen."""
+    frame_rate: float
+    new_reader: Callable[[Colours], Reader]
+    new_tracker: Callable[[], Tracker]
+    warm_up_pictures: Callable[[], Iterable[Picture]]
+    """They take the reader through all its kernels, and the last shows a maze."""
+    fills_images: Callable[[int, int], bool]
+    """Whether an image of this width and height, with nothing in it to locate, may be the picture alone."""
+    rom: Rom
+    start_keys: tuple[str, ...]
+    """The usual ones, for a program that is not known."""
+    spare_lives: int
+    """At least, as a game begins."""
+    ghost_names: tuple[str, ...]
+    pen_door: Point
+    pace: Callable[[int], Pace]
+    """By level, as are the other functions of a number."""
+    ghost_habits: Callable[[int], Mapping[str, Habits]]
+    corners: tuple[Point, Point, Point, Point]
+    """For which ghosts make when they do not chase, clockwise from the top left."""
+    fruit_speed: float
+    edible_frames: Callable[[int], int]
+    dot_gap: int
+    """The most steps between neighbouring dots."""
+    ghosts_always_chase: bool
+    prize_points: tuple[int, ...]
+    reaction_frames: float
+    """From key to picture in lock step."""

@@ -1,0 +1,38 @@
+"""Play games from Python, as `bench` does."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from mspacbot.agents import AgentSource
+from mspacbot.agents.parameter_files import ParamsSource
+from mspacbot.consoles.choosing import choose_console, choose_workers
+from mspacbot.consoles.options import ConsoleOptions, check_ranges
+from mspacbot.games.jobs import Job, scoring_limits
+from mspacbot.games.players import choose_player
+from mspacbot.games.results import GameResult
+from mspacbot.games.warm_up import warm_up
+from mspacbot.games.workers import open_workers
+
+
+def evaluate(
+    agent: AgentSource,
+    params: ParamsSource = None,
+    seeds: Iterable[int] = range(5),
+    frames: int | None = None,
+    workers: int | None = None,
+    *,
+    scheduler: str | None = None,
+    **console: Any,
+) -> list[GameResult]:
+    """A result for each seed, in order. `console` takes `bench`'s options: emulator, sticky, delay..."""
+    seeds = list(seeds)
+    check_ranges(frames=frames, workers=workers)
+    for seed in seeds:
+        check_ranges(seed=seed)
+    settings, count = choose_workers(choose_console(ConsoleOptions(**console)), workers, scheduler)
+    player, limits = choose_player(agent, params, settings), scoring_limits(frames, math.inf)
+    warm_up(player, settings)
+    with open_workers(min(count, len(seeds)), scheduler) as play:
+        results = dict(play(enumerate(Job(settings, player, int(seed), limits) for seed in seeds)))
+    return [results[index] for index in range(len(seeds))]

@@ -1,0 +1,121 @@
+"""The bot's own loop, with the stick in the caller's hands."""
+
+import math
+from collections.abc import Generator
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any, SupportsInt
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.consoles.base import Console
+from mspacbot.consoles.choosing import choose_console
+from mspacbot.consoles.emulators import Mode
+from mspacbot.consoles.opening import open_console
+from mspacbot.consoles.options import ConsoleOptions, check_ranges
+from mspacbot.editions import DEFAULT_EDITION, find_edition
+from mspacbot.errors import BadInput
+from mspacbot.games.jobs import scoring_limits
+from mspacbot.games.players import choose_player
+from mspacbot.games.warm_up import warm_up
+from mspacbot.gym import objects
+from mspacbot.loop import Game, Step
+from mspacbot.model import Stick
+
+Observation = NDArray[Any]
+
+
+class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
+    """An action is a `Stick`'s value, and the reward is the change in the score that the screen shows."""
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 60}  # noqa: RUF012  as Gymnasium declares it
+
+    def __init__(
+        self,
+        obs_type: str = "objects",
+        frames: int | None = None,
+        render_mode: str | None = None,
+        **console: Any,
+    ) -> None:
+        check_ranges(frames=frames)
+        options = ConsoleOptions(**console)
+        if options.attach is not None or options.region:  # the spaces must be known before a picture is
+            options.edition = options.edition or DEFAULT_EDITION
+        self._settings, self._limits = choose_console(options), scoring_limits(frames, math.inf)
+        if obs_type not in ("objects", "rgb") or self._settings.mode is Mode.SIMULATION:
+            raise BadInput(
+                'The environment needs obs_type "objects" or "rgb", and an emulator with pictures.'
+            )
+        self._edition = find_edition(self._settings.edition or DEFAULT_EDITION)
+        self._obs_type, self.render_mode = obs_type, render_mode
+        self.action_space = gymnasium.spaces.Discrete(len(Stick))
+        self.observation_space = (
+            gymnasium.spaces.Box(0, 255, (*self._edition.size[::-1], 3), np.uint8)
+            if obs_type == "rgb"
+            else gymnasium.spaces.Box(-1, 1, (objects.SIZE,), np.float32)
+        )
+        self._player = choose_player("random", None)  # its bot only looks
+        self._stack = ExitStack()
+        self._console: Console | None = None
+        self._game: tuple[Game, Generator[Step, None, None]] | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        if self.spec and self._settings.windowed:
+            self.spec = replace(self.spec, nondeterministic=True)
+        if self._game:
+            self._game[1].close()
+            if self._settings.windowed and self._settings.emulator and self._game[0].end != "game_over":
+                self.close()  # launching it again is quicker than waiting for her to die
+        if self._console is None:
+            warm_up(self._player, self._settings)
+            self._console = self._stack.enter_context(open_console(self._settings))
+        seed = int(self.np_random.integers(2**31)) if seed is None else seed
+        game = Game(self._console, self._player.bot(self._console), seed, self._limits)
+        game.take_over(Stick.NOOP)
+        self._game = game, game.steps()
+        self._step = next(step for step in self._game[1] if game.started)
+        return self._observe(game)
+
+    def step(self, action: SupportsInt) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if self._game is None or self._game[0].end:
+            raise gymnasium.error.ResetNeeded("No game is on. Call reset() first.")
+        (game, steps), score = self._game, self._game[0].world.score
+        game.take_over(Stick(int(action)))
+        self._step = next(steps)
+        if game.end:
+            steps.close()
+        observation, info = self._observe(game)
+        return (
+            observation,
+            float(game.world.score - score),
+            game.end == "game_over",
+            game.end not in (None, "game_over"),
+            info,
+        )
+
+    def _observe(self, game: Game) -> tuple[Observation, dict[str, Any]]:
+        frame, world = self._step.frame, game.world
+        info = {
+            "phase": self._step.world.phase.value,
+            "score": world.score,
+            "lives": world.lives,
+            "level": world.level,
+            "elapsed": frame.elapsed,
+        }
+        return frame.picture.copy() if self._obs_type == "rgb" else objects.object_vector(
+            world, self._edition
+        ), info
+
+    def render(self) -> Any:
+        return self._step.frame.picture.copy() if self.render_mode and self._game else None
+
+    def close(self) -> None:
+        if self._game:
+            self._game[1].close()
+        self._console = self._game = None
+        self._stack.close()

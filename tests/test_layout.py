@@ -1,0 +1,39 @@
+"""Each thing owns its facts."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from mspacbot.consoles.emulators import EMULATOR_NAMES
+from mspacbot_templates import EDITION_NAMES
+from support import ROOT
+
+SOURCES = [
+    path.relative_to(ROOT)
+    for top in ("bot", "calibration", "templates")
+    for path in (ROOT / top).rglob("*.py")
+]
+TABLES = dict.fromkeys(EDITION_NAMES, "templates/mspacbot_templates/__init__.py") | dict.fromkeys(
+    EMULATOR_NAMES, "bot/mspacbot/consoles/emulators.py"
+)
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_name_stands_only_in_its_own_files_and_one_table(name):
+    word = re.compile(rf"(?<![a-z]){name}(?![a-z])", re.IGNORECASE)
+    shared = (path for path in SOURCES if not word.search(path.as_posix()))
+    assert [path.as_posix() for path in shared if word.search((ROOT / path).read_text())] == [TABLES[name]]
+
+
+def test_a_kernel_is_compiled_again_when_a_constant_in_another_file_changes(tmp_path):
+    (tmp_path / "uses.py").write_text(
+        "from constants import SIZE\nfrom mspacbot.compiled import kernel\n"
+        "@kernel\ndef size(): return SIZE\nprint(size(), len(size.stats.cache_hits))"
+    )
+    answers = []
+    for size in (1, 1, 22):
+        (tmp_path / "constants.py").write_text(f"SIZE = {size}")
+        answers.append(subprocess.check_output([sys.executable, tmp_path / "uses.py"], text=True).strip())
+    assert answers == ["1 0", "1 1", "22 0"]
