@@ -12,13 +12,12 @@ import statistics
 import time
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from mspacbot.agents import AGENTS
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.display.plots import draw_learning_curve, write_summaries
-from mspacbot.evolution.journal import RunSettings, claim_run
+from mspacbot.display.run_files import write_run_files
+from mspacbot.evolution.folder import RunSettings, claim_run
+from mspacbot.evolution.report import make_report
 from mspacbot.evolution.run import Run
 from mspacbot.games.jobs import Job, scoring_limits
 from mspacbot.games.players import Player
@@ -40,13 +39,19 @@ def table_2(console: ConsoleSettings, games: int, workers: Workers, frames: int 
         jobs = [Job(console, player, seed, scoring_limits(frames, math.inf)) for seed in range(games)]
         values = [result.levels for _, result in workers(enumerate(jobs))]
         summary = summarise(values)
-        figures = (published, summary.mean, *summary.ci95, statistics.stdev(values), min(values), max(values))
+        figures = (
+            published,
+            summary.mean,
+            *(summary.ci95 or ()),
+            statistics.stdev(values),
+            min(values),
+            max(values),
+        )
         print(f"{preset:7}", "  ".join(f"{figure:.3f}" for figure in figures), flush=True)
 
 
 def figures_4_and_5(folder: Path, generations: int, workers: Workers) -> None:
-    figure = Figure((11, 4), layout="constrained")
-    for axes, (number, rate) in zip(figure.subplots(1, 2), ((4, 0.05), (5, 1.0)), strict=True):
+    for number, rate in ((4, 0.05), (5, 1.0)):
         settings = RunSettings(
             agent="gallagher",
             optimiser="pbil",
@@ -64,11 +69,8 @@ def figures_4_and_5(folder: Path, generations: int, workers: Workers) -> None:
             run = Run(run_folder, settings, AGENTS["gallagher"], workers)
             for _ in run.evolve(generations):
                 pass
-            write_summaries(run_folder, settings, AGENTS["gallagher"], run.history, run.optimiser.best)
-            print(f"Figure {number}: {run.history[-1]}\n{run.report(500)}", flush=True)
-        draw_learning_curve(axes, run.history, settings)
-        axes.set(title=f"Figure {number}: learning rate {rate}")
-    figure.savefig(folder / "gallagher-pbil.png")
+            print(f"Figure {number}: {run.history[-1].figures}\n{make_report(run, 500, 3)}", flush=True)
+            write_run_files(run)
 
 
 def main() -> None:

@@ -14,7 +14,8 @@ from mspacbot import Bot, Stick
 from mspacbot.agents.parameter_files import owner_of
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.errors import BadInput
-from mspacbot.evolution.journal import Entry, Journal, RunSettings, claim_run
+from mspacbot.evolution.folder import RunSettings, claim_run
+from mspacbot.evolution.journal import Entry, Journal
 from mspacbot_calibration import BadFile, GameNotFound, calibrate
 from mspacbot_calibration.profile import read_profile
 from support import ROOT
@@ -67,7 +68,7 @@ def open_run(path):
         ("profile.json", PROFILE, read_profile),
         ("params.json", PARAMS, open_params),
         ("run.json", msgspec.to_builtins(RUN), open_run),
-        ("games.jsonl", LINE, lambda path: Journal(path).close()),
+        ("games.jsonl", LINE, Journal),
     ],
 )
 @settings(max_examples=150)

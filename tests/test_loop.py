@@ -33,7 +33,7 @@ class Film:
     def prepare(self, *_):
         pass
 
-    hold = search = release = prepare
+    hold = search = press_afresh = release = prepare
 
     def keys_ignored(self, always):
         pass

@@ -1,5 +1,7 @@
 """Pictures in, stick positions out."""
 
+import warnings
+
 import numpy as np
 
 from mspacbot.agents import AgentSource, resolve_agent
@@ -10,6 +12,11 @@ from mspacbot.errors import BadInput
 from mspacbot.model import STICKS, Decision, Picture, Stick, World
 from mspacbot.pilot import Pilot
 from mspacbot_calibration import Colours
+
+_BGR = (
+    "These frames seem to be BGR, as OpenCV and mss give them, and some ghosts will not be seen. "
+    "Give RGB: frame[..., ::-1]."
+)
 
 
 class Bot:
@@ -37,6 +44,7 @@ class Bot:
         self._params = load_params(self._kind, params)
         self._delay, self._seed, self._colours = delay, seed, colours or {}
         self._meter = DelayMeter(self._edition.reaction_frames)
+        self._colour_order_checked = False
         self.reset()
 
     def reset(self, seed: int | None = None) -> None:
@@ -49,19 +57,35 @@ class Bot:
 
     def act(self, frame: Picture, elapsed: int = 1) -> Stick:
         """The stick to hold, given a native RGB picture taken `elapsed` frames after the last."""
-        width, height = self._edition.size
-        frame = np.ascontiguousarray(frame)
-        if frame.shape != (height, width, 3) or frame.dtype != np.uint8:
-            raise BadInput(
-                f"A frame must be RGB uint8 of shape {(height, width, 3)}, "
-                f"not {frame.dtype} of shape {frame.shape}."
-            )
+        frame = self._checked(frame)
         if elapsed < 1:
             raise BadInput(f"elapsed is {elapsed}; it counts frames, from 1.")
-        if not frame.flags.writeable:
-            frame = frame.copy()  # numba would compile everything again for a read-only array
-        world = self._tracker.update(self._reader.read(frame), int(elapsed))
+        sighting = self._reader.read(frame)
+        if sighting.sprites and not self._colour_order_checked:
+            self._colour_order_checked = True
+            if self._edition.looks_bgr(frame):
+                warnings.warn(_BGR, stacklevel=2)
+        world = self._tracker.update(sighting, int(elapsed))
         return STICKS[self._pilot.steer(world, int(elapsed))]
+
+    def _checked(self, frame: Picture) -> Picture:
+        shape = (*self._edition.size[::-1], 3)
+        given: object = frame
+        if isinstance(given, tuple | list) and 1 < len(given) < 6:
+            what = (
+                "the pair (frame, info) of env.reset()"
+                if len(given) == 2
+                else "the whole result of env.step()"
+            )
+            raise BadInput(f"A frame must be one picture, and this looks like {what}. Give its first item.")
+        frame = np.ascontiguousarray(frame)
+        if frame.shape != shape or frame.dtype != np.uint8:
+            raise BadInput(
+                f"A frame must be RGB uint8 of shape {shape}, not {frame.dtype} of shape {frame.shape}."
+            )
+        return (
+            frame if frame.flags.writeable else frame.copy()
+        )  # numba would compile anew for a read-only one
 
     @property
     def world(self) -> World:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -22,6 +21,7 @@ from mspacbot.consoles.emulators import EMULATORS, find_program
 from mspacbot.editions import edition_of_rom, find_edition
 from mspacbot.errors import BadInput, Fault
 from mspacbot.maze import search
+from mspacbot_calibration.writing import writing_to
 
 T = TypeVar("T")
 _LIBRARIES = {name: f"lib{name}0" for name in ("xcb-randr", "xcb-render", "xcb-shm", "xcb-xfixes")}
@@ -73,7 +73,9 @@ def _rom(given: str | None, edition: str | None, folder: Path) -> Finding:
     rom = (find_edition(edition) if edition else edition_of_rom(given)).rom
     check = next(each.check_rom for each in EMULATORS if each.machine == rom.machine and each.check_rom)
     try:
-        return Finding("ROM", "ok", resolve_name(check)(given, rom.place(given, folder)))
+        with writing_to(folder):
+            placed = rom.place(given, folder)
+        return Finding("ROM", "ok", resolve_name(check)(given, placed))
     except (BadInput, Fault) as error:
         return Finding("ROM", "failed", str(error))
 
@@ -129,7 +131,7 @@ def _desktop(private: bool, guardian: Guardian, folder: Path) -> Iterator[Findin
 
 def check_up(rom: str | None, edition: str | None, private: bool) -> Iterator[Finding]:
     with Guardian() as guardian:
-        guardian.remove_later(folder := Path(tempfile.mkdtemp(prefix="mspacbot-")))
+        folder = guardian.temporary_folder()
         yield _libraries()
         yield from _desktop(private, guardian, folder)
         yield from _emulators()

@@ -5,6 +5,8 @@ The cache notices changes only in a kernel's own file, so kernels that call each
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -21,12 +23,20 @@ def _constants_checksum(function: Callable[..., Any]) -> int:
     return zlib.crc32(repr(constants).encode())
 
 
+def _save_if_there_is_room(save: Callable[..., None], *compiled: object) -> None:
+    with suppress(OSError):  # the next start compiles again
+        save(*compiled)
+
+
 def kernel(function: Function, **options: Any) -> Function:
     function.__qualname__ += f"_{_constants_checksum(function):08x}"  # the cache's files go by this name
     try:
-        return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+        compiled = numba.njit(cache=True, error_model="numpy", **options)(function)
     except RuntimeError:  # no writable place for the cache: compile on every start
         return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    if cache := getattr(compiled, "_cache", None):
+        cache.save_overload = partial(_save_if_there_is_room, cache.save_overload)
+    return cast(Function, compiled)
 
 
 def inner_kernel(function: Function) -> Function:

@@ -17,6 +17,16 @@ class GameLost(Fault):
     """A game that was running has gone. Launching it again may help."""
 
 
+class OutputFailed(Exception):
+    """Standard output takes no more."""
+
+    def __init__(self, cause: OSError) -> None:
+        super().__init__(
+            f"Cannot write to standard output: {cause.strerror}. Make room, or send it elsewhere."
+        )
+        self.reader_left = isinstance(cause, BrokenPipeError)
+
+
 class AgentFailed(RuntimeError):
     """An agent raised in another process. The message is its traceback."""
 

@@ -1,18 +1,9 @@
 """Names that files and the command line share. `--help` reads them, so nothing heavy is imported."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Literal, get_args
 
 Fitness = Literal["steps", "score", "levels"]
 FITNESSES: tuple[Fitness, ...] = get_args(Fitness)
 
-OptimiserName = Literal["es", "pbil", "cma"]
+OptimiserName = Literal["es", "race", "pbil", "cma"]
 OPTIMISERS: tuple[OptimiserName, ...] = get_args(OptimiserName)
-
-
-def suggest(given: str, names: Iterable[str]) -> str:
-    """A question that offers the nearest of `names`, with a space before it, or nothing if none is near."""
-    by_folded = {name.casefold(): name for name in names}
-    close = get_close_matches(given[:100].casefold(), by_folded, n=1)
-    return f" Did you mean {by_folded[close[0]]!r}?" if close else ""

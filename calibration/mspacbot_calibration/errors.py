@@ -4,3 +4,7 @@ class GameNotFound(Exception):
 
 class BadFile(ValueError):
     """A file cannot be read as what it should be. The message names the file and the cause."""
+
+
+class WriteFailed(RuntimeError):
+    """A disk is full or has failed. The message names the path and the cure."""

@@ -2,12 +2,11 @@
 
 import string
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
-from mspacbot_calibration.errors import BadFile
-from mspacbot_calibration.jsonfile import read_struct
+from mspacbot_calibration.jsonfile import read_object, refuse_unknown, to_struct
 from mspacbot_calibration.locate import locators
 from mspacbot_calibration.viewport import Viewport
 from mspacbot_templates import EDITION_NAMES
@@ -60,14 +59,32 @@ class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     """Pressed once, if the window opens on a menu of its own."""
 
     def __post_init__(self) -> None:
+        self.edition = self.edition and self.edition.strip().lower()
         if self.edition not in (None, *EDITION_NAMES):
             raise ValueError(f'"edition" is {self.edition!r:.40}; make it one of: {", ".join(EDITION_NAMES)}')
         self.start, self.menu = tuple(map(key_named, self.start)), tuple(map(key_named, self.menu))
 
 
+def _as_key(value: Any) -> Any:
+    return str(value) if type(value) is int else value
+
+
+def _as_meant(path: Path, content: dict[str, Any]) -> dict[str, Any]:
+    """A digit's key needs no quotes, and a single key no brackets."""
+    refuse_unknown(path, content, Profile.__struct_fields__)
+    for name, shape in (("keys", Arrows), ("viewport", Viewport)):
+        if isinstance(inner := content.get(name), dict):
+            refuse_unknown(path, inner, shape.__struct_fields__)
+    if isinstance(keys := content.get("keys"), dict):
+        content["keys"] = {way: _as_key(key) for way, key in keys.items()}
+    for name in content.keys() & {"start", "menu"}:
+        keys = content[name]
+        content[name] = [_as_key(key) for key in (keys if isinstance(keys, list) else [keys])]
+    return content
+
+
 def read_profile(path: Path) -> Profile:
-    profile = read_struct(path, "profile", VERSION, Profile)
+    profile = to_struct(path, "profile", _as_meant(path, read_object(path, "profile", VERSION)), Profile)
     known = {name: None for locator in locators(profile.edition) for name in locator.COLOUR_NAMES}
-    if unknown := sorted(profile.colours.keys() - known.keys()):
-        raise BadFile(f"{path} names an unknown colour, {unknown[0]!r}. The names are: {', '.join(known)}.")
+    refuse_unknown(path, profile.colours, known)
     return profile

@@ -106,7 +106,8 @@ def test_a_file_never_makes_code_run(tmp_path):
         ["replay", "game"],
         ["bench", "--params", "run"],
         ["bench", "--versus-params", "run"],
-        ["evolve", "run", *short],
+        ["evolve", "run"],
+        ["compare", "run"],
     ):
         assert_refused(run(*command, cwd=tmp_path), 2, "mine.py:Tiny")
     assert not (tmp_path / "imported").exists()

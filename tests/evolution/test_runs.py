@@ -11,7 +11,20 @@ import pytest
 
 from support import COMMAND, assert_refused, cluster, lines, run, wait_for, without_display
 
-HEADLESS = ["--games", "2", "--frames", "500", "--generations", "3", "--seed", "5", "--final-games", "0"]
+HEADLESS = [
+    "--agent",
+    "handa",
+    "--games",
+    "2",
+    "--frames",
+    "900",
+    "--generations",
+    "3",
+    "--seed",
+    "5",
+    "--final-games",
+    "0",
+]
 SIMULATED = ["--emulator", "simplified", "--games", "3", "--workers", "1"]
 
 
@@ -53,7 +66,7 @@ def test_a_run_leaves_parameters_plots_and_a_table(unbroken):
     assert len(set(seeds[0])) == 6
     with (unbroken / "games.csv").open() as table:
         assert [int(row["score"]) for row in csv.DictReader(table)] == [game["score"] for game in games]
-    for name in ("learning-curve.png", "memberships.png"):
+    for name in ("learning-curve.png", "memberships.png", "parameter-paths.png"):
         assert (unbroken / name).read_bytes().startswith(b"\x89PNG")
     (game,) = lines(
         "play", "--emulator", "headless", "--params", unbroken / "best.json", "--games", 1, "--frames", 400
@@ -82,7 +95,11 @@ def test_ctrl_c_on_a_pool_is_quiet(tmp_path):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as evolution:
         wait_for(lambda: games_in(tmp_path))
         evolution.send_signal(signal.SIGINT)
-        assert (evolution.communicate()[1], evolution.returncode) == ("", 130)
+        assert (
+            evolution.communicate()[1]
+            == f"Stopped. Every finished game is saved. To go on: mspacbot evolve {tmp_path}\n"
+        )
+        assert evolution.returncode == 130
 
 
 def test_a_game_that_the_clock_cut_short_is_not_kept(tmp_path):
@@ -114,14 +131,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(unbroken, tmp_path
     assert outcome(folder) == outcome(unbroken)
 
 
-@pytest.mark.parametrize("optimiser", ["es", "pbil", "cma"])
+@pytest.mark.parametrize("optimiser", ["es", "race", "pbil", "cma"])
 def test_a_run_can_be_extended_with_every_optimiser(tmp_path, optimiser):
     options = [*SIMULATED, "--optimiser", optimiser]
     whole = lines("evolve", tmp_path / "whole", *options, "--generations", 6)
     parts = [
         line
         for total in (2, 6)
-        for line in lines("evolve", tmp_path / "parts", *options, "--generations", total)
+        for line in lines("evolve", tmp_path / "parts", *options * (total == 2), "--generations", total)
     ]
     assert parts == whole
     assert outcome(tmp_path / "parts") == outcome(tmp_path / "whole")

@@ -43,7 +43,8 @@ BEHIND = ghost_at(37.5, 163.5, RIGHT)._replace(name="pink")
     ],
 )
 def test_causes_of_death(cause, steps):
-    assert cause_of_death(last_steps(*steps)) == cause
+    assert cause_of_death(last_steps(*steps), delay=None) == cause
+    assert cause_of_death(last_steps(*steps), delay=0) == cause.replace("delay", "other")
 
 
 def test_edible_time_goes_by_level_and_not_by_fruit():

@@ -189,4 +189,4 @@ def test_mames_complaint_about_the_arcade_set_is_passed_on(tmp_path, content, ca
     if content:
         rom.write_bytes(content)
     done = run("play", "--emulator", "mame", "--edition", "arcade", "--rom", rom)
-    assert_refused(done, 2, "MAME says", "NOT FOUND", cause)
+    assert_refused(done, 2, "MAME says", "not found", cause)

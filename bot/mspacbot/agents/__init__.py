@@ -9,7 +9,7 @@ from mspacbot.agents.kinds import Agent, AgentKind
 from mspacbot.agents.lookahead.agent import Lookahead
 from mspacbot.agents.wanderer import Wanderer
 from mspacbot.errors import BadInput
-from mspacbot.vocabulary import suggest
+from mspacbot_calibration.spelling import suggest
 
 DEFAULT_AGENT = "lookahead"
 _CLASSES = {"lookahead": Lookahead, "handa": Handa, "gallagher": Gallagher, "random": Wanderer}

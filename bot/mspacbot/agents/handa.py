@@ -11,10 +11,6 @@ from mspacbot.model import STICKS, Ghost
 
 RULES = AVOID, CHASE, EAT, GO_THROUGH = "Avoid", "Chase", "Eat", "Go-Through"
 
-EAT_STRENGTH = 0.05
-PILL_DETOUR = 30  # steps that she will go out of her way for a power pill, or to spare one
-RECOVERY_FRAMES = 24  # an edible ghost counts as dangerous this long before it is
-
 
 class Handa:
     """A subclass adds a rule by adding to the votes that `decide` returns."""
@@ -26,6 +22,10 @@ class Handa:
         Parameter("chase_x2", 110, 0, 240, step=15),
         Parameter("go_through_x1", 8, 0, 80, step=5),
         Parameter("go_through_x2", 24, 0, 80, step=5),
+        # The paper does not tune these.
+        Parameter("eat_strength", 0.05, 0.005, 1, step=0.04, held=True),
+        Parameter("pill_detour", 30, -200, 200, step=20, held=True),
+        Parameter("recovery_frames", 24, 0, 200, step=12, held=True),
     ]
     memberships: ClassVar[Sequence[Membership]] = [
         Membership(AVOID, "avoid", "steps to a ghost"),
@@ -59,10 +59,12 @@ class Handa:
         self._close = Ramp(params["avoid_x1"], params["avoid_x2"])
         self._close_enough_to_chase = Ramp(params["chase_x1"], params["chase_x2"])
         self._lead = Ramp(params["go_through_x1"], params["go_through_x2"])
+        self._eat_strength, self._pill_detour = params["eat_strength"], params["pill_detour"]
+        self._recovery_frames = params["recovery_frames"]
 
     def decide(self, situation: Situation) -> Votes:
         votes, world, maze, her = Votes(RULES), situation.world, situation.maze, situation.pacman
-        recovering = world.edible_frames <= RECOVERY_FRAMES
+        recovering = world.edible_frames <= self._recovery_frames
         outside = [ghost for ghost in world.ghosts if not (ghost.in_pen or ghost.eaten)]
         threats = [ghost for ghost in outside if recovering or not ghost.edible]
         prey = [ghost for ghost in outside if ghost.edible and not recovering]
@@ -80,9 +82,10 @@ class Handa:
             for way in situation.ways:
                 ahead = self._lead.rising(_lead(maze, her.node, way.direction, threats))
                 votes.add(GO_THROUGH, way, min(alarm, ahead))
-        if (food := _next_meal(situation, pill_wanted=len(threats) >= 2 and not prey)) is not None:
+        pill_wanted = len(threats) >= 2 and not prey
+        if (food := _next_meal(situation, self._pill_detour * (-1 if pill_wanted else 1))) is not None:
             directions = maze.towards(her.node, food) or {her.heading} & {*maze.exits[her.node]}
-            votes.add(EAT, [STICKS[direction] for direction in directions], EAT_STRENGTH)
+            votes.add(EAT, [STICKS[direction] for direction in directions], self._eat_strength)
         return votes
 
 
@@ -99,13 +102,13 @@ def _lead(maze: Maze, node: int, direction: int, ghosts: list[Ghost]) -> float:
     return best
 
 
-def _next_meal(situation: Situation, pill_wanted: bool) -> int | None:
-    """The closest pill. Power pills come first with ghosts about, and last while they would be wasted."""
+def _next_meal(situation: Situation, pill_handicap: float) -> int | None:
+    """The closest food. A power pill counts as `pill_handicap` steps further away than it is."""
     world, maze, here = situation.world, situation.maze, situation.pacman.node
     meals: list[tuple[int, float]] = []
     if len(world.dot_nodes):
         meals.append(maze.closest(here, world.dot_nodes))
     if len(world.pill_nodes):
         node, steps = maze.closest(here, world.pill_nodes)
-        meals.append((node, steps + (-PILL_DETOUR if pill_wanted else PILL_DETOUR)))
+        meals.append((node, steps + pill_handicap))
     return min(meals, key=lambda meal: meal[1])[0] if meals else None

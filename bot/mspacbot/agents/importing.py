@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from mspacbot.errors import BadInput, blame_agent
-from mspacbot.vocabulary import suggest
+from mspacbot_calibration.spelling import suggest
 
 
 class Source(NamedTuple):

@@ -10,11 +10,12 @@ from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
-from mspacbot.vocabulary import suggest
 from mspacbot_calibration import BadFile
-from mspacbot_calibration.jsonfile import read_object
+from mspacbot_calibration.jsonfile import read_object, refuse_unknown
+from mspacbot_calibration.spelling import suggest
 
 PARAMS_VERSION = 1
+_KEYS = ("version", "agent", "params", "generation", "fitness")  # the last two are a run's notes
 
 ParamsSource = Mapping[str, object] | str | os.PathLike[str] | None
 
@@ -34,6 +35,10 @@ def _owner_of_preset(source: object) -> AgentKind | None:
     return next((kind for kind in AGENTS.values() if source in kind.presets), None)
 
 
+def _refuse_misspelt_keys(path: Path, content: dict[str, Any]) -> None:
+    refuse_unknown(path, (name for name in content if name.strip().lower() in _KEYS), _KEYS)
+
+
 def owner_of(source: str | None) -> AgentKind | None:
     """The agent that a preset or a file is for, if it tells."""
     if source is None:
@@ -43,9 +48,11 @@ def owner_of(source: str | None) -> AgentKind | None:
     path, content = _read(source, list(AGENTS.values()))
     if isinstance(owner := content.get("agent"), str):
         return stored_agent(owner, path)
+    _refuse_misspelt_keys(path, content)
     given = content.get("params", content)
     names = given.keys() if isinstance(given, dict) else set()
-    return next((kind for kind in AGENTS.values() if names & set(kind.space.names)), None)
+    best = max(AGENTS.values(), key=lambda kind: len(names & set(kind.space.names)))  # two may share a name
+    return best if names & set(best.space.names) else None
 
 
 def _check_owner(path: Path, owner: object, kind: AgentKind) -> None:
@@ -69,12 +76,18 @@ def load_params(agent: AgentSource, source: ParamsSource) -> Params:
     if other := _owner_of_preset(source):
         raise BadInput(f"{source} is a preset of {other.name}, not of {kind.name}. Change --agent.")
     path, content = _read(source, [kind])
+    _refuse_misspelt_keys(path, content)
     content.pop("version", None)
     _check_owner(path, content.pop("agent", kind.name), kind)
     if not isinstance(given := content.get("params", content), dict):
         raise BadInput(f'In {path}, "params" must hold names and values, in braces.')
-    if given is not content and (strays := sorted(content.keys() & set(kind.space.names))):
-        raise BadInput(f'In {path}, {strays[0]} stands outside "params". Move it inside the braces.')
+    for name in (name for name in content if given is not content and name not in _KEYS):
+        if not (hint := suggest(name, kind.space.names)):
+            refuse_unknown(path, [name], _KEYS)
+        hint = "" if name in kind.space.names else hint
+        raise BadInput(f'In {path}, {name:.60} stands outside "params". Move it inside the braces.{hint}')
+    if given is content:
+        refuse_unknown(path, (name for name, value in given.items() if isinstance(value, dict)), _KEYS)
     try:
         return kind.space.complete(given)
     except BadInput as error:

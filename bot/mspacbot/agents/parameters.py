@@ -2,15 +2,15 @@
 
 import itertools
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.errors import BadInput
-from mspacbot.vocabulary import suggest
+from mspacbot_calibration.spelling import suggest
 
 Params = dict[str, float]
 Vector = NDArray[np.float64]
@@ -31,6 +31,8 @@ class Parameter:
     most: float
     step: float | None = None
     """The standard deviation with which an optimiser first varies it; if None, a tenth of the range."""
+    held: bool = False
+    """`evolve` varies it only when --tune names it."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,25 @@ class ParameterSpace:
     @property
     def steps(self) -> Vector:
         return np.array([each.step or (each.most - each.least) / 10 for each in self.parameters])
+
+    def only(self, names: Collection[str], rest: Params) -> "ParameterSpace":
+        """The space of `names`, narrowed so that any point in it is valid beside the `rest`."""
+        kept = {
+            each.name: replace(each, step=step)
+            for each, step in zip(self.parameters, self.steps.tolist(), strict=True)
+            if each.name in names
+        }
+        for first, second in self.ordered:
+            if first in kept and second not in kept:
+                kept[first] = replace(kept[first], most=min(kept[first].most, rest[second] - _LEAST_GAP))
+            elif second in kept and first not in kept:
+                kept[second] = replace(kept[second], least=max(kept[second].least, rest[first] + _LEAST_GAP))
+        whole_groups = tuple(group for group in self.groups if kept.keys() >= set(group))
+        for group in set(self.groups) - set(whole_groups):
+            if not any(rest[name] for name in group if name not in kept):
+                kept |= {name: replace(kept[name], least=_LEAST_GAP) for name in group if name in kept}
+        ordered = tuple(pair for pair in self.ordered if kept.keys() >= set(pair))
+        return ParameterSpace(tuple(kept.values()), ordered, whole_groups)
 
     def vector(self, params: Params) -> Vector:
         return np.array([params[name] for name in self.names])
@@ -99,8 +120,9 @@ class ParameterSpace:
         }
         for first, second in self.ordered:
             low, high = sorted((params[first], params[second]))
-            params[first] = min(low, by_name[second].most - _LEAST_GAP)
-            params[second] = min(max(high, low + _LEAST_GAP), by_name[second].most)
+            x1, x2 = by_name[first], by_name[second]
+            params[first] = max(min(low, x1.most, x2.most - _LEAST_GAP), float(x1.least))
+            params[second] = min(max(high, params[first] + _LEAST_GAP, x2.least), x2.most)
         for group in self.groups:
             total = math.fsum(params[name] for name in group)
             params.update({name: params[name] / total if total else 1 / len(group) for name in group})

@@ -43,6 +43,12 @@ def _region(text: str) -> tuple[int, int, int, int]:
     raise argparse.ArgumentTypeError(f"{text!r} is not X,Y,W,H in whole pixels, such as 100,80,640,456")
 
 
+def _names(text: str) -> list[str]:
+    if names := text.replace(",", " ").split():
+        return names
+    raise argparse.ArgumentTypeError("it needs names, such as avoid_x1,avoid_x2")
+
+
 def _add_finding(parser: argparse.ArgumentParser) -> "argparse._MutuallyExclusiveGroup":
     source = parser.add_mutually_exclusive_group()
     source.add_argument(
@@ -59,7 +65,7 @@ def _add_agent(parser: argparse.ArgumentParser) -> None:
         "--agent", help=f"who plays: {AGENTS} (default: the one that --params is for, else the first)"
     )
     parser.add_argument("--params", metavar="FILE_OR_PRESET", help="the agent's parameters")
-    parser.add_argument("--seed", type=_between(*RANGES["seed"]), default=0, metavar="N", help="default: 0")
+    parser.add_argument("--seed", type=_between(*RANGES["seed"]), metavar="N", help="default: 0")
     parser.add_argument(
         "--delay",
         type=_between(*RANGES["delay"]),
@@ -95,7 +101,7 @@ def _add_playing(parser: argparse.ArgumentParser, games: str, emulator: str) -> 
         "--frames",
         type=_between(*RANGES["frames"]),
         metavar="N",
-        help="cut each game off after this many frames",
+        help="cut each game off after this many frames; 0 for no cut",
     )
     add(
         "--speed", type=_between(*RANGES["speed"]), metavar="X", help="a window emulator's speed (default: 1)"
@@ -126,6 +132,15 @@ def _add_many_games(parser: argparse.ArgumentParser, fitness: str) -> None:
     where.add_argument("--scheduler", metavar="ADDRESS", help="play on a Dask cluster")
 
 
+def _add_checkpoints(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--checkpoints",
+        type=_between(int, 0, 50),
+        metavar="N",
+        help="points of the learning curve between the start and the result (default: 3)",
+    )
+
+
 def _build() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="mspacbot", description="Plays Ms. Pac-Man by watching the screen and pressing keys."
@@ -152,18 +167,24 @@ def _build() -> argparse.ArgumentParser:
     _add_finding(calibrate).add_argument("--image", type=Path, metavar="FILE", help="a screenshot")
     calibrate.add_argument("--save", type=Path, metavar="FILE", help="write a profile for --profile")
 
-    evolve = command("evolve", "Tune an agent's parameters; the same command resumes")
+    evolve = command("evolve", "Tune an agent's parameters; RUN_DIR alone resumes")
     evolve.add_argument("run_dir", type=Path, metavar="RUN_DIR")
-    _add_playing(evolve, "games for each candidate (default: 5; with pbil, 10)", DEFAULT_LOCK_STEP)
+    _add_playing(
+        evolve,
+        "games for each candidate (default: 5; with pbil, 10; with race, at most 9)",
+        DEFAULT_LOCK_STEP,
+    )
     _add_many_games(evolve, "steps for handa, levels for gallagher, else score")
     add = evolve.add_argument
     add("--optimiser", choices=OPTIMISERS, help="default: es; pbil for gallagher")
+    length = evolve.add_mutually_exclusive_group().add_argument
+    length("--generations", type=_between(int, 1, 10**6), metavar="N", help="the run's total (default: 50)")
+    length("--budget", type=_between(int, 1, 10**8), metavar="GAMES", help="the run's total of tuning games")
     add(
-        "--generations",
-        type=_between(int, 1, 10**6),
-        default=50,
-        metavar="N",
-        help="the run's total (default: 50)",
+        "--tune",
+        type=_names,
+        metavar="NAME,NAME",
+        help="vary only these parameters; `all` includes held ones",
     )
     add("--population", type=_between(int, 2, 1000), metavar="N", help="pbil (default: 25) and cma")
     add("--learning-rate", type=_between(float, 0.0001, 1), metavar="A", help="pbil (default: 0.05)")
@@ -179,6 +200,14 @@ def _build() -> argparse.ArgumentParser:
         metavar="N",
         help="fresh games for the report (default: as --games)",
     )
+    _add_checkpoints(evolve)
+
+    compare = command("compare", "Play several runs' results on the same fresh seeds")
+    compare.add_argument("run_dirs", type=Path, nargs="+", metavar="RUN_DIR")
+    _add_playing(compare, "fresh games for each run (default: 20)", "the runs' own")
+    _add_many_games(compare, "the runs' own")
+    compare.add_argument("--plot", type=Path, metavar="FILE", help="draw their curves, as .png, .svg or .pdf")
+    _add_checkpoints(compare)
 
     replay = command("replay", "Run vision and an agent over a recording, a video or images")
     replay.add_argument("source", type=Path, metavar="SOURCE")

@@ -1,3 +1,4 @@
+import logging
 import math
 import time
 from pathlib import Path
@@ -6,7 +7,7 @@ from statistics import fmean
 from rich.table import Column, Table
 
 from mspacbot.cli.options import Options
-from mspacbot.cli.output import interval, number, print_json, terminal
+from mspacbot.cli.output import print_json, say
 from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.consoles.choosing import choose_console, choose_workers
 from mspacbot.consoles.emulators import Mode
@@ -21,7 +22,13 @@ from mspacbot.games.players import Player, choose_player
 from mspacbot.games.results import GameResult
 from mspacbot.games.statistics import summarise, summarise_gain
 from mspacbot.games.warm_up import warm_up
+from mspacbot.games.wording import interval, number
 from mspacbot.games.workers import open_workers
+from mspacbot_calibration import WriteFailed
+
+_CUT_BY_THE_CLOCK = {1: "It counts, and lowers the mean.", 2: "That seed is left out of the comparison."}
+
+log = logging.getLogger(__name__)
 
 
 def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[str, object]:
@@ -58,7 +65,7 @@ def _table(players: list[Player], results: list[list[GameResult]], fitness: str)
         table.add_row(
             label,
             str(len(games)),
-            number(scores.mean) + interval(scores, len(games)),
+            number(scores.mean) + interval(scores),
             number(scores.median),
             number(scores.best),
             str(sum(game.end != "game_over" for game in games)),
@@ -114,25 +121,35 @@ def _play(options: Options) -> tuple[list[Player], list[list[GameResult]]]:
     games = options.games or 30
     limits = scoring_limits(options.frames, time.time() + (options.seconds or math.inf))
     jobs = (
-        ((game, side), Job(console, player, options.seed + game, limits, explain=True, deaths=folders[side]))
+        (
+            (game, side),
+            Job(console, player, (options.seed or 0) + game, limits, explain=True, deaths=folders[side]),
+        )
         for game in range(games)
         for side, player in enumerate(players)
     )
     sides, finished = range(len(players)), {}
     with (
         open_workers(min(count, games * len(players)), options.scheduler) as workers,
-        progress_bar("Playing", not options.json) as show,
+        progress_bar("Playing", not options.json) as bar,
     ):
         for key, result in workers(jobs):
-            finished[key] = result
-            show(len(finished) / (games * len(players)))
+            if result.out_of_time:
+                log.warning(
+                    "--seconds cut the game of seed %d short. %s",
+                    result.seed,
+                    _CUT_BY_THE_CLOCK[len(players)],
+                )
+            if not result.out_of_time or len(players) == 1:
+                finished[key] = result
+            bar.show(len(finished) / (games * len(players)))
     whole = [
         game
         for game in sorted({game for game, _ in finished})
         if all((game, side) in finished for side in sides)
     ]
     if not whole:
-        raise Fault("The time was up before every agent had begun a game. Allow more --seconds.")
+        raise Fault("The time was up before every agent had finished a game. Allow more --seconds.")
     return players, [[finished[game, side] for game in whole] for side in sides]
 
 
@@ -141,9 +158,9 @@ def run(options: Options) -> None:
     fitness = options.fitness or "score"
     line = _figures(players[0], results[0], fitness)
     if not options.json:
-        terminal.print(_table(players, results, fitness))
+        say(_table(players, results, fitness))
         if totals := [each for games in results if (each := _totals(games))]:
-            terminal.print(_breakdown_table(players, totals))
+            say(_breakdown_table(players, totals))
     if len(players) == 2:
         first, second = ([getattr(game, fitness) for game in games] for games in results)
         lead = summarise_gain(second, first)
@@ -153,9 +170,9 @@ def run(options: Options) -> None:
             "difference_ci95": lead.ci95,
         }
         if not options.json:
-            terminal.print(
-                f"First less second, in {fitness} on the same seeds: "
-                f"{number(lead.mean)}{interval(lead, len(first))}"
-            )
+            say(f"First less second, in {fitness} on the same seeds: {number(lead.mean)}{interval(lead)}")
     if options.json:
         print_json(line)
+    for game in (game for games in results for game in games):
+        if isinstance(game, ExplainedResult) and game.unsaved:
+            raise WriteFailed(f"The figures are whole, but some deaths were not recorded. {game.unsaved}")

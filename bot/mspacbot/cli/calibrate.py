@@ -7,7 +7,7 @@ from rich.columns import Columns
 from rich.text import Text
 
 from mspacbot.cli.options import Options
-from mspacbot.cli.output import print_json, terminal
+from mspacbot.cli.output import print_json, say
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.desktop import finding
 from mspacbot.consoles.desktop.screen import Screen
@@ -31,7 +31,7 @@ def _on_screen(options: Options) -> Calibration:
 
 def _show(found: Calibration) -> None:
     view, (width, height) = found.viewport, find_edition(found.edition).size
-    terminal.print(
+    say(
         f"Found the {found.edition} edition at {view.x:.0f},{view.y:.0f}, "
         f"{view.width:.0f}x{view.height:.0f}: "
         f"{view.width / width:.2f} by {view.height / height:.2f} screen pixels to one of the game's"
@@ -39,9 +39,7 @@ def _show(found: Calibration) -> None:
         + (" With no maze in view, that is only to within a few pixels." if found.rough else "")
     )
     codes = {name: "#" + bytes(rgb).hex() for name, rgb in found.colours.items()}
-    terminal.print(
-        Columns([Text.assemble(("  ", f"on {code}"), f" {code} {name}") for name, code in codes.items()])
-    )
+    say(Columns([Text.assemble(("  ", f"on {code}"), f" {code} {name}") for name, code in codes.items()]))
 
 
 def _save(path: Path, title: str | None, found: Calibration) -> None:
@@ -78,4 +76,4 @@ def run(options: Options) -> None:
     else:
         _show(found)
         if options.save:
-            terminal.print("Saved. Pass the file to `play --profile`.")
+            say("Saved. Pass the file to `play --profile`.")

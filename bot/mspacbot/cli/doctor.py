@@ -1,7 +1,7 @@
 from mspacbot.checkup import check_up
 from mspacbot.cli.main import printable
 from mspacbot.cli.options import Options
-from mspacbot.cli.output import print_json, terminal
+from mspacbot.cli.output import print_json, say
 from mspacbot.editions import find_edition
 from mspacbot.errors import Fault
 
@@ -14,7 +14,7 @@ def run(options: Options) -> None:
         if options.json:
             print_json(finding._asdict())
         else:
-            terminal.print(f"{finding.status:8}{finding.check:11}{printable(finding.detail)}")
+            say(f"{finding.status:8}{finding.check:11}{printable(finding.detail)}")
         if finding.status == "failed":
             failed.append(finding.check)
     if failed:

@@ -1,88 +1,99 @@
 import logging
 import math
+import shlex
 import time
 
-from mspacbot.agents.kinds import AgentKind
+from mspacbot import stopping
 from mspacbot.cli.options import Options
-from mspacbot.cli.output import interval, number, print_json, terminal
+from mspacbot.cli.output import print_json, say
+from mspacbot.cli.run_settings import choose_run
 from mspacbot.cli.stop_key import arm_stop_key
-from mspacbot.consoles.choosing import choose_console, choose_workers
-from mspacbot.consoles.options import refuse
 from mspacbot.display.progress import progress_bar
-from mspacbot.evolution import pbil
-from mspacbot.evolution.journal import BEST, RunSettings, claim_run
-from mspacbot.evolution.run import Report, Run, build_optimiser
-from mspacbot.games.players import choose_player
+from mspacbot.errors import BadInput
+from mspacbot.evolution.folder import BEST, GOAL, Goal, claim_run, read_goal
+from mspacbot.evolution.report import CHECKPOINTS, describe, make_report
+from mspacbot.evolution.run import Run, build_optimiser
+from mspacbot.games.players import Player
 from mspacbot.games.warm_up import warm_up
+from mspacbot.games.wording import counted, number
 from mspacbot.games.workers import open_workers
+from mspacbot_calibration.jsonfile import write_json
+
+GENERATIONS = 50
 
 log = logging.getLogger(__name__)
 
 
-def _settings(options: Options) -> tuple[RunSettings, AgentKind, int]:
-    console, workers = choose_workers(choose_console(options), options.workers, options.scheduler)
-    player = choose_player(options.agent, options.params, console)
-    kind = player.agent
-    optimiser = options.optimiser or kind.optimiser
-    is_pbil = optimiser == "pbil"
-    if not is_pbil:
-        refuse("is for --optimiser pbil", learning_rate=options.learning_rate, anneal=options.anneal)
-    if optimiser == "es":
-        refuse("is for --optimiser pbil or cma", population=options.population)
-    settings = RunSettings(
-        agent=kind.name,
-        optimiser=optimiser,
-        fitness=options.fitness or kind.fitness,
-        games=options.games or (10 if is_pbil else 5),
-        seed=options.seed,
-        frames=options.frames,
-        population=options.population or (pbil.POPULATION if is_pbil else None),
-        learning_rate=options.learning_rate or (pbil.LEARNING_RATE if is_pbil else None),
-        anneal=options.anneal or (1.0 if is_pbil else None),
-        console=console,
-        params=player.params,
+def _set_goal(options: Options) -> Goal:
+    stored = read_goal(options.run_dir)
+    length = options if options.generations or options.budget else stored
+    goal = Goal(
+        generations=length.generations or (None if length.budget else GENERATIONS),
+        budget=length.budget,
+        final_games=stored.final_games if options.final_games is None else options.final_games,
+        checkpoints=stored.checkpoints if options.checkpoints is None else options.checkpoints,
     )
-    build_optimiser(settings, kind)  # refuses before a folder is made
-    arm_stop_key(options, console)
-    warm_up(player, console)
-    return settings, kind, workers
+    if goal != stored:
+        write_json(options.run_dir / GOAL, goal)
+    return goal
 
 
-def _describe(report: Report) -> str:
-    return (
-        f"On {report.games} fresh seeds, mean {report.fitness}: {number(report.start.mean)} at the start, "
-        f"{number(report.best.mean)} now. "
-        f"Gain {number(report.gain.mean)}{interval(report.gain, report.games)}."
-    )
+def _resuming_command(options: Options) -> str:
+    agent = ["--agent", options.agent] if options.agent and ":" in options.agent else []
+    return shlex.join(["mspacbot", "evolve", str(options.run_dir), *agent])
+
+
+def _tune(evolution: Run, goal: Goal, as_json: bool) -> None:
+    with progress_bar("Evolving", not as_json) as bar:
+        for generation in evolution.evolve(goal.generations or math.inf, goal.budget or math.inf, bar.show):
+            with bar.hidden():
+                if as_json:
+                    print_json(generation.figures)
+                else:
+                    say(
+                        f"Generation {generation.generation}, after {counted(generation.games, 'game')}: "
+                        f"{evolution.settings.fitness} {number(generation.fitness)}"
+                    )
+
+
+def _evolve(evolution: Run, options: Options) -> None:
+    from mspacbot.display.run_files import write_run_files  # matplotlib is slow to import
+
+    goal, tell = _set_goal(options), log.info if options.json else say
+    final_games = evolution.settings.games if goal.final_games is None else goal.final_games
+    try:
+        _tune(evolution, goal, options.json)
+        if final_games and evolution.history and not evolution.out_of_time:
+            with progress_bar("Checking on fresh seeds", not options.json) as bar:
+                between = CHECKPOINTS if goal.checkpoints is None else goal.checkpoints
+                report = make_report(evolution, final_games, between, bar.show)
+            if report:
+                tell(describe(report))
+    finally:
+        write_run_files(evolution)
+    if evolution.out_of_time:
+        done = counted(len(evolution.history), "generation")
+        tell(f"Time is up after {done}. To go on: {_resuming_command(options)}")
+    elif not evolution.history:
+        raise BadInput(
+            f"A --budget of {goal.budget} does not finish one generation. Raise it, or lower --games."
+        )
 
 
 def run(options: Options) -> None:
-    settings, kind, count = _settings(options)
-    folder, say = options.run_dir, log.info if options.json else terminal.print
-    final_games = settings.games if options.final_games is None else options.final_games
-    with claim_run(folder, settings), open_workers(count, options.scheduler) as workers:
-        evolution = Run(folder, settings, kind, workers, time.time() + (options.seconds or math.inf))
+    settings, agent, count = choose_run(options)
+    build_optimiser(settings, agent)  # refuses before a folder is made
+    arm_stop_key(options, settings.console)
+    warm_up(Player(agent, settings.params), settings.console)
+    folder = options.run_dir
+    with claim_run(folder, settings):
         try:
-            with progress_bar("Evolving", not options.json) as show:
-                for generation in evolution.evolve(options.generations, show):
-                    if options.json:
-                        print_json(generation._asdict())
-                    else:
-                        say(
-                            f"Generation {generation.generation}: "
-                            f"{settings.fitness} {number(generation.fitness)}"
-                        )
-        finally:
-            from mspacbot.display.plots import write_summaries  # matplotlib is slow to import
-
-            if evolution.history:
-                write_summaries(folder, settings, kind, evolution.history, evolution.optimiser.best)
-        if len(evolution.history) < options.generations:
-            say(
-                f"Time is up after {len(evolution.history)} generations. The same command goes on from there."
-            )
-        elif final_games:
-            with progress_bar("Checking on fresh seeds", not options.json) as show:
-                if report := evolution.report(final_games, show):
-                    say(_describe(report))
+            with open_workers(count, options.scheduler) as workers:
+                _evolve(
+                    Run(folder, settings, agent, workers, time.time() + (options.seconds or math.inf)),
+                    options,
+                )
+        except stopping.Stopped:
+            log.info("Stopped. Every finished game is saved. To go on: %s", _resuming_command(options))
+            raise
     log.info("The parameters are in %s; pass that to --params.", folder / BEST)

@@ -12,7 +12,7 @@ class Options(ConsoleOptions):
 
     agent: str | None = None
     params: str | None = None
-    seed: int = 0
+    seed: int | None = None
     stop_key: str | None = None
     games: int | None = None
     seconds: float | None = None
@@ -29,11 +29,17 @@ class Options(ConsoleOptions):
 
     run_dir: Path
     optimiser: OptimiserName | None = None
-    generations: int
+    generations: int | None = None
+    budget: int | None = None
+    tune: list[str] | None = None
+    checkpoints: int | None = None
     population: int | None = None
     learning_rate: float | None = None
     anneal: float | None = None
     final_games: int | None = None
+
+    run_dirs: list[Path]
+    plot: Path | None = None
 
     source: Path
     video: Path | None = None

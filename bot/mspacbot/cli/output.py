@@ -3,20 +3,26 @@
 import sys
 
 import msgspec
-from rich.console import Console
+from rich.console import Console, RenderableType
 
-from mspacbot.games.statistics import Summary
+from mspacbot.errors import OutputFailed
 
-terminal = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+_renderer = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def _write(text: str) -> None:
+    """Past any redirection, which is for what an agent prints."""
+    try:
+        print(text, end="", file=sys.__stdout__, flush=True)
+    except OSError as error:
+        raise OutputFailed(error) from error
+
+
+def say(content: RenderableType) -> None:
+    with _renderer.capture() as rendered:
+        _renderer.print(content)
+    _write(rendered.get())
 
 
 def print_json(content: object) -> None:
-    print(msgspec.json.encode(content).decode(), file=sys.__stdout__, flush=True)
-
-
-def number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
-
-
-def interval(summary: Summary, count: int) -> str:
-    return f" (95%: {number(summary.ci95[0])} to {number(summary.ci95[1])})" if count > 1 else ""
+    _write(msgspec.json.encode(content).decode() + "\n")

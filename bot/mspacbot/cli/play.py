@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mspacbot import stopping
 from mspacbot.cli.options import Options
-from mspacbot.cli.output import print_json, terminal
+from mspacbot.cli.output import print_json, say
 from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.consoles import recording
 from mspacbot.consoles.base import Console, ConsoleSettings
@@ -31,7 +31,7 @@ def _report(number: int, result: GameResult, as_json: bool) -> None:
         return
     ending = "" if result.end == "game_over" else f" ({result.end.replace('_', ' ')})"
     pace = f", {result.fps:.0f} pictures a second" if result.fps else ""
-    terminal.print(
+    say(
         f"Game {number + 1}: {result.score:,} points, level {result.level}, "
         f"{result.frames:,} frames{pace}{ending}"
     )
@@ -94,7 +94,7 @@ def _play_on_console(options: Options, settings: ConsoleSettings, player: Player
         bot = player.bot(console)
         stack.enter_context(stopping.deferred())
         for number, limits in _games(options):
-            scorecard = Scorecard(game := Game(console, bot, options.seed + number, limits))
+            scorecard = Scorecard(game := Game(console, bot, (options.seed or 0) + number, limits))
             try:
                 _play(game, [scorecard.see, *watchers])
             finally:
@@ -109,7 +109,7 @@ def run(options: Options) -> None:
     if settings.mode is Mode.SIMULATION:
         refuse("needs a game that has pictures", record=options.record, show=options.show)
         for number, limits in _games(options):
-            if result := play_job(Job(settings, player, options.seed + number, limits)):
+            if result := play_job(Job(settings, player, (options.seed or 0) + number, limits)):
                 _report(number, result, options.json)
         return
     if options.record:

@@ -7,7 +7,7 @@ from mspacbot.agents import resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
 from mspacbot.bot import Bot
 from mspacbot.cli.options import Options
-from mspacbot.cli.output import print_json, terminal
+from mspacbot.cli.output import print_json, say
 from mspacbot.consoles import recording
 from mspacbot.consoles.footage import find_footage
 from mspacbot.display.live_view import LiveView
@@ -38,7 +38,7 @@ def _open(options: Options) -> Replay:
         return replay_footage(
             source,
             found,
-            Bot(player.agent, found.edition, player.params, options.delay or 0, options.seed),
+            Bot(player.agent, found.edition, player.params, options.delay or 0, options.seed or 0),
         )
     kept = recording.Recording(source)
     header = kept.header
@@ -79,7 +79,7 @@ def run(options: Options) -> None:
             if options.json:
                 print_json(_line(frames, step, recorded))
             elif world.phase is not phase:
-                terminal.print(
+                say(
                     f"Frame {frames}: {world.phase.replace('_', ' ')}; score {world.score:,}, "
                     f"level {world.level}, "
                     f"{world.lives} spare lives, {len(world.ghosts)} ghosts, {len(world.dots)} dots"
@@ -102,7 +102,7 @@ def run(options: Options) -> None:
         if view and view.is_open:
             time.sleep(_LAST_LOOK)
     if not options.json:
-        terminal.print(
+        say(
             f"{frames:,} frames."
             + (f" The stick is the recorded one in {agreed:,} of them." if compared else "")
             + (_MID_GAME if mid_game and agreed < compared else "")

@@ -53,6 +53,9 @@ class Console(Protocol):
         With `insist`, no game can be on, so presses that keep doing nothing are a `Fault`.
         """
 
+    def press_afresh(self) -> None:
+        """Have the next `hold` press its key again: after a pause, an emulator forgets what is down."""
+
     def keys_ignored(self, *, always: bool) -> None:
         """She stands still against the stick. With `always` she has never obeyed it, which is a `Fault`."""
 

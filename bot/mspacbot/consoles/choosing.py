@@ -71,7 +71,8 @@ def _refuse_what_has_no_effect(options: ConsoleOptions, emulator: str | None) ->
 
 
 def choose_console(options: ConsoleOptions, default: str = DEFAULT_LOCK_STEP) -> ConsoleSettings:
-    profile = read_profile(Path(options.profile)) if options.profile else None
+    given = options.profile
+    profile = given if given is None or isinstance(given, Profile) else read_profile(Path(given))
     running = options.attach is not None or options.region or (profile and not options.emulator)
     emulator = None if running else options.emulator or (DEFAULT_WINDOW if options.private else default)
     private = options.private

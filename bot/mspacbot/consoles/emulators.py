@@ -12,7 +12,6 @@ from enum import Enum, auto
 from pathlib import Path
 
 from mspacbot.errors import BadInput, Fault
-from mspacbot.vocabulary import suggest
 
 _OTHER_PLACES = ("/usr/games", "/usr/local/games", "/Applications/Stella.app/Contents/MacOS")
 
@@ -44,6 +43,8 @@ class Emulator:
     check_rom: str = ""
     """Takes --rom and the placed copy. Says that all is well, or raises `BadInput`."""
     only_agent: str | None = None
+    version_from: str = "ale-py"
+    """For a program of its own, the arguments that make it say its version; otherwise the package."""
 
     def command(self, folder: Path, rom: Path, speed: float) -> list[str]:
         words = [word.format(folder=folder, rom=rom, speed=speed) for word in self.arguments.split()]
@@ -69,6 +70,7 @@ EMULATORS = (
         "stella",
         "a2600",
         program="stella",
+        version_from="-basedir {folder} -help",
         # Stella saves its flags as settings, hence the private folder.
         arguments="-basedir {folder} -video software -audio.enabled 0 -fullscreen 0 -tia.zoom 2 "
         "-tia.correct_aspect 0 -tv.phosphor byrom -pp NO -uimessages 0 -grabmouse 0 -speed {speed} {rom}",
@@ -78,6 +80,7 @@ EMULATORS = (
         "mame",
         "a2600",
         program="mame",
+        version_from="-version",
         arguments="a2600 -cart {rom} -nokeepaspect -resolution 704x446 " + _MAME,
         title=r"(?=.*MAME).*\[a2600\]",
         start=("ctrl_l",),
@@ -86,6 +89,7 @@ EMULATORS = (
         "mame",
         "mspacman",
         program="mame",
+        version_from="-version",
         arguments="mspacman -rompath {rom} -resolution 448x576 -nounevenstretch -effect none -throttle "
         "-frameskip 0 " + _MAME,
         title=r"(?=.*MAME).*\[mspacman\]",
@@ -94,7 +98,12 @@ EMULATORS = (
     ),
     Emulator("headless", "a2600", Mode.LOCK_STEP, "mspacbot.consoles.headless:open_console"),
     Emulator(
-        "simplified", "a2600", Mode.SIMULATION, "mspacbot.games.simplified:play_game", only_agent="gallagher"
+        "simplified",
+        "a2600",
+        Mode.SIMULATION,
+        "mspacbot.games.simplified:play_game",
+        only_agent="gallagher",
+        version_from="mspacbot",
     ),
 )
 EMULATOR_NAMES = tuple(dict.fromkeys(emulator.name for emulator in EMULATORS))
@@ -108,10 +117,7 @@ WINDOWS_KEYS_HINT = "Run the emulator without administrator rights, and MAME wit
 def emulators_named(name: str) -> list[Emulator]:
     """A row for each machine. All have the same mode."""
     if name not in EMULATOR_NAMES:
-        raise BadInput(
-            f"There is no emulator {name!r:.80}.{suggest(str(name), EMULATOR_NAMES)} "
-            f"Choose from: {', '.join(EMULATOR_NAMES)}."
-        )
+        raise BadInput(f"There is no emulator {name!r:.80}. Choose from: {', '.join(EMULATOR_NAMES)}.")
     return [emulator for emulator in EMULATORS if emulator.name == name]
 
 

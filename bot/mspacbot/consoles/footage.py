@@ -59,9 +59,14 @@ def image_shots(path: Path) -> Iterator[Shot]:
         ) from error
 
 
-def _video_shots(path: Path) -> Iterator[Shot]:
+def quieten_opencv() -> None:
+    """What goes wrong with a video is reported in the bot's own words."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # it moved in OpenCV 4.13
+
+
+def _video_shots(path: Path) -> Iterator[Shot]:
+    quieten_opencv()
     # A stream, and not a name: FFmpeg would take some names for addresses or patterns.
     with path.open("rb") as file:
         video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]

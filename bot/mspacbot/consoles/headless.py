@@ -44,6 +44,9 @@ class HeadlessConsole:
     def press_start(self, *, insist: bool = True) -> None:
         """`prepare` has started the game."""
 
+    def press_afresh(self) -> None:
+        """It is given the stick on every frame."""
+
     def keys_ignored(self, *, always: bool) -> None:
         """Only sticky actions can do that."""
 

@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from numbers import Integral, Real
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mspacbot.errors import BadInput
 
+if TYPE_CHECKING:
+    from mspacbot_calibration.profile import Profile
+
 RANGES: dict[str, tuple[type[int] | type[float], float, float]] = {
     "seed": (int, 0, 2**31 - 1),
-    "frames": (int, 1, 10**8),
+    "frames": (int, 0, 10**8),
     "workers": (int, 1, 256),
     "delay": (int, 0, 30),
     "ghosts": (int, 1, 4),
@@ -46,7 +50,7 @@ class ConsoleOptions:
     private: bool = False
     attach: str | None = None
     region: tuple[int, int, int, int] | None = None
-    profile: Path | None = None
+    profile: "Path | Profile | None" = None
 
     def __post_init__(self) -> None:
         check_ranges(sticky=self.sticky, delay=self.delay, ghosts=self.ghosts, speed=self.speed)

@@ -15,8 +15,10 @@ import numpy as np
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
 from mspacbot.model import Picture
+from mspacbot_calibration import BadFile, WriteFailed
 from mspacbot_calibration.jsonfile import read_struct, write_json
 from mspacbot_calibration.profile import Channel
+from mspacbot_calibration.writing import appending, replacing, writing_to
 
 VERSION = 1
 HEADER, STEPS = "header.json", "steps.jsonl"
@@ -50,21 +52,22 @@ def _chunk_path(folder: Path, number: int) -> Path:
 
 
 def claim_folder(folder: Path) -> None:
-    try:
+    with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):
             raise BadInput(f"{folder} is not empty. Record into a new folder.")
-    except OSError as error:
-        raise BadInput(f"Cannot record into {folder}: {error.strerror}. Choose another place.") from error
 
 
 class Recorder:
-    """Compresses and writes on a thread of its own, so that play does not wait for the disk."""
+    """Compresses and writes on a thread of its own, so that play does not wait for the disk.
+
+    If the disk fails, play goes on without it, and `close` raises.
+    """
 
     def __init__(self, folder: Path, header: Header) -> None:
         claim_folder(folder)
         write_json(folder / HEADER, header)
-        self._folder = folder
+        self._folder, self._failure = folder, ""
         self._queue: queue.Queue[tuple[Picture, RecordedStep] | None] = queue.Queue(maxsize=5 * CHUNK_FRAMES)
         self._writer = threading.Thread(target=self._write, daemon=True)
         self._writer.start()
@@ -75,6 +78,8 @@ class Recorder:
     def close(self) -> None:
         self._queue.put(None)
         self._writer.join()
+        if self._failure:
+            raise WriteFailed(self._failure)
 
     def _write(self) -> None:
         entries = iter(self._queue.get, None)
@@ -82,8 +87,13 @@ class Recorder:
             for number in itertools.count():
                 if not self._write_chunk(number, itertools.islice(entries, CHUNK_FRAMES)):
                     return
-        except OSError as error:
-            log.warning("Recording has stopped (%s). What was written can be replayed.", error.strerror)
+        except (BadFile, WriteFailed) as error:
+            cause = getattr(error.__cause__, "strerror", None) or error
+            self._failure = (
+                f"Recording into {self._folder} stopped after {number * CHUNK_FRAMES:,} pictures: {cause}. "
+                "Those can be replayed. Make room before you record again."
+            )
+            log.warning("%s", self._failure)
             for _ in entries:
                 pass
 
@@ -96,9 +106,9 @@ class Recorder:
             before = picture
         if steps:
             # Steps first: a whole chunk then proves that its steps are there.
-            with (self._folder / STEPS).open("ab") as file:
-                file.write(msgspec.json.Encoder().encode_lines(steps))
-            _chunk_path(self._folder, number).write_bytes(b"".join(packed) + packer.flush())
+            lines, chunk = msgspec.json.Encoder().encode_lines(steps), _chunk_path(self._folder, number)
+            with appending(self._folder / STEPS, lines), replacing(chunk) as file:
+                file.write(b"".join(packed) + packer.flush())
         return bool(steps)
 
 

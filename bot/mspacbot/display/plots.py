@@ -1,12 +1,10 @@
-"""The pictures and the table that a run leaves in its folder."""
+"""Pictures of what evolution did."""
 
-import csv
+import math
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 
 import matplotlib
-import msgspec
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -14,39 +12,109 @@ from matplotlib.figure import Figure
 from mspacbot.agents.fuzzy import Ramp
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
-from mspacbot.evolution.journal import GAMES, Entry, Journal, RunSettings
-from mspacbot.evolution.run import Generation
+from mspacbot.evolution.comparing import Group
+from mspacbot.evolution.report import CurvePoint, Report
+from mspacbot.evolution.run import Run
+from mspacbot.games.wording import counted
+from mspacbot_calibration.writing import replacing
 
-BEFORE, AFTER = "#8a8a8a", "#1f5fbf"
+BEFORE, AFTER, FAINT = "#6b6b6b", "#1f5fbf", "#c4c4c4"
+FORMATS = (".png", ".svg", ".pdf")
+_MOST_PATHS, _MOST_POINTS = 30, 3000
+
+matplotlib.rcParams["text.parse_math"] = False  # names are the user's own text, dollar signs and all
 
 
-def draw_learning_curve(axes: Axes, history: Sequence[Generation], settings: RunSettings) -> None:
-    numbers = [generation.generation for generation in history]
-    size = 12 if len(history) < 100 else 4
-    axes.scatter(
-        numbers, [each.most for each in history], size, "#d9822b", marker=".", label="best candidate"
+def save(figure: Figure, path: Path) -> None:
+    with replacing(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower())
+
+
+def _draw_curve(axes: Axes, curve: Sequence[CurvePoint], colour: str, label: str) -> None:
+    games = [point.games for point in curve]
+    axes.plot(games, [point.mean for point in curve], "o-", color=colour, markersize=4, label=label)
+    if intervals := [point.ci95 for point in curve if point.ci95]:
+        lows, highs = zip(*intervals, strict=True)
+        axes.fill_between(games, lows, highs, color=colour, alpha=0.15, linewidth=0)
+
+
+def learning_curve(run: Run, report: Report | None) -> Figure:
+    figure = Figure((8, 4.8), layout="constrained")
+    axes, settings = figure.subplots(), run.settings
+    games, fitnesses = [each.games for each in run.history], [each.fitness for each in run.history]
+    axes.plot(games, fitnesses, ".", color=FAINT, label="in tuning: luck and changing seeds move it")
+    if report and report.curve:
+        held_out = f"on {counted(report.games, 'held-out seed')}" + (
+            ", with its 95% interval" * (report.games > 1)
+        )
+        axes.axhline(report.start.mean, color=BEFORE, linestyle="--", label="the start, on the same seeds")
+        _draw_curve(axes, report.curve, AFTER, f"the result so far, {held_out}")
+    checked = report and report.curve and report.generation == len(run.history)
+    axes.set_title(
+        report.verdict if report and checked else "The result has not been checked on held-out seeds.",
+        fontsize=10,
     )
-    axes.scatter(
-        numbers,
-        [each.least for each in history],
-        size,
-        BEFORE,
-        marker="x",
-        linewidths=0.5,
-        label="worst candidate",
-    )
-    line = "survivor" if settings.optimiser == "es" else "population's mean"
-    axes.plot(numbers, [each.fitness for each in history], color=AFTER, linewidth=1.2, label=line)
-    axes.set(
-        xlabel="generation",
-        ylabel=f"fitness: {settings.fitness}, mean of {settings.games} games",
-        ylim=(0, None),
-    )
-    axes.locator_params(axis="x", integer=True)
-    axes.legend(loc="best")
+    axes.set(xlabel="tuning games played", ylabel=f"fitness: mean {settings.fitness}", ylim=(0, None))
+    figure.suptitle(f"{settings.agent}, tuned by {settings.optimiser}")
+    figure.legend(loc="outside lower center", ncols=2, fontsize=9)
+    return figure
 
 
-def _memberships(kind: AgentKind, before: Params, after: Params) -> Figure:
+def comparison(groups: Sequence[Group], fitness: str, games: int) -> Figure:
+    figure = Figure((8, 4.8), layout="constrained")
+    axes = figure.subplots()
+    for index, group in enumerate(groups):
+        for curve in group.curves if len(group.curves) > 1 else ():
+            axes.plot(
+                [each.games for each in curve],
+                [each.mean for each in curve],
+                color=f"C{index}",
+                linewidth=0.6,
+                alpha=0.6,
+            )
+        _draw_curve(
+            axes, group.mean_curve, f"C{index}", f"{group.label} ({counted(len(group.curves), 'run')})"
+        )
+    axes.set(xlabel="tuning games played", ylabel=f"fitness: mean {fitness}", ylim=(0, None))
+    axes.set_title(
+        f"On the same {counted(games, 'fresh seed')}. "
+        "Thin lines are single runs; bands are 95% intervals over the seeds.",
+        fontsize=9,
+    )
+    figure.legend(loc="outside lower center", ncols=min(len(groups), 3))
+    return figure
+
+
+def parameter_paths(run: Run) -> Figure:
+    """Of many parameters, those that moved furthest."""
+    steps = dict(zip(run.agent.space.names, run.agent.space.steps, strict=True))
+    furthest = sorted(
+        run.settings.tuned, key=lambda name: -abs(run.best[name] - run.start[name]) / steps[name]
+    )
+    names = [name for name in run.settings.tuned if name in furthest[:_MOST_PATHS]]
+    tried = [(each.games, candidate.params) for each in run.history for candidate in each.candidates]
+    tried = tried[:: math.ceil(len(tried) / _MOST_POINTS)]
+    columns = min(len(names), 3)
+    rows = math.ceil(len(names) / columns)
+    figure = Figure((max(3.6 * columns, 6), 0.9 + 1.7 * rows), layout="constrained")
+    for index, name in enumerate(names):
+        axes = figure.add_subplot(rows, columns, index + 1)
+        axes.plot(
+            [games for games, _ in tried],
+            [params[name] for _, params in tried],
+            ".",
+            color=FAINT,
+            markersize=3,
+        )
+        path = [run.start[name], *(each.best[name] for each in run.history)]
+        axes.step([0, *(each.games for each in run.history)], path, where="post", color=AFTER)
+        axes.set_title(name, fontsize=8)
+    figure.supxlabel("tuning games played", fontsize=10)
+    figure.legend(axes.lines, ("candidates", "the result so far"), loc="outside upper center", ncols=2)
+    return figure
+
+
+def memberships(kind: AgentKind, before: Params, after: Params) -> Figure:
     figure = Figure((4 * len(kind.memberships), 3.2), layout="constrained")
     for axes, shape in zip(
         figure.subplots(1, len(kind.memberships), squeeze=False)[0], kind.memberships, strict=True
@@ -68,7 +136,7 @@ def _memberships(kind: AgentKind, before: Params, after: Params) -> Figure:
     return figure
 
 
-def _bars(kind: AgentKind, before: Params, after: Params) -> Figure:
+def before_and_after(kind: AgentKind, before: Params, after: Params) -> Figure:
     """Each parameter within its own range, since their units differ."""
     parameters = kind.space.parameters
 
@@ -85,24 +153,3 @@ def _bars(kind: AgentKind, before: Params, after: Params) -> Figure:
     axes.set(xlabel="share of the parameter's range", xlim=(0, 1), ylim=(len(parameters) - 0.4, -0.6))
     figure.legend(loc="outside upper center", ncols=2)
     return figure
-
-
-@matplotlib.rc_context({"text.parse_math": False})  # names are the user's own text
-def write_summaries(
-    folder: Path, settings: RunSettings, kind: AgentKind, history: Sequence[Generation], best: Params
-) -> None:
-    with (folder / "games.csv").open("w", newline="") as file, closing(Journal(folder / GAMES)) as games:
-        table = csv.writer(file)
-        table.writerow(Entry.__struct_fields__)
-        table.writerows(sorted(map(msgspec.structs.astuple, games.entries())))
-    if not history:
-        return
-    figure = Figure((8, 4.5), layout="constrained")
-    draw_learning_curve(figure.subplots(), history, settings)
-    figure.suptitle(f"{settings.agent}, tuned by {settings.optimiser}")
-    figure.savefig(folder / "learning-curve.png")
-    if kind.memberships:
-        _memberships(kind, settings.params, best).savefig(folder / "memberships.png")
-    _bars(kind, settings.params, best).savefig(
-        folder / ("probabilities.png" if kind.space.groups else "parameters.png")
-    )

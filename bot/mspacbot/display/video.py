@@ -3,7 +3,8 @@
 import os
 import shutil
 import tempfile
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,10 +12,13 @@ import cv2
 import numpy as np
 from PIL import GifImagePlugin, Image
 
+from mspacbot.consoles.footage import quieten_opencv
 from mspacbot.display.overlay import SIZE, Slides, render
 from mspacbot.errors import BadInput
 from mspacbot.loop import Step
 from mspacbot.model import Picture
+from mspacbot_calibration import WriteFailed
+from mspacbot_calibration.writing import replacing, writing_to
 
 _GAME_FRAMES_EACH = {".mp4": 2, ".gif": 3}  # 30 and 20 a second
 _CLEAR = 255  # the GIF's transparent colour
@@ -43,8 +47,16 @@ class _Gif:
         )
 
 
+def _readable_frames(path: Path) -> int:
+    video, count = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG), 0
+    while video.grab():
+        count += 1
+    video.release()
+    return count
+
+
 class VideoFile:
-    """`path` is replaced only by a finished video."""
+    """`path` is replaced only by a video that is known to be whole."""
 
     def __init__(self, path: Path) -> None:
         suffix = path.suffix.lower()
@@ -53,15 +65,18 @@ class VideoFile:
         if not path.parent.is_dir() or path.is_dir() or not os.access(path.parent, os.W_OK):
             raise BadInput(f"Cannot write {path}. Choose a file in a folder that exists and is writable.")
         self._path, self._each, self._slides = path, _GAME_FRAMES_EACH[suffix], Slides()
-        self._owed = self._each - 1
+        self._owed, self._frames = self._each - 1, 0
         self._cleanup = ExitStack()
-        self._draft = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "draft" + suffix)
+        with writing_to(f"a draft of {path} in the temporary folder"):
+            self._draft = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "draft" + suffix)
         self._writer = ExitStack()
         if suffix == ".gif":
-            file = self._writer.enter_context(self._draft.open("wb"))
+            with self._drafting():
+                file = self._writer.enter_context(self._draft.open("wb"))
             self._writer.callback(file.write, b";")
             self._write = _Gif(file).write
         else:
+            quieten_opencv()
             self._video = cv2.VideoWriter(
                 str(self._draft), cv2.VideoWriter.fourcc(*"mp4v"), 60 / self._each, SIZE
             )
@@ -76,13 +91,31 @@ class VideoFile:
         repeats, self._owed = divmod(self._owed + min(step.frame.elapsed, 60), self._each)
         if repeats:
             picture = render(self._slides.make(step))
-            for _ in range(repeats):
-                self._write(picture)
+            with self._drafting():
+                for _ in range(repeats):
+                    self._write(picture)
+            self._frames += repeats
+
+    @contextmanager
+    def _drafting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise WriteFailed(
+                f"Cannot make {self._path}: its draft in {self._draft.parents[1]} is not whole "
+                f"({error.strerror or error}). What was there is kept. "
+                "Make room, or set TMPDIR to another disk."
+            ) from error
 
     def finish(self) -> None:
-        self._writer.close()
-        shutil.move(self._draft, self._path)
+        with self._drafting():
+            self._writer.close()
+            # OpenCV does not tell when a write fails.
+            if self._draft.suffix != ".gif" and _readable_frames(self._draft) != self._frames:
+                raise OSError("the disk may be full")
+        with replacing(self._path) as file, self._draft.open("rb") as draft:
+            shutil.copyfileobj(draft, file)
 
     def close(self) -> None:
-        with self._cleanup:
+        with self._cleanup, suppress(OSError):  # a draft that is thrown away need not be whole
             self._writer.close()

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from mspacbot.edition import Edition
 from mspacbot.errors import BadInput
-from mspacbot.vocabulary import suggest
+from mspacbot_calibration.spelling import suggest
 from mspacbot_templates import EDITION_NAMES
 
 EDITIONS: dict[str, Edition] = {name: import_module(f"{__name__}.{name}").EDITION for name in EDITION_NAMES}

@@ -1,155 +1,129 @@
-"""A run's folder: its settings, and a line for every finished game."""
+"""A line for every finished game, so that a run can be resumed."""
 
+import itertools
+import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import filelock
 import msgspec
 
-from mspacbot.agents.importing import same_agent
 from mspacbot.agents.parameters import Params
-from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.errors import BadInput
 from mspacbot.loop import End
-from mspacbot.vocabulary import Fitness, OptimiserName
-from mspacbot_calibration.jsonfile import read_struct, write_json
+from mspacbot_calibration.writing import appending, replacing, writing_to
 
-VERSION = 1
-SETTINGS, GAMES, FINAL_GAMES, BEST, REPORT = (
-    "run.json",
-    "games.jsonl",
-    "final-games.jsonl",
-    "best.json",
-    "report.json",
-)
-_LOCK = ".lock"
+Count = Annotated[int, msgspec.Meta(ge=0)]
+_ENTRY_START = b'{"generation"'
+
+log = logging.getLogger(__name__)
 
 
-class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
-    """All that decides a run's course. The number of generations and of workers does not."""
-
-    version: int = VERSION
-    agent: str
-    optimiser: OptimiserName
-    fitness: Fitness
-    games: int
-    seed: int
-    frames: int | None = None
-    population: int | None = None
-    learning_rate: float | None = None
-    anneal: float | None = None
-    console: ConsoleSettings
-    params: Params
-    """Where the run starts from."""
-
-
-class Entry(msgspec.Struct, frozen=True):
-    generation: Annotated[int, msgspec.Meta(ge=0)]
-    candidate: int
-    game: int
+class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
+    generation: Count
+    candidate: Count
+    game: Count
     seed: int
     score: int
     level: int
     frames: int
     end: End
     fitness: float
+    checksum: str | None = None
+    """Of the parameters that played it. Runs of version 1 have none."""
+
+
+def checksum_of(params: Params) -> str:
+    """To fewer digits than another computer's arithmetic would change."""
+    text = ",".join(f"{name}={value:.7g}" for name, value in sorted(params.items()))
+    return f"{zlib.crc32(text.encode()):08x}"
+
+
+def _whole_entries(line: bytes) -> Iterator[Entry]:
+    for piece in re.findall(rb"\{[^{}]*\}", line):
+        with suppress(msgspec.DecodeError, UnicodeError):
+            yield msgspec.json.decode(piece, type=Entry)
 
 
 class Journal:
-    """Append-only. A line that a crash cut short is dropped; damage anywhere else is refused."""
+    """What a crash or a full disk cut short is dropped; any other damage is refused."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.fitness: dict[int, dict[tuple[int, int], float]] = {}
+        self.games: dict[int, dict[tuple[int, int], Entry]] = {}
         """By generation, and then by candidate and game."""
-        path.touch()
-        whole = 0
-        for entry, whole in self._scan():  # noqa: B007
-            self._note(entry)
-        os.truncate(path, whole)
-        self._file = path.open("ab", buffering=0)
-
-    def _scan(self) -> Iterator[tuple[Entry, int]]:
-        decoder, offset = msgspec.json.Decoder(Entry), 0
-        with self._path.open("rb") as file:
+        self._glued = self._unfinished = False
+        with suppress(FileNotFoundError), path.open("rb") as file:
             for number, line in enumerate(file, 1):
-                offset += len(line)
-                if line.endswith(b"\n") and line.strip():
-                    try:
-                        yield decoder.decode(line), offset
-                    except (msgspec.DecodeError, UnicodeError) as error:
-                        raise BadInput(
-                            f"Line {number} of {self._path} is damaged ({error}). Delete that line, "
-                            "and its game is played again."
-                        ) from error
+                self._unfinished = not line.endswith(b"\n")
+                for entry in self._entries_in(line.removeprefix(b"\xef\xbb\xbf"), number):
+                    self._note(entry)
+
+    def _entries_in(self, line: bytes, number: int) -> list[Entry]:
+        try:
+            return [msgspec.json.decode(line, type=Entry)] if line.strip() else []
+        except (msgspec.DecodeError, UnicodeError) as error:
+            whole = list(_whole_entries(line))
+            if whole and line.rfind(_ENTRY_START) > 0:
+                self._glued = True
+            elif not self._unfinished:
+                raise BadInput(
+                    f"Line {number} of {self._path} is damaged ({error}). Delete that line, "
+                    "and its game is played again."
+                ) from error
+            return whole
 
     def _note(self, entry: Entry) -> None:
-        self.fitness.setdefault(entry.generation, {})[entry.candidate, entry.game] = entry.fitness
+        self.games.setdefault(entry.generation, {})[entry.candidate, entry.game] = entry
 
     def entries(self) -> Iterator[Entry]:
-        return (entry for entry, _ in self._scan())
+        return (entry for generation in self.games.values() for entry in generation.values())
+
+    def repair(self) -> None:
+        """Call this before adding to it."""
+        if self._glued:
+            copy = self._keep_copy()
+            log.warning(
+                "%s had lines glued together, as by a full disk. It is repaired; the old one is %s.",
+                self._path,
+                copy,
+            )
+        if self._glued or self._unfinished:
+            self._rewrite()
+        with appending(self._path, b""):
+            self._glued = self._unfinished = False
+
+    def set_aside(self, is_doubtful: Callable[[Entry], bool], reason: str) -> None:
+        if doubtful := [entry for entry in self.entries() if is_doubtful(entry)]:
+            copy = self._keep_copy()
+            for entry in doubtful:
+                del self.games[entry.generation][entry.candidate, entry.game]
+            self._rewrite()
+            log.warning(
+                "%s Games set aside, to be played again: %d. The old journal is %s.",
+                reason,
+                len(doubtful),
+                copy,
+            )
+
+    def _keep_copy(self) -> Path:
+        names = (self._path.with_name(f"{self._path.name}.{number}.bak") for number in itertools.count(1))
+        with replacing(copy := next(name for name in names if not name.exists())) as file:
+            file.write(self._path.read_bytes())
+        return copy
+
+    def _rewrite(self) -> None:
+        with replacing(self._path) as file:
+            file.write(msgspec.json.Encoder().encode_lines(self.entries()))
 
     def add(self, entry: Entry) -> None:
-        self._file.write(msgspec.json.encode(entry) + b"\n")
-        self._note(entry)
+        with appending(self._path, msgspec.json.encode(entry) + b"\n"):
+            self._note(entry)
 
     def sync(self) -> None:
-        os.fsync(self._file.fileno())
-
-    def close(self) -> None:
-        self._file.close()
-
-
-def _flat(settings: RunSettings) -> dict[str, Any]:
-    values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(settings))
-    values |= values.pop("console")
-    # Where the window is, and which copy of the one cartridge runs, do not change the game.
-    return {
-        name: value
-        for name, value in values.items()
-        if name not in ("private", "rom", "title", "region", "profile")
-    }
-
-
-def _check_same(folder: Path, settings: RunSettings) -> None:
-    saved = _flat(read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings))
-    for name, value in _flat(settings).items():
-        if not (same_agent(value, saved[name]) if name == "agent" else value == saved[name]):
-            was = (
-                "other values"
-                if name == "params"
-                else f"{'no value' if saved[name] is None else saved[name]}"
-            )
-            raise BadInput(
-                f"The run in {folder} was started with {was} for --{name.replace('_', '-')}. "
-                "Give the same settings to resume it, or choose a new folder."
-            )
-
-
-@contextmanager
-def claim_run(folder: Path, settings: RunSettings) -> Iterator[None]:
-    """Start a run in `folder` or resume it, with no other process doing so."""
-    lock = filelock.FileLock(folder / _LOCK, blocking=False)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        names = {path.name for path in folder.iterdir() if not path.name.startswith(".")}
-        if SETTINGS not in names and names - {f"{SETTINGS}.part"}:
-            raise BadInput(f"{folder} holds other files, and no {SETTINGS}. Choose a new or empty folder.")
-        lock.acquire()
-    except filelock.Timeout as error:
-        raise BadInput(
-            f"Another process is running in {folder}. Stop it, or choose another folder."
-        ) from error
-    except OSError as error:
-        raise BadInput(f"Cannot keep a run in {folder}: {error.strerror}. Choose another folder.") from error
-    try:
-        if (folder / SETTINGS).exists():
-            _check_same(folder, settings)
-        else:
-            write_json(folder / SETTINGS, settings)
-        yield
-    finally:
-        lock.release()
+        with writing_to(self._path), self._path.open("ab") as file:
+            os.fsync(file.fileno())

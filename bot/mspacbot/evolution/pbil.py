@@ -5,11 +5,12 @@ import statistics
 import numpy as np
 
 from mspacbot.agents.parameters import ParameterSpace, Params
+from mspacbot.evolution.optimiser import Fitnesses, Optimiser, means
 
 POPULATION, LEARNING_RATE = 25, 0.05
 
 
-class Pbil:
+class Pbil(Optimiser):
     """`anneal` multiplies the learning rate and the deviations after each generation."""
 
     def __init__(
@@ -39,8 +40,8 @@ class Pbil:
         ]
         return self._population
 
-    def tell(self, fitnesses: list[float]) -> float:
-        space = self._space
+    def tell(self, played: Fitnesses) -> float:
+        space, fitnesses = self._space, means(played)
         mean, winner = space.vector(self.best), space.vector(self._population[int(np.argmax(fitnesses))])
         self.best = space.repair((1 - self._rate) * mean + self._rate * winner)
         self._rate, self._deviations = self._rate * self._anneal, self._deviations * self._anneal

@@ -35,6 +35,8 @@ class Breakdown(msgspec.Struct):
 
 class ExplainedResult(GameResult, frozen=True, kw_only=True):
     breakdown: Breakdown
+    unsaved: str = ""
+    """Why a death could not be recorded."""
 
 
 KeepDeath = Callable[[Sequence[Step], int, Cause], str | None]
@@ -44,7 +46,8 @@ KeepDeath = Callable[[Sequence[Step], int, Cause], str | None]
 class Bookkeeper:
     """Watches the steps of one game."""
 
-    def __init__(self, edition: Edition, keep_death: KeepDeath) -> None:
+    def __init__(self, edition: Edition, delay: float | None, keep_death: KeepDeath) -> None:
+        self._delay = delay
         self._edition, self._keep_death = edition, keep_death
         self._last: deque[Step] = deque(maxlen=LAST_FRAMES)
         self._frame = self._level_began = 0
@@ -61,7 +64,7 @@ class Bookkeeper:
             self._level_began = self._frame
         over = world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) or step.frame.ended
         if over and before.phase is Phase.PLAYING:
-            cause = cause_of_death(self._last)
+            cause = cause_of_death(self._last, self._delay)
             recording = self._keep_death(self._last, self._frame, cause)
             self.breakdown.deaths.append(Death(self._frame, before.level, cause, recording))
 

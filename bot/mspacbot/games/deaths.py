@@ -33,8 +33,8 @@ def _hemmed_in(world: World) -> bool:
     return len({way for ghost in near for way in maze.towards(here, ghost.node)[:1]}) >= 2
 
 
-def cause_of_death(steps: Sequence[Step]) -> Cause:
-    """The first of the causes, in their order, that fits."""
+def cause_of_death(steps: Sequence[Step], delay: float | None) -> Cause:
+    """The first of the causes, in their order, that fits. `delay` is the console's: None if it is unknown."""
     last = [step for step in steps if step.world.phase is Phase.PLAYING and step.world.pacman][-_MOMENTS:]
     if not last or not (end := last[-1].world).ghosts:
         return "misread"
@@ -51,7 +51,7 @@ def cause_of_death(steps: Sequence[Step]) -> Cause:
     if any(_hemmed_in(step.world) for step in last):
         return "pincer"
     # The key that was down when she was caught had not yet turned her.
-    return "delay" if last[-_STILL:][0].stick is not STICKS[end.pacman.heading] else "other"
+    return "delay" if delay != 0 and last[-_STILL:][0].stick is not STICKS[end.pacman.heading] else "other"
 
 
 def save_steps(folder: Path, header: Header, steps: Sequence[Step]) -> None:

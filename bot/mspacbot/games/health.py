@@ -7,7 +7,7 @@ from mspacbot.loop import Step
 from mspacbot.maze import LEFT, NOWHERE
 from mspacbot.model import Phase
 
-_IGNORED_FRAMES = 90
+_IGNORED_FRAMES, _PRESSES = 30, 3  # a key is given up on after this many fresh presses, each this long
 _SPELL_FRAMES, _LEAST_SEEN, _MOST_DELAY = 600, 0.5, 8
 
 log = logging.getLogger(__name__)
@@ -19,21 +19,26 @@ class Health:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._place: tuple[float, float] | None = None
-        self._ignored = self._frames = self._pictures = self._late_spells = 0
+        self._ignored = self._presses = self._frames = self._pictures = self._late_spells = 0
         self._obeyed = self._warned = False
 
     def see(self, step: Step) -> None:
         frame, world, delay = step.frame, step.world, step.delay
         if world.phase is not Phase.PLAYING or frame.trouble or not (world.maze and world.pacman):
-            self._ignored = 0
+            self._ignored = self._presses = 0
             return
         her, before, self._place = world.pacman, self._place, world.pacman[:2]
         self._obeyed |= her.heading not in (LEFT, NOWHERE)  # with no keys she only ever goes left
         refuses = before == her[:2] and step.held.direction in world.maze.exits[her.node]
-        self._ignored = self._ignored + min(frame.elapsed, 6) if refuses else 0
+        if not refuses:
+            self._ignored = self._presses = 0
+        elif frame.fresh:  # a picture that stands still is a pause, and says nothing of the keys
+            self._ignored += min(frame.elapsed, 6)
         if self._ignored >= _IGNORED_FRAMES:
-            self._ignored = 0
-            self._console.keys_ignored(always=not self._obeyed)
+            self._ignored, self._presses = 0, self._presses + 1
+            if self._presses % _PRESSES == 0:
+                self._console.keys_ignored(always=not self._obeyed)
+            self._console.press_afresh()
         self._frames, self._pictures = self._frames + frame.elapsed, self._pictures + frame.fresh
         if self._frames >= _SPELL_FRAMES:
             self._judge(self._pictures / self._frames, None if self._console.delay is not None else delay)

@@ -22,6 +22,7 @@ from mspacbot.games.players import Player
 from mspacbot.games.results import GameResult, Scorecard
 from mspacbot.games.warm_up import warm_up
 from mspacbot.loop import Game, Limits, Step
+from mspacbot_calibration import BadFile, WriteFailed
 
 MOST_FRAMES = 108_000  # half an hour, as in the published results
 STALL_FRAMES = 3600
@@ -43,8 +44,10 @@ class Job(msgspec.Struct, frozen=True):
 
 
 def scoring_limits(frames: int | None, deadline: float) -> Limits:
-    """The limits of games that are compared with each other."""
-    return Limits(frames or MOST_FRAMES, STALL_FRAMES, deadline, require_start=True)
+    """The limits of games that are compared with each other. With 0 frames there is no cut."""
+    return Limits(
+        MOST_FRAMES if frames is None else frames or None, STALL_FRAMES, deadline, require_start=True
+    )
 
 
 class _KeptWindow:
@@ -75,16 +78,22 @@ kept_window = _KeptWindow()
 
 def _play_on(console: Console, job: Job) -> GameResult | None:
     game = Game(console, job.player.bot(console), job.seed, job.limits)
+    failures: list[str] = []
 
     def keep_death(steps: Sequence[Step], frame: int, cause: str) -> str | None:
         if job.deaths is None:
             return None
         folder = job.deaths / f"seed-{job.seed}-frame-{frame}-{cause.replace(' ', '-')}"
         shutil.rmtree(folder, ignore_errors=True)  # left by an attempt at this game that a fault ended
-        save_steps(folder, job.player.header(console), steps)
+        try:
+            save_steps(folder, job.player.header(console), steps)
+        except (BadFile, WriteFailed) as error:  # the games are worth more than their clips
+            shutil.rmtree(folder, ignore_errors=True)
+            failures.append(str(error))
+            return None
         return str(folder)
 
-    scorecard, books = Scorecard(game), Bookkeeper(find_edition(console.edition), keep_death)
+    scorecard, books = Scorecard(game), Bookkeeper(find_edition(console.edition), console.delay, keep_death)
     with stopping.deferred(), closing(game.steps()) as steps:
         for step in steps:
             scorecard.see(step)
@@ -94,7 +103,9 @@ def _play_on(console: Console, job: Job) -> GameResult | None:
         return None
     result = scorecard.result()
     return (
-        ExplainedResult(**msgspec.structs.asdict(result), breakdown=books.breakdown)
+        ExplainedResult(
+            **msgspec.structs.asdict(result), breakdown=books.breakdown, unsaved="".join(failures[:1])
+        )
         if job.explain
         else result
     )

@@ -10,21 +10,18 @@ class Summary(msgspec.Struct, frozen=True):
     mean: float
     median: float
     best: float
-    ci95: tuple[float, float]
-    """Student's t interval for the mean. With one value there is no spread to tell, and both ends are it."""
+    ci95: tuple[float, float] | None
+    """Student's t interval for the mean. One value tells no spread, and has none."""
 
 
 def summarise(values: Sequence[float]) -> Summary:
     from scipy.special import stdtrit  # slow to import
 
-    mean, count = statistics.fmean(values), len(values)
-    reach = float(stdtrit(count - 1, 0.975) * statistics.stdev(values) / count**0.5) if count > 1 else 0.0
-    return Summary(
-        round(mean, 4),
-        statistics.median(values),
-        max(values),
-        (round(mean - reach, 4), round(mean + reach, 4)),
-    )
+    mean, count, interval = statistics.fmean(values), len(values), None
+    if count > 1:
+        reach = float(stdtrit(count - 1, 0.975) * statistics.stdev(values) / count**0.5)
+        interval = round(mean - reach, 4), round(mean + reach, 4)
+    return Summary(round(mean, 4), statistics.median(values), max(values), interval)
 
 
 def summarise_gain(before: Sequence[float], after: Sequence[float]) -> Summary:

@@ -42,11 +42,11 @@ class _CompileNotice(event.Listener):
 
 
 def _made_up_world(edition: Edition, board: Board) -> World:
-    """A full maze, with her on its last cell and the ghosts at their door."""
+    """A full maze, with her at an intersection and the ghosts at their door."""
     maze, is_pill = board.maze, board.is_pill
-    her, door = maze.cell_count - 1, maze.node_at(*edition.pen_door)
+    her, door = int(maze.is_intersection.argmax()), maze.node_at(*edition.pen_door)
     return World(
-        Phase.PLAYING,
+        Phase.READY,
         pacman=Actor(*maze.points[her], her, LEFT),
         ghosts=tuple(Ghost(*maze.points[door], door, LEFT, name) for name in edition.ghost_names),
         dots=tuple(place for place, pill in zip(board.food, is_pill, strict=True) if not pill),

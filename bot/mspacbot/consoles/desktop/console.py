@@ -5,13 +5,12 @@ import logging
 import time
 from contextlib import suppress
 
-import mss
 import numpy as np
 
 from mspacbot.consoles.base import ConsoleSettings, Frame
 from mspacbot.consoles.desktop.controls import Controls
 from mspacbot.consoles.desktop.finding import locate_in
-from mspacbot.consoles.desktop.keyboard import TAP_SECONDS, Keyboard
+from mspacbot.consoles.desktop.keyboard import NO_FOCUS, TAP_SECONDS, Keyboard
 from mspacbot.consoles.desktop.screen import Screen
 from mspacbot.consoles.desktop.windows import Window, WindowGone, Windows, bring_to_front
 from mspacbot.editions import find_edition
@@ -49,7 +48,7 @@ class WindowConsole:
         self._period = 1 / (edition.frame_rate * settings.speed)
         self._nothing: Picture = np.full((*edition.size[::-1], 3), 128, np.uint8)
         self._last = self._nothing
-        self._may_activate, self._focused, self.focus_elsewhere = may_activate, False, False
+        self._may_activate, self._obstacle, self.focus_elsewhere = may_activate, NO_FOCUS, False
         self._settled_at = self.now() + (_SETTLING if settings.emulator else 0)
         self._counted_to = self._shown_at = self._changed_at = self._searched_at = self.now()
 
@@ -69,12 +68,12 @@ class WindowConsole:
         # The focus first: a window that closes loses it, and that is not a person's doing.
         self._mind_focus()
         trouble = self._follow_window()
-        self.focus_elsewhere = self.focus_elsewhere if trouble else not self._focused
+        self.focus_elsewhere = self.focus_elsewhere if trouble else self._obstacle == NO_FOCUS
         if self._rough:
             self.search()
         picture, fresh = self._nothing, False
         while not trouble:
-            if (seen := self._capture()) is None:
+            if (seen := self._screen.picture(self.viewport, self._edition)) is None:
                 trouble = "the game is partly off the screen"
                 break
             picture, fresh = seen, not np.array_equal(seen, self._last)
@@ -86,15 +85,14 @@ class WindowConsole:
         if now > last_shown + _HELD_UP_AFTER:
             trouble = trouble or "the bot was held up while the game ran on"
         self._last, self._changed_at = picture, now if fresh else self._changed_at
-        if not self._focused:
-            trouble = trouble or "the game's window does not have the focus"
+        trouble = trouble or self._obstacle
         elapsed = max(int((now - self._counted_to) / self._period + 0.3), 1)
         self._counted_to = min(self._counted_to + elapsed * self._period, now + 0.5 * self._period)
         return Frame(picture, elapsed, now, fresh, trouble=trouble, still=now - self._changed_at)
 
     def _mind_focus(self) -> None:
-        self._focused, self._focus_read_at = self._windows.has_focus(self._window), self.now()
-        if not self._focused:
+        self._obstacle, self._focus_read_at = self._keyboard.obstacle(), self.now()
+        if self._obstacle:
             self._keyboard.hold(None)
 
     def _sleep(self, seconds: float) -> None:
@@ -104,12 +102,6 @@ class WindowConsole:
             time.sleep(min(left, _FOCUS_EVERY))
             if self.now() > self._focus_read_at + _FOCUS_EVERY:
                 self._mind_focus()
-
-    def _capture(self) -> Picture | None:
-        try:
-            return self._screen.picture(self.viewport, self._edition)
-        except mss.ScreenShotError as error:
-            raise GameLost(f"The screen can no longer be captured ({error}).") from error
 
     def _follow_window(self) -> str:
         try:
@@ -136,7 +128,7 @@ class WindowConsole:
             self._searched_at = self.now()
 
     def hold(self, stick: Stick) -> None:
-        if not self._focused:
+        if self._obstacle:
             self._keyboard.hold(None)
             return
         stick = stick if self.now() > self._settled_at else Stick.NOOP
@@ -148,18 +140,20 @@ class WindowConsole:
             self._keyboard.hold(None)
 
     def press_start(self, *, insist: bool = True) -> None:
-        if self._focused and self.now() > self._start_pressed_at + _START_EVERY:
+        if not self._obstacle and self.now() > self._start_pressed_at + _START_EVERY:
             if self._start_presses == _START_PRESSES:
                 raise Fault(self._ignores(*self._controls.start))
             self._start_pressed_at, self._start_presses = self.now(), self._start_presses + insist
             self._keyboard.hold(next(self._start_keys))
+
+    def press_afresh(self) -> None:
+        self._keyboard.hold(None)
 
     def keys_ignored(self, *, always: bool) -> None:
         message = self._ignores(*filter(None, self._controls.arrows.values()))
         if always:
             raise Fault(message)
         log.warning(message)
-        self._keyboard.hold(None)  # the emulator may have forgotten that the key is down
 
     def _ignores(self, *keys: str) -> str:
         return (

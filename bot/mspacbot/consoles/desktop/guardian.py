@@ -10,6 +10,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
@@ -35,8 +36,13 @@ class Guardian:
         self._tell(pid=process.pid, born=psutil.Process(process.pid).create_time())
         return process
 
-    def remove_later(self, folder: Path) -> None:
+    def temporary_folder(self) -> Path:
+        from mspacbot_calibration.writing import writing_to  # not above: the guardian must start quickly
+
+        with writing_to("in the temporary folder (TMPDIR)"):
+            folder = Path(tempfile.mkdtemp(prefix="mspacbot-"))
         self._tell(folder=str(folder))
+        return folder
 
     def release_later(self, keys: list[int]) -> None:
         """Replace the codes of the keys that are to be released."""

@@ -5,13 +5,26 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.windows import Window, Windows
+from mspacbot.errors import GameLost
 
 TAP_SECONDS = 0.15  # emulators miss a shorter press
+NO_FOCUS = "the game's window does not have the focus"
+_RELEASE_SECONDS = 0.1  # for which a system may still report a key as down
+
+
+def _closing_quietly(base: Any) -> Any:
+    """pynput closes its connection in a finaliser, which prints a traceback if the display has gone."""
+
+    class Quiet(base):  # type: ignore[misc]
+        def __del__(self) -> None:
+            with suppress(Exception):
+                super().__del__()
+
+    return Quiet
 
 
 class Keyboard:
@@ -20,33 +33,50 @@ class Keyboard:
     def __init__(self, windows: Windows, window: Window, guardian: Guardian) -> None:
         from pynput.keyboard import Controller, Key, KeyCode  # the import itself needs a display
 
-        self._controller = Controller()
+        self._controller = _closing_quietly(Controller)()
         # By code, and not by character: X11 would send that as a made-up event, which emulators ignore.
         self._key: Callable[[str], Any] = lambda name: (
             KeyCode.from_vk(windows.key_code(name)) if len(name) == 1 else Key[name].value
         )
-        self._has_focus, self._guardian = partial(windows.has_focus, window), guardian
+        self._windows, self._window, self._guardian = windows, window, guardian
         self._held: str | None = None
         self._used: dict[str, Any] = {}
+        self._released = "", 0.0
+
+    def obstacle(self) -> str:
+        """Why a key would not do in the game what it should, if there is a reason."""
+        if not self._windows.has_focus(self._window):
+            return NO_FOCUS
+        last, when = self._released
+        own = self._held or "", last if time.monotonic() < when + _RELEASE_SECONDS else ""
+        if theirs := self._windows.modifiers_down() - {name.partition("_")[0] for name in own}:
+            return f"the {min(theirs).title()} key is held down, which would make shortcuts of the bot's keys"
+        return ""
 
     def hold(self, name: str | None) -> None:
-        """Have this key down and no other. Keys follow the focus, so without it none is pressed."""
+        """Have this key down and no other. While there is an obstacle, none is pressed."""
         if name == self._held:
             return
         if self._held:
-            self._controller.release(self._used[self._held])
-            self._held = None
+            self._send(self._held, down=False)
+            self._released, self._held = (self._held, time.monotonic()), None
         if name and name not in self._used:
             self._used[name] = self._key(name)
             self._guardian.release_later([key.vk for key in self._used.values()])
-        if name and self._has_focus():
+        if name and not self.obstacle():
             self._held = name
-            self._controller.press(self._used[name])
+            self._send(name, down=True)
+
+    def _send(self, name: str, *, down: bool) -> None:
+        try:
+            self._controller.touch(self._used[name], down)
+        except Exception as error:  # each system has errors of its own
+            raise GameLost(f"Keys can no longer be sent ({error}).") from error
 
     def tap(self, name: str) -> None:
         self.hold(name)
         release_at = time.monotonic() + TAP_SECONDS
-        while time.monotonic() < release_at and self._has_focus():
+        while time.monotonic() < release_at and not self.obstacle():
             time.sleep(0.01)
         self.hold(None)
         time.sleep(TAP_SECONDS)

@@ -14,6 +14,7 @@ from mspacbot.consoles.desktop.windows import Window, Windows
 from mspacbot.consoles.emulators import Emulator
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.errors import Fault, GameLost
+from mspacbot_calibration.writing import writing_to
 
 LAUNCH_SECONDS = 30
 SDL_SETTINGS = {"SDL_AUDIODRIVER": "dummy", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
@@ -31,7 +32,8 @@ class Launched:
         """With `leave_focus`, the window asks not to be given the focus."""
         self._settings, self._output = settings, folder / "output.txt"
         self._emulator = emulator
-        self._rom = find_edition(settings.edition or DEFAULT_EDITION).rom.place(settings.rom, folder)
+        with writing_to(folder):
+            self._rom = find_edition(settings.edition or DEFAULT_EDITION).rom.place(settings.rom, folder)
         command = emulator.command(folder, self._rom, settings.speed)
         environment = (
             SDL_SETTINGS | os.environ | {"SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN": str(int(leave_focus))}

@@ -11,6 +11,7 @@ from mspacbot_calibration.viewport import Box
 
 _ALLOW = "Allow your terminal under System Settings, Privacy & Security, {}, and start it again."
 _KEYS_BY_CODE = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k; ,/nm"  # by place, on a US keyboard
+_MODIFIER_BITS = {17: "shift", 18: "ctrl", 19: "alt", 20: "cmd"}
 
 
 def _described(option: int, window_id: int = 0) -> list[Any]:
@@ -53,6 +54,10 @@ class MacWindows:
 
     def has_focus(self, window: Window) -> bool:
         return [front.id for front in self.listed()[:1]] == [window.id]
+
+    def modifiers_down(self) -> set[str]:
+        flags = Quartz.CGEventSourceFlagsState(Quartz.kCGEventSourceStateHIDSystemState)
+        return {name for bit, name in _MODIFIER_BITS.items() if flags >> bit & 1}
 
     def activate(self, window: Window) -> None:
         if program := AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(window.pid):

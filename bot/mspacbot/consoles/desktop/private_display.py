@@ -14,6 +14,7 @@ from pathlib import Path
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.emulators import WITHOUT_A_WINDOW
 from mspacbot.errors import Fault
+from mspacbot_calibration.writing import writing_to
 
 _LOCAL_FAMILY = 256
 
@@ -38,7 +39,8 @@ def private_display(guardian: Guardian, folder: Path, size: str = "1024x768") ->
             f"or use {WITHOUT_A_WINDOW}."
         )
     authority, cookie = folder / "Xauthority", secrets.token_bytes(16)
-    authority.write_bytes(_authority("", cookie))
+    with writing_to(authority):
+        authority.write_bytes(_authority("", cookie))
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
     server = guardian.start(
         [*command, "-auth", str(authority)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
@@ -48,7 +50,7 @@ def private_display(guardian: Guardian, folder: Path, size: str = "1024x768") ->
         number = server.stdout.readline().decode().strip()
     if not number:
         raise Fault(f"Xvfb ended as it started. Run Xvfb by hand to see why, or use {WITHOUT_A_WINDOW}.")
-    with authority.open("ab") as file:
+    with writing_to(authority), authority.open("ab") as file:
         file.write(_authority(number, cookie))
     settings = {
         "DISPLAY": f":{number}",

@@ -1,5 +1,6 @@
 """Screen capture."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import cv2
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from mspacbot.consoles.emulators import WITHOUT_A_WINDOW
 from mspacbot.edition import Edition
-from mspacbot.errors import Fault
+from mspacbot.errors import Fault, GameLost
 from mspacbot.model import Picture
 from mspacbot_calibration import Calibration, GameNotFound, Viewport, calibrate
 from mspacbot_calibration.viewport import Box, Sampler
@@ -31,7 +32,10 @@ class Screen:
 
     def _grab(self, box: Box) -> Picture:
         """BGRA, which may have more pixels than were asked for."""
-        return np.asarray(self._capture.grab(box._asdict()))
+        try:
+            return np.asarray(self._capture.grab(box._asdict()))
+        except (mss.ScreenShotError, AssertionError) as error:  # mss asserts, once the display has closed
+            raise GameLost(f"The screen can no longer be captured ({error}).") from error
 
     def locate(self, within: Box | None = None) -> Calibration:
         """Calibrate on part of the desktop. The viewport is in the desktop's coordinates."""
@@ -69,4 +73,5 @@ class Screen:
         return np.asarray(np.median(self._grab(box.clipped_to(self.box))[..., 2::-1], axis=(0, 1)))
 
     def close(self) -> None:
-        self._capture.close()
+        with suppress(mss.ScreenShotError):  # the display may have gone
+            self._capture.close()

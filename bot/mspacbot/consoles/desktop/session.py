@@ -1,11 +1,9 @@
 """Launch or find the game, and undo everything afterwards."""
 
 import logging
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from pathlib import Path
 
 from mspacbot import stopping
 from mspacbot.consoles.base import ConsoleSettings
@@ -57,12 +55,12 @@ class _Opening:
                 self.activate_once(window)
             time.sleep(0.05)
 
-    def _await_focus(self, window: Window) -> float:
+    def _await_keys(self, window: Window, keyboard: Keyboard) -> float:
         """Returns the seconds that it took."""
         began = time.monotonic()
-        if not self._windows.has_focus(window):
-            log.warning("Waiting: the game's window does not have the focus.")
-        while not self._windows.has_focus(window):
+        if obstacle := keyboard.obstacle():
+            log.warning("Waiting: %s.", obstacle)
+        while keyboard.obstacle():
             if window.id not in (other.id for other in self._windows.listed()):
                 raise GameLost("The game's window has closed. Start the game again.")
             time.sleep(0.1)
@@ -77,7 +75,7 @@ class _Opening:
         blind = () if seen else (*controls.menu, *controls.start)  # one round, until a screen is recognised
         deadline = time.monotonic() + (_START_SECONDS if seen or controls.menu else _BOOT_SECONDS)
         while time.monotonic() < deadline:
-            deadline += self._await_focus(window)
+            deadline += self._await_keys(window, keyboard)
             for key in controls.start if seen else blind:
                 keyboard.tap(key)
             blind = ()
@@ -96,8 +94,7 @@ def open_window(settings: ConsoleSettings, leave_focus: bool = False) -> Iterato
     """With `leave_focus`, a person is at work in another window, and keeps the focus."""
     with ExitStack() as stack:
         guardian = stack.enter_context(Guardian())
-        folder = Path(tempfile.mkdtemp(prefix="mspacbot-"))
-        guardian.remove_later(folder)
+        folder = guardian.temporary_folder()
         if settings.private:
             stack.enter_context(private_display(guardian, folder))
         windows = stack.enter_context(closing(connect()))

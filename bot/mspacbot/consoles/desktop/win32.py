@@ -11,6 +11,7 @@ from mspacbot_calibration.viewport import Box
 _NEXT_WINDOW, _RESTORE = 2, 9
 _AWARE_PER_MONITOR = -4
 _SCAN_CODE_OF_1, _SCAN_TO_VIRTUAL = 2, 1
+_MODIFIERS, _DOWN = {0x10: "shift", 0x11: "ctrl", 0x12: "alt", 0x5B: "cmd", 0x5C: "cmd"}, 0x8000
 
 
 class Win32Windows:
@@ -55,6 +56,9 @@ class Win32Windows:
 
     def has_focus(self, window: Window) -> bool:
         return bool(self._user32.GetForegroundWindow() == window.id)
+
+    def modifiers_down(self) -> set[str]:
+        return {name for code, name in _MODIFIERS.items() if self._user32.GetAsyncKeyState(code) & _DOWN}
 
     def activate(self, window: Window) -> None:
         if self._user32.IsIconic(window.id):

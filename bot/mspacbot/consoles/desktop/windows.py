@@ -40,6 +40,9 @@ class Windows(Protocol):
 
     def has_focus(self, window: Window) -> bool: ...
 
+    def modifiers_down(self) -> set[str]:
+        """Of shift, ctrl, alt and cmd, which is also the Windows key. Locks do not count."""
+
     def activate(self, window: Window) -> None: ...
 
     def close(self) -> None: ...

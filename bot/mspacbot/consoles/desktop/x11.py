@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from Xlib import X, display, error, protocol
@@ -14,6 +14,21 @@ from mspacbot_calibration.viewport import Box
 
 _KEYCODE_OF_1 = 10
 _FROM_A_PAGER = 2  # the source that window managers obey without question
+_MODIFIERS = {
+    X.ShiftMask: "shift",
+    X.ControlMask: "ctrl",
+    X.Mod1Mask: "alt",
+    X.Mod4Mask: "cmd",
+    X.Mod5Mask: "alt",
+}
+
+
+@contextmanager
+def _while_connected() -> Iterator[None]:
+    try:
+        yield
+    except (error.ConnectionClosedError, OSError) as cause:
+        raise GameLost("The display has closed.") from cause
 
 
 class X11Windows:
@@ -35,6 +50,7 @@ class X11Windows:
         has_xtest = self._display.has_extension("XTEST")
         return [] if has_xtest else ["This display takes no keys from programs (no XTEST). Use --private."]
 
+    @_while_connected()
     def key_code(self, character: str) -> int:
         if not character.isdigit():
             return ord(character)
@@ -53,6 +69,7 @@ class X11Windows:
             for child in window.query_tree().children:
                 yield from self._clients(child)
 
+    @_while_connected()
     def listed(self) -> list[Window]:
         found = []
         for top in reversed(self._root.query_tree().children):
@@ -68,16 +85,18 @@ class X11Windows:
                     )
         return found
 
+    @_while_connected()
     def box(self, window: Window) -> Box | None:
         handle = self._display.create_resource_object("window", window.id)
         try:
             if handle.get_attributes().map_state != X.IsViewable:
                 return None
             size, corner = handle.get_geometry(), self._root.translate_coords(handle, 0, 0)
-        except (error.XError, error.ConnectionClosedError) as cause:
+        except error.XError as cause:
             raise WindowGone from cause
         return Box(corner.x, corner.y, size.width, size.height)
 
+    @_while_connected()
     def has_focus(self, window: Window) -> bool:
         try:
             focus = self._display.get_input_focus().focus
@@ -89,10 +108,14 @@ class X11Windows:
                 focus = focus.query_tree().parent
         except error.XError:
             pass
-        except error.ConnectionClosedError as cause:
-            raise GameLost("The display has closed.") from cause
         return False
 
+    @_while_connected()
+    def modifiers_down(self) -> set[str]:
+        state = self._root.query_pointer().mask
+        return {name for mask, name in _MODIFIERS.items() if state & mask}
+
+    @_while_connected()
     def activate(self, window: Window) -> None:
         handle = self._display.create_resource_object("window", window.id)
         if self._property(self._root, "_NET_SUPPORTING_WM_CHECK") is not None:
@@ -115,5 +138,5 @@ class X11Windows:
         self._display.sync()
 
     def close(self) -> None:
-        with suppress(error.ConnectionClosedError):
+        with suppress(error.ConnectionClosedError, OSError):
             self._display.close()

@@ -5,7 +5,7 @@ from mspacbot.editions.arcade import facts
 from mspacbot.editions.arcade.reader import ArcadeReader, bare_maze
 from mspacbot.editions.arcade.rom import ROM
 from mspacbot.editions.arcade.tracker import ArcadeTracker
-from mspacbot.model import Picture, Point
+from mspacbot.model import Look, Picture, Point
 from mspacbot_calibration.arcade import SIZE
 
 
@@ -18,6 +18,15 @@ def _fills_images(width: int, height: int) -> bool:
     return 0.7 < width / height < 0.9 and width >= 150
 
 
+def _looks_bgr(picture: Picture) -> bool:
+    """Walls come in many colours, so it goes by how many ghosts have theirs."""
+    as_given, swapped = (
+        sum(sprite.look is Look.GHOST for sprite in ArcadeReader({}).read(each).sprites)
+        for each in (picture, picture[..., ::-1].copy())
+    )
+    return swapped >= as_given + 2
+
+
 EDITION = Edition(
     name="arcade",
     size=SIZE,
@@ -27,6 +36,7 @@ EDITION = Edition(
     new_tracker=ArcadeTracker,
     warm_up_pictures=_warm_up_pictures,
     fills_images=_fills_images,
+    looks_bgr=_looks_bgr,
     rom=ROM,
     start_keys=("5", "1"),
     spare_lives=0,

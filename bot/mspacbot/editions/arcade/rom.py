@@ -20,6 +20,8 @@ def _find(given: str | None) -> Path:
 
 def _place(given: str | None, folder: Path) -> Path:
     if given and os.path.isfile(given):  # noqa: PTH113  Path.is_file raises on an overlong name
+        if not os.access(given, os.R_OK):
+            raise BadInput(f"Cannot read the ROM {given}: you lack the permission.")
         if Path(given).stat().st_size > MOST_BYTES:
             raise BadInput(f"{given} is over 20 MB, too large for the mspacman ROM set. Check the path.")
         shutil.copy(given, folder / ("mspacman.7z" if given.lower().endswith(".7z") else "mspacman.zip"))

@@ -7,8 +7,8 @@ from mspacbot.editions.atari.reader import AtariReader
 from mspacbot.editions.atari.rom import ROM
 from mspacbot.editions.atari.tracker import AtariTracker
 from mspacbot.editions.atari.warm_up import warm_up_pictures
-from mspacbot.model import Point
-from mspacbot_calibration.atari import SIZE
+from mspacbot.model import Picture, Point
+from mspacbot_calibration.atari import SIZE, read_walls
 
 _PACE = Pace(average=0.68, clear=0.75, dot_frames=2, edible=facts.EDIBLE_SPEED)
 
@@ -21,6 +21,12 @@ def _fills_images(width: int, height: int) -> bool:
     return False  # its screens without a maze are all but black
 
 
+def _looks_bgr(picture: Picture) -> bool:
+    """The floor is dark blue in every palette."""
+    walls = read_walls(picture)
+    return walls is not None and bool(walls.background[0] > walls.background[2] + 30)
+
+
 EDITION = Edition(
     name="atari",
     size=SIZE,
@@ -30,6 +36,7 @@ EDITION = Edition(
     new_tracker=AtariTracker,
     warm_up_pictures=warm_up_pictures,
     fills_images=_fills_images,
+    looks_bgr=_looks_bgr,
     rom=ROM,
     start_keys=("space",),
     spare_lives=2,

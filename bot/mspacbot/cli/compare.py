@@ -1,0 +1,112 @@
+import math
+import time
+from pathlib import Path
+
+from rich.table import Table
+
+from mspacbot.agents import resolve_agent, stored_agent
+from mspacbot.agents.importing import same_agent
+from mspacbot.cli.main import printable
+from mspacbot.cli.options import Options
+from mspacbot.cli.output import print_json, say
+from mspacbot.cli.run_settings import with_stored_console
+from mspacbot.cli.stop_key import arm_stop_key
+from mspacbot.consoles.choosing import choose_console, choose_workers
+from mspacbot.consoles.options import refuse
+from mspacbot.display import plots
+from mspacbot.display.progress import progress_bar
+from mspacbot.errors import BadInput
+from mspacbot.evolution.comparing import Measured, Trial, group_repeats, measure
+from mspacbot.evolution.folder import SETTINGS, course, is_run, read_settings
+from mspacbot.evolution.report import CHECKPOINTS, Checkpoint, checkpoints_of
+from mspacbot.evolution.run import COMPARING_SEEDS, Run, draw_seeds
+from mspacbot.games.jobs import scoring_limits
+from mspacbot.games.players import choose_player
+from mspacbot.games.statistics import summarise
+from mspacbot.games.warm_up import warm_up
+from mspacbot.games.wording import interval, number
+from mspacbot.games.workers import open_workers
+
+_GAMES = 20
+
+
+def _read(folder: Path, options: Options) -> Run:
+    if not is_run(folder):
+        raise BadInput(f"{folder} is not a run: it has no {SETTINGS}. Give folders that `evolve` made.")
+    settings = read_settings(folder)
+    named = options.agent if options.agent and same_agent(options.agent, settings.agent) else None
+    run = Run(folder, settings, resolve_agent(named) if named else stored_agent(settings.agent, folder))
+    run.catch_up()
+    if run.journal.games.get(len(run.history) + 2):
+        raise BadInput(f"Generation {len(run.history) + 1} of {folder} lacks games. Resume that run first.")
+    return run
+
+
+def _choose_trial(options: Options, runs: list[Run]) -> tuple[Trial, int]:
+    """The runs' own conditions, which must agree wherever the command line says nothing."""
+    first = runs[0].settings
+    given: dict[str, object] = {"fitness": options.fitness, "frames": options.frames}
+    if not options.emulator:
+        given |= {"emulator": None, "edition": options.edition}
+    console_names = {
+        "sticky": options.sticky,
+        "delay": options.delay,
+        "ghosts": options.ghosts,
+        "speed": options.speed,
+    }
+    for run in runs:
+        for name, value in (given | console_names).items():
+            if value is None and course(run.settings)[name] != course(first)[name]:
+                raise BadInput(
+                    f"{runs[0].folder} and {run.folder} differ in --{name}. Give the one to compare them by."
+                )
+    console = choose_console(with_stored_console(options, first.console))
+    console, count = choose_workers(console, options.workers, options.scheduler)
+    limits = scoring_limits(first.frames if options.frames is None else options.frames, math.inf)
+    seeds = draw_seeds([options.seed or 0], options.games or _GAMES, COMPARING_SEEDS)
+    return Trial(console, limits, options.fitness or first.fitness, seeds), count
+
+
+def _print(runs: list[Run], results: list[Measured], fitness: str, as_json: bool) -> None:
+    table = Table("Run", "Optimiser", "Tuning games", "Fresh games", f"Mean {fitness}")
+    for run, result in zip(runs, results, strict=True):
+        summary, optimiser, games = summarise(result.fitnesses), run.settings.optimiser, len(result.fitnesses)
+        name = printable(str(run.folder))
+        table.add_row(
+            name, optimiser, f"{result.games:,}", f"{games:,}", number(summary.mean) + interval(summary)
+        )
+        if as_json:
+            figures = {
+                "games": games,
+                "fitness": summary.mean,
+                "ci95": summary.ci95,
+                "fitnesses": result.fitnesses,
+            }
+            print_json({"run": name, "optimiser": optimiser, "tuning_games": result.games, **figures})
+    if not as_json:
+        say(table)
+
+
+def run(options: Options) -> None:
+    refuse("is not for compare, which plays each run's own result", params=options.params)
+    if options.plot and not (options.plot.suffix.lower() in plots.FORMATS and options.plot.parent.is_dir()):
+        raise BadInput(
+            f"Cannot draw {options.plot}. End the name in .png, .svg or .pdf, in a folder that exists."
+        )
+    runs = [_read(folder, options) for folder in options.run_dirs]
+    trial, count = _choose_trial(options, runs)
+    arm_stop_key(options, trial.console)
+    for each in runs:
+        warm_up(choose_player(each.agent, each.best, trial.console), trial.console)
+    limits = scoring_limits(trial.limits.frames or 0, time.time() + (options.seconds or math.inf))
+    between = CHECKPOINTS if options.checkpoints is None else options.checkpoints
+    checkpoints = [
+        (each, checkpoints_of(each, between) if options.plot else [Checkpoint(each.games_played, each.best)])
+        for each in runs
+    ]
+    with open_workers(count, options.scheduler) as workers, progress_bar("Playing", not options.json) as bar:
+        curves = measure(checkpoints, trial._replace(limits=limits), workers, bar.show)
+    _print(runs, [curve[-1] for curve in curves], trial.fitness, options.json)
+    if options.plot:
+        figure = plots.comparison(group_repeats(runs, curves), trial.fitness, len(curves[0][0].fitnesses))
+        plots.save(figure, options.plot)

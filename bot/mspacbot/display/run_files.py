@@ -1,0 +1,52 @@
+"""The tables and pictures that a run leaves in its folder."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from mspacbot.display import plots
+from mspacbot.evolution.folder import REPORT, VERSION
+from mspacbot.evolution.journal import Entry
+from mspacbot.evolution.report import Report
+from mspacbot.evolution.run import Run
+from mspacbot_calibration import BadFile
+from mspacbot_calibration.jsonfile import read_struct
+from mspacbot_calibration.writing import replacing
+
+
+def _write_table(path: Path, names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    text = io.StringIO()
+    # A spreadsheet would take such a name for a formula.
+    csv.writer(text).writerows([["'" * name.startswith(tuple("=+-@\t\r")) + name for name in names], *rows])
+    with replacing(path) as file:
+        file.write(text.getvalue().encode())
+
+
+def write_run_files(run: Run) -> None:
+    if not run.history:
+        return
+    folder, agent, report = run.folder, run.agent, None
+    games = sorted(msgspec.structs.astuple(entry)[:-1] for entry in run.journal.entries())
+    _write_table(folder / "games.csv", Entry.__struct_fields__[:-1], games)
+    _write_table(
+        folder / "candidates.csv",
+        ["generation", "candidate", "games", "fitness", *run.start],
+        (
+            [each.generation, number, candidate.games, candidate.fitness, *candidate.params.values()]
+            for each in run.history
+            for number, candidate in enumerate(each.candidates)
+            if candidate.games
+        ),
+    )
+    with suppress(BadFile):  # there may be none yet
+        report = read_struct(folder / REPORT, "report", VERSION, Report)
+    plots.save(plots.learning_curve(run, report), folder / "learning-curve.png")
+    plots.save(plots.parameter_paths(run), folder / "parameter-paths.png")
+    if agent.memberships:
+        plots.save(plots.memberships(agent, run.start, run.best), folder / "memberships.png")
+    name = "probabilities.png" if agent.space.groups else "parameters.png"
+    plots.save(plots.before_and_after(agent, run.start, run.best), folder / name)

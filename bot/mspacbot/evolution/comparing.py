@@ -1,0 +1,117 @@
+"""Several runs, played on the same fresh seeds."""
+
+import statistics
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.errors import Fault
+from mspacbot.evolution.folder import course
+from mspacbot.evolution.report import Checkpoint, CurvePoint
+from mspacbot.evolution.run import Progress, Run
+from mspacbot.games.jobs import Job
+from mspacbot.games.players import Player
+from mspacbot.games.statistics import summarise
+from mspacbot.games.workers import Workers
+from mspacbot.loop import Limits
+
+
+class Trial(NamedTuple):
+    """What all the runs are put to."""
+
+    console: ConsoleSettings
+    limits: Limits
+    fitness: str
+    seeds: list[int]
+
+
+class Measured(NamedTuple):
+    games: int
+    """Of tuning, up to this checkpoint."""
+    fitnesses: list[float]
+    """By seed."""
+
+    @property
+    def point(self) -> CurvePoint:
+        summary = summarise(self.fitnesses)
+        return CurvePoint(self.games, summary.mean, summary.ci95)
+
+
+class Group(NamedTuple):
+    """Repeats: runs that differ only in their seed."""
+
+    label: str
+    curves: list[list[CurvePoint]]
+    mean_curve: list[CurvePoint]
+
+
+def measure(
+    runs: Sequence[tuple[Run, list[Checkpoint]]], trial: Trial, workers: Workers, progress: Progress
+) -> list[list[Measured]]:
+    """Parameters that several checkpoints share play once."""
+
+    def key(run: Run, checkpoint: Checkpoint) -> tuple[object, ...]:
+        return run.agent.name, *checkpoint.params.values()
+
+    players = {
+        key(run, each): Player(run.agent, each.params) for run, checkpoints in runs for each in checkpoints
+    }
+    jobs = (
+        ((name, seed), Job(trial.console, player, seed, trial.limits))
+        for seed in trial.seeds
+        for name, player in players.items()
+    )
+    fitness = {}
+    for game, result in workers(jobs):
+        if not result.out_of_time:
+            fitness[game] = getattr(result, trial.fitness)
+            progress(len(fitness) / (len(players) * len(trial.seeds)))
+    if not (seeds := [seed for seed in trial.seeds if all((name, seed) in fitness for name in players)]):
+        raise Fault("The time was up before every run had finished a game. Allow more --seconds.")
+    return [
+        [Measured(each.games, [fitness[key(run, each), seed] for seed in seeds]) for each in checkpoints]
+        for run, checkpoints in runs
+    ]
+
+
+def _label(settings: dict[str, Any], differing: list[str], run: Run) -> str:
+    words = [settings["optimiser"]]
+    for name in differing:
+        is_long = name in ("params", "tune")
+        words.append(f"{name} as in {run.folder.resolve().name}" if is_long else f"{name} {settings[name]}")
+    return ", ".join(words)
+
+
+def group_repeats(runs: Sequence[Run], curves: Sequence[list[Measured]]) -> list[Group]:
+    """A group's label has its optimiser, and whatever else it takes to tell it from the others."""
+    members: dict[str, list[int]] = {}
+    settings = [course(run.settings) | {"seed": None} for run in runs]
+    for index, each in enumerate(settings):
+        members.setdefault(repr(each), []).append(index)
+    groups = []
+    for indices in members.values():
+        own = settings[indices[0]]
+        rivals = [each for each in settings if each["optimiser"] == own["optimiser"]]
+        differing = [
+            name
+            for name in own
+            if any(each[name] != own[name] for each in (settings if name == "agent" else rivals))
+        ]
+        mean_curve = [
+            Measured(
+                round(statistics.fmean(each.games for each in together)),
+                [
+                    statistics.fmean(by_run)
+                    for by_run in zip(*(each.fitnesses for each in together), strict=True)
+                ],
+            ).point
+            for together in zip(*(curves[index] for index in indices), strict=True)
+        ]
+        groups.append(
+            Group(
+                _label(own, differing, runs[indices[0]]),
+                [[each.point for each in curves[index]] for index in indices],
+                mean_curve,
+            )
+        )
+    return groups

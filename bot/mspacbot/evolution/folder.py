@@ -1,0 +1,129 @@
+"""A run's folder: its files, its settings, and the one process that may write in it."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import filelock
+import msgspec
+
+from mspacbot.agents.importing import same_agent
+from mspacbot.agents.parameters import Params
+from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.errors import BadInput
+from mspacbot.vocabulary import Fitness, OptimiserName
+from mspacbot_calibration.jsonfile import read_struct, write_json
+from mspacbot_calibration.writing import remove_drafts, writing_to
+
+VERSION = 2
+SETTINGS, GOAL, BEST, REPORT = "run.json", "goal.json", "best.json", "report.json"
+GAMES, FINAL_GAMES = "games.jsonl", "final-games.jsonl"
+_LOCK = ".lock"
+_FIRST_VERSIONS = {"mspacbot": "0.1.0"}  # the release that wrote version 1, which did not say
+
+Amount = Annotated[int, msgspec.Meta(ge=1, le=10**8)]
+AmountOrNone = Annotated[int, msgspec.Meta(ge=0, le=10**8)]
+
+log = logging.getLogger(__name__)
+
+
+class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
+    """All that decides a run's course. Its length and the number of workers do not."""
+
+    version: int = VERSION
+    agent: str
+    optimiser: OptimiserName
+    fitness: Fitness
+    games: Annotated[int, msgspec.Meta(ge=1, le=10**6)]
+    seed: Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
+    frames: AmountOrNone | None = None
+    population: Annotated[int, msgspec.Meta(ge=2, le=1000)] | None = None
+    learning_rate: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
+    anneal: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
+    console: ConsoleSettings
+    params: Params
+    """Where the run starts from."""
+    tune: tuple[str, ...] | None = None
+    """The parameters that vary. In version 1, all of `params` did."""
+    versions: dict[str, str] = {}
+    """Of mspacbot and the emulator, when the run began."""
+
+    @property
+    def tuned(self) -> tuple[str, ...]:
+        return tuple(self.params) if self.tune is None else self.tune
+
+
+class Goal(msgspec.Struct, frozen=True, kw_only=True):
+    """How far the last command asked the run to go."""
+
+    version: int = VERSION
+    generations: Amount | None = None
+    budget: Amount | None = None
+    final_games: AmountOrNone | None = None
+    checkpoints: AmountOrNone | None = None
+
+
+def is_run(folder: Path) -> bool:
+    return os.path.exists(folder / SETTINGS)  # noqa: PTH110  Path.exists raises on an overlong name
+
+
+def read_settings(folder: Path) -> RunSettings:
+    return read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings)
+
+
+def read_goal(folder: Path) -> Goal:
+    return read_struct(folder / GOAL, "run's goal", VERSION, Goal) if (folder / GOAL).exists() else Goal()
+
+
+def course(settings: RunSettings) -> dict[str, Any]:
+    """By the name of its option, each setting that decides what is played."""
+    values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(settings))
+    values |= values.pop("console") | {"tune": ",".join(sorted(settings.tuned))}
+    # Where the window is, and which copy of the one cartridge runs, do not change the game.
+    ignored = ("version", "versions", "private", "rom", "title", "region", "profile")
+    return {name: value for name, value in values.items() if name not in ignored}
+
+
+def _check_same(folder: Path, stored: RunSettings, settings: RunSettings) -> None:
+    saved = course(msgspec.structs.replace(stored, params=settings.params | stored.params, tune=stored.tuned))
+    for name, value in course(settings).items():
+        if not (same_agent(value, saved[name]) if name == "agent" else value == saved[name]):
+            was = "other values" if name == "params" else "no value" if saved[name] is None else saved[name]
+            raise BadInput(
+                f"The run in {folder} was started with {was} for --{name.replace('_', '-')}. "
+                "Leave that option out to resume it, or choose a new folder."
+            )
+    for name, was in (stored.versions or _FIRST_VERSIONS).items():
+        if (now := settings.versions.get(name, was)) != was:
+            log.warning(
+                "This run began under %s %s, and goes on under %s. Its games may differ.", name, was, now
+            )
+
+
+@contextmanager
+def claim_run(folder: Path, settings: RunSettings) -> Iterator[None]:
+    """Start a run in `folder` or resume it, with no other process doing so."""
+    lock = filelock.FileLock(folder / _LOCK, blocking=False)
+    with writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        names = {path.name for path in folder.iterdir() if not path.name.startswith(".")}
+        if SETTINGS not in names and names - {f"{SETTINGS}.part"}:
+            raise BadInput(f"{folder} holds other files, and no {SETTINGS}. Choose a new or empty folder.")
+        try:
+            lock.acquire()
+        except filelock.Timeout as error:
+            raise BadInput(
+                f"Another process is running in {folder}. Stop it, or choose another folder."
+            ) from error
+    try:
+        remove_drafts(folder)
+        if is_run(folder):
+            _check_same(folder, read_settings(folder), settings)
+        else:
+            write_json(folder / SETTINGS, settings)
+        yield
+    finally:
+        lock.release()
