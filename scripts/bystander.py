@@ -88,12 +88,16 @@ class Bystander:
         self._root.send_event(request, event_mask=X.SubstructureRedirectMask | X.SubstructureNotifyMask)
         self.server.sync()
 
+    def hold(self, key: str, down: bool = True) -> int:
+        """As the person would. `key` is X's name for it; its code is returned."""
+        code: int = self.server.keysym_to_keycode(XK.string_to_keysym(key))
+        self.server.xtest_fake_input(X.KeyPress if down else X.KeyRelease, code)
+        self.server.sync()
+        return code
+
     def tap(self, key: str) -> None:
-        """As the person would. `key` is X's name for it."""
-        code = self.server.keysym_to_keycode(XK.string_to_keysym(key))
-        for action in (X.KeyPress, X.KeyRelease):
-            self.server.xtest_fake_input(action, code)
-            self.server.sync()
+        for down in (True, False):
+            self.hold(key, down)
             time.sleep(0.15)
 
     def close(self) -> None:

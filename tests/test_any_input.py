@@ -88,7 +88,17 @@ def test_key_names_as_people_type_them(tmp_path):
     path.write_text('{"keys": {"up": "W", "left": " a "}, "start": ["Shift", "Return", "5"]}', "utf-8-sig")
     profile = read_profile(path)
     assert (profile.keys.up, profile.keys.left, profile.start) == ("w", "a", ("shift", "enter", "5"))
+    path.write_text('{"edition": "Atari", "start": [5, 1], "menu": "Return", "keys": {"up": 8}}')
+    profile = read_profile(path)
+    assert (profile.edition, profile.start, profile.menu, profile.keys.up) == (
+        "atari",
+        ("5", "1"),
+        ("enter",),
+        "8",
+    )
     for text, cause in (
+        ('{"Title": "x"}', "Did you mean 'title'"),
+        ('{"keys": {"UP": "w"}}', "Did you mean 'up'"),
         ('{"start": ["coin"]}', "'coin' is not a key"),
         ('{"keys": {"up": "down"}}', "its own"),
     ):

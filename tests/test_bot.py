@@ -7,6 +7,7 @@ import gymnasium
 import numpy as np
 import pytest
 
+from drawn_arcade import draw
 from mspacbot import Bot, Stick
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.headless import HeadlessConsole
@@ -124,3 +125,27 @@ def test_there_is_a_decision_whenever_a_key_can_count():
         bot.act(picture)
         decided.setdefault(bot.world.phase, set()).add(bot.decision is not None)
     assert decided == {"playing": {True}, "life_lost": {False}, "ready": {True}}
+
+
+def test_the_pair_from_reset_is_named():
+    with pytest.raises(ValueError, match=r"the pair \(frame, info\)"):
+        Bot().act((maze_pictures()[0], {}))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+def test_bgr_frames_get_one_warning_and_rgb_none(edition):
+    for picture in maze_pictures() if edition == "atari" else [draw(maze=maze) for maze in range(4)]:
+        Bot(edition=edition).act(picture)
+        bot = Bot(edition=edition)
+        with pytest.warns(UserWarning, match="BGR"):
+            bot.act(picture[..., ::-1])
+        bot.act(picture[..., ::-1])
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_the_manuals_loop_moves_her_rightly_in_both_action_spaces(full):
+    code = (EXAMPLES.parent / "python.md").read_text().split("```")[1].removeprefix("python")
+    names = {}
+    exec(code.replace("frameskip=1", f"frameskip=1, full_action_space={full}, max_episode_steps=900"), names)
+    assert names["bot"].world.score > 400

@@ -25,6 +25,7 @@ class User32:
         self.ShowWindow = lambda handle, _: self.minimised.discard(handle)
         self.SetForegroundWindow = lambda handle: self.order.sort(key=lambda other: other != handle)
         self.SetProcessDpiAwarenessContext = lambda context: setattr(self, "dpi_context", context.value)
+        self.GetAsyncKeyState = lambda code: -0x8000 if code == 0x12 else 1  # bit 0 is an earlier press
         self.MapVirtualKeyW = lambda scan_code, _: ord("1234567890"[scan_code - 2])
 
     def GetWindowTextW(self, handle, text, _):
@@ -78,6 +79,8 @@ def on_macos(monkeypatch):
     quartz = SimpleNamespace(
         CGWindowListCopyWindowInfo=describe,
         CGPreflightScreenCaptureAccess=lambda: system.allowed,
+        CGEventSourceFlagsState=lambda state: 0x80000 | 0x10000,  # Option and Caps Lock
+        kCGEventSourceStateHIDSystemState=1,
         kCGWindowListOptionOnScreenOnly="all",
         kCGWindowListOptionIncludingWindow="one",
     )
@@ -97,7 +100,7 @@ def test_finding_focusing_and_losing_a_window(monkeypatch, stand_in):
     windows, system = stand_in(monkeypatch)
     notes, game = windows.listed()
     assert (game, windows.box(game)) == ((GAME, "Stella é", 111), (-700, 30, 640, 456))
-    assert not windows.has_focus(game)
+    assert (windows.has_focus(game), windows.modifiers_down()) == (False, {"alt"})
     windows.activate(game)
     assert (windows.has_focus(game), windows.has_focus(notes)) == (True, False)
     system.minimised.add(GAME)

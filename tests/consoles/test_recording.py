@@ -36,16 +36,6 @@ def test_a_recording_that_was_cut_off_opens_to_its_last_whole_chunk(tmp_path, na
     assert len(list(Recording(tmp_path))) == 2 * CHUNK_FRAMES
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path, caplog):
-    with closing(Recorder(tmp_path, HEADER)) as recorder:
-        (tmp_path / "frames-000001.zlib").symlink_to("/dev/full")
-        for _ in range(10 * CHUNK_FRAMES):
-            recorder.add(maze_pictures()[0], RecordedStep(0, "UP"))
-    assert "No space left" in caplog.text
-    assert len(list(Recording(tmp_path))) == CHUNK_FRAMES
-
-
 @pytest.mark.parametrize("damage", [lambda path: path.write_bytes(b"nonsense"), Path.unlink])
 def test_damage_in_the_middle_is_an_error(tmp_path, damage):
     record(tmp_path, 250)

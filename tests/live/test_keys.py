@@ -9,7 +9,17 @@ import time
 import psutil
 import pytest
 
-from support import EXAMPLES, FRAMES_TO_SCORE, assert_refused, playing, run, wait_for, wait_until_steering
+from support import (
+    EXAMPLES,
+    FRAMES_TO_SCORE,
+    assert_refused,
+    hear,
+    playing,
+    require,
+    run,
+    wait_for,
+    wait_until_steering,
+)
 
 
 def test_nothing_is_typed_without_the_focus_and_it_is_not_taken_back(desktop, bystander):
@@ -130,3 +140,27 @@ def test_an_outside_agent_plays_in_the_window_and_its_error_releases_the_keys(de
     assert (bot.returncode, bystander.any_key_down()) == (1, False)
     assert json.loads(output.splitlines()[-1])["score"] >= 100
     assert "AssertionError: enough" in errors
+
+
+def test_it_waits_while_a_person_holds_a_modifier(desktop, bystander):
+    with playing("play", "--emulator", "stella", "--agent", "handa", "--speed", 0.5) as bot:
+        hear(bot, "Found")
+        for key, name in (("Shift_L", "Shift"), ("Alt_L", "Alt")):
+            wait_until_steering(bystander)
+            code = bystander.hold(key)
+            hear(bot, f"{name} key is held")
+            for _ in range(30):
+                assert int.from_bytes(bytes(bystander.server.query_keymap()), "little") == 1 << code
+                time.sleep(0.02)
+            bystander.hold(key, down=False)
+            wait_for(bystander.any_key_down)
+
+
+def test_a_display_that_dies_gives_a_message_and_no_traceback():
+    require("Xvfb", "stella")
+    with playing("play", "--emulator", "stella", "--agent", "handa", "--private") as bot:
+        hear(bot, "Found")
+        time.sleep(1.5)
+        next(child for child in psutil.Process(bot.pid).children() if child.name() == "Xvfb").kill()
+        errors = bot.communicate()[1]
+    assert (bot.returncode, len(errors.splitlines()), errors.startswith("mspacbot: ")) == (1, 1, True), errors

@@ -190,3 +190,16 @@ def test_mames_complaint_about_the_arcade_set_is_passed_on(tmp_path, content, ca
         rom.write_bytes(content)
     done = run("play", "--emulator", "mame", "--edition", "arcade", "--rom", rom)
     assert_refused(done, 2, "MAME says", "not found", cause)
+
+
+def test_a_game_that_is_unpaused_just_after_attaching_is_played(desktop, bystander):
+    desktop.start_stella()
+    time.sleep(1)
+    bystander.tap("space")
+    time.sleep(6)  # with no key she runs into a wall
+    bystander.tap("Pause")
+    with playing("play", "--attach", "--agent", "handa", "--frames", 400, "--games", 1) as bot:
+        wait_for(bystander.any_key_down)
+        bystander.tap("Pause")
+        errors = bot.communicate()[1]
+    assert (bot.returncode, "does not react" in errors) == (0, False), errors
