@@ -9,7 +9,7 @@ from mspacbot.delay import MAX_DELAY, DelayMeter
 from mspacbot.edition import Edition
 from mspacbot.errors import blame_agent
 from mspacbot.maze import LEFT, NOWHERE, Maze
-from mspacbot.model import Actor, Decision, Ghost, Phase, Stick, World
+from mspacbot.model import NO_NODES, Actor, Decision, Ghost, Phase, Stick, World
 
 _RIM = 6  # pixels
 _FIRST_GUESS = 1.0
@@ -23,6 +23,8 @@ class Pilot:
     def __init__(self, agent: Agent, edition: Edition, delay: float | None, meter: DelayMeter) -> None:
         self._agent, self._edition, self._fixed_delay, self._meter = agent, edition, delay, meter
         self._keys: deque[int] = deque([NOWHERE], maxlen=MAX_DELAY + 2)  # one for each past frame
+        self._dot_nodes = NO_NODES
+        self._dot_list: list[int] = []
         self.decision: Decision | None = None
 
     @property
@@ -33,7 +35,8 @@ class Pilot:
 
     def steer(self, world: World, elapsed: int) -> int:
         """The direction to hold from now on, or NOWHERE."""
-        self._keys.extend([self._keys[-1]] * min(elapsed - 1, MAX_DELAY))
+        if elapsed > 1:
+            self._keys.extend([self._keys[-1]] * min(elapsed - 1, MAX_DELAY))
         self._meter.see(world, elapsed)
         direction, self.decision = NOWHERE, None
         if world.phase in _STEERABLE and world.maze and world.pacman:
@@ -50,13 +53,17 @@ class Pilot:
     def _ask(self, situation: Situation) -> Decision:
         try:
             answer = self._agent.decide(situation)
-            stick = answer.winner(situation.ways) if isinstance(answer, Votes) else answer
+            stick, strengths = (
+                (answer.winner(situation.ways), answer.strengths)
+                if isinstance(answer, Votes)
+                else (answer, {})
+            )
             if not isinstance(stick, Stick):
                 raise TypeError(f"decide() answered {stick!r:.80}; it must return a Stick or Votes.")
         except (Exception, SystemExit) as error:
             blame_agent(error, type(self._agent).__qualname__)
             raise
-        return Decision(stick.direction, answer.strengths if isinstance(answer, Votes) else {})
+        return Decision(stick.direction, strengths)
 
     def _out_of_sight(self, maze: Maze, pacman: Actor) -> bool:
         """Whether she is in a tunnel that goes on beyond the picture."""
@@ -66,19 +73,18 @@ class Pilot:
     def _advance(self, world: World, maze: Maze, pacman: Actor, frames: int) -> tuple[World, Actor]:
         frames = max(frames - world.frozen_frames, 0) if world.phase is Phase.PLAYING else 0
         node, heading = pacman.node, LEFT if pacman.heading == NOWHERE else pacman.heading
-        keys = list(self._keys)[-frames:] if frames else []
-        walked, passed = 0.5, []
-        for key in keys:
-            walked += self._edition.pace(world.level).average
+        walked, speed = 0.5, self._edition.pace(world.level).average
+        for age in range(min(frames, len(self._keys)), 0, -1):
+            walked += speed
             while walked >= 1:
                 walked -= 1
-                passed.append(node)
-                node, heading = _step(maze, node, heading, key)
+                world = self._without_dot(world, node)
+                node, heading = _step(maze, node, heading, self._keys[-age])
         # The game forgets a turn. Asking about a corner from just before it presses the turn early,
         # and the answer stays the same, and the key down, until she is round it.
-        onward, head_start = node, 0
+        onward, head_start, straight = node, 0, [heading % 2, heading % 2 + 2]
         for steps in range(_EARLY_STEPS + 1):
-            if maze.exits[onward] != [heading % 2, heading % 2 + 2]:  # not a straight corridor
+            if maze.exits[onward] != straight:
                 node, head_start = onward, steps
                 break
             onward = maze.beside[onward][heading]
@@ -86,16 +92,16 @@ class Pilot:
         ghosts = tuple([_coast(maze, ghost, frames) for ghost in world.ghosts])
         edible_frames = world.edible_frames and max(world.edible_frames - frames, 1)
         ahead = world._replace(pacman=her, ghosts=ghosts, edible_frames=edible_frames, head_start=head_start)
-        return _without_dots(ahead, passed), her
+        return ahead, her
 
-
-def _without_dots(world: World, nodes: list[int]) -> World:
-    for node in nodes:
-        if len(found := (world.dot_nodes == node).nonzero()[0]):
-            index = int(found[0])
-            dots = world.dots[:index] + world.dots[index + 1 :]
-            world = world._replace(dots=dots, dot_nodes=world.dot_nodes[world.dot_nodes != node])
-    return world
+    def _without_dot(self, world: World, node: int) -> World:
+        if world.dot_nodes is not self._dot_nodes:
+            self._dot_nodes, self._dot_list = world.dot_nodes, world.dot_nodes.tolist()
+        if node not in self._dot_list:
+            return world
+        index = self._dot_list.index(node)
+        dots = world.dots[:index] + world.dots[index + 1 :]
+        return world._replace(dots=dots, dot_nodes=world.dot_nodes[world.dot_nodes != node])
 
 
 def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:
@@ -106,8 +112,9 @@ def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:
 
 
 def _coast(maze: Maze, ghost: Ghost, frames: int) -> Ghost:
-    if ghost.heading == NOWHERE or not (steps := round(frames * ghost.speed)):
+    _, _, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond = ghost
+    if heading == NOWHERE or not (steps := round(frames * speed)):
         return ghost
-    node, heading, beyond = maze.coast(ghost.node, ghost.heading, steps)
+    node, heading, further = maze.coast(node, heading, steps)
     x, y = maze.points[node]
-    return ghost._replace(x=x, y=y, node=node, heading=heading, beyond=ghost.beyond + beyond)
+    return Ghost(x, y, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond + further)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from mspacbot.model import Stick
 
+_TIE = 1e-9  # sums this close differ only by rounding
+
 
 class Ramp(NamedTuple):
     """A membership function that is level outside x1..x2 and straight between."""
@@ -48,40 +50,34 @@ class Votes:
     def add(self, rule: str, ways: Stick | Iterable[Stick], strength: float) -> None:
         """Fire a rule whose firings add up, such as one tried for each ghost. Below 0 is against."""
         votes = self._row(rule, strength)
-        for direction in _directions(ways):
-            votes[direction] += float(strength)
-        self.choice = None
+        for way in (ways,) if isinstance(ways, Stick) else ways:
+            votes[_direction(way)] += float(strength)
 
     def either(self, rule: str, ways: Stick | Iterable[Stick], strength: float) -> None:
         """Fire a rule whose firings are alternatives: fuzzy OR."""
         votes = self._row(rule, strength)
-        for direction in _directions(ways):
-            votes[direction] = max(votes[direction], float(strength))
-        self.choice = None
+        for way in (ways,) if isinstance(ways, Stick) else ways:
+            votes[_direction(way)] = max(votes[_direction(way)], float(strength))
 
     def _row(self, rule: str, strength: float) -> list[float]:
         if not math.isfinite(strength):
             raise ValueError(f"The rule {rule!r} votes with {strength}; a strength must be a finite number.")
+        self.choice = None
         return self.strengths.get(rule) or self.strengths.setdefault(str(rule), [0.0, 0.0, 0.0, 0.0])
 
     def winner(self, ways: Sequence[Stick]) -> Stick:
         """The first of `ways` that has the greatest sum."""
         if self.choice is not None:
             return self.choice
+        totals: list[float] = [*map(sum, zip(*self.strengths.values(), strict=True))] or [0.0] * 4
         best, most = ways[0], -math.inf
         for way in ways:
-            total, direction = 0.0, way.direction
-            for votes in self.strengths.values():
-                total += votes[direction]
-            if (total := round(total, 9)) > most:
-                best, most = way, total
+            if totals[way.direction] > most + _TIE:
+                best, most = way, totals[way.direction]
         return best
 
 
-def _directions(ways: Stick | Iterable[Stick]) -> list[int]:
-    directions = []
-    for way in (ways,) if isinstance(ways, Stick) else ways:
-        if not isinstance(way, Stick) or way is Stick.NOOP:
-            raise TypeError(f"A vote is for Stick.UP, RIGHT, DOWN or LEFT, and not for {way!r:.40}.")
-        directions.append(way.direction)
-    return directions
+def _direction(way: Stick) -> int:
+    if type(way) is not Stick or way.direction < 0:
+        raise TypeError(f"A vote is for Stick.UP, RIGHT, DOWN or LEFT, and not for {way!r:.40}.")
+    return way.direction

@@ -65,23 +65,24 @@ class Handa:
     def decide(self, situation: Situation) -> Votes:
         votes, world, maze, her = Votes(RULES), situation.world, situation.maze, situation.pacman
         recovering = world.edible_frames <= self._recovery_frames
-        outside = [ghost for ghost in world.ghosts if not (ghost.in_pen or ghost.eaten)]
-        threats = [ghost for ghost in outside if recovering or not ghost.edible]
-        prey = [ghost for ghost in outside if ghost.edible and not recovering]
-
-        alarm = 0.0
-        for ghost in threats:
+        threats, prey, alarm = [], False, 0.0
+        for ghost in world.ghosts:
+            if ghost.in_pen or ghost.eaten:
+                continue
+            if ghost.edible and not recovering:
+                prey = True
+                if closeness := self._close_enough_to_chase.falling(situation.steps(ghost)):
+                    votes.either(CHASE, situation.towards(ghost), closeness)
+                continue
+            threats.append(ghost)
             if closeness := self._close.falling(situation.steps(ghost)):
                 towards = situation.towards(ghost)
                 votes.add(AVOID, [way for way in situation.ways if way not in towards], closeness)
                 alarm = max(alarm, closeness)
-        for ghost in prey:
-            closeness = self._close_enough_to_chase.falling(situation.steps(ghost))
-            votes.either(CHASE, situation.towards(ghost), closeness)
         if alarm:
             for way in situation.ways:
-                ahead = self._lead.rising(_lead(maze, her.node, way.direction, threats))
-                votes.add(GO_THROUGH, way, min(alarm, ahead))
+                if ahead := self._lead.rising(_lead(maze, her.node, way.direction, threats)):
+                    votes.add(GO_THROUGH, way, min(alarm, ahead))
         pill_wanted = len(threats) >= 2 and not prey
         if (food := _next_meal(situation, self._pill_detour * (-1 if pill_wanted else 1))) is not None:
             directions = maze.towards(her.node, food) or {her.heading} & {*maze.exits[her.node]}

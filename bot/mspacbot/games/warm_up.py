@@ -63,6 +63,7 @@ def _warm_up_edition(player: Player, edition: Edition) -> None:
         tracker.update(sighting := reader.read(picture), 1)
     assert sighting.board is not None
     sighting.board.maze.distances_setting_out(0, LEFT)
+    sighting.board.maze.closest(0, sighting.board.food_nodes)
     pilot = Pilot(player.fresh_agent().build(player.params, 0), edition, 0, DelayMeter(0))
     pilot.steer(_made_up_world(edition, sighting.board), 1)
 

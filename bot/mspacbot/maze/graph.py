@@ -10,6 +10,7 @@ from mspacbot.maze import search
 
 UP, RIGHT, DOWN, LEFT = DIRECTIONS = (0, 1, 2, 3)
 NOWHERE = -1
+_LONGEST_KEPT_COAST = 8  # steps; longer ones are rare, and would only fill memory
 
 
 def reverse(direction: int) -> int:
@@ -66,6 +67,7 @@ class Maze:
         """[node, direction] gives the first intersection that way, and the steps to it."""
         self._coordinates = np.array(self.points)
         self._nearest: dict[tuple[float, float], int] = {}
+        self._coasted: dict[tuple[int, int, int], tuple[int, int, int]] = {}
 
     def _add_node(self, x: float, y: float) -> int:
         self.points.append((x % self.width, y))
@@ -105,9 +107,7 @@ class Maze:
 
     def closest(self, node: int, targets: NDArray[np.int64]) -> tuple[int, int]:
         """The closest of `targets`, which must not be empty, and the steps to it."""
-        steps = self.distance[node][targets]
-        best = steps.argmin()
-        return int(targets[best]), int(steps[best])
+        return search.closest(self.distance, node, targets)
 
     def node_at(self, x: float, y: float) -> int:
         """The node nearest to a place in the picture."""
@@ -117,9 +117,9 @@ class Maze:
 
     def towards(self, node: int, target: int) -> list[int]:
         """The first directions of the shortest paths to `target`; none when already there."""
-        row, beside = self.distance[target], self.beside[node]
-        here = row[node]
-        return [way for way in self.exits[node] if row[beside[way]] < here]
+        steps, beside = self.distance.item, self.beside[node]
+        here = steps(target, node)
+        return [way for way in self.exits[node] if steps(target, beside[way]) < here]
 
     def path(self, node: int, target: int) -> list[int]:
         nodes = [node]
@@ -129,6 +129,13 @@ class Maze:
 
     def coast(self, node: int, heading: int, steps: int) -> tuple[int, int, int]:
         """Go on round bends, and stop at an intersection. Gives node, heading and the steps left over."""
+        if steps > _LONGEST_KEPT_COAST:
+            return self._coast(node, heading, steps)
+        if (end := self._coasted.get((node, heading, steps))) is None:
+            end = self._coasted[node, heading, steps] = self._coast(node, heading, steps)
+        return end
+
+    def _coast(self, node: int, heading: int, steps: int) -> tuple[int, int, int]:
         for step in range(steps):
             ways = [way for way in self.exits[node] if way != reverse(heading)]
             if (len(ways) > 1 and (step or heading not in ways)) or not ways:

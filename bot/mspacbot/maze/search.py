@@ -48,6 +48,15 @@ def all_distances(neighbours: NDArray[np.int32]) -> NDArray[np.int16]:
 
 
 @kernel
+def closest(distance: NDArray[np.int16], node: int, targets: NDArray[np.int64]) -> tuple[int, int]:
+    best = targets[0]
+    for target in targets:
+        if distance[node, target] < distance[node, best]:
+            best = target
+    return int(best), int(distance[node, best])
+
+
+@kernel
 def follow_corridors(neighbours: NDArray[np.int32], goals: NDArray[np.bool_]) -> NDArray[np.int32]:
     """For each node and way out of it: the first goal along the corridor, and the steps to it.
 
