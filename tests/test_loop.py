@@ -16,7 +16,7 @@ from support import CLIPS, maze_pictures
 
 
 class Film:
-    edition, delay, colours = "atari", 0, {}
+    edition, delay, colours, lock_step = "atari", 0, {}, False
 
     def __init__(self, pictures):
         self.pictures, self.starts = iter(pictures), 0

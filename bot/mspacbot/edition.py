@@ -59,6 +59,7 @@ class Rom(NamedTuple):
     """Raises `BadInput` if it can tell that the file is wrong."""
     place: Callable[[str | None, Path], Path]
     """Copies it into a folder, under the name that emulators expect. Returns the path to give them."""
+    comes_with_bot: bool = False
 
 
 @dataclass(frozen=True)

@@ -150,7 +150,8 @@ class Game:
             self.console.search()
         trouble = frame.trouble or ("the game is covered, or shows a menu" if covered else "")
         if trouble != self._trouble:
-            log.warning(f"Waiting: {trouble}." if trouble else "Playing again.")
+            if not self.console.lock_step:  # where nobody is there to mend it
+                log.warning(f"Waiting: {trouble}." if trouble else "Playing again.")
             self._trouble = trouble
 
     def _follow(self, frame: Frame, world: World) -> World | None:

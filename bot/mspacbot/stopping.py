@@ -30,6 +30,10 @@ def listen() -> None:
             signal.signal(getattr(signal, name), _on_signal)
 
 
+def is_requested() -> bool:
+    return _pending is not None
+
+
 def check() -> None:
     """Raise `Stopped` if a signal has come. Loops call this, as a finaliser may swallow the first."""
     if _pending:

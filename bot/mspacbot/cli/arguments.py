@@ -75,7 +75,9 @@ def _add_agent(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_playing(parser: argparse.ArgumentParser, games: str, emulator: str) -> None:
-    _add_finding(parser).add_argument(
+    source = _add_finding(parser)
+    source.add_argument("--program", metavar="COMMAND", help="any program in lock step: see docs/programs.md")
+    source.add_argument(
         "--emulator",
         choices=EMULATOR_NAMES,
         help=f"default: {emulator}",

@@ -46,8 +46,8 @@ def _choose_trial(options: Options, runs: list[Run]) -> tuple[Trial, int]:
     """The runs' own conditions, which must agree wherever the command line says nothing."""
     first = runs[0].settings
     given: dict[str, object] = {"fitness": options.fitness, "frames": options.frames}
-    if not options.emulator:
-        given |= {"emulator": None, "edition": options.edition}
+    if not (options.emulator or options.program):
+        given |= {"emulator": None, "program": None, "edition": options.edition}
     console_names = {
         "sticky": options.sticky,
         "delay": options.delay,

@@ -40,7 +40,8 @@ def _set_goal(options: Options) -> Goal:
 
 def _resuming_command(options: Options) -> str:
     agent = ["--agent", options.agent] if options.agent and ":" in options.agent else []
-    return shlex.join(["mspacbot", "evolve", str(options.run_dir), *agent])
+    program = ["--program", options.program] if options.program else []
+    return shlex.join(["mspacbot", "evolve", str(options.run_dir), *agent, *program])
 
 
 def _tune(evolution: Run, goal: Goal, as_json: bool) -> None:

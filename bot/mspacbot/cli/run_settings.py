@@ -1,5 +1,6 @@
 """From `evolve`'s options to a run's settings. Those left out are the stored run's, if there is one."""
 
+import shlex
 from copy import copy
 from typing import TypeVar
 
@@ -28,17 +29,27 @@ def _or(given: T | None, stored: T) -> T:
 
 def with_stored_console(options: Options, stored: ConsoleSettings) -> Options:
     options = copy(options)
-    if options.emulator not in (None, stored.emulator):
+    if options.emulator not in (None, stored.emulator) or (options.program and stored.program is None):
         return options
-    if options.attach is None and not (
-        options.region or options.emulator or (options.profile and not stored.emulator)
+    if stored.program is not None and options.program is None:
+        raise BadInput(
+            "That run names a program, which is started only if you name it too. "
+            f"If you trust it, add --program {shlex.quote(stored.program[:500])}"
+        )
+    if (
+        stored.program is None
+        and options.attach is None
+        and not (options.region or options.emulator or (options.profile and not stored.emulator))
     ):
         options.emulator, options.region = stored.emulator, stored.region
         options.attach = None if stored.emulator else stored.title or ""
     options.edition, options.delay = options.edition or stored.edition, _or(options.delay, stored.delay)
     options.rom = options.rom or stored.rom
     if stored.mode is Mode.LOCK_STEP:
-        options.sticky, options.ghosts = _or(options.sticky, stored.sticky), options.ghosts or stored.ghosts
+        options.sticky = _or(options.sticky, stored.sticky)
+        options.ghosts = options.ghosts or (
+            stored.ghosts if stored.ghosts != ConsoleSettings().ghosts else None
+        )
     elif stored.mode is Mode.WINDOW:
         options.speed, options.private = options.speed or stored.speed, options.private or stored.private
         options.profile = options.profile or stored.profile

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
-from mspacbot.consoles.emulators import DEFAULT_LOCK_STEP, Emulator, Mode, find_emulator
+from mspacbot.consoles.emulators import DEFAULT_LOCK_STEP, USERS_PROGRAM, Emulator, Mode, find_emulator
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.model import Picture, Stick
 from mspacbot_calibration import Colours
@@ -33,6 +33,7 @@ class Console(Protocol):
     delay: float | None
     """Frames by which keys are late, where the console knows it."""
     colours: Colours
+    lock_step: bool
     focus_elsewhere: bool
     """A person has turned to another window."""
 
@@ -80,12 +81,14 @@ class ConsoleSettings(msgspec.Struct, frozen=True, kw_only=True):
     title: str | None = None
     region: tuple[int, int, int, int] | None = None
     profile: Profile | None = None
+    program: str | None = None
+    """The user's command. Stored in a run, it is started only when the command line names it too."""
 
     @property
     def row(self) -> Emulator | None:
         """In the table of emulators."""
         if self.emulator is None:
-            return None
+            return None if self.program is None else USERS_PROGRAM
         return find_emulator(self.emulator, find_edition(self.edition or DEFAULT_EDITION).rom.machine)
 
     @property

@@ -16,12 +16,14 @@ from mspacbot.consoles.emulators import (
     Mode,
     emulators_named,
     find_emulator,
+    ways_to_run,
 )
 from mspacbot.consoles.options import ConsoleOptions, refuse
 from mspacbot.editions import DEFAULT_EDITION, edition_of_rom, find_edition
 from mspacbot.errors import BadInput
 from mspacbot_calibration.profile import Profile, read_profile
 
+STICKY = 0.25
 _WATCH = " `play --show` lets you watch."
 
 log = logging.getLogger(__name__)
@@ -36,7 +38,12 @@ def _choose_edition(options: ConsoleOptions, profile: Profile | None, emulator: 
     by_rom = edition_of_rom(options.rom and str(options.rom))
     runs_it = any(row.machine == by_rom.rom.machine for row in emulators_named(emulator))
     edition = edition or (by_rom.name if runs_it else DEFAULT_EDITION)
-    find_emulator(emulator, find_edition(edition).rom.machine)
+    rom = find_edition(edition).rom
+    row = find_emulator(emulator, rom.machine)
+    if row.mode is Mode.LOCK_STEP and not (options.rom or rom.comes_with_bot):
+        raise BadInput(f"No --rom was given for the {edition} edition. {ways_to_run(rom.machine)}")
+    if not row.fewer_ghosts:
+        refuse(f"is not for --emulator {emulator} with the {edition} edition", ghosts=options.ghosts)
     return edition
 
 
@@ -70,7 +77,21 @@ def _refuse_what_has_no_effect(options: ConsoleOptions, emulator: str | None) ->
         refuse(f"is not for the {emulator} game, which has no pictures", rom=options.rom, delay=options.delay)
 
 
+def _choose_program(options: ConsoleOptions) -> ConsoleSettings:
+    others = ("emulator", "rom", "ghosts", "speed", "private", "attach", "region", "profile")
+    refuse("cannot go with --program", **{name: getattr(options, name) for name in others})
+    return ConsoleSettings(
+        emulator=None,
+        edition=options.edition and find_edition(options.edition).name,
+        sticky=STICKY if options.sticky is None else options.sticky,
+        delay=options.delay,
+        program=options.program,
+    )
+
+
 def choose_console(options: ConsoleOptions, default: str = DEFAULT_LOCK_STEP) -> ConsoleSettings:
+    if options.program is not None:
+        return _choose_program(options)
     given = options.profile
     profile = given if given is None or isinstance(given, Profile) else read_profile(Path(given))
     running = options.attach is not None or options.region or (profile and not options.emulator)
@@ -84,7 +105,7 @@ def choose_console(options: ConsoleOptions, default: str = DEFAULT_LOCK_STEP) ->
         emulator=emulator,
         edition=edition,
         rom=str(find_edition(edition).rom.find(str(options.rom))) if options.rom and edition else None,
-        sticky=0.25 if options.sticky is None else options.sticky,
+        sticky=STICKY if options.sticky is None else options.sticky,
         delay=options.delay,
         ghosts=options.ghosts or 4,
         speed=options.speed or 1.0,

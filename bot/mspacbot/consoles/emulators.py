@@ -36,18 +36,23 @@ class Emulator:
     """In lock step, what opens the console; for a simulation, what plays a game."""
     program: str = ""
     arguments: str = ""
-    """Split at spaces; then {folder}, {rom} and {speed} are filled in."""
+    """Split at spaces; then {folder}, {rom}, {speed} and {consoles}, which is this folder, are filled in."""
     title: str = ""
     """A pattern for its window's title while it runs this game."""
     start: tuple[str, ...] = ("space",)
     check_rom: str = ""
     """Takes --rom and the placed copy. Says that all is well, or raises `BadInput`."""
     only_agent: str | None = None
+    fewer_ghosts: bool = False
+    """It takes --ghosts."""
     version_from: str = "ale-py"
     """For a program of its own, the arguments that make it say its version; otherwise the package."""
 
     def command(self, folder: Path, rom: Path, speed: float) -> list[str]:
-        words = [word.format(folder=folder, rom=rom, speed=speed) for word in self.arguments.split()]
+        words = [
+            word.format(folder=folder, rom=rom, speed=speed, consoles=Path(__file__).parent)
+            for word in self.arguments.split()
+        ]
         return [find_program(self.program), *words]
 
 
@@ -56,7 +61,13 @@ _MAME = (
     "-video soft -nofilter -nomouse -speed {speed}"
     + (" -keyboardprovider win32" if sys.platform == "win32" else "")  # raw input ignores made-up keys
 )
+_MAME_IN_LOCK_STEP = (
+    "-video none -sound none -nothrottle -frameskip 0 -skip_gameinfo -noreadconfig -noplugins "
+    "-cfg_directory {folder} -nvram_directory {folder} -autoboot_delay 0 -autoboot_script {consoles}/mame.lua"
+)
+_PROGRAM_CONSOLE = "mspacbot.consoles.program:open_console"
 
+USERS_PROGRAM = Emulator("--program", "", Mode.LOCK_STEP, _PROGRAM_CONSOLE, version_from="mspacbot")
 EMULATORS = (
     Emulator(
         "builtin",
@@ -96,7 +107,26 @@ EMULATORS = (
         start=("5", "1"),
         check_rom="mspacbot.consoles.mame:check_rom",
     ),
-    Emulator("headless", "a2600", Mode.LOCK_STEP, "mspacbot.consoles.headless:open_console"),
+    Emulator(
+        "headless", "a2600", Mode.LOCK_STEP, "mspacbot.consoles.headless:open_console", fewer_ghosts=True
+    ),
+    *(
+        Emulator(
+            name,
+            machine,
+            Mode.LOCK_STEP,
+            _PROGRAM_CONSOLE,
+            program="mame",
+            arguments=f"{machine} {rom_option} {{rom}} {_MAME_IN_LOCK_STEP}",
+            check_rom=check_rom,
+            version_from="-version",
+        )
+        for name, machine, rom_option, check_rom in (
+            ("headless", "mspacman", "-rompath", "mspacbot.consoles.mame:check_rom"),
+            ("mame-headless", "mspacman", "-rompath", "mspacbot.consoles.mame:check_rom"),
+            ("mame-headless", "a2600", "-cart", ""),
+        )
+    ),
     Emulator(
         "simplified",
         "a2600",
@@ -125,12 +155,16 @@ def find_emulator(name: str, machine: str) -> Emulator:
     for emulator in emulators_named(name):
         if emulator.machine == machine:
             return emulator
-    others = " or ".join(
-        f"--emulator {emulator.name}" for emulator in EMULATORS if emulator.machine == machine
-    )
-    raise BadInput(
-        f"That edition needs your own copy of the game. Give {others} with --rom {machine}.zip, "
-        "or start it yourself and give --attach."
+    raise BadInput(f"--emulator {name} cannot run that edition. {ways_to_run(machine)}")
+
+
+def ways_to_run(machine: str) -> str:
+    """For a game that does not come with the bot."""
+    names = " or ".join(f"--emulator {each.name}" for each in EMULATORS if each.machine == machine)
+    return (
+        f"It needs your own copy of the game: give --rom {machine}.zip with {names}; "
+        "or a remake in lock step with --program COMMAND (docs/programs.md); "
+        "or start the game yourself and give --attach."
     )
 
 

@@ -16,7 +16,7 @@ _ACTIONS = {stick: getattr(Action, stick.name) for stick in Stick}
 
 
 class HeadlessConsole:
-    focus_elsewhere = False
+    focus_elsewhere, lock_step = False, True
 
     def __init__(self, settings: ConsoleSettings) -> None:
         self.edition = settings.edition or DEFAULT_EDITION

@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 
 
 class WindowConsole:
+    lock_step = False
+
     def __init__(
         self,
         settings: ConsoleSettings,

@@ -29,9 +29,10 @@ class Guardian:
     def _tell(self, **order: object) -> None:
         print(json.dumps(order), file=self._process.stdin, flush=True)
 
-    def start(self, command: list[str], **options: Any) -> subprocess.Popen[bytes]:
+    def start(self, command: list[str] | str, **options: Any) -> subprocess.Popen[bytes]:
         """Start a process that must not outlive the bot, nor get the terminal's Ctrl-C before it."""
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options)
+        options.setdefault("stdin", subprocess.DEVNULL)
+        process: subprocess.Popen[bytes] = subprocess.Popen(command, start_new_session=True, **options)
         self._children.append(process)
         self._tell(pid=process.pid, born=psutil.Process(process.pid).create_time())
         return process
@@ -69,6 +70,18 @@ def _release(keys: list[int]) -> None:
     keyboard = Controller()
     for code in keys:
         keyboard.release(KeyCode.from_vk(code))
+
+
+def end_process_tree(pid: int) -> None:
+    """Of a process that `Guardian.start` started, with what it has started, even if it has itself ended."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+        return
+    with suppress(psutil.Error):
+        for process in (*psutil.Process(pid).children(recursive=True), psutil.Process(pid)):
+            with suppress(psutil.Error):
+                process.kill()
 
 
 def _end(pid: int, born: float) -> None:

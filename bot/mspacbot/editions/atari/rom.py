@@ -40,4 +40,4 @@ def _place(given: str | None, folder: Path) -> Path:
     return Path(shutil.copy(find_rom(given), folder / "ms_pacman.bin"))
 
 
-ROM = Rom(machine="a2600", looks_like=_looks_like, find=find_rom, place=_place)
+ROM = Rom(machine="a2600", looks_like=_looks_like, find=find_rom, place=_place, comes_with_bot=True)
