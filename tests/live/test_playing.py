@@ -21,13 +21,14 @@ from x_desktop import LEAN
 FAST = ["--agent", "random", "--speed", 4]  # a game is soon over
 
 
-@pytest.mark.parametrize("emulator", ["headless", "builtin", "stella", "mame"])
+@pytest.mark.parametrize("emulator", ["headless", "mame-headless", "builtin", "stella", "mame"])
 def test_the_console_contract(emulator):
     """Native pictures come, the start key starts a game, and she goes where the stick points."""
-    if emulator != "headless":
-        require("Xvfb", *{emulator} - {"builtin"})
+    require("Xvfb", *{emulator.partition("-")[0]} - {"builtin", "headless"})
     bot = Bot()
-    with open_console(ConsoleSettings(emulator=emulator, private=emulator != "headless", speed=2)) as console:
+    with open_console(
+        ConsoleSettings(emulator=emulator, private="headless" not in emulator, speed=2)
+    ) as console:
         console.prepare(0)
         for stick, arrived in ((Stick.RIGHT, lambda her: her.x > 100), (Stick.LEFT, lambda her: her.x < 95)):
             for count in itertools.count():
