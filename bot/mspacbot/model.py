@@ -177,6 +177,8 @@ class World(NamedTuple):
     pill_nodes: Nodes = NO_NODES
     head_start: int = 0
     """Steps by which the pilot has put her ahead of the ghosts, to ask about a corner early."""
+    score_seen: bool = False
+    """False while `score` is no reading: nothing has been read yet in this game."""
 
 
 class Decision(NamedTuple):

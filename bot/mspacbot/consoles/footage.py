@@ -12,6 +12,7 @@ import numpy as np
 from natsort import natsorted, ns
 from PIL import Image, ImageSequence, UnidentifiedImageError
 
+from mspacbot.consoles.footage_timing import time_scale
 from mspacbot.editions import EDITIONS
 from mspacbot.errors import BadInput
 from mspacbot.model import Picture, Scene
@@ -143,11 +144,9 @@ def find_footage(source: Path, edition: str | None = None) -> Calibration:
     raise GameNotFound(f"{source}: {problem}")
 
 
-def read_footage(source: Path, found: Calibration | None = None) -> Iterator[tuple[Picture, int]]:
-    """Each native picture, with the game frames since the one before."""
-    found = found or find_footage(source)
+def _native_shots(source: Path, found: Calibration) -> Iterator[Shot]:
     edition = EDITIONS[found.edition]
-    sampler, reader, wait, owed = Sampler(found.viewport, edition.size), edition.new_reader({}), 0, 1.0
+    sampler, reader, wait = Sampler(found.viewport, edition.size), edition.new_reader({}), 0
     for shot, duration in _shots(source):
         picture, wait = shot, wait - 1
         if _native_edition(shot) != edition.name:
@@ -160,6 +159,16 @@ def read_footage(source: Path, found: Calibration | None = None) -> Iterator[tup
                     found = _locate(shot, edition.name)
                     sampler = Sampler(found.viewport, edition.size)
                     picture, wait = sampler(shot), wait * found.rough
+        yield picture, duration
+
+
+def read_footage(source: Path, found: Calibration | None = None) -> Iterator[tuple[Picture, int]]:
+    """Each native picture, with the game frames since the one before."""
+    found = found or find_footage(source)
+    shots, opening = itertools.tee(_native_shots(source, found))
+    scale, owed = 1 if source.is_dir() else time_scale(opening, EDITIONS[found.edition]), 1.0
+    del opening  # or tee would keep every picture for it
+    for picture, duration in shots:
         elapsed = max(round(owed), 1)
-        owed = max(owed - elapsed, -1) + duration
+        owed = max(owed - elapsed, -1) + duration * scale
         yield picture, elapsed

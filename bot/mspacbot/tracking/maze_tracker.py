@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 from mspacbot.model import Actor, Board, Ghost, Look, Phase, Sprite, World
 from mspacbot.tracking.food import FoodTracker
 from mspacbot.tracking.ghosts import GhostTracker
+from mspacbot.tracking.score import ScoreKeeper
 from mspacbot.tracking.tracks import Track, follow, separation
 
 Ghosts = TypeVar("Ghosts", bound=GhostTracker)
@@ -55,7 +56,7 @@ class MazeTracker(Generic[Ghosts]):
         her: Actor | None,
         ghosts: tuple[Ghost, ...],
         *,
-        score: int,
+        score: ScoreKeeper,
         lives: int,
         level: int,
         prize: int,
@@ -63,7 +64,7 @@ class MazeTracker(Generic[Ghosts]):
         food = self.food
         return World(
             phase=phase,
-            score=score,
+            score=score.total,
             lives=lives,
             level=level,
             pacman=her,
@@ -77,4 +78,5 @@ class MazeTracker(Generic[Ghosts]):
             maze=self.board.maze,
             dot_nodes=food.dot_nodes,
             pill_nodes=food.pill_nodes,
+            score_seen=score.seen,
         )

@@ -6,6 +6,11 @@ from typing import NamedTuple
 from mspacbot.model import Phase, Sighting
 
 _STANDSTILL_FRAMES = 8  # no live game is still for this long, except in the pause over an eaten ghost
+SKIP_FRAMES = 8
+"""Pictures further apart than this may leave out the signs of a phase."""
+_NO_GAME = (Phase.GAME_OVER, Phase.DEMO, Phase.BOOT, Phase.ATTRACT, Phase.PUSH_START)
+_IN_PLAY = (Phase.PLAYING, Phase.GHOST_EATEN)
+_FEW_DOTS, _MANY_DOTS = 60, 120  # from the first to the second is a new level
 
 
 class Evidence(NamedTuple):
@@ -19,6 +24,8 @@ class Evidence(NamedTuple):
     food_left: int
     frozen: bool
     """In the pause over an eaten ghost."""
+    alone: bool = False
+    """She alone is drawn, as when she dies, and there is no recent picture to time a standstill by."""
 
 
 class Referee(ABC):
@@ -28,7 +35,11 @@ class Referee(ABC):
         self.phase = self.last_readable_phase = Phase.UNREADABLE
         self.in_game: bool | None = None
         """None until the pictures tell."""
+        self.game_ended = False
+        """From a game over until play is seen again."""
         self.still_frames = 0
+        self._lives, self._food_left = 0, _MANY_DOTS
+        self._skipped: list[Phase] = []  # that fell between two pictures, and are yet to be announced
 
     @abstractmethod
     def _screen_phase(self, sighting: Sighting) -> Phase:
@@ -41,15 +52,39 @@ class Referee(ABC):
     @abstractmethod
     def _maze_phase(self, sighting: Sighting, evidence: Evidence) -> Phase: ...
 
+    def begin_game(self, frames: int) -> None:
+        """The picture about to be judged shows a new game, `frames` after one of the old game."""
+        self._food_left = _MANY_DOTS
+        if self.phase in _IN_PLAY and not self._lives and frames > SKIP_FRAMES:
+            self._skipped = [Phase.LIFE_LOST, Phase.READY]
+        elif self.phase in (*_IN_PLAY, Phase.LIFE_LOST):
+            self._skipped = [Phase.READY]
+
     def judge_screen(self, sighting: Sighting) -> Phase:
+        self._skipped.clear()
         return self._enter(self._screen_phase(sighting))
 
     def judge_maze(self, sighting: Sighting, evidence: Evidence, frames: int) -> Phase:
         self.still_frames = 0 if evidence.moved else self.still_frames + frames
         self._judge_game(sighting, evidence)
-        return self._enter(self._maze_phase(sighting, evidence))
+        phase = self._maze_phase(sighting, evidence)
+        if self.phase in _IN_PLAY and (frames > SKIP_FRAMES or evidence.at_start):
+            self._notice_skipped_phase(phase, sighting.panel.lives, evidence.food_left)
+        self._lives, self._food_left = sighting.panel.lives, evidence.food_left
+        return self._enter(self._skipped.pop(0) if self._skipped else phase)
+
+    def _notice_skipped_phase(self, phase: Phase, lives: int, food_left: int) -> None:
+        """Footage that leaves out most frames may show a death or a cleared maze only by what follows it."""
+        if self._skipped or phase not in (Phase.READY, *_IN_PLAY):
+            return
+        if lives < self._lives:
+            self._skipped = [Phase.LIFE_LOST]
+        elif self._food_left < _FEW_DOTS and food_left > _MANY_DOTS:
+            self._skipped = [Phase.LEVEL_CHANGE]
 
     def _enter(self, phase: Phase) -> Phase:
+        if phase is not self.phase:
+            self.game_ended = phase in _NO_GAME or (self.game_ended and phase not in (Phase.READY, *_IN_PLAY))
         self.phase = phase
         if phase is not Phase.UNREADABLE:
             self.last_readable_phase = phase
@@ -57,8 +92,8 @@ class Referee(ABC):
 
     def _phase_of_play(self, evidence: Evidence) -> Phase:
         """Play goes on until everything stands still, with the maze cleared or with her caught."""
-        if self.still_frames < _STANDSTILL_FRAMES:
+        if self.still_frames < _STANDSTILL_FRAMES and not evidence.alone:
             return Phase.PLAYING
         if not evidence.food_left:
             return Phase.LEVEL_CHANGE
-        return Phase.LIFE_LOST if evidence.caught else Phase.PLAYING
+        return Phase.LIFE_LOST if evidence.caught or evidence.alone else Phase.PLAYING

@@ -23,7 +23,12 @@ class Glyphs:
         self.width = self._sheet.shape[1]
 
     def match(self, patch: Picture) -> tuple[int, float]:
-        """The most alike glyph and its correlation.
+        """The most alike glyph and its correlation."""
+        likeness = self.likeness(patch)
+        return int(likeness.argmax()), float(likeness.max())
+
+    def likeness(self, patch: Picture) -> NDArray[np.float64]:
+        """The correlation with each glyph.
 
         `patch` is grey and starts two columns before the glyph, which may be a pixel out of place.
         """
@@ -34,4 +39,4 @@ class Glyphs:
             likeness = np.maximum(likeness, scores.reshape(-1, self._count).max(axis=0))
             if likeness.max() > 0.98:
                 break
-        return int(likeness.argmax()), float(likeness.max())
+        return likeness

@@ -14,12 +14,16 @@ SIZE = (224, 288)
 MAZE_TOP, MAZE_BOTTOM = 24, 272
 PEN = np.s_[124:156, 84:140]
 LEAST_LEVEL = 90
+MARQUEE = (60, 88, 134, 62)
+"""Left, top, width and height of the frame of lights on the attract screen."""
 
 _THIN_WALL = 4
 # The corners of tiles lie deep in a wall or on bare floor, and never on a dot.
 _CORNERS = np.s_[MAZE_TOP + TILE : MAZE_BOTTOM : TILE, TILE : SIZE[0] : TILE]
 _MOST_LIT_FLOOR = 32  # corners; a sprite covers up to four, and words a dozen
 _WORD_LIKENESS = 0.55
+_PALED = 100  # how far JPEG or a wide-gamut display moves the hue of a thin line
+_LONG_VERGE, _MOST_LIT_VERGE = 80, 0.6  # pixels in one row or column, and the share that sprites may light
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,18 @@ def read_walls(bright: Picture) -> Walls | None:
     return Walls(outline, level)
 
 
+def walls_are_in_place(bright: Picture, walls: Walls) -> bool:
+    """A port may have the same corridors in other proportions, which put every sprite and dot out of place.
+
+    No one rectangle fits all its walls, so some of them stand on the verges of the floor.
+    """
+    solid = wall_pixels(walls.outline)
+    verges = floor_pixels(walls.outline) & grown(solid, 3) & ~grown(solid, 1)
+    lit = verges & (bright > walls.level / 2)
+    lengths, lit_lengths = (np.hstack([mask.sum(axis=0), mask.sum(axis=1)]) for mask in (verges, lit))
+    return bool(np.count_nonzero((lengths >= _LONG_VERGE) & (lit_lengths > _MOST_LIT_VERGE * lengths)) < 2)
+
+
 @cache
 def _word(text: str) -> NDArray[np.float32]:
     return np.asarray(cv2.GaussianBlur(lettering(text).astype(np.float32), (3, 3), 0.7), np.float32)
@@ -99,19 +115,29 @@ def shows_credit(bright: Picture) -> bool:
     return shows(bright, "CREDIT", 2, 35, slack=TILE + 2)
 
 
-def _share(patch: Picture, colour: str) -> float:
+def _share(patch: Picture, colour: str, tolerance: int = 60) -> float:
     pixels = patch.reshape(-1, 3).astype(np.float32)
     peak = pixels.max(axis=1, keepdims=True)
     hues = pixels * 255 / np.maximum(peak, 1)
-    near = np.abs(hues - COLOURS[colour][0]).max(axis=1) < 60
+    near = np.abs(hues - COLOURS[colour][0]).max(axis=1) < tolerance
     return float(np.mean(near & (peak[:, 0] > LEAST_LEVEL)))
+
+
+def _shows_marquee(picture: Picture, bright: Picture) -> bool:
+    """Red lights on all four sides, with little else on the screen."""
+    left, top, width, height = MARQUEE
+    frame = picture[top - 3 : top + height + 7, left - 3 : left + width + 3]  # remakes move it a little
+    sides = frame[:10], frame[-10:], frame[:, :8], frame[:, -12:]
+    dark = np.mean(bright[MAZE_TOP:MAZE_BOTTOM] > LEAST_LEVEL) < 0.15
+    return bool(dark) and all(0.02 < _share(side, "red", _PALED) < 0.4 for side in sides)
 
 
 def text_screen(picture: Picture, bright: Picture) -> str | None:
     """Which of Ms. Pac-Man's own screens of text this is: "attract", "push start" or None."""
-    if not shows_credit(bright):
-        return None
-    if _share(picture[54:66, 78:178], "orange") > 0.08 and _share(picture[86:96, 60:196], "red") > 0.02:
+    her_name = _share(picture[54:66, 78:178], "orange", _PALED) > 0.08
+    if not shows_credit(bright):  # releases for the home have none, so more of the rest must be right
+        return "attract" if her_name and _shows_marquee(picture, bright) else None
+    if her_name and _share(picture[86:96, 60:196], "red", _PALED) > 0.02:
         return "attract"  # her name, above a frame of lights
     if _share(picture[126:146, 40:184], "orange") > 0.05 and _share(picture[224:256, 36:84], "edible") > 0.04:
         return "push start"  # with the maker's blue sign, which Pac-Man lacks

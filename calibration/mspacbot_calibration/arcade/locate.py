@@ -2,7 +2,8 @@
 
 Each bright patch is tried as each piece of wall that has its shape. The rectangles that this gives
 are ranked by a few hundred samples, and the best are fitted. With no maze in view, the words HIGH
-SCORE and CREDIT at the top and bottom of a black area give a rough place.
+SCORE and CREDIT at the top and bottom of a black area give a rough place, and so does the attract
+screen's frame of lights.
 """
 
 from collections.abc import Iterator
@@ -29,6 +30,7 @@ Patches = NDArray[np.float64]
 _MAZE = np.array([SIZE[0], MAZE_BOTTOM - MAZE_TOP])
 _MOST_PATCHES, _MOST_FITS, _MOST_DARK_AREAS = 150, 3, 3
 _WORTH_FITTING, _GLIMPSED, _SURE = 0.4, 0.6, 0.7
+_MARQUEE_GAPS = (3, 5, 7, 11, 17)  # screen pixels
 _ASPECTS = (0.75, 1.35)  # of a game pixel; stretched to 3:4 it is 0.96
 
 
@@ -100,7 +102,8 @@ def _by_maze(screenshot: Picture, bright: Picture, lit: NDArray[np.bool_]) -> Ca
         pixel = (edges[2:] - edges[:2]) / _MAZE
         if fitted >= _SURE and _ASPECTS[0] < pixel[0] / pixel[1] < _ASPECTS[1]:
             found = _found(screenshot, np.hstack([edges[:2] - (0, MAZE_TOP) * pixel, SIZE * pixel]), False)
-            if arcade.read_walls(Sampler(found.viewport, SIZE)(bright)):
+            native = Sampler(found.viewport, SIZE)(bright)
+            if (walls := arcade.read_walls(native)) and arcade.walls_are_in_place(native, walls):
                 return found
         glimpsed |= fitted >= _GLIMPSED
     if glimpsed:
@@ -119,6 +122,11 @@ def _header(strip: Picture, down: float) -> tuple[float, float]:
     return best[1:]
 
 
+def _is_text_screen(screenshot: Picture, found: Calibration) -> bool:
+    picture = Sampler(found.viewport, SIZE)(screenshot)
+    return arcade.text_screen(picture, arcade.brightness(picture)) is not None
+
+
 def _by_words(screenshot: Picture, bright: Picture, lit: NDArray[np.bool_]) -> Calibration | None:
     for left, top, width, height, _ in _patches(~lit, 200)[:_MOST_DARK_AREAS].astype(int):
         area = np.s_[top : top + height, left : left + width]
@@ -130,9 +138,23 @@ def _by_words(screenshot: Picture, bright: Picture, lit: NDArray[np.bool_]) -> C
         found = _found(
             screenshot, np.array([left + x, top + rows[0], SIZE[0] * across, SIZE[1] * down]), True
         )
-        picture = Sampler(found.viewport, SIZE)(screenshot)
-        if arcade.text_screen(picture, arcade.brightness(picture)):
+        if _is_text_screen(screenshot, found):
             return found
+    return None
+
+
+def _by_marquee(screenshot: Picture, lit: NDArray[np.bool_]) -> Calibration | None:
+    """At some width, closing the gaps joins the lights into a frame, and not yet to the ghosts beside it."""
+    corner, size = np.reshape(arcade.MARQUEE, (2, 2))
+    for gap in _MARQUEE_GAPS:
+        joined = cv2.morphologyEx(lit.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8))
+        for patch in _patches(joined, 40):
+            pixel = patch[2:4] / size
+            hollow = patch[4] < 0.2 * patch[2] * patch[3]
+            if hollow and _ASPECTS[0] < pixel[0] / pixel[1] < _ASPECTS[1]:
+                found = _found(screenshot, np.hstack([patch[:2] - corner * pixel, SIZE * pixel]), True)
+                if _is_text_screen(screenshot, found):
+                    return found
     return None
 
 
@@ -141,4 +163,6 @@ def locate(screenshot: Picture) -> Calibration | None:
     # Closed down the screen, so that scanlines do not cut the walls into strips.
     whole = np.asarray(cv2.morphologyEx(bright, cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8)), np.uint8)
     lit = whole > arcade.LEAST_LEVEL
-    return _by_maze(screenshot, whole, lit) or _by_words(screenshot, whole, lit)
+    return (
+        _by_maze(screenshot, whole, lit) or _by_words(screenshot, whole, lit) or _by_marquee(screenshot, lit)
+    )

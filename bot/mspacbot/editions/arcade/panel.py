@@ -37,9 +37,11 @@ def _digits() -> NDArray[np.float32]:
 
 
 def _read_score(line: Picture) -> int | None:
-    peak = line[2:8].max()
+    peak = line[2:8, : _DIGITS * TILE + 2].max()
     lit = [line[2:8, left + 2 : left + 7].max() > peak / 2 for left in range(0, _DIGITS * TILE, TILE)]
-    if peak < LEAST_LEVEL or not all(lit[-2:]):
+    # Another program's score may run on to the right, and a part of it must not pass for the whole.
+    runs_on = line[2:8, _DIGITS * TILE + 3 :].max() > peak / 2
+    if peak < LEAST_LEVEL or not all(lit[-2:]) or runs_on:
         return None
     line = np.pad(line, ((0, 0), (1, 0)))
     lefts = range(lit.index(True) * TILE, _DIGITS * TILE, TILE)
@@ -61,7 +63,7 @@ class PanelReader:
         self._bottom = (b"", Panel())
 
     def read(self, bright: Picture, inks: Picture) -> Panel:
-        line = bright[_SCORE_ROWS, : _DIGITS * TILE + 2]
+        line = bright[_SCORE_ROWS, : (_DIGITS + 1) * TILE]
         if (pixels := line.tobytes()) != self._score[0]:
             self._score = pixels, _read_score(line)
         if (pixels := inks[_ICON_ROWS].tobytes()) != self._bottom[0]:

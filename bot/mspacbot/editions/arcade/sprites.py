@@ -14,7 +14,7 @@ from mspacbot.editions.arcade.board import Layout
 from mspacbot.editions.arcade.facts import GHOSTS
 from mspacbot.editions.arcade.inks import Ink
 from mspacbot.model import Look, Picture, Sprite
-from mspacbot_calibration.arcade import MAZE_BOTTOM, MAZE_TOP, floor_pixels
+from mspacbot_calibration.arcade import MAZE_BOTTOM, MAZE_TOP, floor_pixels, grown
 
 Counts = NDArray[np.int32]
 """[place, ink], under one stencil."""
@@ -24,7 +24,8 @@ _HALF = (_SIDE - 1) / 2
 _BODY, _DISC, _FACE, _BOX = range(4)
 _PEN_FLOOR = np.s_[128:152, 88:136]
 _DOOR = np.s_[124:128, 104:120]
-_LEAST_LIT, _SOLID = 20, 0.8
+_LEAST_LIT, _SOLID, _SOLID_IF_SMALL = 20, 0.8, 0.55
+_LEAST_EDIBLE_BODY, _LEAST_BESIDE_A_FACE = 55, 12  # pixels
 _FRUIT_INKS = [Ink.RED, Ink.ORANGE, Ink.GREEN, Ink.PACMAN]
 
 
@@ -73,19 +74,32 @@ class _Search:
         self.found.append(Sprite(look, colour, left - _PAD + _HALF, top + _HALF, True))
         return True
 
-    def strike(self, sprite: Sprite, *only: Ink) -> None:
+    def _patch(self, sprite: Sprite) -> Picture:
         top, left = round(sprite.y - _HALF), round(sprite.x - _HALF) + _PAD
-        patch = self._inks[top - 1 : top + _SIDE + 2, left - 1 : left + _SIDE + 1]
+        return self._inks[top - 1 : top + _SIDE + 2, left - 1 : left + _SIDE + 1]
+
+    def is_a_blurred_face(self, sprite: Sprite) -> bool:
+        """Scaling smears an edible ghost's face into its body, and the fringe may have Pinky's colour."""
+        patch = self._patch(sprite)
+        if np.count_nonzero((patch == Ink.WHITE.value) | (patch == Ink.EDIBLE.value)) < _LEAST_EDIBLE_BODY:
+            return False
+        face = grown((patch == Ink.RED.value) | (patch == Ink.PEACH.value), 1)
+        return bool(np.count_nonzero((patch == Ink.PINK.value) & ~face) < _LEAST_BESIDE_A_FACE)
+
+    def strike(self, sprite: Sprite, *only: Ink) -> None:
+        patch = self._patch(sprite)
         for ink in only:
             patch[patch == ink.value] = Ink.UNKNOWN
         if not only:
             patch[patch > 0] = Ink.UNKNOWN
 
-    def ghost(self, look: Look, colour: str, ink: Ink, least: int, eyes: int = 0) -> bool:
+    def ghost(
+        self, look: Look, colour: str, ink: Ink, least: int, eyes: int = 0, filled: float = _SOLID
+    ) -> bool:
         body = self.counts[_BODY]
         own, black = body[:, ink], body[:, Ink.BLACK]
         pale = self.counts[_FACE][:, [Ink.WHITE, Ink.EDIBLE, Ink.PINK, Ink.PEACH, Ink.UNKNOWN]].sum(axis=1)
-        solid = black <= (1 - _SOLID) * _STENCILS[_BODY].sum()
+        solid = black <= (1 - filled) * _STENCILS[_BODY].sum()
         if look is Look.GHOST:  # the points for one blue ghost, written in cyan across another
             solid &= (body[:, Ink.EDIBLE] < 30) | (own > 70)
         fit = own + self.counts[_BOX][:, ink] - black
@@ -119,7 +133,11 @@ class SpriteFinder:
         for name in GHOSTS:
             # Blinky is never under another ghost, so less red than this is fruit that is.
             least, eyes = (45, 16) if name == "red" else (20, 0)
-            search.ghost(Look.GHOST, name, Ink[name.upper()], least, eyes)
+            found = search.ghost(Look.GHOST, name, Ink[name.upper()], least, eyes)
+            if found and name == "pink" and search.is_a_blurred_face(search.found[-1]):
+                search.found.pop()
+        if not search.found:
+            self._find_small_ghosts(search)
         disc, box = search.counts[_DISC], search.counts[_BOX]
         bow = box[:, Ink.RED] + box[:, Ink.ORANGE] + box[:, Ink.UNKNOWN] // 8 >= 3
         search.take(Look.PACMAN, "pacman", disc[:, Ink.PACMAN], bow & (disc[:, Ink.PACMAN] >= 24))
@@ -135,6 +153,13 @@ class SpriteFinder:
                 search.recount()
         self._find_the_rest(search)
         return search.found
+
+    def _find_small_ghosts(self, search: _Search) -> None:
+        """Some ports draw them smaller, and she is not to be taken for dead. One alone may be a fruit."""
+        for name in GHOSTS:
+            search.ghost(Look.GHOST, name, Ink[name.upper()], least=45, eyes=8, filled=_SOLID_IF_SMALL)
+        if len(search.found) < 2:
+            search.found.clear()
 
     def _find_the_rest(self, search: _Search) -> None:
         """Eyes and fruit, in what the solid sprites leave unexplained."""

@@ -50,13 +50,22 @@ class ArcadeTracker(GameTracker):
         self._life: _Life | None = None
         self._nearly_cleared_level = 0
 
-    def _track_screen(self, sighting: Sighting, phase: Phase, score: int) -> World:
+    def _begin_game(self) -> None:
+        self._nearly_cleared_level = 0
+
+    def _shows_start_of_life(self, sighting: Sighting) -> bool:
+        return sighting.scene is Scene.READY
+
+    def _track_screen(self, sighting: Sighting, phase: Phase) -> World:
+        score, seen = self._score.total, self._score.seen
         if phase in _OUT_OF_GAME:
             self._life, self._nearly_cleared_level = None, 0
-            return World(phase, score)
-        return self.world._replace(phase=phase, score=score, pacman=None, ghosts=(), fruit=None)
+            return World(phase, score, score_seen=seen)
+        return self.world._replace(
+            phase=phase, score=score, score_seen=seen, pacman=None, ghosts=(), fruit=None
+        )
 
-    def _track_maze(self, sighting: Sighting, board: Board, score: int, elapsed: int) -> World:
+    def _track_maze(self, sighting: Sighting, board: Board, elapsed: int) -> World:
         sprites, at_start = sighting.sprites, sighting.scene is Scene.READY
         if (life := self._life) is None or life.board.maze is not board.maze:
             life = self._begin_life(board, FoodTracker(board, pill_reach=5))
@@ -72,7 +81,7 @@ class ArcadeTracker(GameTracker):
         life.ghosts.update(sprites, frames_of_play, level)
         if her := life.her(facts.pace(level).clear):
             life.food.eat_dots_within(her.node, _BITE_STEPS)
-            if life.notice_pill(score - self.world.score, her.node):
+            if life.notice_pill(self._score.total - self.world.score, her.node):
                 life.ghosts.make_edible()
 
         ghosts = life.ghosts.ghosts()
@@ -81,7 +90,7 @@ class ArcadeTracker(GameTracker):
         phase = self._referee.judge_maze(sighting, evidence, frames_of_play)
         prize = min(level, _LAST_SHOWN_LEVEL) - 1
         return life.assemble_world(
-            phase, her, ghosts, score=score, lives=sighting.panel.lives, level=level, prize=prize
+            phase, her, ghosts, score=self._score, lives=sighting.panel.lives, level=level, prize=prize
         )
 
     def _begin_life(self, board: Board, food: FoodTracker) -> _Life:
