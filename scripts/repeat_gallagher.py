@@ -13,7 +13,6 @@ import time
 from pathlib import Path
 
 from mspacbot.agents import AGENTS
-from mspacbot.agents.parameter_files import load_params
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.display.run_files import write_run_files
 from mspacbot.evolution.folder import RunSettings, claim_run
@@ -23,6 +22,7 @@ from mspacbot.games.jobs import Job, scoring_limits
 from mspacbot.games.players import Player
 from mspacbot.games.statistics import summarise
 from mspacbot.games.workers import Workers, open_workers
+from mspacbot.parameter_files import load_params
 
 SIMULATED, CARTRIDGE = ConsoleSettings(emulator="simplified"), ConsoleSettings(ghosts=1)
 # A level's time limit and the pauses. Uncut, h3 outruns one ghost for tens of thousands of frames.

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from drawn_arcade import RGB, draw
 from mspacbot import Bot, Stick
-from mspacbot.agents.parameter_files import owner_of
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.errors import BadInput
 from mspacbot.evolution.folder import RunSettings, claim_run
 from mspacbot.evolution.journal import Entry, Journal
+from mspacbot.parameter_files import owner_of
 from mspacbot_calibration import BadFile, GameNotFound, calibrate
 from mspacbot_calibration.profile import read_profile
 from support import ROOT

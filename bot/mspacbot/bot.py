@@ -5,11 +5,11 @@ import warnings
 import numpy as np
 
 from mspacbot.agents import AgentSource, resolve_agent
-from mspacbot.agents.parameter_files import ParamsSource, load_params
 from mspacbot.delay import MAX_DELAY, DelayMeter
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.errors import BadInput
 from mspacbot.model import STICKS, Decision, Picture, Stick, World
+from mspacbot.parameter_files import ParamsSource, load_params
 from mspacbot.pilot import Pilot
 from mspacbot_calibration import Colours
 
@@ -41,7 +41,7 @@ class Bot:
         if delay is not None and not 0 <= delay <= MAX_DELAY:
             raise BadInput(f"The delay is {delay}; make it from 0 to {MAX_DELAY} frames.")
         self._edition, self._kind = find_edition(edition), resolve_agent(agent)
-        self._params = load_params(self._kind, params)
+        self._params = load_params(self._kind, params, edition)
         self._delay, self._seed, self._colours = delay, seed, colours or {}
         self._meter = DelayMeter(self._edition.reaction_frames)
         self._colour_order_checked = False

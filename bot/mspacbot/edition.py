@@ -34,6 +34,17 @@ class Habits(NamedTuple):
     """The share of its speed that it keeps in a tunnel."""
     reverse_chance: float = 0
     """That it is just about to turn back, wherever it is."""
+    first_chase_chance: float = 0
+    """That it chases her, while nothing is known of its aim."""
+    random_when_edible: bool = False
+    """A pill only interrupts it: it turns at random, and then takes up its aim again."""
+    foresight_frames: float = 0
+    """It chooses an exit this long before the intersection, by where she is then."""
+    aim_error: float = 0
+    """Steps by which its aim may be misjudged, so that a close choice of exit may go either way."""
+    speed_up_dots: int = 0
+    """With this much food left, and again with half as much, it gains `speed_up`."""
+    speed_up: float = 0
 
 
 class Pace(NamedTuple):
@@ -46,6 +57,10 @@ class Pace(NamedTuple):
     dot_frames: float
     edible: float
     """An edible ghost's."""
+    frightening: float
+    """Hers in place of `clear`, while ghosts are edible."""
+    corner_gain: float = 0
+    """Steps that she saves by cutting a corner."""
 
 
 class Rom(NamedTuple):
@@ -96,6 +111,8 @@ class Edition:
     dot_gap: int
     """The most steps between neighbouring dots."""
     ghosts_always_chase: bool
+    presets: Mapping[str, Mapping[str, float]]
+    """By agent: the preset that has the edition's name, and is that agent's default in it."""
     prize_points: tuple[int, ...]
     reaction_frames: float
     """From key to picture in lock step."""

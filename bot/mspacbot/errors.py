@@ -1,6 +1,8 @@
 """Errors whose message is written for the user: a cause and a cure."""
 
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _BLAME = "The bot was stopped by the agent"
 
@@ -25,6 +27,14 @@ class OutputFailed(Exception):
             f"Cannot write to standard output: {cause.strerror}. Make room, or send it elsewhere."
         )
         self.reader_left = isinstance(cause, BrokenPipeError)
+
+
+@contextmanager
+def writing_output() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputFailed(error) from error
 
 
 class AgentFailed(RuntimeError):

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from mspacbot.agents import AgentSource
-from mspacbot.agents.parameter_files import ParamsSource
 from mspacbot.consoles.choosing import choose_console, choose_workers
 from mspacbot.consoles.options import ConsoleOptions, check_ranges
 from mspacbot.games.jobs import Job, scoring_limits
@@ -13,6 +12,7 @@ from mspacbot.games.players import choose_player
 from mspacbot.games.results import GameResult
 from mspacbot.games.warm_up import warm_up
 from mspacbot.games.workers import open_workers
+from mspacbot.parameter_files import ParamsSource
 
 
 def evaluate(

@@ -54,6 +54,7 @@ def describe(world: World) -> dict[str, object]:
     return {
         "phase": world.phase.value,
         "score": world.score,
+        "score_seen": world.score_seen,
         "lives": world.lives,
         "level": world.level,
         "pacman": world.pacman and at(world.pacman),

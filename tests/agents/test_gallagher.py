@@ -5,11 +5,11 @@ import pytest
 
 from mspacbot.agents.gallagher import rules, table
 from mspacbot.agents.gallagher.agent import Gallagher
-from mspacbot.agents.parameter_files import load_params
 from mspacbot.games.players import choose_player
 from mspacbot.games.simplified import LEVEL_TICKS, layout, play_game
 from mspacbot.loop import Limits
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
+from mspacbot.parameter_files import load_params
 from support import ask, ghost_at, situation
 
 NAMES = table.SPACE.names

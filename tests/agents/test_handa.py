@@ -4,8 +4,8 @@ import pytest
 
 from mspacbot.agents.fuzzy import Ramp
 from mspacbot.agents.handa import Handa
-from mspacbot.agents.parameter_files import load_params
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
+from mspacbot.parameter_files import load_params
 from support import ask, ghost_at, situation
 
 

@@ -11,9 +11,9 @@ import pytest
 from mspacbot import Bot, evaluate
 from mspacbot.agents import DEFAULT_AGENT
 from mspacbot.agents.lookahead.agent import Lookahead
-from mspacbot.agents.parameter_files import load_params
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
+from mspacbot.parameter_files import load_params
 from support import ask, ghost_at, maze_of, situation
 
 BOLD = load_params("lookahead", "bold")

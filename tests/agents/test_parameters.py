@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mspacbot.agents import AGENTS
-from mspacbot.agents.parameter_files import load_params, owner_of
 from mspacbot.errors import BadInput
+from mspacbot.parameter_files import load_params, owner_of
+from mspacbot_calibration import BadFile
 
 TEXT = json.dumps({"version": 1, "agent": "handa", "params": {"avoid_x1": 3, "chase_x2": 77.5}}, indent=2)
 
@@ -59,7 +60,7 @@ def test_a_file_may_hold_the_names_alone_and_tells_its_agent(tmp_path):
 )
 def test_bad_files_are_refused_by_cause(tmp_path, text, words):
     (tmp_path / "p.json").write_text(text)
-    with pytest.raises(BadInput, match=words):
+    with pytest.raises((BadInput, BadFile), match=words):
         load_params("handa", tmp_path / "p.json")
 
 

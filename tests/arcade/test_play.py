@@ -11,11 +11,11 @@ from drawn_arcade import RGB, START, draw, write
 from mspacbot import Bot, Situation
 from mspacbot.agents import AGENTS
 from mspacbot.agents.lookahead.agent import Lookahead
-from mspacbot.agents.parameter_files import load_params
 from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.editions.arcade.board import layout_of
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.model import Actor, Ghost, Phase, World
+from mspacbot.parameter_files import load_params
 from mspacbot_calibration import GameNotFound, calibrate
 from mspacbot_calibration.arcade import floor_pixels, grown, wall_pixels
 from synthetic_desktops import make_desktop, worst_edge

@@ -7,13 +7,13 @@ import shutil
 import pytest
 
 from mspacbot.agents import AGENTS
-from mspacbot.agents.parameter_files import load_params
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.evolution.folder import RunSettings, claim_run
 from mspacbot.evolution.journal import checksum_of
 from mspacbot.evolution.report import make_report
 from mspacbot.evolution.run import Run
 from mspacbot.games.results import GameResult
+from mspacbot.parameter_files import load_params
 from support import RELEASED, assert_refused, lines, run
 
 SIMULATED = ["--emulator", "simplified", "--workers", 1]

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from mspacbot.agents import AGENTS
-from mspacbot.agents.parameter_files import load_params
 from mspacbot.evolution.cma import Cma
 from mspacbot.evolution.es import OnePlusOne
 from mspacbot.evolution.pbil import Pbil
 from mspacbot.evolution.race import Race
+from mspacbot.parameter_files import load_params
 
 START = dict(list(load_params("handa", "poor").items())[:6])
 SPACE = AGENTS["handa"].space.only(START, load_params("handa", "poor"))
@@ -84,7 +84,7 @@ def generation(optimiser, games, play):
 
 
 @pytest.mark.parametrize(
-    ("lead", "games", "wins"), [(-50, 1, False), (2, 9, False), (8, 9, True), (50, 3, True)]
+    ("lead", "games", "wins"), [(-50, 1, False), (3, 9, False), (8, 9, True), (50, 3, True)]
 )
 def test_a_race_is_short_when_it_is_clear_and_long_when_it_is_close(lead, games, wins):
     race, parents = Race(SPACE, START, 0), itertools.cycle([100, 80, 120])

@@ -9,6 +9,7 @@ from typing import NoReturn
 from mspacbot.cli.options import Options
 from mspacbot.consoles.emulators import DEFAULT_LOCK_STEP, DEFAULT_WINDOW, EMULATOR_NAMES
 from mspacbot.consoles.options import RANGES
+from mspacbot.errors import writing_output
 from mspacbot.vocabulary import FITNESSES, OPTIMISERS
 from mspacbot_templates import EDITION_NAMES
 
@@ -18,6 +19,10 @@ AGENTS = "lookahead, handa, gallagher, random, or your own as FILE.py:CLASS or M
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+
+    def print_help(self, file: object = None) -> None:
+        with writing_output():
+            print(self.format_help(), end="", flush=True)
 
 
 def _between(kind: type[int] | type[float], low: float, high: float) -> Callable[[str], float]:

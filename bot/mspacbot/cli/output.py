@@ -1,28 +1,27 @@
-"""Standard output: tables for people, JSON lines for programs."""
+"""Standard output: tables for people, JSON lines for programs. What agents print is kept apart."""
 
+import errno
+import os
 import sys
 
 import msgspec
 from rich.console import Console, RenderableType
 
-from mspacbot.errors import OutputFailed
-
-_renderer = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+from mspacbot.errors import writing_output
 
 
-def _write(text: str) -> None:
-    """Past any redirection, which is for what an agent prints."""
-    try:
-        print(text, end="", file=sys.__stdout__, flush=True)
-    except OSError as error:
-        raise OutputFailed(error) from error
+class _Terminal(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))  # rich would exit by itself
 
 
 def say(content: RenderableType) -> None:
-    with _renderer.capture() as rendered:
-        _renderer.print(content)
-    _write(rendered.get())
+    with writing_output():
+        _Terminal(file=sys.__stdout__, markup=False, highlight=False, emoji=False, soft_wrap=True).print(
+            content
+        )
 
 
 def print_json(content: object) -> None:
-    _write(msgspec.json.encode(content).decode() + "\n")
+    with writing_output():
+        print(msgspec.json.encode(content).decode(), file=sys.__stdout__, flush=True)

@@ -31,10 +31,8 @@ def _report(number: int, result: GameResult, as_json: bool) -> None:
         return
     ending = "" if result.end == "game_over" else f" ({result.end.replace('_', ' ')})"
     pace = f", {result.fps:.0f} pictures a second" if result.fps else ""
-    say(
-        f"Game {number + 1}: {result.score:,} points, level {result.level}, "
-        f"{result.frames:,} frames{pace}{ending}"
-    )
+    points = f"{result.score:,} points" if result.score_seen else "no score read"
+    say(f"Game {number + 1}: {points}, level {result.level}, {result.frames:,} frames{pace}{ending}")
 
 
 def _recorder(stack: ExitStack, folder: Path, console: Console, player: Player) -> Watcher:

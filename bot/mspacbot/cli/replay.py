@@ -38,7 +38,13 @@ def _open(options: Options) -> Replay:
         return replay_footage(
             source,
             found,
-            Bot(player.agent, found.edition, player.params, options.delay or 0, options.seed or 0),
+            Bot(
+                player.agent,
+                found.edition,
+                player.params_in(found.edition),
+                options.delay or 0,
+                options.seed or 0,
+            ),
         )
     kept = recording.Recording(source)
     header = kept.header
@@ -52,7 +58,7 @@ def _open(options: Options) -> Replay:
     delay = header.delay if options.delay is None else options.delay
     return replay_recording(
         kept,
-        Bot(player.agent, header.edition, player.params, delay, colours=header.colours),
+        Bot(player.agent, header.edition, player.params_in(header.edition), delay, colours=header.colours),
     )
 
 
@@ -80,7 +86,8 @@ def run(options: Options) -> None:
                 print_json(_line(frames, step, recorded))
             elif world.phase is not phase:
                 say(
-                    f"Frame {frames}: {world.phase.replace('_', ' ')}; score {world.score:,}, "
+                    f"Frame {frames}: {world.phase.replace('_', ' ')}; "
+                    f"score {f'{world.score:,}' if world.score_seen else 'not read'}, "
                     f"level {world.level}, "
                     f"{world.lives} spare lives, {len(world.ghosts)} ghosts, {len(world.dots)} dots"
                 )

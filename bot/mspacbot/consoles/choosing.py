@@ -19,6 +19,7 @@ from mspacbot.consoles.emulators import (
     ways_to_run,
 )
 from mspacbot.consoles.options import ConsoleOptions, refuse
+from mspacbot.consoles.program import edition_of_program
 from mspacbot.editions import DEFAULT_EDITION, edition_of_rom, find_edition
 from mspacbot.errors import BadInput
 from mspacbot_calibration.profile import Profile, read_profile
@@ -77,21 +78,21 @@ def _refuse_what_has_no_effect(options: ConsoleOptions, emulator: str | None) ->
         refuse(f"is not for the {emulator} game, which has no pictures", rom=options.rom, delay=options.delay)
 
 
-def _choose_program(options: ConsoleOptions) -> ConsoleSettings:
+def _choose_program(options: ConsoleOptions, command: str) -> ConsoleSettings:
     others = ("emulator", "rom", "ghosts", "speed", "private", "attach", "region", "profile")
     refuse("cannot go with --program", **{name: getattr(options, name) for name in others})
     return ConsoleSettings(
         emulator=None,
-        edition=options.edition and find_edition(options.edition).name,
+        edition=find_edition(options.edition).name if options.edition else edition_of_program(command),
         sticky=STICKY if options.sticky is None else options.sticky,
         delay=options.delay,
-        program=options.program,
+        program=command,
     )
 
 
 def choose_console(options: ConsoleOptions, default: str = DEFAULT_LOCK_STEP) -> ConsoleSettings:
     if options.program is not None:
-        return _choose_program(options)
+        return _choose_program(options, options.program)
     given = options.profile
     profile = given if given is None or isinstance(given, Profile) else read_profile(Path(given))
     running = options.attach is not None or options.region or (profile and not options.emulator)

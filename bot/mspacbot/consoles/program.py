@@ -14,14 +14,14 @@ import numpy as np
 from mspacbot.consoles.base import ConsoleSettings, Frame
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.piped import PipedProgram
-from mspacbot.editions import EDITIONS, find_edition
+from mspacbot.editions import DEFAULT_EDITION, EDITIONS, find_edition
 from mspacbot.errors import BadInput, Fault
 from mspacbot.model import Picture, Stick
 from mspacbot_calibration import Colours, GameNotFound, calibrate
 from mspacbot_calibration.viewport import Sampler
 from mspacbot_calibration.writing import writing_to
 
-_START = "START"
+_START, _SEED = "START", "MSPACBOT_SEED"
 _PATIENCE_FRAMES = 3600  # for the game to show, and for it to start
 _SEARCH_EVERY = 20  # frames
 _NO_WINDOW = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
@@ -38,6 +38,16 @@ def _split(command: str) -> list[str] | str:
     return words
 
 
+def edition_of_program(command: str) -> str:
+    """By the size of its first picture."""
+    with Guardian() as guardian, closing(PipedProgram(_split(command), guardian, {_SEED: "0"})) as program:
+        size = program.exchange(None).shape[1::-1]
+    for edition in EDITIONS.values():
+        if edition.size == size:
+            return edition.name
+    raise BadInput(f"The program's pictures are {size[0]}x{size[1]}, which tells no edition. Give --edition.")
+
+
 class ProgramConsole:
     focus_elsewhere, lock_step = False, True
 
@@ -46,23 +56,13 @@ class ProgramConsole:
         self._program: PipedProgram | None = None
         self.delay: float | None = settings.delay or 0
         self.colours: Colours = {}
-        self.edition = settings.edition or self._edition_by_size()
+        self.edition = settings.edition or DEFAULT_EDITION
         self._size = find_edition(self.edition).size
-
-    def _edition_by_size(self) -> str:
-        with closing(self._launch(0)) as program:
-            size = program.exchange(None).shape[1::-1]
-        for edition in EDITIONS.values():
-            if edition.size == size:
-                return edition.name
-        raise BadInput(
-            f"The program's pictures are {size[0]}x{size[1]}, which tells no edition. Give --edition."
-        )
 
     def _launch(self, seed: int) -> PipedProgram:
         settings, emulator = self._settings, self._settings.row
         if settings.program is not None:
-            return PipedProgram(_split(settings.program), self._guardian, {"MSPACBOT_SEED": str(seed)})
+            return PipedProgram(_split(settings.program), self._guardian, {_SEED: str(seed)})
         assert emulator is not None
         folder = self._guardian.temporary_folder()
         with writing_to(folder):

@@ -148,7 +148,7 @@ def render(slide: Slide) -> Picture:
     game = _draw_game(slide)
     canvas[: game.shape[0], : game.shape[1]] = game
     edible = f"   edible {world.edible_frames / 60:.1f} s" if world.edible_frames else ""
-    _write(canvas, f"{world.score:,}", _PANEL_LEFT, 36, size=0.85)
+    _write(canvas, f"{world.score:,}" if world.score_seen else "no score read", _PANEL_LEFT, 36, size=0.85)
     _write(
         canvas,
         f"{world.phase.replace('_', ' ')}   level {world.level}   lives {world.lives}",

@@ -20,7 +20,7 @@ from mspacbot_calibration.writing import replacing
 
 BEFORE, AFTER, FAINT = "#6b6b6b", "#1f5fbf", "#c4c4c4"
 FORMATS = (".png", ".svg", ".pdf")
-_MOST_PATHS, _MOST_POINTS = 30, 3000
+_MOST_PATHS, _MOST_POINTS = 12, 3000
 
 matplotlib.rcParams["text.parse_math"] = False  # names are the user's own text, dollar signs and all
 
@@ -28,6 +28,13 @@ matplotlib.rcParams["text.parse_math"] = False  # names are the user's own text,
 def save(figure: Figure, path: Path) -> None:
     with replacing(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower())
+
+
+def _with_margins(size: tuple[float, float], left: float, top: float) -> Figure:
+    """In inches. An automatic layout takes seconds over many labels."""
+    figure, (width, height) = Figure(size), size
+    figure.subplots_adjust(left / width, 0.65 / height, 1 - 0.25 / width, 1 - top / height)
+    return figure
 
 
 def _draw_curve(axes: Axes, curve: Sequence[CurvePoint], colour: str, label: str) -> None:
@@ -96,7 +103,8 @@ def parameter_paths(run: Run) -> Figure:
     tried = tried[:: math.ceil(len(tried) / _MOST_POINTS)]
     columns = min(len(names), 3)
     rows = math.ceil(len(names) / columns)
-    figure = Figure((max(3.6 * columns, 6), 0.9 + 1.7 * rows), layout="constrained")
+    figure = _with_margins((max(3.6 * columns, 6), 0.9 + 1.9 * rows), left=0.7, top=0.75)
+    figure.subplots_adjust(hspace=0.5, wspace=0.25)
     for index, name in enumerate(names):
         axes = figure.add_subplot(rows, columns, index + 1)
         axes.plot(
@@ -110,7 +118,7 @@ def parameter_paths(run: Run) -> Figure:
         axes.step([0, *(each.games for each in run.history)], path, where="post", color=AFTER)
         axes.set_title(name, fontsize=8)
     figure.supxlabel("tuning games played", fontsize=10)
-    figure.legend(axes.lines, ("candidates", "the result so far"), loc="outside upper center", ncols=2)
+    figure.legend(axes.lines, ("candidates", "the result so far"), loc="upper center", ncols=2)
     return figure
 
 
@@ -143,7 +151,8 @@ def before_and_after(kind: AgentKind, before: Params, after: Params) -> Figure:
     def shares(params: Params) -> list[float]:
         return [(params[each.name] - each.least) / (each.most - each.least) for each in parameters]
 
-    figure = Figure((9, 1.3 + 0.2 * len(parameters)), layout="constrained")
+    left = 1.4 + 0.068 * max(map(len, kind.space.names))
+    figure = _with_margins((left + 5, 1.3 + 0.2 * len(parameters)), left, top=0.5)
     axes, rows = figure.subplots(), range(len(parameters))
     axes.barh(rows, shares(after), color=AFTER, label="after")
     axes.scatter(shares(before), rows, 90, "black", marker="|", label="before", clip_on=False, zorder=3)
@@ -151,5 +160,5 @@ def before_and_after(kind: AgentKind, before: Params, after: Params) -> Figure:
         rows, [f"{name}: {before[name]:.3g} to {after[name]:.3g}" for name in kind.space.names], fontsize=8
     )
     axes.set(xlabel="share of the parameter's range", xlim=(0, 1), ylim=(len(parameters) - 0.4, -0.6))
-    figure.legend(loc="outside upper center", ncols=2)
+    figure.legend(loc="upper center", ncols=2)
     return figure

@@ -32,7 +32,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     level: int
     frames: int
     end: End
-    fitness: float
+    fitness: int | float
     checksum: str | None = None
     """Of the parameters that played it. Runs of version 1 have none."""
 

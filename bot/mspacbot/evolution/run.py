@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.agents.kinds import AgentKind
-from mspacbot.agents.parameter_files import PARAMS_VERSION
 from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
 from mspacbot.evolution import pbil
@@ -21,6 +20,7 @@ from mspacbot.evolution.race import Race
 from mspacbot.games.jobs import Job, scoring_limits
 from mspacbot.games.players import Player
 from mspacbot.games.workers import Workers
+from mspacbot.parameter_files import PARAMS_VERSION
 from mspacbot_calibration.jsonfile import write_json
 
 # Ranges that never meet: `bench` counts up from its --seed, 0 unless told.

@@ -102,6 +102,8 @@ def _play_on(console: Console, job: Job) -> GameResult | None:
     if not game.started:
         return None
     result = scorecard.result()
+    if not result.score_seen and result.frames > STALL_FRAMES // 10:
+        raise Fault("The game's score cannot be read, so its games cannot be compared. `play` needs none.")
     return (
         ExplainedResult(
             **msgspec.structs.asdict(result), breakdown=books.breakdown, unsaved="".join(failures[:1])

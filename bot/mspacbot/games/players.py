@@ -5,32 +5,43 @@ from dataclasses import dataclass, replace
 
 from mspacbot.agents import DEFAULT_AGENT, AgentSource, resolve_agent
 from mspacbot.agents.kinds import AgentKind
-from mspacbot.agents.parameter_files import ParamsSource, load_params, owner_of
 from mspacbot.agents.parameters import Params
 from mspacbot.bot import Bot
 from mspacbot.consoles import recording
 from mspacbot.consoles.base import Console, ConsoleSettings
 from mspacbot.errors import BadInput
+from mspacbot.parameter_files import ParamsSource, load_params, owner_of
 
 
 @dataclass(frozen=True)
 class Player:
     agent: AgentKind
     params: Params
+    by_edition: bool = False
+    """No parameters were given, so an edition that is found later may bring its own."""
+
+    def params_in(self, edition: str) -> Params:
+        return load_params(self.agent, None, edition) if self.by_edition else self.params
 
     def fresh_agent(self) -> AgentKind:
         """An object is copied, so that no game depends on those that its process has played before."""
         return replace(self.agent, agent=copy.deepcopy(self.agent.agent))
 
     def bot(self, console: Console) -> Bot:
-        return Bot(self.fresh_agent(), console.edition, self.params, console.delay, colours=console.colours)
+        return Bot(
+            self.fresh_agent(),
+            console.edition,
+            self.params_in(console.edition),
+            console.delay,
+            colours=console.colours,
+        )
 
     def header(self, console: Console) -> recording.Header:
         return recording.Header(
             version=recording.VERSION,
             edition=console.edition,
             agent=self.agent.name,
-            params=self.params,
+            params=self.params_in(console.edition),
             delay=console.delay,
             colours=console.colours,
         )
@@ -46,4 +57,6 @@ def choose_player(
     kind = resolve_agent(agent)
     if console and only and kind.name != only:
         raise BadInput(f"The {console.emulator} game has no pictures, and only --agent {only} can play it.")
-    return Player(kind, load_params(kind, params))
+    return Player(
+        kind, load_params(kind, params, console.edition if console else None), by_edition=params is None
+    )

@@ -29,6 +29,8 @@ class GameResult(msgspec.Struct, frozen=True, kw_only=True):
     """A life was lost while the game could not be seen or steered."""
     out_of_time: bool = False
     """The clock cut it short, and not one of the game's own limits."""
+    score_seen: bool = True
+    """False if `score` is no reading."""
 
 
 class _Disturbance:
@@ -73,4 +75,5 @@ class Scorecard:
             delay=None if self._delay is None else round(self._delay, 1),
             disturbed=self._disturbance.cost_a_life,
             out_of_time=game.out_of_time,
+            score_seen=game.world.score_seen,
         )

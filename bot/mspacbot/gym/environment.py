@@ -41,9 +41,7 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
     ) -> None:
         check_ranges(frames=frames)
         options = ConsoleOptions(**console)
-        if (
-            options.attach is not None or options.region or options.program
-        ):  # the spaces must be known before a picture is
+        if options.attach is not None or options.region:  # the spaces must be known before a picture is
             options.edition = options.edition or DEFAULT_EDITION
         self._settings, self._limits = choose_console(options), scoring_limits(frames, math.inf)
         if obs_type not in ("objects", "rgb") or self._settings.mode is Mode.SIMULATION:

@@ -1,6 +1,7 @@
 """Set the search going from a World, and turn what it finds into votes."""
 
 import math
+from collections import deque
 
 import numpy as np
 
@@ -8,13 +9,14 @@ from mspacbot.agents.fuzzy import Ramp, Votes
 from mspacbot.agents.lookahead import records, rules
 from mspacbot.agents.lookahead.records import FRUIT_HABITS, HER, MOST_PHANTOMS, Records
 from mspacbot.agents.lookahead.rules import COMMIT, LURE, ROUTE_RULES, RULES, Stakes
-from mspacbot.agents.lookahead.search import PILL_WAIT_STEPS, Floats, search
+from mspacbot.agents.lookahead.search import PILL_WAIT_STEPS, TICK, Floats, search
 from mspacbot.agents.lookahead.tour import Tour
 from mspacbot.agents.lookahead.watching import (
     WANDERING,
     TurnWatcher,
     compile_learning,
     corners_of,
+    first_aims,
     habits_table,
     learn,
 )
@@ -23,7 +25,7 @@ from mspacbot.agents.situation import Situation
 from mspacbot.edition import Edition
 from mspacbot.maze import NOWHERE, Maze, reverse
 from mspacbot.maze.lanes import lanes_of
-from mspacbot.model import STICKS, Actor, Ghost, World
+from mspacbot.model import STICKS, Actor, Ghost, Phase, World
 
 _KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends the level
 _PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
@@ -31,6 +33,8 @@ _DOOR_STEPS = 9
 _CRUISE_STEPS, _CALM_STEPS = 4, 24
 _USUAL_SPEED = 0.75  # hers, for which the parameters are given; in a slower game, times are stretched
 _TURNS_REMEMBERED = 50
+_TURN_NOTICED_FRAMES = 5  # after a ghost has passed the intersection
+_TRAIL_FRAMES = 20
 _UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose habits are not to be trusted
 _FEAR_WHEN_ALWAYS_CHASED = 0.2  # where no route is free of risk, full fear would keep her from eating
 
@@ -70,6 +74,7 @@ class Lookahead:
         if self._stage != (maze, world.level):
             self._enter_level(situation.edition, maze, world.level)
         self._count_frames_unfed(situation.seen, situation.elapsed)
+        self._trail.extend([pacman] * min(situation.elapsed, _TRAIL_FRAMES))
         place, last = (pacman.node, world.head_start), self._last
         # If she has not yet made a step, a search serves twice.
         if last and (last[0] == place or _can_cruise(world, maze, pacman, last[0][0], self._direction)):
@@ -86,7 +91,8 @@ class Lookahead:
         self._edition, self._rows = edition, {name: row for row, name in enumerate(edition.ghost_names)}
         self._stage, self._habits = (maze, level), habits_table(edition, level)
         self._watchers = {name: TurnWatcher() for name in self._rows}
-        self._aims = dict.fromkeys(self._rows, WANDERING)
+        self._aims = {name: first_aims(self._habits[row]) for name, row in self._rows.items()}
+        self._trail: deque[Actor] = deque(maxlen=_TRAIL_FRAMES)
         self._least_food = records.MOST_FOOD
         self._tour = Tour(maze)
         lanes = lanes_of(maze)
@@ -96,6 +102,7 @@ class Lookahead:
         setup["speed"], setup["dot_steps"] = pace.clear, pace.dot_frames * pace.clear
         setup["edible_speed"], setup["corners"] = pace.edible, corners_of(edition, maze)
         compile_learning(maze, self._habits[0], setup["corners"])
+        setup["frightening_speed"], setup["corner_gain"] = pace.frightening, pace.corner_gain
         setup["run_steps"] = edition.dot_gap
         setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
         for name in ("close_x1", "close_x2", "ticks", "beam"):
@@ -114,9 +121,15 @@ class Lookahead:
 
     def _watch(self, world: World, maze: Maze, pacman: Actor) -> None:
         for ghost in world.ghosts:
-            name, watcher = ghost.name, self._watchers[ghost.name]
-            if turn := watcher.see(ghost, world, maze, pacman):
-                habits = self._habits[FRUIT_HABITS if ghost.edible else self._rows[name]]
+            name, watcher, own = ghost.name, self._watchers[ghost.name], self._habits[self._rows[ghost.name]]
+            keeps_aim = own["random_when_edible"] and world.phase is not Phase.READY
+            turn = watcher.see(ghost, world, maze, pacman)
+            if turn and not (ghost.edible and keeps_aim):
+                habits = self._habits[FRUIT_HABITS] if ghost.edible else own
+                if habits["foresight_frames"]:
+                    turn = turn._replace(
+                        her=self._her_slot(habits["foresight_frames"] + _TURN_NOTICED_FRAMES)
+                    )
                 for other in world.ghosts:
                     if self._rows[other.name] == habits["partner"]:
                         turn = turn._replace(partner=lanes_of(maze).places(other.node, other.heading)[0])
@@ -126,8 +139,13 @@ class Lookahead:
                     self.foreseen += (
                         float(chances.argmax() == turn.exit) - self.foreseen
                     ) / _TURNS_REMEMBERED
-            elif watcher.afresh:
-                self._aims[name] = WANDERING
+            elif watcher.afresh and (ghost.in_pen or not keeps_aim):
+                self._aims[name] = first_aims(own)
+
+    def _her_slot(self, frames_ago: float) -> int:
+        assert self._stage is not None
+        her = self._trail[-min(round(frames_ago) + 1, len(self._trail))]
+        return lanes_of(self._stage[0]).places(her.node, her.heading)[0]
 
     def _vote(self, world: World, maze: Maze, pacman: Actor) -> Votes:
         params, exits = self._params, maze.exits[pacman.node]
@@ -197,6 +215,7 @@ class Lookahead:
         start = np.zeros((), records.ROUTE)
         start["turn"], start["target"], start["alive"] = -1, -1, 1
         start["food_left"], start["phantoms"] = max(len(food), 1), len(phantoms)
+        start["past_slots"] = self._her_slot(TICK)
         start["fright"] = world.edible_frames - self._params["recovery_frames"]
         start["caught"] = min(sum(not ghost.edible for ghost in world.ghosts), 3)
         routes = self._routes[: len(exits)]

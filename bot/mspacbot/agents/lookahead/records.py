@@ -46,6 +46,7 @@ ROUTE = record_type(
     way="i4",  # its first direction
     slot="i4",
     walked="f4",
+    past_slots=("i4", (2,)),  # one tick ago, and two
     turn="i4",  # the exit that it will take from this lane, or -1
     may_reverse="?",
     took_pill="?",
@@ -61,6 +62,8 @@ ROUTE = record_type(
 
 SETUP = record_type(
     speed="f4",
+    frightening_speed="f4",
+    corner_gain="f4",
     dot_steps="f4",  # lost in eating a dot
     run_steps="f4",  # dots this near each other lie in one run
     edible_speed="f4",

@@ -3,6 +3,8 @@
 All kernels stand in this one file, because numba's cache would not notice a change to one elsewhere.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -85,7 +87,7 @@ def weigh_exits(
             chance += (wandering * habits.new_corner_chance + aims[HER] * habits.leave_chase_chance) / 4
         if habits.tile_size:
             across, down = np.rint(across / habits.tile_size), np.rint(down / habits.tile_size)
-        best, best_pull = 0, -np.inf
+        best, best_pull, second, second_pull = 0, -np.inf, 0, -np.inf
         for choice in range(end.exits):
             way = slots[end.onward[choice]].way
             pull = -down if way == UP else across if way == RIGHT else down if way == DOWN else -across
@@ -93,8 +95,37 @@ def weigh_exits(
                 pull += (way + 3) % 4 / 8
             odds[choice, aim] = chance * habits.random_turn_chance / end.exits
             if pull > best_pull:
-                best, best_pull = choice, pull
-        odds[best, aim] += chance * (1 - habits.random_turn_chance)
+                best, best_pull, second, second_pull = choice, pull, best, best_pull
+            elif pull > second_pull:
+                second, second_pull = choice, pull
+        chance *= 1 - habits.random_turn_chance
+        if habits.aim_error and aim == HER:
+            # On a tie the order of the ways decides, which is worth half a tile.
+            margin = max(best_pull - second_pull, 0.5) * max(habits.tile_size, 1) / habits.aim_error
+            upset = chance / (1 + np.exp(min(margin, 20)))
+            odds[second, aim] += upset
+            chance -= upset
+        odds[best, aim] += chance
+
+
+@inner_kernel
+def _weigh_at_random(end: Record, aims: Floats, odds: Floats) -> None:
+    for choice in range(end.exits):
+        for aim in range(AIMS):
+            odds[choice, aim] = aims[aim] / end.exits
+
+
+@inner_kernel
+def _speed_of(habits: Record, food_left: int) -> float:
+    stages = int(food_left <= habits.speed_up_dots) + int(2 * food_left <= habits.speed_up_dots)
+    return float(habits.speed + stages * habits.speed_up)
+
+
+@inner_kernel
+def _her_slot_then(route: Record, frames_ago: float) -> int:
+    ticks = min(int(frames_ago / TICK + 0.5), len(route.past_slots))
+    slot: int = route.past_slots[ticks - 1] if ticks else route.slot
+    return slot
 
 
 @inner_kernel
@@ -158,6 +189,8 @@ def _move_phantoms(
         blue = phantom.edible and route.fright > 0
         ghost_habits = habits[phantom.habits]
         speed = ghost_habits.speed * (ghost_habits.tunnel_pace if slots[phantom.slot].tunnel else 1)
+        if route.food_left <= ghost_habits.speed_up_dots:
+            speed *= _speed_of(ghost_habits, route.food_left) / ghost_habits.speed
         phantom.walked += TICK * (min(setup.edible_speed, speed) if blue else speed)
     index = 0
     while index < route.phantoms:
@@ -172,8 +205,15 @@ def _move_phantoms(
         # She can follow prey whichever way it turns, so one guess will do for it.
         prey = phantom.habits == FRUIT_HABITS or (phantom.edible and route.fright > _DOUBT_FRAMES)
         ghost_habits = habits[FRUIT_HABITS if prey else phantom.habits]
-        partner = _partner(route, phantoms, ghost_habits)
-        weigh_exits(slots, end, phantom.aims, ghost_habits, route.slot, partner, setup.corners, odds)
+        if phantom.edible and route.fright > 0 and habits[phantom.habits].random_when_edible:
+            _weigh_at_random(slots[end], phantom.aims, odds)
+        else:
+            her, partner = route.slot, _partner(route, phantoms, ghost_habits)
+            if ghost_habits.foresight_frames:
+                her = _her_slot_then(
+                    route, ghost_habits.foresight_frames + phantom.walked / ghost_habits.speed
+                )
+            weigh_exits(slots, end, phantom.aims, ghost_habits, her, partner, setup.corners, odds)
         _fork(route, phantoms, index, slots, odds, not prey and away[slots[end].node] < _FORK_STEPS)
 
 
@@ -207,7 +247,7 @@ def _meet_phantoms(
 
 
 @inner_kernel
-def _frighten(route: Record, phantoms: Records, slots: Records, setup: Record) -> None:
+def _frighten(route: Record, phantoms: Records, slots: Records, habits: Records, setup: Record) -> None:
     route.took_pill, route.fright, route.caught = False, setup.fright, 0
     for index in range(route.phantoms):
         phantom = phantoms[index]
@@ -215,7 +255,7 @@ def _frighten(route: Record, phantoms: Records, slots: Records, setup: Record) -
             phantom.edible = True
             if phantom.walked >= 0:
                 phantom.slot, phantom.walked = slots[phantom.slot].opposite, 0
-            for aim in range(AIMS):
+            for aim in range(0 if habits[phantom.habits].random_when_edible else AIMS):
                 phantom.aims[aim] = 0 if aim == HER else 0.25
 
 
@@ -251,10 +291,16 @@ def _eat(route: Record, place: int, food: Records, away: Steps, setup: Record, f
 
 
 @inner_kernel
+def _her_speed(route: Record, setup: Record) -> Any:
+    return setup.frightening_speed if route.fright > 0 else setup.speed
+
+
+@inner_kernel
 def _walk(
     route: Record, slots: Records, distance: Steps, food: Records, food_at: Steps, setup: Record, frame: int
 ) -> None:
-    route.walked += TICK * setup.speed
+    route.walked += TICK * _her_speed(route, setup)
+    route.past_slots[1], route.past_slots[0] = route.past_slots[0], route.slot
     route.may_reverse = False
     while route.walked >= 1:
         route.walked -= 1
@@ -262,6 +308,8 @@ def _walk(
         if route.slot == here.end:
             route.slot, route.turn, route.target = here.onward[max(route.turn, 0)], -1, -1
         route.slot += 1
+        if slots[route.slot].facing != here.facing:
+            route.walked += setup.corner_gain
         node = slots[route.slot].node
         place = food_at[node]
         if place == _PILL_WAIT:
@@ -373,7 +421,8 @@ def _branch(
     for index in range(live):
         route = routes[order[index]]
         here = slots[route.slot]
-        if route.food_left and route.turn < 0 and route.slot + route.walked + TICK * setup.speed > here.end:
+        reach = route.slot + route.walked + TICK * _her_speed(route, setup)
+        if route.food_left and route.turn < 0 and reach + setup.corner_gain > here.end:
             route.turn = 0
             for turn in range(1, here.exits):
                 _copy(routes, phantoms, order[index], order[live]).turn = turn
@@ -433,7 +482,7 @@ def search(
                 route.fright -= TICK
                 _meet_phantoms(route, own, slots, away, setup, frame)
                 if route.took_pill:
-                    _frighten(route, own, slots, setup)
+                    _frighten(route, own, slots, habits, setup)
         if live == before and tick < setup.ticks:
             continue
         for index in range(live):

@@ -12,7 +12,6 @@ from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Actor, Ghost, Phase, World
 
 WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0], np.float32)
-"""The aims of a ghost that has just left the pen or been frightened."""
 _SURE_STEPS = 2  # into a lane, before the turn is believed
 _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # of edible ghosts and fruit, which never hunt
 
@@ -66,6 +65,12 @@ def habits_table(edition: Edition, level: int) -> Records:
     return np.array([tuple(row) for row in rows], HABITS)
 
 
+def first_aims(habits: Record) -> Floats:
+    """Of a ghost that has just left the pen, or whose aim a pill has wiped out."""
+    chasing = habits["first_chase_chance"]
+    return np.array([(1 - chasing) / 4] * 4 + [chasing], np.float32)
+
+
 def corners_of(edition: Edition, maze: Maze) -> Floats:
     return np.array(np.divide(edition.corners, maze.step_size), np.float32)
 
@@ -78,7 +83,7 @@ def compile_learning(maze: Maze, habits: Record, corners: Floats) -> None:
 def learn(aims: Floats, turn: Turn, maze: Maze, habits: Record, corners: Floats) -> tuple[Floats, Floats]:
     """The aims after a turn, and the chance that each exit had before it."""
     odds = np.zeros((3, AIMS), np.float32)
-    before = WANDERING if turn.afresh else aims
+    before = first_aims(habits) if turn.afresh and not habits["random_when_edible"] else aims
     weigh_exits(lanes_of(maze).slots, turn.lane, before, habits, turn.her, turn.partner, corners, odds)
     chances = odds.sum(axis=1)
     return odds[turn.exit] / chances[turn.exit], chances

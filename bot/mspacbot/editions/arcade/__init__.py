@@ -2,6 +2,7 @@
 
 from mspacbot.edition import Edition
 from mspacbot.editions.arcade import facts
+from mspacbot.editions.arcade.presets import PRESETS
 from mspacbot.editions.arcade.reader import ArcadeReader, bare_maze
 from mspacbot.editions.arcade.rom import ROM
 from mspacbot.editions.arcade.tracker import ArcadeTracker
@@ -49,6 +50,7 @@ EDITION = Edition(
     edible_frames=facts.edible_frames,
     dot_gap=facts.TILE_STEPS,
     ghosts_always_chase=True,
+    presets=PRESETS,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     reaction_frames=3,
 )

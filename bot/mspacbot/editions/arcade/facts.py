@@ -25,10 +25,13 @@ FLASHING_FRAMES = 126
 _FULL_SPEED = 1.25 / STEP_PIXELS
 _BANDS = (2, 5, 21)  # levels at which the speeds change
 _HER = (0.8, 0.9, 1.0, 0.9)
+_HER_FRIGHTENING = (0.9, 0.95, 1.0, 0.9)
 _GHOST = (0.75, 0.85, 0.95, 0.95)
 _EDIBLE = (0.5, 0.55, 0.6, 0.6)
 _IN_TUNNEL = (0.4, 0.45, 0.5, 0.5)
-_RED_GAIN = 0.06  # he gains 0.05 and then 0.1 as the dots run out, and is always taken to have
+_RED_GAIN = 0.05  # twice, as the food runs out
+_RED_BANDS, _RED_FOOD_LEFT = (2, 3, 6, 9, 12, 15, 19), (20, 30, 40, 50, 60, 80, 100, 120)
+_CORNER_GAIN = 1.5  # she may turn 3 or 4 pixels before a tile's centre, and ghosts only at it
 _LAST_SLOW_TUNNEL = 3
 _EDIBLE_SECONDS = (6, 5, 4, 3, 2, 5, 2, 2, 1, 5, 2, 1, 1, 3, 1, 1, 0, 1, 0)
 
@@ -41,7 +44,14 @@ def edible_frames(level: int) -> int:
 def pace(level: int) -> Pace:
     band = bisect_right(_BANDS, level)
     clear = _FULL_SPEED * _HER[band]
-    return Pace(average=0.94 * clear, clear=clear, dot_frames=1, edible=_FULL_SPEED * _EDIBLE[band])
+    return Pace(
+        average=0.94 * clear,
+        clear=clear,
+        dot_frames=1,
+        edible=_FULL_SPEED * _EDIBLE[band],
+        frightening=_FULL_SPEED * _HER_FRIGHTENING[band],
+        corner_gain=_CORNER_GAIN,
+    )
 
 
 @cache
@@ -50,17 +60,23 @@ def ghost_habits(level: int) -> Mapping[str, Habits]:
     band = bisect_right(_BANDS, level)
     usual = Habits(
         speed=_FULL_SPEED * _GHOST[band],
-        leave_chase_chance=0.02,
+        leave_chase_chance=0.01,
         start_chase_chance=0.2,
         corner_chase_chance=0.2,
         new_corner_chance=0.1,
-        random_turn_chance=0.08,
+        random_turn_chance=0.02,
         tile_size=TILE_STEPS,
         tunnel_pace=_IN_TUNNEL[band] / _GHOST[band] if level <= _LAST_SLOW_TUNNEL else 1,
         reverse_chance=0.01,
+        first_chase_chance=0.6,
+        random_when_edible=True,
+        foresight_frames=TILE_STEPS / (_FULL_SPEED * _GHOST[band]),
+        aim_error=1.5,
     )
     return {
-        "red": usual._replace(speed=usual.speed + _FULL_SPEED * _RED_GAIN),
+        "red": usual._replace(
+            speed_up=_FULL_SPEED * _RED_GAIN, speed_up_dots=_RED_FOOD_LEFT[bisect_right(_RED_BANDS, level)]
+        ),
         "pink": usual._replace(aim_ahead=4 * TILE_STEPS),
         "cyan": usual._replace(aim_ahead=2 * TILE_STEPS, partner=GHOSTS.index("red")),
         "orange": usual._replace(retreat_radius=8 * TILE_STEPS),

@@ -10,7 +10,7 @@ from mspacbot.editions.atari.warm_up import warm_up_pictures
 from mspacbot.model import Picture, Point
 from mspacbot_calibration.atari import SIZE, read_walls
 
-_PACE = Pace(average=0.68, clear=0.75, dot_frames=2, edible=facts.EDIBLE_SPEED)
+_PACE = Pace(average=0.68, clear=0.75, dot_frames=2, edible=facts.EDIBLE_SPEED, frightening=0.75)
 
 
 def _pace(level: int) -> Pace:
@@ -49,6 +49,7 @@ EDITION = Edition(
     edible_frames=facts.edible_frames,
     dot_gap=12,
     ghosts_always_chase=False,
+    presets={},
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     reaction_frames=2.5,
 )

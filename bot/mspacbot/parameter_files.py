@@ -9,6 +9,7 @@ from mspacbot.agents import AGENTS, AgentSource, resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
+from mspacbot.editions import EDITIONS
 from mspacbot.errors import BadInput
 from mspacbot_calibration import BadFile
 from mspacbot_calibration.jsonfile import read_object, refuse_unknown
@@ -20,19 +21,27 @@ _KEYS = ("version", "agent", "params", "generation", "fitness")  # the last two 
 ParamsSource = Mapping[str, object] | str | os.PathLike[str] | None
 
 
+def presets_of(kind: AgentKind) -> dict[str, Mapping[str, float]]:
+    """Its own, and those that editions have for it."""
+    by_edition = {
+        name: each.presets[kind.name] for name, each in EDITIONS.items() if kind.name in each.presets
+    }
+    return {**kind.presets, **by_edition}
+
+
 def _read(source: str | os.PathLike[str], kinds: list[AgentKind]) -> tuple[Path, dict[str, Any]]:
     path = Path(source)
     path = path / "best.json" if os.path.isdir(path) else path  # noqa: PTH112  is_dir raises on an overlong name
     try:
         return path, read_object(path, "parameter file", PARAMS_VERSION)
     except BadFile as error:
-        presets = ", ".join(name for kind in kinds for name in kind.presets)
+        presets = ", ".join(name for kind in kinds for name in presets_of(kind))
         missing = presets and isinstance(error.__cause__, FileNotFoundError)
         raise BadInput(f"{error} The presets are: {presets}." if missing else str(error)) from error
 
 
 def _owner_of_preset(source: object) -> AgentKind | None:
-    return next((kind for kind in AGENTS.values() if source in kind.presets), None)
+    return next((kind for kind in AGENTS.values() if source in presets_of(kind)), None)
 
 
 def _refuse_misspelt_keys(path: Path, content: dict[str, Any]) -> None:
@@ -66,13 +75,15 @@ def _check_owner(path: Path, owner: object, kind: AgentKind) -> None:
     raise BadInput(f"{path} holds parameters of the agent {owner!r:.300}, not {kind.name}. {cure}")
 
 
-def load_params(agent: AgentSource, source: ParamsSource) -> Params:
-    """All of an agent's parameters: those of `source` over the defaults."""
+def load_params(agent: AgentSource, source: ParamsSource, edition: str | None = None) -> Params:
+    """All of an agent's parameters: `source` over the defaults, or else the edition's preset."""
     kind = resolve_agent(agent)
+    if source is None and edition in EDITIONS:
+        source = EDITIONS[edition].presets.get(kind.name)
     if source is None or isinstance(source, Mapping):
         return kind.space.complete(source or {})
-    if isinstance(source, str) and source in kind.presets:
-        return kind.space.complete(kind.presets[source])
+    if isinstance(source, str) and source in presets_of(kind):
+        return kind.space.complete(presets_of(kind)[source])
     if other := _owner_of_preset(source):
         raise BadInput(f"{source} is a preset of {other.name}, not of {kind.name}. Change --agent.")
     path, content = _read(source, [kind])
