@@ -49,6 +49,34 @@ def blank_votes(colours: int, shape: tuple[int, ...]) -> Words:
     return np.zeros((rows, columns // WIDTH, colours), np.int64)
 
 
+@inner_kernel
+def _judge(
+    pixel: Bytes, on_scenery: bool, floor: Floats, away: Floats, lengths: Floats, fits: Floats, ballot: Words
+) -> None:
+    """Fill `ballot` with a pixel's rows of (colour, vote), and end them with a vote of 0.
+
+    `away` leads from the floor to each colour, `lengths` are its squares, and `fits` is working space.
+    """
+    count, errors, blends = len(away), fits[0], fits[1]
+    red, green, blue = pixel[0] - floor[0], pixel[1] - floor[1], pixel[2] - floor[2]
+    best = STRANGE
+    for ink in range(count if on_scenery else count - 1):
+        along = red * away[ink, 0] + green * away[ink, 1] + blue * away[ink, 2]
+        blend = min(max(along / lengths[ink], FAINTEST), 1.1)
+        squared = red * red + green * green + blue * blue - 2 * blend * along + blend * blend * lengths[ink]
+        errors[ink] = np.sqrt(max(squared, 0.0)) + 20 * abs(1 - blend)
+        blends[ink] = blend
+        best = min(best, errors[ink])
+    entries = 0
+    for ink in range(count - 1):
+        share = min(1 - (errors[ink] - best) / RIVALRY, 2 - 2 * errors[ink] / STRANGE)
+        vote = int(FULL_VOTE * share * min(0.25 + 0.8 * blends[ink], 1.0))
+        if vote > 0:
+            ballot[entries, 0], ballot[entries, 1] = ink, vote
+            entries += 1
+    ballot[entries, 1] = 0
+
+
 @kernel
 def _vote(
     picture: Bytes, points: Indices, scenery: Bytes, floor: Floats, inks: Floats, votes: Words
@@ -64,10 +92,10 @@ def _vote(
             away[ink, channel] = inks[ink, channel] - floor[channel]
             lengths[ink] += away[ink, channel] * away[ink, channel]
         lengths[ink] += np.float32(1)
-    errors, blends = np.empty(count, np.float32), np.empty(count, np.float32)
+    fits = np.empty((2, count), np.float32)
     # Most of a sprite is one shade, which need be judged only once.
     shades = np.full(_REMEMBERED_SHADES, -1, np.int64)
-    ballots = np.empty((_REMEMBERED_SHADES, count, 2), np.int64)  # (colour, vote), up to a vote of 0
+    ballots = np.empty((_REMEMBERED_SHADES, count, 2), np.int64)
     strong, strong_counts = np.empty((count - 1, len(points)), np.int32), np.zeros(count - 1, np.int32)
     for point in range(len(points)):
         # Unsigned indices spare numba a check for negative ones.
@@ -78,29 +106,7 @@ def _vote(
         slot = np.uint32(shade) % np.uint32(_REMEMBERED_SHADES)
         if shades[slot] != shade:
             shades[slot] = shade
-            red, green, blue = (
-                picture[y, x, 0] - floor[0],
-                picture[y, x, 1] - floor[1],
-                picture[y, x, 2] - floor[2],
-            )
-            best = STRANGE
-            for ink in range(count if scenery[y, x] else count - 1):
-                along = red * away[ink, 0] + green * away[ink, 1] + blue * away[ink, 2]
-                blend = min(max(along / lengths[ink], FAINTEST), 1.1)
-                squared = (
-                    red * red + green * green + blue * blue - 2 * blend * along + blend * blend * lengths[ink]
-                )
-                errors[ink] = np.sqrt(max(squared, 0.0)) + 20 * abs(1 - blend)
-                blends[ink] = blend
-                best = min(best, errors[ink])
-            entries = 0
-            for ink in range(count - 1):
-                share = min(1 - (errors[ink] - best) / RIVALRY, 2 - 2 * errors[ink] / STRANGE)
-                vote = int(FULL_VOTE * share * min(0.25 + 0.8 * blends[ink], 1.0))
-                if vote > 0:
-                    ballots[slot, entries, 0], ballots[slot, entries, 1] = ink, vote
-                    entries += 1
-            ballots[slot, entries, 1] = 0
+            _judge(picture[y, x], scenery[y, x] > 0, floor, away, lengths, fits, ballots[slot])
         for entry in range(count):
             colour, vote = np.uint32(ballots[slot, entry, 0]), ballots[slot, entry, 1]
             if vote == 0:
@@ -241,6 +247,17 @@ def _claim(picture: Bytes, votes: Words, place: tuple[int, int, int], mask: Word
     colour[0], colour[1], colour[2] = red / pixels, green / pixels, blue / pixels
 
 
+@inner_kernel
+def _clear(votes: Words, points: Indices) -> None:
+    cleared = np.uint32(len(votes)), np.uint32(0)
+    for point in range(len(points)):
+        y, word = np.uint32(points[point, 1]), np.uint32(points[point, 0] // WIDTH)
+        if (y, word) != cleared:
+            cleared = y, word
+            for ink in range(votes.shape[2]):
+                votes[y, word, ink] = 0
+
+
 @kernel
 def match_sprites(
     picture: Bytes,
@@ -297,14 +314,3 @@ def match_sprites(
                 )
     _clear(votes, points)
     return sprites[:total]
-
-
-@inner_kernel
-def _clear(votes: Words, points: Indices) -> None:
-    cleared = np.uint32(len(votes)), np.uint32(0)
-    for point in range(len(points)):
-        y, word = np.uint32(points[point, 1]), np.uint32(points[point, 0] // WIDTH)
-        if (y, word) != cleared:
-            cleared = y, word
-            for ink in range(votes.shape[2]):
-                votes[y, word, ink] = 0

@@ -131,4 +131,6 @@ class AtariReader:
 
 def _is_black(maze_part: Picture) -> bool:
     """True of the game-over and title screens, where only a few sprites parade."""
-    return bool(np.mean(maze_part[_PROBES].max(axis=2) < 40) > 0.9)
+    dark = maze_part[_PROBES] < 40
+    black = dark[..., 0] & dark[..., 1] & dark[..., 2]
+    return bool(np.count_nonzero(black) / black.size > 0.9)
