@@ -11,6 +11,10 @@ from mspacbot.tracking.tracks import Track, separation
 _LONG_AGO = 4  # frames; the age given to a new ghost's look, so that it is not taken for a fresh change
 
 
+Pairing = tuple[float, int, int]
+"""How unlikely it is that a sprite is a ghost, in pixels; the sprite's index; and the ghost's."""
+
+
 class Pen(NamedTuple):
     """The ghosts' house. The four sides bound the places where a ghost is in it or in its door."""
 
@@ -19,6 +23,9 @@ class Pen(NamedTuple):
     top: float
     right: float
     bottom: float
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left < x < self.right and self.top < y < self.bottom
 
 
 class Coasting(NamedTuple):
@@ -32,8 +39,9 @@ class Coasting(NamedTuple):
 
 
 class GhostTrack(Track):
-    def __init__(self, x: float, y: float, node: int) -> None:
+    def __init__(self, x: float, y: float, node: int, in_pen: bool) -> None:
         super().__init__(x, y, node, turnabout=2)
+        self.in_pen = in_pen
         self.edible = self.flashing = self.eaten = False
         self.since_change = _LONG_AGO
         """Frames since it became edible, eaten or itself again."""
@@ -70,8 +78,8 @@ class GhostTracker(ABC):
         return speed
 
     @abstractmethod
-    def _pairing_cost(self, name: str, sprite: Sprite) -> float | None:
-        """How unlikely it is that the sprite is this ghost, in pixels. None if it cannot be."""
+    def _pairing_costs(self, names: Sequence[str], sprites: Sequence[Sprite]) -> list[Pairing]:
+        """The pairs that are possible."""
 
     def ghosts(self) -> tuple[Ghost, ...]:
         return tuple([self._estimate(name, track) for name, track in self._tracks.items()])
@@ -94,13 +102,15 @@ class GhostTracker(ABC):
             track.coasting += frames_of_play
 
     def _add(self, name: str, sprite: Sprite) -> GhostTrack:
-        track = self._tracks[name] = GhostTrack(sprite.x, sprite.y, self._maze.node_at(sprite.x, sprite.y))
+        x, y = sprite.x, sprite.y
+        track = self._tracks[name] = GhostTrack(x, y, self._maze.node_at(x, y), self._pen.holds(x, y))
         return track
 
     def _observe(self, track: GhostTrack, sprite: Sprite) -> None:
         track.observe(self._maze, sprite)
         track.coasting = 0
-        self.moved |= track.moved
+        if track.moved:
+            self.moved, track.in_pen = True, self._pen.holds(track.x, track.y)
 
     def _swap_names(self, one: str, other: str) -> None:
         """Edible ghosts look alike and may have been mixed up; a colour puts that right."""
@@ -115,15 +125,9 @@ class GhostTracker(ABC):
 
     def _pair(self, names: Sequence[str], sprites: Sequence[Sprite]) -> dict[str, Sprite]:
         """Share sprites that look alike among the ghosts, likeliest pair first. A tie goes to the first."""
-        candidates = [
-            (cost, place, rank)
-            for rank, name in enumerate(names)
-            for place, sprite in enumerate(sprites)
-            if (cost := self._pairing_cost(name, sprite)) is not None
-        ]
         pairs: dict[str, Sprite] = {}
         taken = set()
-        for _, place, rank in sorted(candidates):
+        for _, place, rank in sorted(self._pairing_costs(names, sprites)):
             if place not in taken and names[rank] not in pairs:
                 pairs[names[rank]] = sprites[place]
                 taken.add(place)
@@ -136,22 +140,30 @@ class GhostTracker(ABC):
         tracks = self._tracks
         return min(names, key=lambda name: separation(self._maze, tracks[name].x, tracks[name].y, x, y))
 
-    def _in_pen(self, track: Track) -> bool:
-        _, left, top, right, bottom = self._pen
-        return left < track.x < right and top < track.y < bottom
-
     def _estimate(self, name: str, track: GhostTrack) -> Ghost:
         """Where the ghost is now: as it was seen, or coasted on as far as the next intersection."""
         x, y, node, heading, beyond = track.x, track.y, track.node, track.heading, 0
-        speed, limits = self._speed(name, track), self._coasting
-        if in_pen := self._in_pen(track):
+        speed, frames, limits = self._speed(name, track), track.coasting, self._coasting
+        if track.in_pen:
             node, heading = self._door, NOWHERE
-            frames = min(track.coasting, limits.in_pen)
+            frames = frames if frames < limits.in_pen else limits.in_pen
             x, y = x + track.drift[0] * frames, y + track.drift[1] * frames
-        elif track.coasting > limits.after and heading != NOWHERE:
-            steps = int(min(track.coasting, limits.at_most) * self._coasting_speed(name, speed))
+        elif frames > limits.after and heading != NOWHERE:
+            frames = frames if frames < limits.at_most else limits.at_most
+            steps = int(frames * self._coasting_speed(name, speed))
             node, heading, beyond = self._maze.coast(node, heading, steps)
             x, y = self._maze.points[node]
-        return Ghost(
-            x, y, node, heading, name, track.edible, track.flashing, track.eaten, in_pen, speed, beyond
+        state = (
+            x,
+            y,
+            node,
+            heading,
+            name,
+            track.edible,
+            track.flashing,
+            track.eaten,
+            track.in_pen,
+            speed,
+            beyond,
         )
+        return tuple.__new__(Ghost, state)  # a third of the cost of calling Ghost

@@ -1,5 +1,6 @@
 """All that is believed within one maze, and the World that is assembled from it."""
 
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 from mspacbot.model import Actor, Board, Ghost, Look, Phase, Sprite, World
@@ -13,6 +14,8 @@ Ghosts = TypeVar("Ghosts", bound=GhostTracker)
 _FRUIT_MEMORY = 24  # frames
 _TOUCH = 12  # pixels
 _PILL_POINTS = 50
+_PACMAN, _FRUIT = Look.PACMAN, Look.FRUIT
+_is_edible = attrgetter("edible")
 
 
 class MazeTracker(Generic[Ghosts]):
@@ -26,11 +29,16 @@ class MazeTracker(Generic[Ghosts]):
         self.frozen_frames = 0
 
     def follow_her_and_fruit(self, sprites: list[Sprite], frames: int) -> None:
-        best, maze = {sprite.look: sprite for sprite in reversed(sprites)}, self.board.maze
-        self.pacman = follow(maze, self.pacman, best.get(Look.PACMAN), frames, turnabout=1)
-        self.fruit = follow(maze, self.fruit, best.get(Look.FRUIT), frames, self._fruit_turnabout)
-        if self.fruit and self.fruit.unseen > _FRUIT_MEMORY:
-            self.fruit = None
+        her = fruit = None
+        for sprite in sprites:  # the best match comes first
+            if sprite.look is _PACMAN:
+                her = her or sprite
+            elif sprite.look is _FRUIT:
+                fruit = fruit or sprite
+        self.pacman = follow(self.board.maze, self.pacman, her, frames, 1)
+        if fruit or self.fruit:
+            track = follow(self.board.maze, self.fruit, fruit, frames, self._fruit_turnabout)
+            self.fruit = track if track and track.unseen <= _FRUIT_MEMORY else None
 
     def notice_pill(self, points: int, her_node: int) -> bool:
         """Whether these points were for a pill. The score tells before the ghosts show it."""
@@ -39,10 +47,6 @@ class MazeTracker(Generic[Ghosts]):
     @property
     def moved(self) -> bool:
         return self.ghosts.moved or (self.pacman is not None and self.pacman.moved)
-
-    @property
-    def food_left(self) -> int:
-        return len(self.food.dots) + len(self.food.pills)
 
     def touched(self, her: Actor | None, ghosts: tuple[Ghost, ...]) -> bool:
         return her is not None and any(
@@ -61,7 +65,9 @@ class MazeTracker(Generic[Ghosts]):
         level: int,
         prize: int,
     ) -> World:
-        food = self.food
+        food, edible_frames = self.food, self.ghosts.edible_frames
+        if edible_frames and not any(map(_is_edible, ghosts)):
+            edible_frames = 0
         return World(
             phase=phase,
             score=score.total,
@@ -72,7 +78,7 @@ class MazeTracker(Generic[Ghosts]):
             fruit=self.fruit.actor() if self.fruit else None,
             dots=food.dots,
             pills=food.pills,
-            edible_frames=self.ghosts.edible_frames if any(ghost.edible for ghost in ghosts) else 0,
+            edible_frames=edible_frames,
             frozen_frames=self.frozen_frames,
             prize=prize,
             maze=self.board.maze,

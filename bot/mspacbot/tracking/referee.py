@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from mspacbot.model import Phase, Sighting
 
-_STANDSTILL_FRAMES = 8  # no live game is still for this long, except in the pause over an eaten ghost
+STANDSTILL_FRAMES = 8  # no live game is still for this long, except in the pause over an eaten ghost
 SKIP_FRAMES = 8
 """Pictures further apart than this may leave out the signs of a phase."""
 _NO_GAME = (Phase.GAME_OVER, Phase.DEMO, Phase.BOOT, Phase.ATTRACT, Phase.PUSH_START)
+_PLAYING = Phase.PLAYING
 _IN_PLAY = (Phase.PLAYING, Phase.GHOST_EATEN)
 _FEW_DOTS, _MANY_DOTS = 60, 120  # from the first to the second is a new level
 
@@ -20,7 +21,7 @@ class Evidence(NamedTuple):
     """A life is about to begin."""
     moved: bool
     caught: bool
-    """A dangerous ghost touches her, or the ghosts have vanished. It may be left False while things move."""
+    """A dangerous ghost touches her, or the ghosts have vanished. It may be left False in plain play."""
     food_left: int
     frozen: bool
     """In the pause over an eaten ghost."""
@@ -68,7 +69,7 @@ class Referee(ABC):
         self.still_frames = 0 if evidence.moved else self.still_frames + frames
         self._judge_game(sighting, evidence)
         phase = self._maze_phase(sighting, evidence)
-        if self.phase in _IN_PLAY and (frames > SKIP_FRAMES or evidence.at_start):
+        if (frames > SKIP_FRAMES or evidence.at_start) and self.phase in _IN_PLAY:
             self._notice_skipped_phase(phase, sighting.panel.lives, evidence.food_left)
         self._lives, self._food_left = sighting.panel.lives, evidence.food_left
         return self._enter(self._skipped.pop(0) if self._skipped else phase)
@@ -85,15 +86,15 @@ class Referee(ABC):
     def _enter(self, phase: Phase) -> Phase:
         if phase is not self.phase:
             self.game_ended = phase in _NO_GAME or (self.game_ended and phase not in (Phase.READY, *_IN_PLAY))
-        self.phase = phase
-        if phase is not Phase.UNREADABLE:
-            self.last_readable_phase = phase
+            self.phase = phase
+            if phase is not Phase.UNREADABLE:
+                self.last_readable_phase = phase
         return phase
 
     def _phase_of_play(self, evidence: Evidence) -> Phase:
         """Play goes on until everything stands still, with the maze cleared or with her caught."""
-        if self.still_frames < _STANDSTILL_FRAMES and not evidence.alone:
-            return Phase.PLAYING
+        if self.still_frames < STANDSTILL_FRAMES and not evidence.alone:
+            return _PLAYING
         if not evidence.food_left:
             return Phase.LEVEL_CHANGE
         return Phase.LIFE_LOST if evidence.caught or evidence.alone else Phase.PLAYING

@@ -37,11 +37,12 @@ class GameTracker(ABC):
         return self._referee.in_game
 
     def update(self, sighting: Sighting, elapsed: int) -> World:
-        if self._shows_new_game(sighting):
+        read = sighting.panel.score
+        if (not read or read != self._score.shown) and self._shows_new_game(sighting):
             self._score.start_over()
             self._referee.begin_game(elapsed)
             self._begin_game()
-        self._score.believe(sighting.panel.score, elapsed)
+        self._score.believe(read, elapsed)
         if sighting.board is None:
             self.world = self._track_screen(sighting, self._referee.judge_screen(sighting))
         else:

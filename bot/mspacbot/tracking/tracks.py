@@ -9,7 +9,8 @@ _LONGEST_WALK = 24  # steps; a longer move between two sightings is a jump, and 
 def separation(maze: Maze, x: float, y: float, other_x: float, other_y: float) -> float:
     """Manhattan distance in pixels, on a screen whose sides join."""
     across = abs(x - other_x)
-    return min(across, maze.width - across) + abs(y - other_y)
+    round_the_back = maze.width - across
+    return (round_the_back if round_the_back < across else across) + abs(y - other_y)
 
 
 class Track:
@@ -24,19 +25,24 @@ class Track:
         self._turnabout = turnabout  # steps backwards that it takes to believe in a reversal
 
     def observe(self, maze: Maze, sprite: Sprite) -> None:
+        x, y = sprite.x, sprite.y
         self.unseen = 0
-        self.moved = sprite.x != self.x or sprite.y != self.y
+        self.moved = x != self.x or y != self.y
         if not self.moved:
             return
-        self.x, self.y = sprite.x, sprite.y
-        self.node = maze.node_at(sprite.x, sprite.y)
-        steps = maze.distance[self.node, self._furthest]
-        if steps > _LONGEST_WALK:
-            self.heading, self._furthest = NOWHERE, self.node
-        elif steps:
-            heading = reverse(maze.towards(self.node, self._furthest)[0])
-            if heading != reverse(self.heading) or steps >= self._turnabout:
-                self.heading, self._furthest = heading, self.node
+        self.x, self.y = x, y
+        node = self.node = maze.node_at(x, y)
+        if node == self._furthest:
+            return
+        if self._furthest in (beside := maze.beside[node]):
+            steps, back = 1, beside.index(self._furthest)
+        elif (steps := maze.distance.item(node, self._furthest)) <= _LONGEST_WALK:
+            back = maze.towards(node, self._furthest)[0]
+        else:
+            self.heading, self._furthest = NOWHERE, node
+            return
+        if back != self.heading or steps >= self._turnabout:
+            self.heading, self._furthest = reverse(back), node
 
     def turn_about(self, maze: Maze) -> None:
         if self.heading != NOWHERE and reverse(self.heading) in maze.exits[self.node]:
@@ -54,8 +60,10 @@ def follow(
         return sprite and Track(sprite.x, sprite.y, maze.node_at(sprite.x, sprite.y), turnabout)
     track.unseen += elapsed
     track.moved = False
-    if sprite:
-        near = separation(maze, track.x, track.y, sprite.x, sprite.y) <= 6 + 1.5 * track.unseen
-        if near or sprite.clear or track.unseen > 4:
-            track.observe(maze, sprite)
+    if sprite and (
+        sprite.clear
+        or track.unseen > 4
+        or separation(maze, track.x, track.y, sprite.x, sprite.y) <= 6 + 1.5 * track.unseen
+    ):
+        track.observe(maze, sprite)
     return track

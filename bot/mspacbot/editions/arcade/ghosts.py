@@ -1,9 +1,11 @@
 """Follow the four ghosts through tunnels, under each other, and while they all look alike."""
 
+from collections.abc import Sequence
+
 from mspacbot.editions.arcade import facts
 from mspacbot.maze import Maze
 from mspacbot.model import Look, Sprite
-from mspacbot.tracking.ghosts import Coasting, GhostTrack, GhostTracker, Pen
+from mspacbot.tracking.ghosts import Coasting, GhostTrack, GhostTracker, Pairing, Pen
 
 _COVERED = 7  # pixels within which one ghost can hide another
 _FORGOTTEN, _BLUE_LAG = 150, 3  # frames
@@ -52,6 +54,13 @@ class OverlappingGhosts(GhostTracker):
         """A ghost that is out of sight for long is in a tunnel."""
         habits = facts.ghost_habits(self._level)[name]
         return min(speed, habits.speed * habits.tunnel_pace)
+
+    def _pairing_costs(self, names: Sequence[str], sprites: Sequence[Sprite]) -> list[Pairing]:
+        return [
+            (self._pairing_cost(name, sprite), place, rank)
+            for rank, name in enumerate(names)
+            for place, sprite in enumerate(sprites)
+        ]
 
     def _pairing_cost(self, name: str, sprite: Sprite) -> float:
         if (track := self._tracks.get(name)) is None:

@@ -86,7 +86,7 @@ class ArcadeTracker(GameTracker):
 
         ghosts = life.ghosts.ghosts()
         caught = life.touched(her, ghosts)
-        evidence = Evidence(at_start, life.moved, caught, life.food_left, life.frozen_frames > 0)
+        evidence = Evidence(at_start, life.moved, caught, life.food.left, life.frozen_frames > 0)
         phase = self._referee.judge_maze(sighting, evidence, frames_of_play)
         prize = min(level, _LAST_SHOWN_LEVEL) - 1
         return life.assemble_world(

@@ -1,10 +1,12 @@
 """Carry the ghosts through flicker, and follow who is edible and for how long."""
 
+from collections.abc import Sequence
+
 from mspacbot.editions.atari import facts
 from mspacbot.editions.atari.board import PEN
 from mspacbot.maze import Maze
 from mspacbot.model import Look, Sprite
-from mspacbot.tracking.ghosts import Coasting, GhostTrack, GhostTracker, Pen
+from mspacbot.tracking.ghosts import Coasting, GhostTrack, GhostTracker, Pairing, Pen
 from mspacbot.tracking.tracks import Track, separation
 
 _LONGEST_FLICKER = 12  # frames
@@ -12,6 +14,8 @@ _AFTERGLOW = 4  # frames for which phosphor or blending may still show a ghost's
 _FORGOTTEN = 90  # frames unseen, after which a ghost is not in this game
 _PEN = Pen(facts.PEN_DOOR, *PEN)
 _COASTING = Coasting(after=1, at_most=_LONGEST_FLICKER, in_pen=4)
+# Looking up an enum's member costs as much as a short function, in Python 3.11.
+_GHOST, _EYES, _EDIBLE, _FLASHING = Look.GHOST, Look.EYES, Look.EDIBLE, Look.FLASHING
 
 
 class FlickeringGhosts(GhostTracker):
@@ -23,13 +27,16 @@ class FlickeringGhosts(GhostTracker):
     def send_home(self) -> None:
         """At the start of a life, ghosts that flicker has not yet shown are at home too."""
         names = self._tracks if self._watched > _LONGEST_FLICKER else ()
-        self._tracks = {name: GhostTrack(*facts.GHOST_STARTS[name], self._door) for name in names}
+        starts = {name: facts.GHOST_STARTS[name] for name in names}
+        self._tracks = {
+            name: GhostTrack(x, y, self._door, _PEN.holds(x, y)) for name, (x, y) in starts.items()
+        }
         self.edible_frames = 0
 
     def make_edible(self, frames: int) -> None:
         self.edible_frames, self._since_blue, self._frightened_at = frames, 0, self._watched
         for track in self._tracks.values():
-            if not track.eaten or self._in_pen(track):
+            if not track.eaten or track.in_pen:
                 track.take_look(Look.EDIBLE)
                 track.turn_about(self._maze)
 
@@ -40,21 +47,23 @@ class FlickeringGhosts(GhostTracker):
         self._begin_frame(elapsed, frames_of_play)
         self._watched += elapsed
         self._since_blue += elapsed
+        blues = []
         for sprite in sprites:
-            if sprite.look is Look.GHOST or sprite.look is Look.EYES:
-                self._see_colour(sprite)
-        if blues := [
-            sprite for sprite in sprites if sprite.look is Look.EDIBLE or sprite.look is Look.FLASHING
-        ]:
+            look = sprite.look
+            if look is _GHOST or look is _EYES:
+                self._see_colour(sprite, eyes=look is _EYES)
+            elif look is _EDIBLE or look is _FLASHING:
+                blues.append(sprite)
+        if blues:
             self._see_blues(blues, edible_time)
         if self.edible_frames:
             self.edible_frames = max(self.edible_frames - frames_of_play, 1)
             if self.edible_frames == 1 and self._since_blue > _AFTERGLOW:
                 self._end_edible_time()
-        if frames_of_play and any(track.coasting > _FORGOTTEN for track in self._tracks.values()):
-            self._tracks = {
-                name: track for name, track in self._tracks.items() if track.coasting <= _FORGOTTEN
-            }
+        if frames_of_play:
+            for name, track in tuple(self._tracks.items()):
+                if track.coasting > _FORGOTTEN:
+                    del self._tracks[name]
 
     def _speed(self, name: str, track: GhostTrack) -> float:
         if track.eaten:
@@ -62,17 +71,18 @@ class FlickeringGhosts(GhostTracker):
         return facts.EDIBLE_SPEED if track.edible else facts.GHOST_SPEEDS[name]
 
     def _within_reach(self, track: Track, sprite: Sprite) -> bool:
-        return self._gap(track, sprite) <= 5 + 1.3 * track.unseen
+        return separation(self._maze, track.x, track.y, sprite.x, sprite.y) <= 5 + 1.3 * track.unseen
 
     def _observe(self, track: GhostTrack, sprite: Sprite) -> None:
-        if track.coasting > 1 or sprite.x != track.x or sprite.y != track.y:
+        if not track.in_pen:
+            track.drift = (0, 0)
+        elif track.coasting > 1 or sprite.x != track.x or sprite.y != track.y:
             frames = max(track.coasting, 2)  # sprites move every second frame
-            near = self._in_pen(track) and self._within_reach(track, sprite)
+            near = self._within_reach(track, sprite)
             track.drift = ((sprite.x - track.x) / frames, (sprite.y - track.y) / frames) if near else (0, 0)
         super()._observe(track, sprite)
 
-    def _see_colour(self, sprite: Sprite) -> None:
-        eyes = sprite.look is Look.EYES
+    def _see_colour(self, sprite: Sprite, *, eyes: bool) -> None:
         track = self._tracks.get(sprite.colour)
         if track is None:
             if eyes and not sprite.clear:
@@ -93,9 +103,9 @@ class FlickeringGhosts(GhostTracker):
             track.become(eaten=True)
         elif track.edible and (sprite.clear or self.edible_frames < facts.FLASHING_FRAMES):
             track.become()
-            if not self._in_pen(track):
+            if not track.in_pen:
                 self._end_edible_time()
-        elif track.eaten and (sprite.clear or self._in_pen(track)) and track.since_change > _AFTERGLOW:
+        elif track.eaten and (sprite.clear or track.in_pen) and track.since_change > _AFTERGLOW:
             track.become()
 
     def _identify(self, sprite: Sprite, track: GhostTrack) -> GhostTrack:
@@ -117,26 +127,40 @@ class FlickeringGhosts(GhostTracker):
                 return
             self.make_edible(edible_time)
         self._since_blue = 0
-        settled = self._watched - self._frightened_at > _AFTERGLOW or self._watched <= _AFTERGLOW
-        flashing = settled and any(sprite.look is Look.FLASHING and sprite.clear for sprite in sprites)
+        flashing = False
+        if self._watched - self._frightened_at > _AFTERGLOW or self._watched <= _AFTERGLOW:
+            for sprite in sprites:
+                flashing |= sprite.look is _FLASHING and sprite.clear
         if flashing:
             self.edible_frames = min(self.edible_frames, facts.FLASHING_FRAMES)
         pairs = self._pair(sorted(self._tracks), sprites)
         for name, sprite in pairs.items():
             self._observe_edible(self._tracks[name], sprite)
-        for sprite in sprites:
+        for sprite in sprites if len(pairs) < len(sprites) else ():
             if sprite.clear and sprite not in pairs.values():
                 self._adopt(sprite)
         if flashing:
             for track in self._tracks.values():
                 track.flashing = track.edible
 
-    def _pairing_cost(self, name: str, sprite: Sprite) -> float | None:
+    def _pairing_costs(self, names: Sequence[str], sprites: Sequence[Sprite]) -> list[Pairing]:
+        possible = []
+        for rank, name in enumerate(names):
+            track = self._tracks[name]
+            if track.unseen and not (track.eaten and track.since_change < _AFTERGLOW):
+                for place, sprite in enumerate(sprites):
+                    if (track.edible or sprite.clear) and self._within_reach(track, sprite):
+                        possible.append((0.0, place, rank))
+        if (
+            len({place for _, place, _ in possible})
+            == len({rank for _, _, rank in possible})
+            == len(possible)
+        ):
+            return possible  # with no rivals, costs decide nothing
+        return [(self._pairing_cost(names[rank], sprites[place]), place, rank) for _, place, rank in possible]
+
+    def _pairing_cost(self, name: str, sprite: Sprite) -> float:
         track = self._tracks[name]
-        if not track.unseen or (track.eaten and track.since_change < _AFTERGLOW):
-            return None
-        if not ((track.edible or sprite.clear) and self._within_reach(track, sprite)):
-            return None
         expected = self._estimate(name, track)
         miss = separation(self._maze, expected.x, expected.y, sprite.x, sprite.y)
         # Ghosts take turns, so of two in one place this is the one seen longer ago.

@@ -3,39 +3,45 @@
 from mspacbot.editions.atari import facts
 from mspacbot.model import Phase
 
+_LEVEL_CHANGE = Phase.LEVEL_CHANGE
+
 
 class LevelCounter:
     """For one game."""
 
     def __init__(self) -> None:
-        self.level = 1
-        self._maze = 0
+        self.level, self.prize = 1, 0
+        self.edible_frames = facts.edible_frames(1)
+        """On the level in view, which `level` follows only once play is about to begin."""
+        self._maze, self._in_view = 0, 1
         self._prize_seen: int | None = None  # games of one to three ghosts show bears in the fruit's place
         self._cleared = False
 
     def see(self, maze: int, prize: int | None) -> None:
-        self._maze = maze
-        if prize is not None:
-            self._prize_seen = prize
+        if maze != self._maze or (prize != self._prize_seen and prize is not None):
+            self._maze, self._prize_seen = maze, self._prize_seen if prize is None else prize
+            self._look_again()
 
     def follow(self, phase: Phase) -> None:
-        if phase is Phase.LEVEL_CHANGE:
+        if phase is _LEVEL_CHANGE:
             self._cleared = True
-        elif phase is not Phase.LIFE_LOST:  # the cartridge flashes up the first maze as a game ends
+        # The cartridge flashes up the first maze as a game ends.
+        elif (self._cleared or self.level != self._in_view) and phase is not Phase.LIFE_LOST:
             self.level += self._cleared
-            self.level, self._cleared = self.in_view, False
+            self.level, self._cleared = self._level_in_view(), False
+            self._look_again()
 
-    @property
-    def in_view(self) -> int:
+    def _look_again(self) -> None:
+        self._in_view = self._level_in_view()
+        self.edible_frames = facts.edible_frames(self._in_view)
+        self.prize = (
+            min(self.level, facts.LAST_FIXED_LEVEL) - 1 if self._prize_seen is None else self._prize_seen
+        )
+
+    def _level_in_view(self) -> int:
         """The level that the picture shows, or the one counted where it does not tell."""
         if self.level > facts.LAST_FIXED_LEVEL and self._maze >= 2:
             return self.level
         if self._prize_seen is not None:
             return facts.level_shown(self._maze, self._prize_seen)
         return self.level if (self.level - 1) // 2 == self._maze else 2 * self._maze + 1
-
-    @property
-    def prize(self) -> int:
-        if self._prize_seen is not None:
-            return self._prize_seen
-        return min(self.level, facts.LAST_FIXED_LEVEL) - 1

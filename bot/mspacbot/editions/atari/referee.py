@@ -5,6 +5,7 @@ from mspacbot.tracking.referee import Evidence, Referee
 
 _UNPAID_DOTS = 4
 _SCORELESS_PICTURES = 120
+_FLASHING_MAZE, _PLAYING = Scene.FLASHING_MAZE, Phase.PLAYING
 
 
 class AtariReferee(Referee):
@@ -29,12 +30,12 @@ class AtariReferee(Referee):
     def _maze_phase(self, sighting: Sighting, evidence: Evidence) -> Phase:
         if evidence.frozen:
             self.still_frames = 0  # a ghost that is being eaten touches her, and nothing moves
-        if sighting.scene is Scene.FLASHING_MAZE:
+        if sighting.scene is _FLASHING_MAZE:
             self._stage = Phase.LEVEL_CHANGE
         elif evidence.at_start:
             if self._stage is not Phase.PLAYING or self.phase is not Phase.PLAYING or self.still_frames > 2:
                 self._stage = Phase.READY
-        elif self._stage is Phase.PLAYING:
+        elif self._stage is _PLAYING:
             self._stage = self._phase_of_play(evidence)
         elif self._stage is Phase.READY or (evidence.moved and not self._is_dying(evidence)):
             self._stage = Phase.PLAYING

@@ -8,7 +8,7 @@ from mspacbot.maze import NOWHERE, Maze
 from mspacbot.model import Actor, Board, Ghost, Look, Phase, Scene, Sighting, Sprite, World
 from mspacbot.tracking.food import FoodTracker
 from mspacbot.tracking.maze_tracker import MazeTracker
-from mspacbot.tracking.referee import SKIP_FRAMES, Evidence
+from mspacbot.tracking.referee import SKIP_FRAMES, STANDSTILL_FRAMES, Evidence
 from mspacbot.tracking.tracker import GameTracker
 from mspacbot.tracking.tracks import Track, separation
 
@@ -17,18 +17,20 @@ _GHOST_BITE = 14  # pixels
 _VANISHED = 8  # frames without any ghost, which flicker cannot explain
 _ELAPSED_AT_MOST = 600
 _GHOSTS_MOVE = (Phase.PLAYING, Phase.DEMO, Phase.UNREADABLE)
+_UNREADABLE, _LIFE_LOST = Phase.UNREADABLE, Phase.LIFE_LOST
 _BEFORE_A_LIFE = (Phase.LIFE_LOST, Phase.LEVEL_CHANGE)
 
 
 def _at_start(maze: Maze, her: Track | Sprite | None, sprites: list[Sprite]) -> bool:
     """Whether she and every ghost in view stand where a life begins."""
-    if her is None or separation(maze, her.x, her.y, *facts.PACMAN_START) > 1:
+    start = facts.PACMAN_START
+    if her is None or abs(her.x - start.x) + abs(her.y - start.y) > 1:
         return False
     # Blended ghosts are placed less exactly.
     return all(
         any(
-            separation(maze, ghost.x, ghost.y, *start) <= (2 if ghost.clear else 8)
-            for start in facts.GHOST_STARTS.values()
+            separation(maze, ghost.x, ghost.y, *home) <= (2 if ghost.clear else 8)
+            for home in facts.GHOST_STARTS.values()
         )
         for ghost in sprites
         if ghost.look in (Look.GHOST, Look.EDIBLE)
@@ -84,15 +86,15 @@ class AtariTracker(GameTracker):
 
     def _track_maze(self, sighting: Sighting, board: Board, elapsed: int) -> World:
         last, panel, sprites, levels = self.world, sighting.panel, sighting.sprites, self._levels
-        elapsed = min(elapsed, _ELAPSED_AT_MOST)
+        elapsed = elapsed if elapsed < _ELAPSED_AT_MOST else _ELAPSED_AT_MOST
         levels.see(board.number, panel.prize)
-        edible_time = facts.edible_frames(levels.in_view)
-        first_look = elapsed > SKIP_FRAMES or self._referee.last_readable_phase is Phase.UNREADABLE
+        edible_time, referee = levels.edible_frames, self._referee
+        first_look = elapsed > SKIP_FRAMES or referee.last_readable_phase is _UNREADABLE
         if (maze := self._maze) is None or maze.board.maze is not board.maze:
             maze = self._maze = _AtariMaze(board)
 
         maze.follow_her_and_fruit(sprites, elapsed)
-        paused = min(maze.frozen_frames, elapsed)
+        paused = maze.frozen_frames and min(maze.frozen_frames, elapsed)
         maze.frozen_frames -= paused
         if (points := self._score.total - last.score) > 0:
             maze.notice_meal(points, edible_time)
@@ -106,10 +108,11 @@ class AtariTracker(GameTracker):
         maze.food.update(sighting.food, elapsed, maze.pacman.node if maze.pacman else NOWHERE)
 
         her, ghosts, moved = maze.pacman.actor() if maze.pacman else None, maze.ghosts.ghosts(), maze.moved
-        caught = (not moved or last.phase is Phase.LIFE_LOST) and maze.caught(her, ghosts)
+        standstill = not moved and referee.still_frames + elapsed >= STANDSTILL_FRAMES
+        caught = (standstill or last.phase is _LIFE_LOST) and maze.caught(her, ghosts)
         alone = first_look and _is_alone(sprites, ghosts)
-        evidence = Evidence(at_start, moved, caught, maze.food_left, maze.frozen_frames > 0, alone)
-        phase = self._referee.judge_maze(sighting, evidence, elapsed)
+        evidence = Evidence(at_start, moved, caught, maze.food.left, maze.frozen_frames > 0, alone)
+        phase = referee.judge_maze(sighting, evidence, elapsed)
         levels.follow(phase)
         return maze.assemble_world(
             phase, her, ghosts, score=self._score, lives=panel.lives, level=levels.level, prize=levels.prize
