@@ -44,6 +44,7 @@ class Bot:
         self._params = load_params(self._kind, params, edition)
         self._delay, self._seed, self._colours = delay, seed, colours or {}
         self._meter = DelayMeter(self._edition.reaction_frames)
+        self._shape = (*self._edition.size[::-1], 3)
         self._colour_order_checked = False
         self.reset()
 
@@ -69,8 +70,10 @@ class Bot:
         return STICKS[self._pilot.steer(world, int(elapsed))]
 
     def _checked(self, frame: Picture) -> Picture:
-        shape = (*self._edition.size[::-1], 3)
+        shape = self._shape
         given: object = frame
+        if type(frame) is np.ndarray and frame.shape == shape and frame.dtype.char == "B" and frame.flags.carray:
+            return frame
         if isinstance(given, tuple | list) and 1 < len(given) < 6:
             what = (
                 "the pair (frame, info) of env.reset()"
@@ -83,9 +86,7 @@ class Bot:
             raise BadInput(
                 f"A frame must be RGB uint8 of shape {shape}, not {frame.dtype} of shape {frame.shape}."
             )
-        return (
-            frame if frame.flags.writeable else frame.copy()
-        )  # numba would compile anew for a read-only one
+        return frame.copy()  # numba would compile anew for a read-only one
 
     @property
     def world(self) -> World:

@@ -24,8 +24,16 @@ class DelayMeter:
         self._presses: deque[tuple[int, int]] = deque(maxlen=16)
         self._clock = self._reversals = 0
         self._heading = self._key = NOWHERE
-        self.delay: float | None = None
+        self._delay: float | None = None
+
+    @property
+    def delay(self) -> float | None:
         """Frames beyond lock step, once two reversals have been timed."""
+        if self._delay is None and self._reversals >= 2:
+            peak = int(np.convolve(self._votes, (1, 2, 1), "same").argmax())
+            near = np.arange(max(peak - 2, 0), min(peak + 3, len(self._votes)))
+            self._delay = max(float(np.average(near, weights=self._votes[near])) - self._reaction_frames, 0.0)
+        return self._delay
 
     def see(self, world: World, elapsed: int) -> None:
         self._clock += elapsed
@@ -39,13 +47,7 @@ class DelayMeter:
         if ages := [age for age in ages if 1 < age < len(self._votes)]:
             self._votes *= _MEMORY
             self._votes[ages] += [0.97**age for age in ages]  # steady dithering cannot tell its presses apart
-            peak = int(np.convolve(self._votes, (1, 2, 1), "same").argmax())
-            near = np.arange(max(peak - 2, 0), min(peak + 3, len(self._votes)))
-            self._reversals += 1
-            if self._reversals >= 2:
-                self.delay = max(
-                    float(np.average(near, weights=self._votes[near])) - self._reaction_frames, 0.0
-                )
+            self._reversals, self._delay = self._reversals + 1, None
 
     def press(self, direction: int) -> None:
         if direction != self._key:

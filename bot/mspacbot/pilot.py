@@ -14,7 +14,11 @@ from mspacbot.model import NO_NODES, Actor, Decision, Ghost, Phase, Stick, World
 _RIM = 6  # pixels
 _FIRST_GUESS = 1.0
 _EARLY_STEPS = 3  # a turn is pressed this far before its corner, to allow for jitter in the delay
+_PLAYING = Phase.PLAYING
 _STEERABLE = (Phase.PLAYING, Phase.READY, Phase.GHOST_EATEN)
+_PACMAN, _GHOSTS, _EDIBLE_FRAMES, _HEAD_START = map(
+    World._fields.index, ("pacman", "ghosts", "edible_frames", "head_start")
+)
 
 
 class Pilot:
@@ -71,7 +75,7 @@ class Pilot:
         return maze.width > width and not _RIM < pacman.x < width - _RIM
 
     def _advance(self, world: World, maze: Maze, pacman: Actor, frames: int) -> tuple[World, Actor]:
-        frames = max(frames - world.frozen_frames, 0) if world.phase is Phase.PLAYING else 0
+        frames = max(frames - world.frozen_frames, 0) if world.phase is _PLAYING else 0
         node, heading = pacman.node, LEFT if pacman.heading == NOWHERE else pacman.heading
         walked, speed = 0.5, self._edition.pace(world.level).average
         for age in range(min(frames, len(self._keys)), 0, -1):
@@ -91,8 +95,10 @@ class Pilot:
         her = Actor(*maze.points[node], node, heading)
         ghosts = tuple([_coast(maze, ghost, frames) for ghost in world.ghosts])
         edible_frames = world.edible_frames and max(world.edible_frames - frames, 1)
-        ahead = world._replace(pacman=her, ghosts=ghosts, edible_frames=edible_frames, head_start=head_start)
-        return ahead, her
+        ahead = list(world)  # a quarter of the cost of _replace
+        ahead[_PACMAN], ahead[_GHOSTS] = her, ghosts
+        ahead[_EDIBLE_FRAMES], ahead[_HEAD_START] = edible_frames, head_start
+        return tuple.__new__(World, ahead), her
 
     def _without_dot(self, world: World, node: int) -> World:
         if world.dot_nodes is not self._dot_nodes:
@@ -117,4 +123,5 @@ def _coast(maze: Maze, ghost: Ghost, frames: int) -> Ghost:
         return ghost
     node, heading, further = maze.coast(node, heading, steps)
     x, y = maze.points[node]
-    return Ghost(x, y, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond + further)
+    state = x, y, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond + further
+    return tuple.__new__(Ghost, state)  # a third of the cost of calling Ghost

@@ -69,11 +69,13 @@ class Votes:
         """The first of `ways` that has the greatest sum."""
         if self.choice is not None:
             return self.choice
-        totals: list[float] = [*map(sum, zip(*self.strengths.values(), strict=True))] or [0.0] * 4
-        best, most = ways[0], -math.inf
+        best, most, rows = ways[0], -math.inf, self.strengths.values()
         for way in ways:
-            if totals[way.direction] > most + _TIE:
-                best, most = way, totals[way.direction]
+            total, direction = 0.0, way.direction
+            for votes in rows:
+                total += votes[direction]
+            if total > most + _TIE:
+                best, most = way, total
         return best
 
 

@@ -283,13 +283,14 @@ def match_sprites(
     strong, strong_counts = _vote(picture, points, scenery, floor, inks, votes)
     places = _candidates(points, strong, strong_counts, lanes, counts)
     floor_words, box = open_floor.view(np.int64), np.empty((2, HEIGHT), np.int64)
-    scores, chosen = np.empty(len(places), np.int64), np.empty(len(places), np.int64)
+    scores, chosen, matched = np.empty(len(places), np.int64), np.empty(len(places), np.int64), 0
     for index in range(len(places)):
         place = places[index, 0], places[index, 1], places[index, 2]
-        chosen[index], scores[index] = _best_mask(votes, floor_words, place, masks, first_mask, least, box)
-    # Taking pixels away seldom helps a place that had no match.
-    matched = np.flatnonzero(scores)
-    places, scores, chosen = places[matched], scores[matched], chosen[matched]
+        mask, score = _best_mask(votes, floor_words, place, masks, first_mask, least, box)
+        if score:  # taking pixels away seldom helps a place that had no match
+            places[matched, 0], places[matched, 1], places[matched, 2] = place
+            chosen[matched], scores[matched], matched = mask, score, matched + 1
+    places = places[:matched]
     sprites, total = np.empty((MOST_SPRITES, 7), np.float32), 0
     while total < MOST_SPRITES:
         winner, best = 0, 0

@@ -76,7 +76,7 @@ class SpriteFinder:
         sprites = []
         for x, y, mask, score, red, green, blue in matches.tolist():
             ink, name, look, size = self._meanings[int(mask)]
-            sprites.append(Sprite(look, name, x, y, score >= _CLEAR_SHARE * size))
+            sprites.append(tuple.__new__(Sprite, (look, name, x, y, score >= _CLEAR_SHARE * size)))
             if learning and score >= 0.55 * size and size > 45:
                 self._learn(ink, name, [red, green, blue])
         return sprites, matches

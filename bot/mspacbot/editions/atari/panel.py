@@ -1,5 +1,6 @@
 """Read the score, the spare lives and the level's fruit from under the maze."""
 
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -18,6 +19,7 @@ _PRIZE_LEFT = 126
 _LIT = 40
 _LEAST_LIKENESS = 0.72
 _EXACT = 0.99
+_REMEMBERED_PATCHES = 512  # an emulator draws a digit the same way each time
 
 
 class _Digit(NamedTuple):
@@ -27,43 +29,58 @@ class _Digit(NamedTuple):
     overlaid: bool
 
 
+@cache
+def _glyphs(name: str) -> Glyphs:
+    return Glyphs(mspacbot_templates.load("atari").sprites[name])
+
+
+def _patch_pixels(rows: Picture, name: str, left: int) -> bytes:
+    return rows[:, left - 2 : left + _glyphs(name).width].tobytes()
+
+
+def _match(name: str, pixels: bytes) -> tuple[Picture, int, float]:
+    glyphs = _glyphs(name)
+    patch = np.frombuffer(pixels, np.uint8).reshape(-1, glyphs.width + 2)
+    return patch, *(glyphs.match(patch) if np.ptp(patch) > _LIT else (0, 0.0))
+
+
+@lru_cache(_REMEMBERED_PATCHES)
+def _icon(name: str, pixels: bytes) -> int | None:
+    _, glyph, likeness = _match(name, pixels)
+    return glyph if likeness >= _LEAST_LIKENESS else None
+
+
+@lru_cache(_REMEMBERED_PATCHES)
+def _digit(pixels: bytes) -> _Digit:
+    patch, digit, likeness = _match("digits", pixels)
+    return _Digit(patch, digit, likeness, 0 < likeness < _EXACT and is_overlaid(pair_likeness(patch)))
+
+
 class PanelReader:
     def __init__(self) -> None:
-        sprites = mspacbot_templates.load("atari").sprites
-        self._digits, self._prizes = Glyphs(sprites["digits"]), Glyphs(sprites["fruit"])
-        self._life = Glyphs(sprites["life"])
-        self._icons_read: dict[int, tuple[bytes, int | None]] = {}
-        self._digits_read: dict[int, _Digit] = {}
         self._last = (b"", Panel())
 
     def read(self, picture: Picture) -> Panel:
         strip = picture[_TOP:_BOTTOM]
         if (pixels := strip.tobytes()) != self._last[0]:
             grey = np.asarray(cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY), np.uint8)
-            lives = sum(self._icon(self._life, grey, left) is not None for left in _LIFE_LEFTS)
-            prize = self._icon(self._prizes, grey, _PRIZE_LEFT)
+            icons = grey[_ICON_ROWS]
+            lives = sum(_icon("life", _patch_pixels(icons, "life", left)) is not None for left in _LIFE_LEFTS)
+            prize = _icon("fruit", _patch_pixels(icons, "fruit", _PRIZE_LEFT))
             self._last = pixels, Panel(self._score(grey), lives, prize)
         return self._last[1]
-
-    def _icon(self, glyphs: Glyphs, grey: Picture, left: int) -> int | None:
-        patch = grey[_ICON_ROWS, left - 2 : left + glyphs.width]
-        pixels, glyph = self._icons_read.get(left, (b"", None))
-        if patch.tobytes() != pixels:
-            best, likeness = glyphs.match(patch) if np.ptp(patch) > _LIT else (0, 0.0)
-            glyph = best if likeness >= _LEAST_LIKENESS else None
-            self._icons_read[left] = patch.tobytes(), glyph
-        return glyph
 
     def _score(self, grey: Picture) -> int | None:
         """None where the copyright line or the title banner stands in its place."""
         line = grey[_SCORE_ROWS]
-        lit = max(_LIT, line[:, 55:103].max() * 0.5)
-        if line[:, 106:112].max() > lit:
+        brightest = line.max(axis=0).tobytes()  # of each column
+        lit = max(_LIT, max(brightest[55:103]) * 0.5)
+        if max(brightest[106:112]) > lit:
             return None
-        is_lit = [line[:, left + 1 : left + 6].max() > lit for left in _DIGIT_LEFTS]
+        is_lit = [max(brightest[left + 1 : left + 6]) > lit for left in _DIGIT_LEFTS]
         if not any(is_lit):
             return None
-        places = [self._digit(line, left) for left in _DIGIT_LEFTS[is_lit.index(True) :]]
+        places = [_digit(_patch_pixels(line, "digits", left)) for left in _DIGIT_LEFTS[is_lit.index(True) :]]
         if any(place.overlaid for place in places):
             pairs = [pair_likeness(place.patch) for place in places]
             readable = min(pair.max() for pair in pairs) >= _LEAST_LIKENESS
@@ -71,12 +88,3 @@ class PanelReader:
         if min(place.likeness for place in places) < _LEAST_LIKENESS:
             return None
         return int("".join(str(place.digit) for place in places))
-
-    def _digit(self, line: Picture, left: int) -> _Digit:
-        patch = line[:, left - 2 : left + self._digits.width]
-        known = self._digits_read.get(left)
-        if known is None or known.patch.tobytes() != patch.tobytes():
-            digit, likeness = self._digits.match(patch) if np.ptp(patch) > _LIT else (0, 0.0)
-            overlaid = 0 < likeness < _EXACT and is_overlaid(pair_likeness(patch))
-            known = self._digits_read[left] = _Digit(patch, digit, likeness, overlaid)
-        return known
