@@ -93,10 +93,11 @@ def load_params(agent: AgentSource, source: ParamsSource, edition: str | None = 
     if not isinstance(given := content.get("params", content), dict):
         raise BadInput(f'In {path}, "params" must hold names and values, in braces.')
     for name in (name for name in content if given is not content and name not in _KEYS):
-        if not (hint := suggest(name, kind.space.names)):
+        if hint := suggest(name, kind.space.names):
+            hint = "" if name in kind.space.names else hint
+            raise BadInput(f'In {path}, {name:.60} stands outside "params". Move it inside the braces.{hint}')
+        if suggest(name, _KEYS):  # a name that is like none of ours is the user's own note
             refuse_unknown(path, [name], _KEYS)
-        hint = "" if name in kind.space.names else hint
-        raise BadInput(f'In {path}, {name:.60} stands outside "params". Move it inside the braces.{hint}')
     if given is content:
         refuse_unknown(path, (name for name, value in given.items() if isinstance(value, dict)), _KEYS)
     try:

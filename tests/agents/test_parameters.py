@@ -64,6 +64,12 @@ def test_bad_files_are_refused_by_cause(tmp_path, text, words):
         load_params("handa", tmp_path / "p.json")
 
 
+@pytest.mark.parametrize("name", ["comment", "notes", "remarks", "description", "date", "score", "author"])
+def test_notes_beside_the_parameters_are_passed_over(tmp_path, name):
+    (tmp_path / "p.json").write_text(f'{{"{name}": "mine", "params": {{"avoid_x1": 3}}}}')
+    assert load_params("handa", tmp_path / "p.json")["avoid_x1"] == 3
+
+
 @pytest.mark.parametrize("agent", ["handa", "gallagher"])
 @given(seed=st.integers(0, 2**32 - 1), spread=st.sampled_from([0.1, 10, 1e6]))
 def test_any_proposal_is_repaired_into_valid_parameters(agent, seed, spread):
