@@ -80,6 +80,36 @@ def read_walls(bright: Picture) -> Walls | None:
     return Walls(outline, level)
 
 
+class WallReader:
+    """`read_walls` for one picture after another, which is spared while only the floor changes."""
+
+    def __init__(self) -> None:
+        self._walls: Walls | None = None
+        self._floor = self._rest = np.empty(0, np.intp)
+        self._last = b""
+
+    def read(self, bright: Picture) -> Walls | None:
+        walls = self._walls
+        if (
+            walls
+            and bright.take(self._rest).tobytes() == self._last
+            and np.count_nonzero(bright.take(self._floor) > int(walls.level / 2)) <= _MOST_LIT_FLOOR
+        ):
+            return walls
+        walls = self._walls = read_walls(bright)
+        if walls:
+            self._floor, self._rest = _corner_pixels(walls.outline)
+            self._last = bright.take(self._rest).tobytes()
+        return walls
+
+
+@cache
+def _corner_pixels(outline: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The flat indices of the corners on a maze's floor, and of the rest."""
+    pixels, floor = np.arange(SIZE[0] * SIZE[1]).reshape(SIZE[::-1])[_CORNERS], _corners()[1][outline]
+    return pixels[floor], pixels[~floor]
+
+
 def walls_are_in_place(bright: Picture, walls: Walls) -> bool:
     """A port may have the same corridors in other proportions, which put every sprite and dot out of place.
 

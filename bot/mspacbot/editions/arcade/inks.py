@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from mspacbot.compiled import kernel
 from mspacbot.model import Picture
 from mspacbot_calibration import Colours
+from mspacbot_calibration.arcade import SIZE
 from mspacbot_templates.arcade import COLOURS
 
 _SHIFT = 3  # bits dropped from each channel
@@ -51,22 +52,49 @@ def _table(extra: tuple[tuple[str, tuple[int, ...]], ...]) -> Picture:
 
 
 class InkSorter:
-    """`colours` join the known palettes."""
+    """Keeps the last picture, and looks again only at what has changed. `colours` join the known palettes."""
 
     def __init__(self, colours: Colours) -> None:
         self._table = _table(tuple((name, tuple(rgb)) for name, rgb in colours.items() if name in COLOURS))
+        self._last = np.zeros((*SIZE[::-1], 3), np.uint8)
+        self.bright = np.zeros(SIZE[::-1], np.uint8)
+        """The greatest channel of each pixel."""
+        self.hues = np.zeros(SIZE[::-1], np.uint8)
+        """An Ink for each pixel, however dim."""
 
-    def __call__(self, picture: Picture, bright: Picture, level: float) -> Picture:
+    def look_at(self, picture: Picture) -> None:
+        picture = np.require(picture, requirements=("C", "W"))
+        _sort_changes(picture, self._last, self._table, self.bright, self.hues)
+
+    def inks(self, level: float) -> Picture:
         """An Ink for each pixel. Under half of `level` is black."""
-        return _sort(picture, bright, level / 2, self._table)
+        return _black_out(self.hues, self.bright, int(level / 2))
 
 
 @kernel
-def _sort(picture: Picture, bright: Picture, least: float, table: Picture) -> Picture:
-    inks = np.zeros(bright.shape, np.uint8)
-    for y in range(bright.shape[0]):
-        for x in range(bright.shape[1]):
-            if bright[y, x] > least:
+def _sort_changes(picture: Picture, last: Picture, table: Picture, bright: Picture, hues: Picture) -> None:
+    """Pictures are compared in 64-bit words, three of which hold eight pixels."""
+    rows = len(picture)
+    now, before = picture.reshape(rows, -1).view(np.int64), last.reshape(rows, -1).view(np.int64)
+    for y in range(rows):
+        changes = 0
+        for word in range(now.shape[1]):
+            changes |= now[y, word] ^ before[y, word]
+        for block in range(now.shape[1] // 3 if changes else 0):
+            changes = 0
+            for word in range(3 * block, 3 * block + 3):
+                changes |= now[y, word] ^ before[y, word]
+                before[y, word] = now[y, word]
+            for x in range(8 * block, 8 * block + 8 if changes else 0):
                 red, green, blue = picture[y, x, 0], picture[y, x, 1], picture[y, x, 2]
-                inks[y, x] = table[red >> _SHIFT, green >> _SHIFT, blue >> _SHIFT]
+                peak = bright[y, x] = max(red, green, blue)
+                hues[y, x] = table[red >> _SHIFT, green >> _SHIFT, blue >> _SHIFT] if peak else 0
+
+
+@kernel
+def _black_out(hues: Picture, bright: Picture, dark: int) -> Picture:
+    inks, limit = np.empty_like(hues), np.uint8(dark)
+    for y in range(hues.shape[0]):
+        for x in range(hues.shape[1]):
+            inks[y, x] = hues[y, x] * (bright[y, x] > limit)
     return inks

@@ -36,25 +36,31 @@ def _digits() -> NDArray[np.float32]:
     )
 
 
+@cache
+def _digit_pixels() -> NDArray[np.intp]:
+    """Where in the line each digit may lie: (digits, shifts, pixels). All are out of place alike."""
+    width = (_DIGITS + 1) * TILE + 1
+    digit, top, shift, y, x = np.indices((_DIGITS, 3, 3, 9, 9))
+    return np.asarray(((top + y) * width + digit * TILE + shift + x).reshape(_DIGITS, 9, -1), np.intp)
+
+
 def _read_score(line: Picture) -> int | None:
-    peak = line[2:8, : _DIGITS * TILE + 2].max()
-    lit = [line[2:8, left + 2 : left + 7].max() > peak / 2 for left in range(0, _DIGITS * TILE, TILE)]
+    columns = line[2:8].max(axis=0).tolist()
+    peak = max(columns[: _DIGITS * TILE + 2])
+    lit = [max(columns[left + 2 : left + 7]) > peak / 2 for left in range(0, _DIGITS * TILE, TILE)]
     # Another program's score may run on to the right, and a part of it must not pass for the whole.
-    runs_on = line[2:8, _DIGITS * TILE + 3 :].max() > peak / 2
+    runs_on = max(columns[_DIGITS * TILE + 3 :]) > peak / 2
     if peak < LEAST_LEVEL or not all(lit[-2:]) or runs_on:
         return None
-    line = np.pad(line, ((0, 0), (1, 0)))
-    lefts = range(lit.index(True) * TILE, _DIGITS * TILE, TILE)
-    best = (_LEAST_LIKENESS, None)
-    # The whole line is out of place by the same pixel or two, and blurred alike.
-    for top in range(3):
-        for shift in range(3):
-            tiles = np.array([line[top : top + 9, left + shift : left + shift + 9] for left in lefts])
-            for likeness in _digits() @ standardised(tiles).T:
-                each = likeness.max(axis=0)
-                if each.mean() > best[0] and each.min() > _LEAST_LIKENESS:
-                    best = each.mean(), int("".join(map(str, likeness.argmax(axis=0))))  # type: ignore[assignment]
-    return best[1]
+    tiles = np.hstack([np.zeros_like(line[:, :1]), line]).take(_digit_pixels()[lit.index(True) :])
+    likeness = _digits().reshape(-1, tiles.shape[2]) @ standardised(tiles.reshape(-1, tiles.shape[2])).T
+    likeness = likeness.reshape(-1, 10, *tiles.shape[:2])  # look, value, digit, shift
+    each = likeness.max(axis=1)
+    fits = each.sum(axis=1) * (each.min(axis=1) > _LEAST_LIKENESS)
+    look, shift = divmod(int(fits.argmax()), fits.shape[1])
+    if not fits[look, shift]:
+        return None
+    return int("".join(map(str, likeness[look, :, :, shift].argmax(axis=0).tolist())))
 
 
 class PanelReader:
@@ -68,7 +74,7 @@ class PanelReader:
             self._score = pixels, _read_score(line)
         if (pixels := inks[_ICON_ROWS].tobytes()) != self._bottom[0]:
             self._bottom = pixels, _read_bottom(bright, inks[_ICON_ROWS])
-        return self._bottom[1]._replace(score=self._score[1])
+        return Panel(self._score[1], *self._bottom[1][1:])
 
 
 def _read_bottom(bright: Picture, inks: Picture) -> Panel:
@@ -76,6 +82,6 @@ def _read_bottom(bright: Picture, inks: Picture) -> Panel:
         shown = [marks[:, left + 2 : left + _ICON_WIDTH - 2].sum() >= _LEAST_ICON for left in lefts]
         return [*shown, False].index(False)
 
-    fruit = icons(inks != Ink.BLACK, _FRUIT_LEFTS)
-    lives = icons(inks == Ink.PACMAN, _LIFE_LEFTS)
+    fruit = icons(inks != Ink.BLACK.value, _FRUIT_LEFTS)
+    lives = icons(inks == Ink.PACMAN.value, _LIFE_LEFTS)
     return Panel(lives=lives, prize=fruit - 1 if fruit else None, idle=shows_credit(bright))

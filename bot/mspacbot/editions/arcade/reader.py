@@ -14,19 +14,22 @@ from mspacbot.model import ABSENT, HIDDEN, PRESENT, Panel, Picture, Scene, Sight
 from mspacbot_calibration import Colours, arcade
 from mspacbot_templates.arcade import PLANS, TILE, Mask
 
-_STATES = np.array([ABSENT, PRESENT, HIDDEN], np.uint8)
 _BANNERS = {Scene.READY: ("READY", 11), Scene.GAME_OVER: ("GAME  OVER", 9)}
 _BANNER_ROW, _BANNER = 20, np.s_[158:170, 70:154]
 _TEXT_SCREENS = {"attract": Scene.ATTRACT, "push start": Scene.PUSH_START}
-_WHITE_LEVEL = 222
+_WHITE_LEVEL, _DARK = 222, 45
+_INKS = len(Ink)
 
 
 @kernel
 def _probe_food(
-    bright: Picture, tiles: NDArray[np.int64], pills: Mask, level: float, states: Picture
-) -> Picture:
-    """Food is a lit middle in a dark ring. Anything on the ring is a sprite, which hides the place."""
-    food = np.empty(len(tiles), np.uint8)
+    bright: Picture, hues: Picture, tiles: NDArray[np.int64], pills: Mask, level: float
+) -> tuple[Picture, int]:
+    """The state of each place, and the commonest ink of the food that is there: 0 if there is none.
+
+    Food is a lit middle in a dark ring. Anything on the ring is a sprite, which hides the place.
+    """
+    food, votes = np.empty(len(tiles), np.uint8), np.zeros(_INKS, np.int64)
     for place in range(len(tiles)):
         x, y = tiles[place, 0] * TILE + 3, tiles[place, 1] * TILE + 3
         middle = np.int32(bright[y, x]) + bright[y, x + 1] + bright[y + 1, x] + bright[y + 1, x + 1]
@@ -35,8 +38,23 @@ def _probe_food(
             for along in range(-2, 4):
                 ring = max(ring, bright[y + side, x + along], bright[y + along, x + side])
         lit = middle > (2 if pills[place] else 0.75) * level
-        food[place] = states[2] if ring > 0.55 * level else states[1] if lit else states[0]
-    return food
+        food[place] = HIDDEN if ring > 0.55 * level else PRESENT if lit else ABSENT
+        votes[hues[y, x]] += food[place] == PRESENT
+    return food, int(votes.argmax())
+
+
+@kernel
+def _dark_tiles(bright: Picture, column: int, row: int, length: int) -> int:
+    dark = 0
+    for left in range(column * TILE, (column + length) * TILE, TILE):
+        dark += bright[row * TILE : (row + 1) * TILE, left : left + TILE].max() < _DARK
+    return dark
+
+
+def _shows_banner(bright: Picture, text: str, column: int) -> bool:
+    """Sprites pass here often, but seldom light every letter's place, and matching a word is slow."""
+    all_lit = _dark_tiles(bright, column, _BANNER_ROW, len(text)) <= text.count(" ")
+    return all_lit and arcade.shows(bright, text, column, _BANNER_ROW)
 
 
 @cache
@@ -45,10 +63,10 @@ def _finder(layout: Layout) -> SpriteFinder:
 
 
 @cache
-def _rims(outline: int) -> tuple[Mask, Mask]:
-    """The edges of a maze's walls, and its floor."""
+def _rims(outline: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The pixels at the edges of a maze's walls, and those of its floor."""
     floor = arcade.floor_pixels(outline)
-    return arcade.wall_pixels(outline) & arcade.grown(floor, 1), floor
+    return np.flatnonzero(arcade.wall_pixels(outline) & arcade.grown(floor, 1)), np.flatnonzero(floor)
 
 
 def _flashing_maze(bright: Picture) -> int | None:
@@ -56,7 +74,7 @@ def _flashing_maze(bright: Picture) -> int | None:
     lit = bright > arcade.LEAST_LEVEL
     for outline in range(len(PLANS)):
         rims, floor = _rims(outline)
-        if lit[rims].mean() > 0.8 and lit[floor].mean() < 0.1:
+        if lit.take(rims).mean() > 0.8 and lit.take(floor).mean() < 0.1:
             return outline
     return None
 
@@ -74,38 +92,35 @@ def bare_maze() -> Picture:
 
 class ArcadeReader:
     def __init__(self, colours: Colours) -> None:
-        self._sort, self._panel = InkSorter(colours), PanelReader()
+        self._sorter, self._walls, self._panel = InkSorter(colours), arcade.WallReader(), PanelReader()
         self._level: float = _WHITE_LEVEL
-        self._food_ink: int = Ink.WHITE
+        self._food_ink = Ink.WHITE.value
 
     def read(self, picture: Picture) -> Sighting:
-        bright = arcade.brightness(picture)
-        walls = arcade.read_walls(bright)
+        self._sorter.look_at(picture)
+        bright, hues = self._sorter.bright, self._sorter.hues
+        walls = self._walls.read(bright)
         self._level = walls.level if walls else self._level
-        inks = self._sort(picture, bright, self._level)
+        inks = self._sorter.inks(self._level)
         panel = self._panel.read(bright, inks)
         if walls is None:
             return self._without_maze(picture, bright, inks, panel)
         layout, scene = layout_of(walls.outline), Scene.MAZE
-        food = _probe_food(bright, layout.food_tiles, layout.board.is_pill, walls.level, _STATES)
-        if len(seen := layout.food_tiles[food == PRESENT] * TILE + 3):
-            # The level's colours are learnt from its food, since later levels bring others.
-            self._food_ink = _commonest_ink(self._sort(picture, bright, 0)[seen[:, 1], seen[:, 0]])
+        food, food_ink = _probe_food(bright, hues, layout.food_tiles, layout.board.is_pill, walls.level)
+        # The level's colours are learnt from its food, since later levels bring others.
+        self._food_ink = food_ink or self._food_ink
         for banner, (text, column) in _BANNERS.items():
-            if arcade.shows(bright, text, column, _BANNER_ROW):
+            if _shows_banner(bright, text, column):
                 scene, words = banner, inks[_BANNER]
-                words[words == (Ink.PACMAN if banner is Scene.READY else Ink.RED)] = Ink.BLACK
+                words[words == (Ink.PACMAN if banner is Scene.READY else Ink.RED).value] = Ink.BLACK
         return Sighting(scene, panel, layout.board, _finder(layout).find(inks, self._food_ink), food)
 
     def _without_maze(self, picture: Picture, bright: Picture, inks: Picture, panel: Panel) -> Sighting:
         if screen := arcade.text_screen(picture, bright):
             return Sighting(_TEXT_SCREENS[screen], panel)
-        if np.mean(inks[arcade.MAZE_TOP : arcade.MAZE_BOTTOM] != Ink.BLACK) < 0.06 and not panel.idle:
+        maze = inks[arcade.MAZE_TOP : arcade.MAZE_BOTTOM]
+        if np.count_nonzero(maze) < 0.06 * maze.size and not panel.idle:
             return Sighting(Scene.BLACK, panel)
         if _flashing_maze(bright) is not None:
             return Sighting(Scene.FLASHING_MAZE, panel)
         return Sighting(Scene.TEST_PATTERN if _is_test_pattern(inks) else Scene.UNREADABLE)
-
-
-def _commonest_ink(inks: Picture) -> int:
-    return int(np.bincount(inks).argmax())

@@ -5,19 +5,35 @@ blue, and fruit is red, orange or yellow. So walls and food are masked by place,
 its outline and have eyes, and she must wear her bow.
 """
 
-import cv2
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.compiled import kernel
+from mspacbot.compiled import inner_kernel, kernel
 from mspacbot.editions.arcade.board import Layout
-from mspacbot.editions.arcade.facts import GHOSTS
 from mspacbot.editions.arcade.inks import Ink
 from mspacbot.model import Look, Picture, Sprite
-from mspacbot_calibration.arcade import MAZE_BOTTOM, MAZE_TOP, floor_pixels, grown
+from mspacbot_calibration.arcade import MAZE_BOTTOM, MAZE_TOP, floor_pixels
 
-Counts = NDArray[np.int32]
-"""[place, ink], under one stencil."""
+Numbers = NDArray[np.int64]
+Whole = int | np.int64
+"""A kernel that is passed a plain constant is compiled anew for each."""
+
+_BLACK, _PACMAN, _RED, _PINK, _CYAN, _ORANGE, _WHITE, _EDIBLE, _GREEN, _PEACH, _SKY, _UNKNOWN = map(int, Ink)
+_EVERY_INK = (1 << _UNKNOWN) - 2  # as bits
+# A solid sprite goes by its ink, and the rest by these.
+_POINTS, _EYES, _FRUIT = range(len(Ink), len(Ink) + 3)
+_LOOKS: dict[int, tuple[Look, str]] = {
+    ink: (Look.GHOST, Ink(ink).name.lower()) for ink in (_RED, _PINK, _CYAN, _ORANGE)
+} | {
+    _PACMAN: (Look.PACMAN, "pacman"),
+    _EDIBLE: (Look.EDIBLE, "edible"),
+    _WHITE: (Look.FLASHING, "flashing"),
+    _POINTS: (Look.POINTS, "cyan"),
+    _EYES: (Look.EYES, "eyes"),
+    _FRUIT: (Look.FRUIT, "fruit"),
+}
 
 _SIDE, _PAD = 14, 10
 _HALF = (_SIDE - 1) / 2
@@ -26,152 +42,256 @@ _PEN_FLOOR = np.s_[128:152, 88:136]
 _DOOR = np.s_[124:128, 104:120]
 _LEAST_LIT, _SOLID, _SOLID_IF_SMALL = 20, 0.8, 0.55
 _LEAST_EDIBLE_BODY, _LEAST_BESIDE_A_FACE = 55, 12  # pixels
-_FRUIT_INKS = [Ink.RED, Ink.ORANGE, Ink.GREEN, Ink.PACMAN]
+_MOST_SPRITES = 24
+_NO_FIT = -1000
+_LOW_NIBBLES = 0x0F0F0F0F0F0F
 
 
-def _stencils() -> NDArray[np.uint8]:
+def _stencils() -> NDArray[np.uint64]:
+    """Where each row of each stencil begins and ends."""
     y, x = np.indices((_SIDE, _SIDE)) - _HALF
     disc = np.hypot(x, y) < 7
     dome_on_a_block = (disc | (y > 0)) & (y < 5)  # without the skirt, which ripples
     face = (abs(x) < 6) & (y > -6) & (y < 3)
-    return np.array([dome_on_a_block, disc, face, np.ones_like(disc)], np.uint8)
+    masks = np.array([dome_on_a_block, disc, face, np.ones_like(disc)])
+    return np.stack([masks.argmax(axis=2), masks.argmax(axis=2) + masks.sum(axis=2)], axis=2).astype(
+        np.uint64
+    )
 
 
 _STENCILS = _stencils()
+_BODY_AREA = int(np.diff(_STENCILS[_BODY]).sum())
+
+
+class _Search(NamedTuple):
+    """One picture's inks, from which each sprite is struck out once it is found."""
+
+    inks: Picture
+    corners: Numbers
+    """The top and left of each place that is worth a look."""
+    counts: NDArray[np.int16]
+    """[place, stencil, ink]"""
+    stale: NDArray[np.bool_]
+    """The places where something has been struck out since they were counted."""
+    fits: Numbers
+    found: Numbers
+    """The kind, top and left of each sprite. The rows after the last are 0."""
+    sums: Numbers
+    """Room for `_count` to work in."""
 
 
 @kernel
-def _count(inks: Picture, corners: NDArray[np.int64], stencils: Picture, kinds: int) -> NDArray[np.int32]:
-    counts = np.zeros((len(stencils), len(corners), kinds), np.int32)
+def _bare(inks: Picture, floor: Picture, masked: Picture, food_ink: int) -> Picture:
+    """The inks without walls and food, with room at the sides for a sprite that is leaving."""
+    bare = np.full((inks.shape[0], inks.shape[1] + 2 * _PAD), _UNKNOWN, np.uint8)
+    food, unknown = np.uint8(food_ink), np.uint8(_UNKNOWN)
+    for y in range(len(inks)):
+        row = bare[y, _PAD:]
+        for x in range(inks.shape[1]):
+            ink = np.uint8(inks[y, x] * floor[y, x])
+            row[x] = unknown if masked[y, x] > np.uint8(ink != food) else ink
+    return bare
+
+
+@inner_kernel
+def _is_lit(ink: np.uint8) -> np.uint8:
+    return np.uint8(np.uint8(ink - 1) < np.uint8(_UNKNOWN - 1))
+
+
+@kernel
+def _lit_corners(bare: Picture, corners: Numbers) -> Numbers:
+    """Those of `corners`, which go down the screen, whose boxes hold enough for a sprite."""
+    kept, total = np.empty_like(corners), 0
+    columns, top = np.zeros(bare.shape[1], np.uint8), 0  # the rows above the maze are bare
     for place in range(len(corners)):
-        for y in range(_SIDE):
-            for x in range(_SIDE):
-                ink = inks[corners[place, 0] + y, corners[place, 1] + x]
-                for stencil in range(len(stencils)):
-                    counts[stencil, place, ink] += stencils[stencil, y, x]
-    return counts
+        while top < corners[place, 0]:
+            leaving, entering = bare[top], bare[top + _SIDE]
+            for x in range(len(columns)):
+                columns[x] += _is_lit(entering[x]) - _is_lit(leaving[x])
+            top += 1
+        left, lit = np.uint64(corners[place, 1]), 0
+        for x in range(_SIDE):
+            lit += columns[left + np.uint64(x)]
+        if lit >= _LEAST_LIT:
+            kept[total, 0], kept[total, 1] = top, left
+            total += 1
+    return kept[:total]
 
 
-class _Search:
-    """One picture's inks, from which each sprite is struck out once it is found."""
+@inner_kernel
+def _count(search: _Search, place: int) -> None:
+    """All inks are counted at once, in four bits each along a row and in eight over the rows."""
+    inks, along, totals = search.inks, search.sums[0], search.sums[1]
+    top, left = np.uint64(search.corners[place, 0]), np.uint64(search.corners[place, 1])
+    totals[:] = 0
+    for y in range(_SIDE):
+        running = 0
+        for x in range(_SIDE):
+            running += 1 << 4 * int(inks[top + np.uint64(y), left + np.uint64(x)])
+            along[x + 1] = running
+        for stencil in range(len(_STENCILS)):
+            row = along[_STENCILS[stencil, y, 1]] - along[_STENCILS[stencil, y, 0]]
+            totals[2 * stencil] += row & _LOW_NIBBLES
+            totals[2 * stencil + 1] += row >> 4 & _LOW_NIBBLES
+    for stencil in range(len(_STENCILS)):
+        for ink in range(_UNKNOWN + 1):
+            search.counts[place, stencil, ink] = totals[2 * stencil + ink % 2] >> 8 * (ink // 2) & 255
+    search.stale[place] = False
 
-    def __init__(self, inks: Picture, corners: NDArray[np.int64]) -> None:
-        self._inks, self._corners = inks, corners
-        self.found: list[Sprite] = []
-        self.recount()
 
-    def recount(self) -> None:
-        self.counts = _count(self._inks, self._corners, _STENCILS, len(Ink))
+@inner_kernel
+def _strike(search: _Search, sprite: int, inks: Whole) -> None:
+    """`inks` has a bit for each."""
+    top, left, corners = search.found[sprite, 1], search.found[sprite, 2], search.corners
+    for y in range(top - 1, top + _SIDE + 2):
+        for x in range(left - 1, left + _SIDE + 1):
+            if inks >> int(search.inks[y, x]) & 1:
+                search.inks[y, x] = _UNKNOWN
+    for place in range(len(corners)):
+        if abs(corners[place, 0] - top) <= _SIDE + 1 and abs(corners[place, 1] - left) <= _SIDE:
+            search.stale[place] = True
 
-    def take(self, look: Look, colour: str, fit: NDArray[np.generic], allowed: NDArray[np.bool_]) -> bool:
-        """Note a sprite in the middle of the places that fit best, if one is allowed."""
-        if not allowed.any():
-            return False
-        scores = np.where(allowed, fit, -np.inf)
-        best = self._corners[scores.argmax()]
-        ties = self._corners[(scores >= scores.max() - 1) & (abs(self._corners - best).max(axis=1) < 5)]
-        top, left = np.round(ties.mean(axis=0)).astype(int).tolist()
-        self.found.append(Sprite(look, colour, left - _PAD + _HALF, top + _HALF, True))
-        return True
 
-    def _patch(self, sprite: Sprite) -> Picture:
-        top, left = round(sprite.y - _HALF), round(sprite.x - _HALF) + _PAD
-        return self._inks[top - 1 : top + _SIDE + 2, left - 1 : left + _SIDE + 1]
+@inner_kernel
+def _amount(counts: NDArray[np.int16], place: int, kind: int) -> int:
+    """The pixels that speak for a kind of sprite. Striking out can only lessen them."""
+    if kind == _PACMAN:
+        return int(counts[place, _DISC, _PACMAN])
+    if kind == _POINTS:
+        return int(counts[place, _BOX, _CYAN])
+    if kind == _EYES:
+        return int(counts[place, _FACE, _WHITE] + counts[place, _FACE, _EDIBLE])
+    if kind == _FRUIT:
+        box = counts[place, _BOX]
+        return int(box[_RED] + box[_ORANGE] + box[_GREEN] + box[_PACMAN])
+    return int(counts[place, _BODY, kind])
 
-    def is_a_blurred_face(self, sprite: Sprite) -> bool:
-        """Scaling smears an edible ghost's face into its body, and the fringe may have Pinky's colour."""
-        patch = self._patch(sprite)
-        if np.count_nonzero((patch == Ink.WHITE.value) | (patch == Ink.EDIBLE.value)) < _LEAST_EDIBLE_BODY:
-            return False
-        face = grown((patch == Ink.RED.value) | (patch == Ink.PEACH.value), 1)
-        return bool(np.count_nonzero((patch == Ink.PINK.value) & ~face) < _LEAST_BESIDE_A_FACE)
 
-    def strike(self, sprite: Sprite, *only: Ink) -> None:
-        patch = self._patch(sprite)
-        for ink in only:
-            patch[patch == ink.value] = Ink.UNKNOWN
-        if not only:
-            patch[patch > 0] = Ink.UNKNOWN
+@inner_kernel
+def _fit(counts: NDArray[np.int16], place: int, kind: int, eyes: Whole, filled: float) -> int:
+    own, body = _amount(counts, place, kind), counts[place, _BODY]
+    face, box = counts[place, _FACE], counts[place, _BOX]
+    if kind == _PACMAN:
+        return own if box[_RED] + box[_ORANGE] + box[_UNKNOWN] // 8 >= 3 else _NO_FIT  # her bow
+    if kind == _EYES:
+        return own if face[_EDIBLE] >= 2 else _NO_FIT
+    if kind > _UNKNOWN:
+        return own
+    pale = face[_WHITE] + face[_EDIBLE] + face[_PINK] + face[_PEACH] + face[_UNKNOWN]
+    # The points for one blue ghost may be written in cyan across another.
+    written = kind <= _ORANGE and body[_EDIBLE] >= 30 and own <= 70
+    if body[_BLACK] > (1 - filled) * _BODY_AREA or pale < eyes or written:
+        return _NO_FIT
+    return int(own + box[kind] - body[_BLACK])
 
-    def ghost(
-        self, look: Look, colour: str, ink: Ink, least: int, eyes: int = 0, filled: float = _SOLID
-    ) -> bool:
-        body = self.counts[_BODY]
-        own, black = body[:, ink], body[:, Ink.BLACK]
-        pale = self.counts[_FACE][:, [Ink.WHITE, Ink.EDIBLE, Ink.PINK, Ink.PEACH, Ink.UNKNOWN]].sum(axis=1)
-        solid = black <= (1 - filled) * _STENCILS[_BODY].sum()
-        if look is Look.GHOST:  # the points for one blue ghost, written in cyan across another
-            solid &= (body[:, Ink.EDIBLE] < 30) | (own > 70)
-        fit = own + self.counts[_BOX][:, ink] - black
-        return self.take(look, colour, fit, solid & (own >= least) & (pale >= eyes))
+
+@inner_kernel
+def _number_found(search: _Search) -> int:
+    total = 0
+    while search.found[total, 0]:
+        total += 1
+    return total
+
+
+@inner_kernel
+def _take(search: _Search, kind: int, least: Whole, eyes: Whole, filled: float) -> bool:
+    """Note a sprite in the middle of the places that fit best, if any fits."""
+    corners, counts, fits = search.corners, search.counts, search.fits
+    best, sprite = 0, _number_found(search)
+    for place in range(len(corners)):
+        fits[place] = _NO_FIT
+        if _amount(counts, place, kind) >= least:
+            if search.stale[place]:
+                _count(search, place)
+            if _amount(counts, place, kind) >= least:
+                fits[place] = _fit(counts, place, kind, eyes, filled)
+                best = place if fits[place] > fits[best] else best
+    if not len(corners) or fits[best] == _NO_FIT or sprite == _MOST_SPRITES:
+        return False
+    ties = tops = lefts = 0
+    for place in range(len(corners)):
+        top, left = corners[place, 0], corners[place, 1]
+        if (
+            fits[place] >= fits[best] - 1
+            and max(abs(top - corners[best, 0]), abs(left - corners[best, 1])) < 5
+        ):
+            ties, tops, lefts = ties + 1, tops + top, lefts + left
+    found = search.found[sprite]
+    found[0], found[1], found[2] = kind, round(tops / ties), round(lefts / ties)
+    return True
+
+
+@inner_kernel
+def _is_a_blurred_face(inks: Picture, top: int, left: int) -> bool:
+    """Scaling smears an edible ghost's face into its body, and the fringe may have Pinky's colour."""
+    body = beside = 0
+    for y in range(top - 1, top + _SIDE + 2):
+        for x in range(left - 1, left + _SIDE + 1):
+            body += (inks[y, x] == _WHITE) | (inks[y, x] == _EDIBLE)
+    if body < _LEAST_EDIBLE_BODY:
+        return False
+    for y in range(top - 1, top + _SIDE + 2):
+        for x in range(left - 1, left + _SIDE + 1):
+            fringe = False
+            for near in range(9):
+                ink = inks[y + near // 3 - 1, x + near % 3 - 1]
+                fringe |= (ink == _RED) | (ink == _PEACH)
+            beside += inks[y, x] == _PINK and not fringe
+    return beside < _LEAST_BESIDE_A_FACE
+
+
+@inner_kernel
+def _find_coloured_ghosts(search: _Search) -> None:
+    found = search.found
+    for ink in range(_RED, _ORANGE + 1):
+        # Blinky is never under another ghost, so less red than this is fruit that is.
+        least, eyes = (45, 16) if ink == _RED else (20, 0)
+        last = found[_number_found(search)]
+        taken = _take(search, ink, least, eyes, _SOLID)
+        if taken and ink == _PINK and _is_a_blurred_face(search.inks, last[1], last[2]):
+            last[0] = 0
+    if not found[0, 0]:
+        # Some ports draw them smaller, and she is not to be taken for dead. One alone may be a fruit.
+        for ink in range(_RED, _ORANGE + 1):
+            _take(search, ink, np.int64(45), np.int64(8), _SOLID_IF_SMALL)
+        if not found[1, 0]:
+            found[0, 0] = 0
+
+
+@kernel
+def _find(inks: Picture, floor: Picture, masked: Picture, food_ink: int, lanes: Numbers) -> Numbers:
+    bare = _bare(inks, floor, masked, food_ink)
+    corners = _lit_corners(bare, lanes)
+    places, found = len(corners), np.zeros((_MOST_SPRITES + 1, 3), np.int64)
+    counts = np.empty((places, len(_STENCILS), _UNKNOWN + 1), np.int16)
+    stale, fits = np.empty(places, np.bool_), np.empty(places, np.int64)
+    search = _Search(bare, corners, counts, stale, fits, found, np.zeros((2, _SIDE + 1), np.int64))
+    for place in range(places):
+        _count(search, place)
+
+    _find_coloured_ghosts(search)
+    ghosts = _number_found(search)
+    # Eyes and fruit come last, in what the solid sprites leave unexplained.
+    for kind, least in ((_PACMAN, 24), (_POINTS, 18), (_EDIBLE, 24), (_WHITE, 45), (_EYES, 24), (_FRUIT, 24)):
+        for sprite in range(ghosts if kind == _POINTS else 0):
+            _strike(search, sprite, 1 << _WHITE | 1 << _EDIBLE | 1 << found[sprite, 0])
+        for sprite in range(_number_found(search) if kind == _EYES else 0):
+            _strike(search, sprite, np.int64(_EVERY_INK))
+        while _take(search, kind, least, np.int64(0), _SOLID) and kind in (_EDIBLE, _WHITE, _EYES):
+            _strike(search, _number_found(search) - 1, _EVERY_INK if kind == _EYES else 1 << kind)
+    return found[: _number_found(search)]
 
 
 class SpriteFinder:
     def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        self._floor = floor_pixels(layout.board.number).copy()
-        self._floor[_PEN_FLOOR] = True
-        self._floor[:MAZE_TOP] = self._floor[MAZE_BOTTOM:] = False
-        self._food = np.flatnonzero(layout.food)
-        self._places = np.argwhere(layout.lanes)
-        self._corners = self._places - (int(_HALF), int(_HALF) - _PAD)
-
-    def _bare(self, inks: Picture, food_ink: int) -> Picture:
-        """The inks without walls and food, with room at the sides for a sprite that is leaving."""
-        bare = inks * self._floor
-        food = bare.ravel()[self._food]
-        bare.ravel()[self._food] = np.where(food == food_ink, Ink.UNKNOWN, food)
-        bare[_DOOR] = Ink.UNKNOWN
-        return np.pad(bare, ((0, 0), (_PAD, _PAD)), constant_values=Ink.UNKNOWN)
+        self._floor = floor_pixels(layout.board.number).astype(np.uint8)
+        self._floor[_PEN_FLOOR] = 1
+        self._floor[:MAZE_TOP] = self._floor[MAZE_BOTTOM:] = 0
+        self._masked = layout.food.astype(np.uint8)
+        """1 where the food's ink tells nothing, and 2 where no ink does."""
+        self._masked[_DOOR] = 2
+        self._corners = np.ascontiguousarray(np.argwhere(layout.lanes) - (int(_HALF), int(_HALF) - _PAD))
 
     def find(self, inks: Picture, food_ink: int) -> list[Sprite]:
-        bare = self._bare(inks, food_ink)
-        lit = ((bare != Ink.BLACK.value) & (bare != Ink.UNKNOWN.value)).view(np.uint8)
-        near = cv2.boxFilter(lit, -1, (_SIDE, _SIDE), anchor=(0, 0), normalize=False)
-        search = _Search(bare, self._corners[near[self._corners[:, 0], self._corners[:, 1]] >= _LEAST_LIT])
-
-        for name in GHOSTS:
-            # Blinky is never under another ghost, so less red than this is fruit that is.
-            least, eyes = (45, 16) if name == "red" else (20, 0)
-            found = search.ghost(Look.GHOST, name, Ink[name.upper()], least, eyes)
-            if found and name == "pink" and search.is_a_blurred_face(search.found[-1]):
-                search.found.pop()
-        if not search.found:
-            self._find_small_ghosts(search)
-        disc, box = search.counts[_DISC], search.counts[_BOX]
-        bow = box[:, Ink.RED] + box[:, Ink.ORANGE] + box[:, Ink.UNKNOWN] // 8 >= 3
-        search.take(Look.PACMAN, "pacman", disc[:, Ink.PACMAN], bow & (disc[:, Ink.PACMAN] >= 24))
-        for sprite in search.found:
-            if sprite.look is Look.GHOST:
-                search.strike(sprite, Ink.WHITE, Ink.EDIBLE, Ink[sprite.colour.upper()])
-        search.recount()
-        cyan = search.counts[_BOX][:, Ink.CYAN]
-        search.take(Look.POINTS, "cyan", cyan, cyan >= 18)
-        for look, ink, least in ((Look.EDIBLE, Ink.EDIBLE, 24), (Look.FLASHING, Ink.WHITE, 45)):
-            while search.ghost(look, look.name.lower(), ink, least):
-                search.strike(search.found[-1], ink)
-                search.recount()
-        self._find_the_rest(search)
-        return search.found
-
-    def _find_small_ghosts(self, search: _Search) -> None:
-        """Some ports draw them smaller, and she is not to be taken for dead. One alone may be a fruit."""
-        for name in GHOSTS:
-            search.ghost(Look.GHOST, name, Ink[name.upper()], least=45, eyes=8, filled=_SOLID_IF_SMALL)
-        if len(search.found) < 2:
-            search.found.clear()
-
-    def _find_the_rest(self, search: _Search) -> None:
-        """Eyes and fruit, in what the solid sprites leave unexplained."""
-        for sprite in search.found:
-            search.strike(sprite)
-        while True:
-            search.recount()
-            face = search.counts[_FACE]
-            eyes = face[:, Ink.WHITE] + face[:, Ink.EDIBLE]
-            if not search.take(Look.EYES, "eyes", eyes, (eyes >= 24) & (face[:, Ink.EDIBLE] >= 2)):
-                break
-            search.strike(search.found[-1])
-        box = search.counts[_BOX]
-        fruit = box[:, _FRUIT_INKS].sum(axis=1)
-        search.take(Look.FRUIT, "fruit", fruit, fruit >= 24)
+        found = _find(inks, self._floor, self._masked, food_ink, self._corners).tolist()
+        return [Sprite(*_LOOKS[kind], left - _PAD + _HALF, top + _HALF, True) for kind, top, left in found]
