@@ -8,6 +8,7 @@ class Canvas {
     this.style = {};
     this.pixels = new Uint32Array(WIDTH * HEIGHT); // RGBA
     this.colours = new Map();
+    this.blank = true;
   }
 
   getContext() { return this; }
@@ -16,7 +17,9 @@ class Canvas {
   fill() {}
 
   paint(colour, x, y, width, height) {
-    if (width >= WIDTH && height >= HEIGHT) return void this.pixels.fill(colour);
+    const whole = width >= WIDTH && height >= HEIGHT;
+    this.blank = whole && !colour;
+    if (whole) return void this.pixels.fill(colour);
     for (let row = Math.max(y, 0); row < Math.min(y + height, HEIGHT); row++) {
       for (let column = Math.max(x, 0); column < Math.min(x + width, WIDTH); column++) {
         this.pixels[row * WIDTH + column] = colour;
@@ -34,8 +37,16 @@ class Canvas {
     this.paint(this.colours.get(this.fillStyle), x, y, width, height);
   }
 
+  // The maze is the first thing drawn and by far the largest, so the last one is kept.
   drawImage(image, left, top, width, height, x, y) {
-    [x, y] = [Math.round(x), Math.round(y)];
+    const key = this.blank && `${[left, top, width, height, x, y]}`;
+    this.blank = false;
+    if (key && key === this.kept?.key && image === this.kept.image) return this.pixels.set(this.kept.pixels);
+    this.copy(image, left, top, width, height, Math.round(x), Math.round(y));
+    if (key) this.kept = { key, image, pixels: this.pixels.slice() };
+  }
+
+  copy(image, left, top, width, height, x, y) {
     const source = image.pixels, target = this.pixels;
     const first = Math.max(0, -x, -left), last = Math.min(width, WIDTH - x, image.width - left);
     for (let row = Math.max(0, -y); row < Math.min(height, HEIGHT - y); row++) {
