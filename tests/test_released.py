@@ -139,3 +139,25 @@ def test_the_json_keys(tmp_path):
     assert has(
         lines("calibrate", "--image", tmp_path / "shot.png")[0], "edition x y width height scanlines colours"
     )
+
+
+def test_a_cma_run_from_a_processor_that_drew_otherwise_says_so_and_keeps_its_result(tmp_path):
+    folder = shutil.copytree(RELEASED / "run-cma", tmp_path / "run")
+    stored = json.loads((folder / "best.json").read_text())
+    stored["params"]["avoid"] = 77
+    (folder / "best.json").write_text(json.dumps(stored))
+    command = [
+        "evolve",
+        folder,
+        "--workers",
+        1,
+        "--final-games",
+        0,
+        "--generations",
+        stored["generation"] + 1,
+    ]
+    assert "draws other candidates" in run(*command).stderr
+    result = (folder / "best.json").read_text()
+    assert json.loads(result)["params"]["avoid"] == pytest.approx(77, abs=15)
+    assert lines(*command) == []
+    assert (folder / "best.json").read_text() == result

@@ -72,7 +72,12 @@ class Bot:
     def _checked(self, frame: Picture) -> Picture:
         shape = self._shape
         given: object = frame
-        if type(frame) is np.ndarray and frame.shape == shape and frame.dtype.char == "B" and frame.flags.carray:
+        if (
+            type(frame) is np.ndarray
+            and frame.shape == shape
+            and frame.dtype.char == "B"
+            and frame.flags.carray
+        ):
             return frame
         if isinstance(given, tuple | list) and 1 < len(given) < 6:
             what = (

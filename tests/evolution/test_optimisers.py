@@ -21,7 +21,7 @@ def closeness(params):
 
 
 @pytest.mark.parametrize(
-    "build", [OnePlusOne, lambda *given: Pbil(*given, learning_rate=0.3), partial(Cma, noisy=False)]
+    "build", [OnePlusOne, lambda *given: Pbil(*given, learning_rate=0.3), partial(Cma, plain=True)]
 )
 def test_each_optimiser_climbs_a_hill_within_bounds(build):
     optimiser = build(SPACE, START, 0)
@@ -112,3 +112,10 @@ def test_a_part_of_the_parameters_stays_valid_beside_the_rest(names):
     for extreme in (-1e6, 1e6):
         params = rest | whole.only(names, rest).repair(np.full(len(names), extreme))
         assert [name for name in rest if whole.complete(params)[name] != rest[name]] == names
+
+
+def test_cma_draws_the_same_whichever_eigenvectors_the_processor_finds(monkeypatch):
+    space, eigh = AGENTS["handa"].space, np.linalg.eigh
+    expected = Cma(space, space.complete({}), seed=1).ask()
+    monkeypatch.setattr(np.linalg, "eigh", lambda matrix: (eigh(matrix)[0][::-1], -eigh(matrix)[1][:, ::-1]))
+    assert Cma(space, space.complete({}), seed=1).ask() == [pytest.approx(each) for each in expected]

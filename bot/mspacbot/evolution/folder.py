@@ -21,6 +21,7 @@ from mspacbot_calibration.writing import remove_drafts, writing_to
 VERSION = 2
 SETTINGS, GOAL, BEST, REPORT = "run.json", "goal.json", "best.json", "report.json"
 GAMES, FINAL_GAMES = "games.jsonl", "final-games.jsonl"
+RESUMED_FROM = "resumed-from.json"
 _LOCK = ".lock"
 _FIRST_VERSIONS = {"mspacbot": "0.1.0"}  # the release that wrote version 1, which did not say
 
@@ -66,6 +67,12 @@ class Goal(msgspec.Struct, frozen=True, kw_only=True):
     checkpoints: AmountOrNone | None = None
 
 
+class Result(msgspec.Struct, frozen=True, kw_only=True):
+    version: int = 1
+    generation: int = 0
+    params: Params
+
+
 def is_run(folder: Path) -> bool:
     return os.path.exists(folder / SETTINGS)  # noqa: PTH110  Path.exists raises on an overlong name
 
@@ -76,6 +83,14 @@ def read_settings(folder: Path) -> RunSettings:
 
 def read_goal(folder: Path) -> Goal:
     return read_struct(folder / GOAL, "run's goal", VERSION, Goal) if (folder / GOAL).exists() else Goal()
+
+
+def stored_result(folder: Path, settings: RunSettings) -> Result | None:
+    """For `cma` of version 1, whose draws depend on the processor and whose games have no checksums."""
+    kept = [folder / name for name in (RESUMED_FROM, BEST) if (folder / name).exists()]
+    if (settings.version, settings.optimiser) != (1, "cma") or not kept:
+        return None
+    return read_struct(kept[0], "run's result", 1, Result)
 
 
 def course(settings: RunSettings) -> dict[str, Any]:

@@ -27,6 +27,10 @@ class Optimiser(ABC):
     def tell(self, played: Fitnesses) -> float:
         """Learn from them, and return the fitness that stands for the generation."""
 
+    def move_to(self, best: Params) -> None:
+        """Go on from a stored result that this computer did not arrive at."""
+        self.best = best
+
 
 def means(played: Fitnesses) -> list[float]:
     return [statistics.fmean(each) for each in played]

@@ -1,5 +1,6 @@
 """Join an optimiser to games. Resuming is the same loop, with results read from the journal."""
 
+import logging
 import math
 import statistics
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +14,7 @@ from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
 from mspacbot.evolution import pbil
 from mspacbot.evolution.es import OnePlusOne
-from mspacbot.evolution.folder import BEST, GAMES, RunSettings
+from mspacbot.evolution.folder import BEST, GAMES, RESUMED_FROM, Result, RunSettings, stored_result
 from mspacbot.evolution.journal import Entry, Journal, checksum_of
 from mspacbot.evolution.optimiser import Fitnesses, Optimiser
 from mspacbot.evolution.race import Race
@@ -33,6 +34,12 @@ _UNCHECKABLE = (
     "A game of generation {} is missing. Played again in a window it may change the winner, "
     "and this run's later games do not say which parameters played them."
 )
+_OTHER_DRAWS = (
+    "This computer draws other candidates than those that played the games in %s. The run goes on from "
+    "its stored result of generation %d; the parameters listed for earlier candidates are not theirs."
+)
+
+log = logging.getLogger(__name__)
 
 Progress = Callable[[float], None]
 """Is told the share done."""
@@ -86,7 +93,7 @@ def build_optimiser(settings: RunSettings, agent: AgentKind) -> Optimiser:
         return pbil.Pbil(space, start, settings.seed, population, rate, settings.anneal or 1)
     from mspacbot.evolution.cma import Cma  # slow to import
 
-    return Cma(space, start, settings.seed, settings.population, noisy=settings.version > 1)
+    return Cma(space, start, settings.seed, settings.population, plain=settings.version == 1)
 
 
 def draw_seeds(entropy: Sequence[int], count: int, among: tuple[int, int]) -> list[int]:
@@ -115,6 +122,7 @@ class Run:
         self.out_of_time = False
         self._candidates: list[Params] = []  # of the generation under way
         self._saved: object = None
+        self._stored = stored_result(folder, settings)
 
     @property
     def best(self) -> Params:
@@ -166,9 +174,19 @@ class Run:
             for params, each in zip(self._candidates, played, strict=True)
         ]
         fitness, games = round(self._optimiser.tell(played), 4), self.games_played + sum(wanted)
+        if self._stored and self._stored.generation == number:
+            self._keep_stored_result(self._stored)
         self.history.append(Generation(number, fitness, games, candidates, self.start | self._optimiser.best))
         self._candidates = []
         return True
+
+    def _keep_stored_result(self, stored: Result) -> None:
+        result = {name: stored.params.get(name, value) for name, value in self._optimiser.best.items()}
+        if not np.allclose([*result.values()], [*self._optimiser.best.values()]):
+            log.warning(_OTHER_DRAWS, self.folder, stored.generation)
+            self._optimiser.move_to(result)
+            if self._workers is not None:
+                write_json(self.folder / RESUMED_FROM, stored)
 
     def measure(
         self,
