@@ -12,3 +12,16 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """A green run must not pass for one that has read real screenshots."""
+    reasons = (report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
+    skipped = [reason for reason in reasons if "screenshots" in reason or "pictures" in reason]
+    if skipped:
+        terminalreporter.write_line(
+            f"NOT TESTED: {len(skipped)} tests of other people's pictures were skipped, "
+            "because those pictures are not part of this project.",
+            yellow=True,
+            bold=True,
+        )
