@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from mspacbot import Bot
 from mspacbot.editions.arcade.board import layout_of
 from mspacbot_calibration.arcade import wall_pixels
 from mspacbot_templates.arcade import COLOURS, lettering
@@ -25,6 +26,12 @@ def _ghost(picture, x, y, look):
         cv2.rectangle(picture, (left, y - 2), (left + 1, y - 1), RGB["edible"], -1)
 
 
+def _fruit(picture, x, y, body, top=None):
+    cv2.circle(picture, (x, y + 1), 5, RGB[body], -1)
+    if top:
+        cv2.rectangle(picture, (x - 1, y - 5), (x + 2, y - 3), RGB[top], -1)
+
+
 def draw(
     her=(111, 211),
     ghosts=None,
@@ -35,8 +42,12 @@ def draw(
     banner="",
     credit=False,
     colours=("peach", "white"),
+    fruit=None,
 ):
-    """`ghosts` are pairs of a look and a place, and `eaten` is a slice of the maze's rows of pixels."""
+    """`ghosts` are pairs of a look and a place, and `eaten` is a slice of the maze's rows of pixels.
+
+    `fruit` is x, y, its colour and perhaps that of its leaves or stalks.
+    """
     picture = np.zeros((288, 224, 3), np.uint8)
     picture[layout_of(maze).food] = RGB[colours[1]]
     picture[eaten or slice(0)] = 0
@@ -49,9 +60,16 @@ def draw(
         write(picture, "CREDIT", 16, 280)
     if banner:
         write(picture, banner, *((88, 160, "pacman") if banner == "READY" else (72, 160, "red")))
+    if fruit:
+        _fruit(picture, *fruit)
     if her:
         cv2.circle(picture, her, 6, RGB["pacman"], -1)
         cv2.circle(picture, (her[0] + 3, her[1] - 4), 2, RGB["red"], -1)
     for look, place in START.items() if ghosts is None else ghosts:
         _ghost(picture, *place, look)
     return picture
+
+
+def worlds(pictures):
+    bot = Bot("random", "arcade")
+    return [(bot.act(picture), bot.world)[1] for picture in pictures]

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from drawn_arcade import RGB, START, draw, write
+from drawn_arcade import RGB, START, draw, worlds, write
 from mspacbot import Bot, Situation
 from mspacbot.agents import AGENTS
 from mspacbot.agents.lookahead.agent import Lookahead
@@ -19,11 +19,6 @@ from mspacbot.parameter_files import load_params
 from mspacbot_calibration import GameNotFound, calibrate
 from mspacbot_calibration.arcade import floor_pixels, grown, wall_pixels
 from synthetic_desktops import make_desktop, worst_edge
-
-
-def worlds(pictures):
-    bot = Bot("random", "arcade")
-    return [(bot.act(picture), bot.world)[1] for picture in pictures]
 
 
 def changes(values):

@@ -9,6 +9,8 @@ import pytest
 
 from arcade_screenshots import LABELS, load, mistakes, native, world_in
 from mspacbot.editions.arcade.board import layout_of
+from mspacbot.editions.arcade.reader import ArcadeReader
+from mspacbot.model import Look
 from support import ROOT, assert_refused, lines, run
 from synthetic_desktops import make_desktop
 
@@ -43,6 +45,14 @@ def test_every_dot_of_each_maze(number, dots):
         (),
         None,
     )
+
+
+def test_the_fruit_below_the_maze_are_told_apart_when_put_into_it():
+    picture, kinds = native(load(FOLDER, "play/maze3_ready*")), []
+    for left in range(192, 96, -16):
+        picture[108:124, 44:60] = picture[272:288, left : left + 16]
+        kinds += [each.colour for each in ArcadeReader({}).read(picture).sprites if each.look is Look.FRUIT]
+    assert kinds == ["cherry", "strawberry", "orange", "pretzel", "apple", "pear"]
 
 
 def test_fruit_lives_and_blue_ghosts():

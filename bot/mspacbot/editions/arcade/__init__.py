@@ -2,6 +2,7 @@
 
 from mspacbot.edition import Edition
 from mspacbot.editions.arcade import facts
+from mspacbot.editions.arcade.fruit import FRUIT_SPEED
 from mspacbot.editions.arcade.presets import PRESETS
 from mspacbot.editions.arcade.reader import ArcadeReader, bare_maze
 from mspacbot.editions.arcade.rom import ROM
@@ -46,7 +47,7 @@ EDITION = Edition(
     pace=facts.pace,
     ghost_habits=facts.ghost_habits,
     corners=(Point(19.5, 3.5), Point(203.5, 3.5), Point(219.5, 283.5), Point(3.5, 283.5)),
-    fruit_speed=0.25,
+    fruit_speed=FRUIT_SPEED,
     edible_frames=facts.edible_frames,
     dot_gap=facts.TILE_STEPS,
     ghosts_always_chase=True,

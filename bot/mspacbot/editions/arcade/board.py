@@ -13,7 +13,7 @@ from mspacbot_calibration.arcade import SIZE
 from mspacbot_templates.arcade import COLUMNS, PLANS, ROWS, TILE, Mask
 
 _CENTRE = (TILE - 1) / 2
-_TUNNEL_WIDTH = SIZE[0] + 4 * TILE  # a tunnel goes on for two tiles beyond each edge
+LAP = SIZE[0] + 4 * TILE  # a tunnel goes on for two tiles beyond each edge
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ def _lattice(corridors: Mask) -> Lattice:
     xs, ys = (tuple((np.arange(count) * TILE + _CENTRE).tolist()) for count in (COLUMNS, ROWS))
     rightward, downward = corridors & np.roll(corridors, -1, axis=1), corridors[:-1] & corridors[1:]
     step = (facts.STEP_PIXELS, facts.STEP_PIXELS)
-    return Lattice(xs, ys, rightward, downward, _TUNNEL_WIDTH, (TILE, TILE), step)
+    return Lattice(xs, ys, rightward, downward, LAP, (TILE, TILE), step)
 
 
 def _lanes(maze: Maze) -> Mask:

@@ -1,22 +1,33 @@
 """Follow the four ghosts through tunnels, under each other, and while they all look alike."""
 
+import math
 from collections.abc import Sequence
 
 from mspacbot.editions.arcade import facts
-from mspacbot.maze import Maze
-from mspacbot.model import Look, Sprite
+from mspacbot.editions.arcade.board import LAP
+from mspacbot.editions.arcade.sprites import at_an_edge
+from mspacbot.maze import LEFT, NOWHERE, RIGHT, Maze, reverse
+from mspacbot.model import Ghost, Look, Sprite
 from mspacbot.tracking.ghosts import Coasting, GhostTrack, GhostTracker, Pairing, Pen
+from mspacbot.tracking.tracks import separation
+from mspacbot_calibration.arcade import SIZE
 
 _COVERED = 7  # pixels within which one ghost can hide another
+_ASTRAY, _THROUGH_A_TUNNEL = 10, 16  # pixels
 _FORGOTTEN, _BLUE_LAG = 150, 3  # frames
 _PEN = Pen(facts.PEN_DOOR, *facts.PEN)
+_PEN_MIDDLE = 139.5
 _COASTING = Coasting(after=0, at_most=70)  # the time out of sight in a tunnel
+_MOUTHS = {LEFT: SIZE[0] + 1.5, RIGHT: LAP - 2.5}  # where a ghost comes out of a tunnel
 _ALIKE = (Look.EDIBLE, Look.FLASHING, Look.EYES)
 
 
 class OverlappingGhosts(GhostTracker):
-    def __init__(self, maze: Maze) -> None:
+    """`tunnel_paces` is where it keeps what it has timed, by whether the level should slow them."""
+
+    def __init__(self, maze: Maze, tunnel_paces: dict[bool, float]) -> None:
         super().__init__(maze, _PEN, _COASTING)
+        self._tunnel_paces = tunnel_paces
         self._level, self._since_blue = 1, 0
 
     def make_edible(self) -> None:
@@ -25,6 +36,15 @@ class OverlappingGhosts(GhostTracker):
         for track in self._tracks.values():
             if self.edible_frames and not track.eaten:
                 track.take_look(Look.EDIBLE)
+
+    def rules_out(self, sprite: Sprite, blue_in_view: bool) -> bool:
+        """Whether the ghost of this colour is known to be elsewhere, or blue."""
+        if (track := self._tracks.get(sprite.colour)) is None:
+            return False
+        ghost = self._estimate(sprite.colour, track)
+        astray = separation(self._maze, ghost.x, ghost.y, sprite.x, sprite.y) > _ASTRAY + track.unseen / 2
+        same_tunnel = at_an_edge(track.x) and at_an_edge(sprite.x) and abs(track.y - sprite.y) < _COVERED
+        return (astray and not same_tunnel) or (track.edible and blue_in_view)
 
     def update(self, sprites: list[Sprite], frames: int, level: int) -> None:
         """`frames` are those in which the ghosts could move."""
@@ -52,24 +72,71 @@ class OverlappingGhosts(GhostTracker):
 
     def _coasting_speed(self, name: str, speed: float) -> float:
         """A ghost that is out of sight for long is in a tunnel."""
-        habits = facts.ghost_habits(self._level)[name]
-        return min(speed, habits.speed * habits.tunnel_pace)
+        track, habits = self._tracks[name], facts.ghost_habits(self._level)[name]
+        if track.eaten or not at_an_edge(track.x):
+            return speed
+        return min(speed, habits.speed * self._tunnel_paces.get(habits.tunnel_pace < 1, habits.tunnel_pace))
+
+    def _time_the_tunnel(self, name: str, track: GhostTrack, sprite: Sprite) -> None:
+        """Releases differ in how much a tunnel slows a ghost, and on which levels."""
+        pixels, habits = self._gap(track, sprite), facts.ghost_habits(self._level)[name]
+        if _THROUGH_A_TUNNEL <= pixels <= 2 * track.coasting and not (track.edible or track.eaten):
+            slowed, timed = habits.tunnel_pace < 1, pixels / facts.STEP_PIXELS / track.coasting / habits.speed
+            self._tunnel_paces[slowed] = (self._tunnel_paces.get(slowed, timed) + timed) / 2
+
+    def _estimate(self, name: str, track: GhostTrack) -> Ghost:
+        ghost = super()._estimate(name, track)
+        if not track.coasting:
+            return ghost
+        if track.x >= SIZE[0] and ghost.x < SIZE[0] and track.heading in _MOUTHS:
+            x = _MOUTHS[track.heading]  # or it would be seen
+            return ghost._replace(x=x, node=self._maze.node_at(x, track.y), beyond=0)
+        return self._on_its_way_home(ghost, track) if track.eaten else ghost
+
+    def _on_its_way_home(self, ghost: Ghost, track: GhostTrack) -> Ghost:
+        """Eyes are lost over any other ghost. They take the exit that is nearest to the door."""
+        maze, node, heading = self._maze, track.node, track.heading
+        steps = int(min(track.coasting, _COASTING.at_most) * facts.EYES_SPEED)
+        x, y = track.x, track.y
+        while steps and node != self._door and not track.in_pen:
+            ways = [way for way in maze.exits[node] if way != reverse(heading)] or maze.exits[node]
+            heading = min(
+                (math.dist(maze.points[maze.beside[node][way]], facts.PEN_DOOR), way) for way in ways
+            )[1]
+            node, steps = maze.beside[node][heading], steps - 1
+            x, y = maze.points[node]
+        if not steps or y >= _PEN_MIDDLE:
+            return ghost if track.in_pen else ghost._replace(x=x, y=y, node=node, heading=heading, beyond=0)
+        y = min(y + steps * facts.STEP_PIXELS, _PEN_MIDDLE)
+        return ghost._replace(x=x, y=y, node=self._door, heading=NOWHERE, in_pen=True, beyond=0)
 
     def _pairing_costs(self, names: Sequence[str], sprites: Sequence[Sprite]) -> list[Pairing]:
         return [
             (self._pairing_cost(name, sprite), place, rank)
             for rank, name in enumerate(names)
             for place, sprite in enumerate(sprites)
+            if sprite.look is not Look.EYES or self._could_reach(name, sprite)
         ]
+
+    def _could_reach(self, name: str, eyes: Sprite) -> bool:
+        """A fruit's white points beside her blue bow look like eyes."""
+        if (track := self._tracks.get(name)) is None or track.edible or track.eaten:
+            return True
+        return self._gap(track, eyes) <= _ASTRAY + facts.EYES_SPEED * facts.STEP_PIXELS * track.unseen
 
     def _pairing_cost(self, name: str, sprite: Sprite) -> float:
         if (track := self._tracks.get(name)) is None:
             return 100
         changed = track.eaten != (sprite.look is Look.EYES)
-        return max(self._gap(track, sprite) - 0.3 * track.unseen, 0) + 12 * changed
+        turned_blue = not (track.edible or track.eaten)
+        here = self._estimate(name, track) if track.eaten and track.coasting > 1 else track
+        gap = separation(self._maze, here.x, here.y, sprite.x, sprite.y)
+        return max(gap - 0.3 * track.unseen, 0) + 12 * changed + 6 * turned_blue
 
     def _see(self, name: str, sprite: Sprite) -> None:
         track = self._tracks.get(name) or self._add(name, sprite)
+        if at_an_edge(track.x) and at_an_edge(sprite.x):
+            self._time_the_tunnel(name, track, sprite)
         self._observe(track, sprite)
         track.take_look(sprite.look)
 
@@ -80,13 +147,16 @@ class OverlappingGhosts(GhostTracker):
 
     def _follow_its_cover(self, name: str, sprites: list[Sprite]) -> None:
         track = self._tracks[name]
-        covers = [sprite for sprite in sprites if sprite.look is not Look.EYES or track.eaten]
-        cover = min(covers, key=lambda sprite: self._gap(track, sprite), default=None)
-        if cover and self._gap(track, cover) <= _COVERED and track.unseen < _COVERED:
+        covers = [sprite for sprite in sprites if (sprite.look is Look.EYES) == track.eaten]
+        in_tunnel = track.x >= SIZE[0]
+        here = self._estimate(name, track) if in_tunnel or track.eaten else track
+        gaps = ((separation(self._maze, here.x, here.y, each.x, each.y), each) for each in covers)
+        gap, cover = min(gaps, default=(0, None))
+        if cover and gap <= _COVERED and (in_tunnel or track.unseen < _COVERED):
             heading = track.heading
             self._observe(track, cover)
             track.heading = heading if heading in self._maze.exits[track.node] else track.heading
-            if not track.eaten:
+            if track.edible:  # one that has come back to life stays dangerous under a blue one
                 track.take_look(cover.look)
         elif track.unseen > _FORGOTTEN:
             del self._tracks[name]

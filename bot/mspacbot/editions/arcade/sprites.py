@@ -11,19 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.compiled import inner_kernel, kernel
-from mspacbot.editions.arcade.board import Layout
+from mspacbot.editions.arcade.board import LAP, Layout
 from mspacbot.editions.arcade.inks import Ink
 from mspacbot.model import Look, Picture, Sprite
-from mspacbot_calibration.arcade import MAZE_BOTTOM, MAZE_TOP, floor_pixels
+from mspacbot_calibration.arcade import MAZE_BOTTOM, MAZE_TOP, SIZE, floor_pixels
 
 Numbers = NDArray[np.int64]
 Whole = int | np.int64
 """A kernel that is passed a plain constant is compiled anew for each."""
 
 _BLACK, _PACMAN, _RED, _PINK, _CYAN, _ORANGE, _WHITE, _EDIBLE, _GREEN, _PEACH, _SKY, _UNKNOWN = map(int, Ink)
-_EVERY_INK = (1 << _UNKNOWN) - 2  # as bits
+_EVERY_INK, _EYE_INKS = (1 << _UNKNOWN) - 2, 1 << _WHITE | 1 << _EDIBLE  # as bits
 # A solid sprite goes by its ink, and the rest by these.
 _POINTS, _EYES, _FRUIT = range(len(Ink), len(Ink) + 3)
+FRUITS = ("cherry", "strawberry", "orange", "pretzel", "apple", "pear", "banana")
+_CHERRY, _STRAWBERRY, _AN_ORANGE, _PRETZEL, _APPLE, _PEAR, _BANANA = range(_FRUIT, _FRUIT + len(FRUITS))
 _LOOKS: dict[int, tuple[Look, str]] = {
     ink: (Look.GHOST, Ink(ink).name.lower()) for ink in (_RED, _PINK, _CYAN, _ORANGE)
 } | {
@@ -32,16 +34,19 @@ _LOOKS: dict[int, tuple[Look, str]] = {
     _WHITE: (Look.FLASHING, "flashing"),
     _POINTS: (Look.POINTS, "cyan"),
     _EYES: (Look.EYES, "eyes"),
-    _FRUIT: (Look.FRUIT, "fruit"),
 }
+_LOOKS |= {kind: (Look.FRUIT, name) for kind, name in enumerate(FRUITS, _FRUIT)}
 
-_SIDE, _PAD = 14, 10
+_SIDE, _PAD = 14, 14
+_BEYOND = 5  # pixels past the screen's edge, at which a sprite's middle can still be placed
 _HALF = (_SIDE - 1) / 2
 _BODY, _DISC, _FACE, _BOX = range(4)
 _PEN_FLOOR = np.s_[128:152, 88:136]
 _DOOR = np.s_[124:128, 104:120]
 _LEAST_LIT, _SOLID, _SOLID_IF_SMALL = 20, 0.8, 0.55
 _LEAST_EDIBLE_BODY, _LEAST_BESIDE_A_FACE = 55, 12  # pixels
+_WHOLE_BODY, _WHOLE_EYES, _WHOLE_PACMAN, _WHOLE_FRUIT = 80, 12, 64, 20
+_LEAST_LEAF, _LEAST_STALKS = 3, 7
 _MOST_SPRITES = 24
 _NO_FIT = -1000
 _LOW_NIBBLES = 0x0F0F0F0F0F0F
@@ -75,7 +80,7 @@ class _Search(NamedTuple):
     """The places where something has been struck out since they were counted."""
     fits: Numbers
     found: Numbers
-    """The kind, top and left of each sprite. The rows after the last are 0."""
+    """The kind, top and left of each sprite, and whether it is clear. The rows after the last are 0."""
     sums: Numbers
     """Room for `_count` to work in."""
 
@@ -172,17 +177,42 @@ def _fit(counts: NDArray[np.int16], place: int, kind: int, eyes: Whole, filled: 
     own, body = _amount(counts, place, kind), counts[place, _BODY]
     face, box = counts[place, _FACE], counts[place, _BOX]
     if kind == _PACMAN:
-        return own if box[_RED] + box[_ORANGE] + box[_UNKNOWN] // 8 >= 3 else _NO_FIT  # her bow
+        bow = box[_RED] + box[_ORANGE] + box[_UNKNOWN] // 8 >= 3
+        return own - int(counts[place, _DISC, _BLACK]) // 4 if bow else _NO_FIT
     if kind == _EYES:
-        return own if face[_EDIBLE] >= 2 else _NO_FIT
-    if kind > _UNKNOWN:
+        return own if face[_EDIBLE] >= 2 and face[_WHITE] >= _WHOLE_EYES else _NO_FIT
+    if kind == _FRUIT:
+        return own - int(counts[place, _DISC, _BLACK]) // 4
+    if kind == _POINTS:
         return own
     pale = face[_WHITE] + face[_EDIBLE] + face[_PINK] + face[_PEACH] + face[_UNKNOWN]
     # The points for one blue ghost may be written in cyan across another.
     written = kind <= _ORANGE and body[_EDIBLE] >= 30 and own <= 70
     if body[_BLACK] > (1 - filled) * _BODY_AREA or pale < eyes or written:
         return _NO_FIT
-    return int(own + box[kind] - body[_BLACK])
+    # On an orange or a pretzel, only her eyes tell where Sue is.
+    by_eyes = 3 * face[_WHITE] if kind == _ORANGE and own >= _WHOLE_BODY else 0
+    return int(own + box[kind] - body[_BLACK] + by_eyes)
+
+
+@inner_kernel
+def _is_clear(counts: NDArray[np.int16], place: int, kind: int) -> bool:
+    """Whether enough shows to tell her or a ghost from a fruit of the same colour."""
+    own = _amount(counts, place, kind)
+    if _RED <= kind <= _ORANGE:
+        return own >= _WHOLE_BODY and counts[place, _FACE, _WHITE] >= _WHOLE_EYES
+    return own >= (_WHOLE_PACMAN if kind == _PACMAN else _WHOLE_FRUIT if kind == _FRUIT else 0)
+
+
+@inner_kernel
+def _which_fruit(box: NDArray[np.int16]) -> int:
+    """By its main colour, and then by its leaves and stalks."""
+    most, leaf = max(box[_RED], box[_ORANGE], box[_GREEN], box[_PACMAN]), box[_GREEN] >= _LEAST_LEAF
+    if most == box[_RED]:
+        return _STRAWBERRY if leaf else _CHERRY if box[_ORANGE] >= _LEAST_STALKS else _APPLE
+    if most == box[_ORANGE]:
+        return _AN_ORANGE if leaf else _PRETZEL
+    return _PEAR if most == box[_GREEN] else _BANANA
 
 
 @inner_kernel
@@ -217,7 +247,8 @@ def _take(search: _Search, kind: int, least: Whole, eyes: Whole, filled: float) 
         ):
             ties, tops, lefts = ties + 1, tops + top, lefts + left
     found = search.found[sprite]
-    found[0], found[1], found[2] = kind, round(tops / ties), round(lefts / ties)
+    found[0] = _which_fruit(counts[best, _BOX]) if kind == _FRUIT else kind
+    found[1], found[2], found[3] = round(tops / ties), round(lefts / ties), _is_clear(counts, best, kind)
     return True
 
 
@@ -250,6 +281,10 @@ def _find_coloured_ghosts(search: _Search) -> None:
         taken = _take(search, ink, least, eyes, _SOLID)
         if taken and ink == _PINK and _is_a_blurred_face(search.inks, last[1], last[2]):
             last[0] = 0
+        if ink == _RED and not taken and _take(search, ink, np.int64(20), np.int64(0), _SOLID):
+            last[0] = (
+                0 if _PAD <= last[2] <= search.inks.shape[1] - _PAD - _SIDE else ink
+            )  # half off the screen
     if not found[0, 0]:
         # Some ports draw them smaller, and she is not to be taken for dead. One alone may be a fruit.
         for ink in range(_RED, _ORANGE + 1):
@@ -262,7 +297,7 @@ def _find_coloured_ghosts(search: _Search) -> None:
 def _find(inks: Picture, floor: Picture, masked: Picture, food_ink: int, lanes: Numbers) -> Numbers:
     bare = _bare(inks, floor, masked, food_ink)
     corners = _lit_corners(bare, lanes)
-    places, found = len(corners), np.zeros((_MOST_SPRITES + 1, 3), np.int64)
+    places, found = len(corners), np.zeros((_MOST_SPRITES + 1, 4), np.int64)
     counts = np.empty((places, len(_STENCILS), _UNKNOWN + 1), np.int16)
     stale, fits = np.empty(places, np.bool_), np.empty(places, np.int64)
     search = _Search(bare, corners, counts, stale, fits, found, np.zeros((2, _SIDE + 1), np.int64))
@@ -272,14 +307,20 @@ def _find(inks: Picture, floor: Picture, masked: Picture, food_ink: int, lanes: 
     _find_coloured_ghosts(search)
     ghosts = _number_found(search)
     # Eyes and fruit come last, in what the solid sprites leave unexplained.
-    for kind, least in ((_PACMAN, 24), (_POINTS, 18), (_EDIBLE, 24), (_WHITE, 45), (_EYES, 24), (_FRUIT, 24)):
+    for kind, least in ((_PACMAN, 24), (_POINTS, 18), (_EDIBLE, 24), (_WHITE, 45), (_EYES, 24), (_FRUIT, 12)):
         for sprite in range(ghosts if kind == _POINTS else 0):
-            _strike(search, sprite, 1 << _WHITE | 1 << _EDIBLE | 1 << found[sprite, 0])
+            _strike(search, sprite, _EYE_INKS | 1 << found[sprite, 0])
         for sprite in range(_number_found(search) if kind == _EYES else 0):
-            _strike(search, sprite, np.int64(_EVERY_INK))
+            # Eyes are drawn over her.
+            _strike(search, sprite, _EVERY_INK - (_EYE_INKS if found[sprite, 0] == _PACMAN else 0))
         while _take(search, kind, least, np.int64(0), _SOLID) and kind in (_EDIBLE, _WHITE, _EYES):
-            _strike(search, _number_found(search) - 1, _EVERY_INK if kind == _EYES else 1 << kind)
+            _strike(search, _number_found(search) - 1, _EYE_INKS if kind == _EYES else 1 << kind)
     return found[: _number_found(search)]
+
+
+def at_an_edge(x: float) -> bool:
+    """Whether a sprite there is partly off the screen."""
+    return not _HALF < x < SIZE[0] - 1 - _HALF
 
 
 class SpriteFinder:
@@ -290,8 +331,12 @@ class SpriteFinder:
         self._masked = layout.food.astype(np.uint8)
         """1 where the food's ink tells nothing, and 2 where no ink does."""
         self._masked[_DOOR] = 2
-        self._corners = np.ascontiguousarray(np.argwhere(layout.lanes) - (int(_HALF), int(_HALF) - _PAD))
+        lanes = np.pad(layout.lanes, ((0, 0), (_BEYOND, _BEYOND)), mode="edge")
+        self._corners = np.ascontiguousarray(np.argwhere(lanes) - (int(_HALF), int(_HALF) + _BEYOND - _PAD))
 
     def find(self, inks: Picture, food_ink: int) -> list[Sprite]:
         found = _find(inks, self._floor, self._masked, food_ink, self._corners).tolist()
-        return [Sprite(*_LOOKS[kind], left - _PAD + _HALF, top + _HALF, True) for kind, top, left in found]
+        return [
+            Sprite(*_LOOKS[kind], (left - _PAD + _HALF) % LAP, top + _HALF, bool(clear))
+            for kind, top, left, clear in found
+        ]

@@ -1,28 +1,71 @@
 """Sightings of the arcade game in, a World out."""
 
 from mspacbot.editions.arcade import facts
+from mspacbot.editions.arcade.fruit import FruitTracker
 from mspacbot.editions.arcade.ghosts import OverlappingGhosts
 from mspacbot.editions.arcade.referee import ArcadeReferee
+from mspacbot.editions.arcade.sprites import at_an_edge
 from mspacbot.maze import NOWHERE
-from mspacbot.model import Actor, Board, Look, Phase, Scene, Sighting, Sprite, World
+from mspacbot.model import Actor, Board, Ghost, Look, Phase, Scene, Sighting, Sprite, World
 from mspacbot.tracking.food import FoodTracker
 from mspacbot.tracking.maze_tracker import MazeTracker
 from mspacbot.tracking.referee import Evidence
 from mspacbot.tracking.tracker import GameTracker
+from mspacbot.tracking.tracks import follow, separation
 
 _BITE_STEPS = 2
 _TUNNEL_FRAMES = 40
-_EDGE = 12  # pixels
+_EDGE, _SAME_SPRITE = 12, 12  # pixels
 _FEW_DOTS, _REFILL = 40, 150  # from the first to the second is a new level
 _LAST_SHOWN_LEVEL = 7
+_LIKELIEST_FRUIT = {"pacman": "banana", "red": "apple", "orange": "pretzel"}
 _OUT_OF_GAME = (Phase.ATTRACT, Phase.PUSH_START, Phase.BOOT)
 
 
 class _Life(MazeTracker[OverlappingGhosts]):
     """From one READY! to the next. The food outlasts it."""
 
-    def __init__(self, board: Board, food: FoodTracker) -> None:
-        super().__init__(board, food, OverlappingGhosts(board.maze), fruit_turnabout=4)
+    def __init__(self, board: Board, food: FoodTracker, tunnel_paces: dict[bool, float]) -> None:
+        super().__init__(board, food, OverlappingGhosts(board.maze, tunnel_paces), fruit_turnabout=4)
+        self.prize = FruitTracker(board.maze)
+
+    def sort_out(self, sprites: list[Sprite], speed: float) -> list[Sprite]:
+        """Part of a fruit looks like part of her or of a ghost. What was there before tells them apart."""
+        looks, kept = {sprite.look for sprite in sprites}, []
+        for sprite in sprites:
+            if sprite.look is Look.FRUIT:
+                if self.prize.fruit or not self._is_part_of_another(sprite, looks, speed):
+                    kept.append(sprite)
+            elif sprite.clear or not self._is_part_of_a_fruit(sprite, looks, speed):
+                kept.append(sprite)
+            elif Look.FRUIT not in looks or self.prize.fruit:
+                is_new = not self.prize.fruit
+                kept.append(Sprite(Look.FRUIT, _LIKELIEST_FRUIT[sprite.colour], sprite.x, sprite.y, is_new))
+        return kept
+
+    def _is_part_of_another(self, fruit: Sprite, looks: set[Look], speed: float) -> bool:
+        her = None if Look.PACMAN in looks else self.her(speed)
+        ghosts = [ghost for ghost in self.ghosts.ghosts() if ghost.dangerous and at_an_edge(ghost.x)]
+        return any(actor and self._is_at(actor, fruit) for actor in (her, *ghosts))
+
+    def _is_part_of_a_fruit(self, sprite: Sprite, looks: set[Look], speed: float) -> bool:
+        by_the_fruit = self.prize.is_near(sprite.x, sprite.y)
+        if sprite.look is Look.PACMAN:
+            her = self.her(speed)
+            return by_the_fruit and not at_an_edge(sprite.x) and not (her is None or self._is_at(her, sprite))
+        return (
+            sprite.colour in _LIKELIEST_FRUIT
+            and (by_the_fruit or at_an_edge(sprite.x))
+            and self.ghosts.rules_out(sprite, Look.EDIBLE in looks or Look.FLASHING in looks)
+        )
+
+    def _is_at(self, actor: Actor | Ghost, sprite: Sprite) -> bool:
+        return separation(self.board.maze, actor.x, actor.y, sprite.x, sprite.y) <= _SAME_SPRITE
+
+    def follow_her_and_fruit(self, sprites: list[Sprite], frames: int) -> None:
+        her = next((sprite._replace(clear=True) for sprite in sprites if sprite.look is Look.PACMAN), None)
+        self.pacman = follow(self.board.maze, self.pacman, her, frames, 1)
+        self.prize.update(sprites, frames)
 
     def notice_eaten_ghost(self, sprites: list[Sprite], elapsed: int) -> None:
         """Its points stand in her place for as long as the game pauses."""
@@ -49,6 +92,7 @@ class ArcadeTracker(GameTracker):
         super().__init__(ArcadeReferee())
         self._life: _Life | None = None
         self._nearly_cleared_level = 0
+        self._tunnel_paces: dict[bool, float] = {}
 
     def _begin_game(self) -> None:
         self._nearly_cleared_level = 0
@@ -66,7 +110,7 @@ class ArcadeTracker(GameTracker):
         )
 
     def _track_maze(self, sighting: Sighting, board: Board, elapsed: int) -> World:
-        sprites, at_start = sighting.sprites, sighting.scene is Scene.READY
+        at_start = sighting.scene is Scene.READY
         if (life := self._life) is None or life.board.maze is not board.maze:
             life = self._begin_life(board, FoodTracker(board, pill_reach=5))
         elif at_start:
@@ -75,26 +119,33 @@ class ArcadeTracker(GameTracker):
         life.food.update(sighting.food, elapsed, NOWHERE)
         level = self._level(board, sighting.panel.prize, len(life.food.dots))
 
+        sprites = life.sort_out(sighting.sprites, facts.pace(level).clear)
         life.notice_eaten_ghost(sprites, elapsed)
         frames_of_play = 0 if life.frozen_frames else elapsed
         life.follow_her_and_fruit(sprites, frames_of_play)
         life.ghosts.update(sprites, frames_of_play, level)
         if her := life.her(facts.pace(level).clear):
             life.food.eat_dots_within(her.node, _BITE_STEPS)
-            if life.notice_pill(self._score.total - self.world.score, her.node):
+            points = self._score.total - self.world.score
+            if life.notice_pill(points, her.node):
                 life.ghosts.make_edible()
+            if not life.frozen_frames:
+                life.prize.notice_points(points, her)
 
         ghosts = life.ghosts.ghosts()
         caught = life.touched(her, ghosts)
         evidence = Evidence(at_start, life.moved, caught, life.food.left, life.frozen_frames > 0)
         phase = self._referee.judge_maze(sighting, evidence, frames_of_play)
-        prize = min(level, _LAST_SHOWN_LEVEL) - 1
-        return life.assemble_world(
+        # From level 8 the fruit is random, and the row of fruit cannot tell that level from 7.
+        kind = life.prize.kind if level >= _LAST_SHOWN_LEVEL else None
+        prize = min(level, _LAST_SHOWN_LEVEL) - 1 if kind is None else kind
+        world = life.assemble_world(
             phase, her, ghosts, score=self._score, lives=sighting.panel.lives, level=level, prize=prize
         )
+        return world._replace(fruit=life.prize.fruit) if life.prize.fruit else world
 
     def _begin_life(self, board: Board, food: FoodTracker) -> _Life:
-        self._life, self._referee.still_frames = _Life(board, food), 0
+        self._life, self._referee.still_frames = _Life(board, food, self._tunnel_paces), 0
         return self._life
 
     def _level(self, board: Board, prize: int | None, dots: int) -> int:
