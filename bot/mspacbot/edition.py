@@ -111,6 +111,7 @@ class Edition:
     dot_gap: int
     """The most steps between neighbouring dots."""
     ghosts_always_chase: bool
+    ghosts_flicker: bool
     presets: Mapping[str, Mapping[str, float]]
     """By agent: the preset that has the edition's name, and is that agent's default in it."""
     prize_points: tuple[int, ...]

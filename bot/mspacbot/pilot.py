@@ -29,6 +29,7 @@ class Pilot:
         self._keys: deque[int] = deque([NOWHERE], maxlen=MAX_DELAY + 2)  # one for each past frame
         self._dot_nodes = NO_NODES
         self._dot_list: list[int] = []
+        self._through_tunnel = NOWHERE
         self.decision: Decision | None = None
 
     @property
@@ -48,8 +49,12 @@ class Pilot:
             ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
             self.decision = self._ask(Situation(ahead, self._edition, elapsed, seen=world))
             direction = self.decision.direction
-            if self._out_of_sight(world.maze, pacman):
-                direction = pacman.heading  # a reversal could not be seen, nor allowed for
+            if not self._out_of_sight(world.maze, pacman):
+                self._through_tunnel = NOWHERE
+            else:  # a reversal could not be seen there, and half a sprite may seem to make one
+                if self._through_tunnel == NOWHERE:
+                    self._through_tunnel = pacman.heading
+                direction = self._through_tunnel
             self._meter.press(direction)
         self._keys.append(direction)
         return direction
@@ -93,7 +98,8 @@ class Pilot:
                 break
             onward = maze.beside[onward][heading]
         her = Actor(*maze.points[node], node, heading)
-        ghosts = tuple([_coast(maze, ghost, frames) for ghost in world.ghosts])
+        flicker = self._edition.ghosts_flicker
+        ghosts = tuple([_coast(maze, ghost, frames, flicker) for ghost in world.ghosts])
         edible_frames = world.edible_frames and max(world.edible_frames - frames, 1)
         ahead = list(world)  # a quarter of the cost of _replace
         ahead[_PACMAN], ahead[_GHOSTS] = her, ghosts
@@ -117,10 +123,12 @@ def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:
     return (node if onward == NOWHERE else onward), heading
 
 
-def _coast(maze: Maze, ghost: Ghost, frames: int) -> Ghost:
+def _coast(maze: Maze, ghost: Ghost, frames: int, flicker: bool) -> Ghost:
     _, _, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond = ghost
     if heading == NOWHERE or not (steps := round(frames * speed)):
         return ghost
+    if not flicker and maze.is_intersection[node]:  # it has not yet shown which exit it takes
+        return ghost._replace(beyond=beyond + steps)
     node, heading, further = maze.coast(node, heading, steps)
     x, y = maze.points[node]
     state = x, y, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond + further

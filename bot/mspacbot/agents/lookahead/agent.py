@@ -215,7 +215,7 @@ class Lookahead:
         start = np.zeros((), records.ROUTE)
         start["turn"], start["target"], start["alive"] = -1, -1, 1
         start["food_left"], start["phantoms"] = max(len(food), 1), len(phantoms)
-        start["past_slots"] = self._her_slot(TICK)
+        start["past_slots"] = [self._her_slot(ticks * TICK) for ticks in (1, 2, 3)]
         start["fright"] = world.edible_frames - self._params["recovery_frames"]
         start["caught"] = min(sum(not ghost.edible for ghost in world.ghosts), 3)
         routes = self._routes[: len(exits)]

@@ -183,6 +183,7 @@ def _move_phantoms(
     habits: Records,
     setup: Record,
     odds: Floats,
+    other_odds: Floats,
 ) -> None:
     for index in range(route.phantoms):
         phantom = phantoms[index]
@@ -205,16 +206,23 @@ def _move_phantoms(
         # She can follow prey whichever way it turns, so one guess will do for it.
         prey = phantom.habits == FRUIT_HABITS or (phantom.edible and route.fright > _DOUBT_FRAMES)
         ghost_habits = habits[FRUIT_HABITS if prey else phantom.habits]
+        divide = not prey and away[slots[end].node] < _FORK_STEPS
         if phantom.edible and route.fright > 0 and habits[phantom.habits].random_when_edible:
             _weigh_at_random(slots[end], phantom.aims, odds)
         else:
             her, partner = route.slot, _partner(route, phantoms, ghost_habits)
+            frames_ago = ghost_habits.foresight_frames + phantom.walked / ghost_habits.speed
             if ghost_habits.foresight_frames:
-                her = _her_slot_then(
-                    route, ghost_habits.foresight_frames + phantom.walked / ghost_habits.speed
-                )
+                her = _her_slot_then(route, frames_ago - TICK / 2)
             weigh_exits(slots, end, phantom.aims, ghost_habits, her, partner, setup.corners, odds)
-        _fork(route, phantoms, index, slots, odds, not prey and away[slots[end].node] < _FORK_STEPS)
+            if ghost_habits.foresight_frames and divide:
+                # A few frames either way can change which way she faces, and so its aim.
+                her = _her_slot_then(route, frames_ago + TICK / 2)
+                weigh_exits(slots, end, phantom.aims, ghost_habits, her, partner, setup.corners, other_odds)
+                for choice in range(slots[end].exits):
+                    for aim in range(AIMS):
+                        odds[choice, aim] = (odds[choice, aim] + other_odds[choice, aim]) / 2
+        _fork(route, phantoms, index, slots, odds, divide)
 
 
 @inner_kernel
@@ -300,7 +308,8 @@ def _walk(
     route: Record, slots: Records, distance: Steps, food: Records, food_at: Steps, setup: Record, frame: int
 ) -> None:
     route.walked += TICK * _her_speed(route, setup)
-    route.past_slots[1], route.past_slots[0] = route.past_slots[0], route.slot
+    past = route.past_slots
+    past[2], past[1], past[0] = past[1], past[0], route.slot
     route.may_reverse = False
     while route.walked >= 1:
         route.walked -= 1
@@ -467,7 +476,8 @@ def search(
         raise ValueError("The search needs the habits of four ghosts and of the fruit.")
     setup, food_at = setups[0], _map_food(food, distance)
     order, values = np.arange(len(routes)), np.empty(len(routes))
-    odds, best = np.empty((3, AIMS), np.float32), np.zeros((4, len(setup.weights)), np.float32)
+    odds, other_odds = np.empty((3, AIMS), np.float32), np.empty((3, AIMS), np.float32)
+    best = np.zeros((4, len(setup.weights)), np.float32)
     measures = np.empty((len(routes), len(setup.weights)), np.float32)
     reached = np.zeros((4, 2, len(slots) // 4 + 1), np.int32)
     for tick in range(1, setup.ticks + 1):
@@ -478,7 +488,7 @@ def search(
             if route.food_left:
                 _walk(route, slots, distance, food, food_at, setup, frame)
                 away = distance[slots[route.slot].node]
-                _move_phantoms(route, own, slots, away, habits, setup, odds)
+                _move_phantoms(route, own, slots, away, habits, setup, odds, other_odds)
                 route.fright -= TICK
                 _meet_phantoms(route, own, slots, away, setup, frame)
                 if route.took_pill:

@@ -51,6 +51,7 @@ EDITION = Edition(
     edible_frames=facts.edible_frames,
     dot_gap=facts.TILE_STEPS,
     ghosts_always_chase=True,
+    ghosts_flicker=False,
     presets=PRESETS,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     reaction_frames=3,

@@ -71,7 +71,7 @@ def ghost_habits(level: int) -> Mapping[str, Habits]:
         first_chase_chance=0.6,
         random_when_edible=True,
         foresight_frames=TILE_STEPS / (_FULL_SPEED * _GHOST[band]),
-        aim_error=1.5,
+        aim_error=2,
     )
     return {
         "red": usual._replace(

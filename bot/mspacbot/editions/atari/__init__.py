@@ -49,6 +49,7 @@ EDITION = Edition(
     edible_frames=facts.edible_frames,
     dot_gap=12,
     ghosts_always_chase=False,
+    ghosts_flicker=True,
     presets={},
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     reaction_frames=2.5,
