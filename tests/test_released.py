@@ -161,3 +161,11 @@ def test_a_cma_run_from_a_processor_that_drew_otherwise_says_so_and_keeps_its_re
     assert json.loads(result)["params"]["avoid"] == pytest.approx(77, abs=15)
     assert lines(*command) == []
     assert (folder / "best.json").read_text() == result
+
+
+def test_replay_says_why_an_earlier_versions_decisions_differ(tmp_path):
+    folder = shutil.copytree(RELEASED / "recording-lookahead", tmp_path / "game")
+    assert "differ" not in run("replay", folder).stderr
+    steps = (folder / "steps.jsonl").read_text()
+    (folder / "steps.jsonl").write_text(steps.replace('"LEFT"', '"UP"'))
+    assert "mspacbot 0.1.0 made the recording" in run("replay", folder, "--json").stderr

@@ -1,6 +1,8 @@
+import logging
 import os
 import time
 from contextlib import ExitStack, closing
+from importlib.metadata import version
 
 from mspacbot import stopping
 from mspacbot.agents import resolve_agent, stored_agent
@@ -21,7 +23,8 @@ from mspacbot.replay import Replay, describe, replay_footage, replay_recording
 from mspacbot_calibration import GameNotFound
 
 _LAST_LOOK = 2  # seconds for which the live view stays on the final frame
-_MID_GAME = " The recording starts in mid-game, so the bot lacks what it had seen before."
+
+log = logging.getLogger(__name__)
 
 
 def _open(options: Options) -> Replay:
@@ -72,6 +75,21 @@ def _line(number: int, step: Step, recorded: str | None) -> dict[str, object]:
     }
 
 
+def _explain_differences(options: Options, mid_game: bool) -> None:
+    if options.agent or options.params or options.delay is not None:
+        return  # they were asked for
+    made_by = recording.Recording(options.source).header.mspacbot
+    if made_by != version("mspacbot"):
+        log.info(
+            "Some sticks differ from the recorded ones: mspacbot %s made the recording, and %s may see and "
+            "decide otherwise.",
+            made_by,
+            version("mspacbot"),
+        )
+    if mid_game:
+        log.info("The recording starts in mid-game, so the bot lacks what it had seen before.")
+
+
 def run(options: Options) -> None:
     steps = _open(options)
     frames = agreed = compared = 0
@@ -112,5 +130,6 @@ def run(options: Options) -> None:
         say(
             f"{frames:,} frames."
             + (f" The stick is the recorded one in {agreed:,} of them." if compared else "")
-            + (_MID_GAME if mid_game and agreed < compared else "")
         )
+    if agreed < compared:
+        _explain_differences(options, mid_game)

@@ -37,6 +37,8 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     params: dict[str, float]
     delay: float | None
     colours: dict[str, tuple[Channel, Channel, Channel]]
+    mspacbot: Annotated[str, msgspec.Meta(pattern=r"^[\w.+!-]{1,40}$")] = "0.1.0"
+    """The version that made it. The first did not say."""
 
 
 class RecordedStep(msgspec.Struct, frozen=True, omit_defaults=True):

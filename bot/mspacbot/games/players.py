@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 
 from mspacbot.agents import DEFAULT_AGENT, AgentSource, resolve_agent
 from mspacbot.agents.kinds import AgentKind
@@ -44,6 +45,7 @@ class Player:
             params=self.params_in(console.edition),
             delay=console.delay,
             colours=console.colours,
+            mspacbot=version("mspacbot"),
         )
 
 
