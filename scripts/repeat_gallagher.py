@@ -8,85 +8,165 @@ The games are the simulated ones, but for a second Table 2 on the real cartridge
 import argparse
 import math
 import os
-import statistics
 import time
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+from matplotlib.figure import Figure
+
 from mspacbot.agents import AGENTS
+from mspacbot.agents.parameters import Params
 from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.consoles.simulation import FITTED
+from mspacbot.consoles.versions import versions_of
+from mspacbot.display import plots
 from mspacbot.display.run_files import write_run_files
 from mspacbot.evolution.folder import RunSettings, claim_run
+from mspacbot.evolution.pbil import Pbil
 from mspacbot.evolution.report import make_report
-from mspacbot.evolution.run import Run
+from mspacbot.evolution.run import TUNING_SEEDS, Run
 from mspacbot.games.jobs import Job, scoring_limits
 from mspacbot.games.players import Player
+from mspacbot.games.simplified import equation_1, simulate
 from mspacbot.games.statistics import summarise
 from mspacbot.games.workers import Workers, open_workers
 from mspacbot.parameter_files import load_params
 
-SIMULATED, CARTRIDGE = ConsoleSettings(emulator="simplified"), ConsoleSettings(ghosts=1)
+SIMULATED, CARTRIDGE = ConsoleSettings(emulator="simplified", simulation=FITTED), ConsoleSettings(ghosts=1)
 # A level's time limit and the pauses. Uncut, h3 outruns one ghost for tens of thousands of frames.
 CARTRIDGE_FRAMES = 4200
-PUBLISHED = {"h1": 0.215, "h2": 0.613, "h3": 1.372}
+PARTS = ("table", "figures", "variance", "cartridge")
+# The mean, deviation, least, most, and games above 2, which the paper counts only for h3.
+PUBLISHED = {
+    "h1": (0.215, 0.080, 0.104, 0.511, 0),
+    "h2": (0.613, 0.316, 0.187, 1.699, 0),
+    "h3": (1.372, 0.522, 0.276, 2.062, 6),
+}
+FIGURE_4_END = 0.8
 
 
-def table_2(console: ConsoleSettings, games: int, workers: Workers, frames: int | None = None) -> None:
-    print(
-        f"Table 2, {console.emulator}, {games} games\nvector  paper  mean   95% interval  s.d.   min    max"
-    )
+def _print_mean(preset: str, fitnesses: list[float]) -> None:
+    summary = summarise(fitnesses)
+    print(f"{preset}: mean {summary.mean} {summary.ci95} in {len(fitnesses)}; paper {PUBLISHED[preset][0]}")
+
+
+def table_2(games: int, sets: int) -> None:
+    """Extremes depend on the number of games, so the paper's are set against many tables of its size."""
+    print(f"Table 2, simulated: the median and the middle 95% of {sets} sets of {games} games")
     for preset, published in PUBLISHED.items():
+        params, limits = load_params("gallagher", preset), scoring_limits(None, math.inf)
+        outcomes = [simulate(params, seed, limits, FITTED) for seed in range(sets * games)]
+        fitnesses = [equation_1(each, FITTED.level_ticks) for each in outcomes]
+        _print_mean(preset, fitnesses)
+        values = np.reshape(fitnesses, (sets, games))
+        cleared = np.reshape([len(each.ticks_by_level) > 1 for each in outcomes], values.shape)
+        columns = {
+            "mean": values.mean(axis=1),
+            "s.d.": values.std(axis=1, ddof=1),
+            "min": values.min(axis=1),
+            "max": values.max(axis=1),
+            "above 2": (values > 2).sum(axis=1),
+            "cleared": cleared.sum(axis=1),
+        }
+        for (name, column), paper in zip(columns.items(), (*published, published[-1]), strict=True):
+            low, middle, high = np.percentile(column, (2.5, 50, 97.5))
+            outside = "" if low <= paper <= high else ", outside"
+            print(f"  {name:8}{middle:.3f} ({low:.3f} to {high:.3f}); paper {paper}{outside}")
+        ticks = sum(sum(each.ticks_by_level) for each in outcomes)
+        print(f"  in Retreat for {sum(each.ticks_in_retreat for each in outcomes) / ticks:.1%} of the time")
+
+
+def table_2_on_the_cartridge(games: int, workers: Workers) -> None:
+    print("Table 2, on the cartridge")
+    for preset in PUBLISHED:
         player = Player(AGENTS["gallagher"], load_params("gallagher", preset))
-        jobs = [Job(console, player, seed, scoring_limits(frames, math.inf)) for seed in range(games)]
-        values = [result.levels for _, result in workers(enumerate(jobs))]
-        summary = summarise(values)
-        figures = (
-            published,
-            summary.mean,
-            *(summary.ci95 or ()),
-            statistics.stdev(values),
-            min(values),
-            max(values),
-        )
-        print(f"{preset:7}", "  ".join(f"{figure:.3f}" for figure in figures), flush=True)
+        jobs = [
+            Job(CARTRIDGE, player, seed, scoring_limits(CARTRIDGE_FRAMES, math.inf)) for seed in range(games)
+        ]
+        _print_mean(preset, [result.levels for _, result in workers(enumerate(jobs))])
+
+
+def _evolve(folder: Path, rate: float, generations: int, workers: Workers) -> list[dict[str, float]]:
+    settings = RunSettings(
+        agent="gallagher",
+        optimiser="pbil",
+        fitness="levels",
+        games=10,
+        seed=0,
+        population=25,
+        learning_rate=rate,
+        anneal=1.0,
+        console=SIMULATED,
+        params=load_params("gallagher", "h1"),
+        versions=versions_of(SIMULATED),
+    )
+    with claim_run(folder, settings):
+        run = Run(folder, settings, AGENTS["gallagher"], workers)
+        for _ in run.evolve(generations):
+            pass
+        print(f"Learning rate {rate}: {run.history[-1].figures}\n{make_report(run, 500, 3)}", flush=True)
+        write_run_files(run)
+    return [each.figures for each in run.history]
 
 
 def figures_4_and_5(folder: Path, generations: int, workers: Workers) -> None:
-    for number, rate in ((4, 0.05), (5, 1.0)):
-        settings = RunSettings(
-            agent="gallagher",
-            optimiser="pbil",
-            fitness="levels",
-            games=10,
-            seed=0,
-            population=25,
-            learning_rate=rate,
-            anneal=1.0,
-            console=SIMULATED,
-            params=load_params("gallagher", "h1"),
-        )
-        run_folder = folder / f"figure-{number}"
-        with claim_run(run_folder, settings):
-            run = Run(run_folder, settings, AGENTS["gallagher"], workers)
-            for _ in run.evolve(generations):
-                pass
-            print(f"Figure {number}: {run.history[-1].figures}\n{make_report(run, 500, 3)}", flush=True)
-            write_run_files(run)
+    figure = Figure((11, 4), layout="constrained")
+    for axes, (number, rate) in zip(figure.subplots(1, 2, sharey=True), ((4, 0.05), (5, 1.0)), strict=True):
+        history = _evolve(folder / f"figure-{number}", rate, generations, workers)
+        for name, style, colour, label in (
+            ("most", ".", "#d9822b", "best candidate"),
+            ("least", "x", plots.BEFORE, "worst candidate"),
+            ("mean", "-", plots.AFTER, "population's mean"),
+        ):
+            values = [each[name] for each in history]
+            axes.plot(range(1, len(values) + 1), values, style, color=colour, markersize=2, label=label)
+        axes.axhline(FIGURE_4_END, color="black", linestyle=":", label="where the paper's Figure 4 ends")
+        axes.set(title=f"Figure {number}: learning rate {rate}", xlabel="generation")
+    figure.axes[0].set(ylabel="fitness, mean of 10 games", ylim=(0, None))
+    figure.axes[0].legend(loc="upper left", markerscale=2)
+    plots.save(figure, folder / "gallagher-pbil.png")
+
+
+def figure_4_with_variances(generations: int) -> None:
+    """As if the paper's deviations of 1 and 0.01 were variances."""
+
+    def play(params: Params, first_seed: int, games: int) -> list[float]:
+        seeds, limits = range(first_seed, first_seed + games), scoring_limits(None, math.inf)
+        return [equation_1(simulate(params, seed, limits, FITTED), FITTED.level_ticks) for seed in seeds]
+
+    space = AGENTS["gallagher"].space
+    wider = (
+        replace(each, step=math.sqrt(step)) for each, step in zip(space.parameters, space.steps, strict=True)
+    )
+    pbil = Pbil(replace(space, parameters=tuple(wider)), load_params("gallagher", "h1"), seed=0)
+    for number in range(1, generations + 1):
+        mean = pbil.tell([play(each, TUNING_SEEDS[0] + 10 * number, 10) for each in pbil.ask()])
+        if number % 100 == 0 or number == generations:
+            print(f"With variances, generation {number}: {mean:.3f}", flush=True)
+    print(f"On 500 fresh seeds: {summarise(play(pbil.best, 0, 500))}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--generations", type=int, default=722)
     parser.add_argument("--games", type=int, default=50, help="for each row of Table 2")
+    parser.add_argument("--sets", type=int, default=200, help="how often the simulated Table 2 is repeated")
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     options = parser.parse_args()
     start = time.monotonic()
     with open_workers(options.workers) as workers:
-        table_2(SIMULATED, options.games, workers)
-        figures_4_and_5(options.folder, options.generations, workers)
-        print(f"The simulated study took {time.monotonic() - start:.0f} s", flush=True)
-        table_2(CARTRIDGE, options.games, workers, CARTRIDGE_FRAMES)
-    print(f"All of it took {time.monotonic() - start:.0f} s")
+        if "table" in options.parts:
+            table_2(options.games, options.sets)
+        if "figures" in options.parts:
+            figures_4_and_5(options.folder, options.generations, workers)
+        if "variance" in options.parts:
+            figure_4_with_variances(options.generations)
+        if "cartridge" in options.parts:
+            table_2_on_the_cartridge(options.games, workers)
+    print(f"It took {time.monotonic() - start:.0f} s")
 
 
 if __name__ == "__main__":

@@ -1,18 +1,24 @@
+import json
+import math
+import shutil
 import statistics
 
+import msgspec
 import numpy as np
 import pytest
 
 from mspacbot.agents.gallagher import rules, table
 from mspacbot.agents.gallagher.agent import Gallagher
+from mspacbot.consoles.simulation import FITTED
+from mspacbot.games.jobs import scoring_limits
 from mspacbot.games.players import choose_player
-from mspacbot.games.simplified import LEVEL_TICKS, layout, play_game
-from mspacbot.loop import Limits
+from mspacbot.games.simplified import Outcome, equation_1, layout, play_game
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.parameter_files import load_params
-from support import ask, ghost_at, situation
+from support import RELEASED, ask, assert_refused, ghost_at, lines, run, situation
 
 NAMES = table.SPACE.names
+BRIEF = "--workers", 1, "--final-games", 0
 
 
 def chances(params, ways, heading, right, down):
@@ -101,15 +107,51 @@ def test_the_simulated_maze_is_the_arcade_ones_size():
     assert (neighbours >= 0).sum(axis=1).min() == 2
 
 
-def test_equation_1_and_the_order_of_table_2():
-    means = []
-    for preset in ("h1", "h2", "h3"):
-        games = [play_game(choose_player("gallagher", preset), seed, Limits()) for seed in range(20)]
-        means.append(statistics.fmean(game.levels for game in games))
-        if preset == "h1":
-            for game in games:
-                assert game.end == "game_over"
-                assert game.levels == pytest.approx(
-                    game.score / 2440 + min(game.frames / LEVEL_TICKS, 1), abs=1e-4
-                )
-    assert means[0] < means[1] < means[2]
+def test_shorter_ticks_divide_every_corridor_and_the_tunnel():
+    (coarse, _, _, _), (neighbours, places, dots, starts) = layout(), layout(8)
+    assert len(places) == 300 + 7 * (coarse >= 0).sum() // 2
+    assert (dots.sum(), (places[dots] % 8).any()) == (244, False)
+    assert places[list(starts)].tolist() == [[104, 184], [104, 88]]
+    assert (neighbours >= 0).sum(axis=1).min() == 2
+
+
+def test_equation_1_caps_each_levels_time():
+    assert equation_1(Outcome(244 + 61, [3000, 500], 0, 0, True), 1000) == (1 + 1) + (0.25 + 0.5)
+
+
+@pytest.mark.parametrize(("preset", "published"), [("h1", 0.215), ("h2", 0.613), ("h3", 1.372)])
+def test_the_means_of_table_2(preset, published):
+    player, limits = choose_player("gallagher", preset), scoring_limits(None, math.inf)
+    mean = statistics.fmean(play_game(player, seed, limits).levels for seed in range(200))
+    assert mean == pytest.approx(published, rel=0.25)
+
+
+def games_of(folder):
+    games = map(json.loads, (folder / "games.jsonl").read_text().splitlines())
+    return [{name: value for name, value in game.items() if name != "checksum"} for game in games]
+
+
+def test_a_released_run_plays_the_games_that_the_release_played(tmp_path):
+    shutil.copy(RELEASED / "run-pbil/run.json", tmp_path)
+    stored = games_of(RELEASED / "run-pbil")
+    lines("evolve", tmp_path, "--generations", stored[-1]["generation"], *BRIEF)
+    assert games_of(tmp_path) == stored
+
+
+def test_a_run_stores_its_simulation_and_is_compared_under_it(tmp_path):
+    new, old = tmp_path / "new", shutil.copytree(RELEASED / "run-pbil", tmp_path / "old")
+    lines(
+        "evolve", new, "--emulator", "simplified", "--games", 1, "--population", 2, "--generations", 1, *BRIEF
+    )
+    stored = json.loads((new / "run.json").read_text())
+    assert stored["console"]["simulation"] == msgspec.to_builtins(FITTED)
+
+    few = "--games", 3, "--workers", 1
+    assert_refused(run("compare", old, new, *few), 2, "different settings", "--emulator simplified")
+    (alone,) = lines("compare", old, *few)
+    beside, _ = lines("compare", old, new, "--emulator", "simplified", *few)
+    assert alone["fitnesses"] != beside["fitnesses"]
+
+    stored["console"]["simulation"]["ticks_per_cell"] = 0
+    (new / "run.json").write_text(json.dumps(stored))
+    assert_refused(run("evolve", new), 2, "ticks_per_cell")

@@ -9,7 +9,7 @@ from mspacbot.agents.importing import same_agent
 from mspacbot.cli.main import printable
 from mspacbot.cli.options import Options
 from mspacbot.cli.output import print_json, say
-from mspacbot.cli.run_settings import with_stored_console
+from mspacbot.cli.run_settings import with_stored_console, with_stored_simulation
 from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.consoles.choosing import choose_console, choose_workers
 from mspacbot.consoles.options import refuse
@@ -61,6 +61,13 @@ def _choose_trial(options: Options, runs: list[Run]) -> tuple[Trial, int]:
                     f"{runs[0].folder} and {run.folder} differ in --{name}. Give the one to compare them by."
                 )
     console = choose_console(with_stored_console(options, first.console))
+    if all(run.settings.console.simulation == first.console.simulation for run in runs):
+        console = with_stored_simulation(console, first.console)
+    elif not (options.emulator or options.program):
+        raise BadInput(
+            "These runs were tuned under different settings of the simplified game. "
+            "Give --emulator simplified to compare them under the present ones."
+        )
     console, count = choose_workers(console, options.workers, options.scheduler)
     limits = scoring_limits(first.frames if options.frames is None else options.frames, math.inf)
     seeds = draw_seeds([options.seed or 0], options.games or _GAMES, COMPARING_SEEDS)

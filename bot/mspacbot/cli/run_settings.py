@@ -4,6 +4,8 @@ import shlex
 from copy import copy
 from typing import TypeVar
 
+import msgspec
+
 from mspacbot.agents import resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
@@ -57,6 +59,13 @@ def with_stored_console(options: Options, stored: ConsoleSettings) -> Options:
     return options
 
 
+def with_stored_simulation(console: ConsoleSettings, stored: ConsoleSettings) -> ConsoleSettings:
+    """No option names these settings."""
+    if console.simulation and stored.simulation:
+        return msgspec.structs.replace(console, simulation=stored.simulation)
+    return console
+
+
 def _with_stored(options: Options, stored: RunSettings) -> Options:
     options = with_stored_console(options, stored.console)
     options.optimiser, options.fitness = (
@@ -93,6 +102,7 @@ def choose_run(options: Options) -> tuple[RunSettings, AgentKind, int]:
     options = _with_stored(options, stored) if stored else options
     console, workers = choose_workers(choose_console(options), options.workers, options.scheduler)
     if stored:
+        console = with_stored_simulation(console, stored.console)
         agent = resolve_agent(options.agent) if options.agent else stored_agent(stored.agent, options.run_dir)
         if not same_agent(agent.name, stored.agent):
             raise BadInput(

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 import msgspec
 
 from mspacbot.consoles.emulators import DEFAULT_LOCK_STEP, USERS_PROGRAM, Emulator, Mode, find_emulator
+from mspacbot.consoles.simulation import Simulation
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.model import Picture, Stick
 from mspacbot_calibration import Colours
@@ -83,6 +84,8 @@ class ConsoleSettings(msgspec.Struct, frozen=True, kw_only=True):
     profile: Profile | None = None
     program: str | None = None
     """The user's command. Stored in a run, it is started only when the command line names it too."""
+    simulation: Simulation | None = None
+    """Of the simplified game. A run holds them, so that a later fit does not change its course."""
 
     @property
     def row(self) -> Emulator | None:

@@ -20,6 +20,7 @@ from mspacbot.consoles.emulators import (
 )
 from mspacbot.consoles.options import ConsoleOptions, refuse
 from mspacbot.consoles.program import edition_of_program
+from mspacbot.consoles.simulation import FITTED
 from mspacbot.editions import DEFAULT_EDITION, edition_of_rom, find_edition
 from mspacbot.errors import BadInput
 from mspacbot_calibration.profile import Profile, read_profile
@@ -114,6 +115,7 @@ def choose_console(options: ConsoleOptions, default: str = DEFAULT_LOCK_STEP) ->
         title=options.attach or None,
         region=options.region,
         profile=profile,
+        simulation=FITTED if emulator and emulators_named(emulator)[0].mode is Mode.SIMULATION else None,
     )
 
 

@@ -13,6 +13,7 @@ import msgspec
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.parameters import Params
 from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.consoles.simulation import UNFITTED
 from mspacbot.errors import BadInput
 from mspacbot.vocabulary import Fitness, OptimiserName
 from mspacbot_calibration.jsonfile import read_struct, write_json
@@ -78,7 +79,12 @@ def is_run(folder: Path) -> bool:
 
 
 def read_settings(folder: Path) -> RunSettings:
-    return read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings)
+    settings = read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings)
+    if settings.console.emulator == "simplified" and settings.console.simulation is None:
+        return msgspec.structs.replace(
+            settings, console=msgspec.structs.replace(settings.console, simulation=UNFITTED)
+        )
+    return settings
 
 
 def read_goal(folder: Path) -> Goal:

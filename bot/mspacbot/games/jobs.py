@@ -144,7 +144,9 @@ def play_job(job: Job) -> GameResult | None:
         return _play_in_window(job)
     if emulator.mode is Mode.SIMULATION:
         with stopping.deferred():
-            result: GameResult = resolve_name(emulator.code)(job.player, job.seed, job.limits)
+            result: GameResult = resolve_name(emulator.code)(
+                job.player, job.seed, job.limits, job.console.simulation
+            )
         return result
     with open_console(job.console) as console:
         return _play_on(console, job)

@@ -7,7 +7,7 @@ Directions are 0 to 3, clockwise from up; sides are the same, from her heading.
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.compiled import kernel
+from mspacbot.compiled import inner_kernel, kernel
 
 FORWARD, RIGHT, BACK, LEFT = 0, 1, 2, 3
 # The order of table.TURNS and table.GHOST_POSITIONS.
@@ -45,7 +45,7 @@ def ghost_position(turn: int, sides_open: int, ahead: int, aside: int) -> int:
     return best
 
 
-@kernel
+@inner_kernel
 def chances(table: Table, p1: float, ways_open: int, heading: int, right: int, down: int, out: Table) -> bool:
     """Fill `out` with each direction's probability, and tell whether she is in retreat.
 
@@ -70,7 +70,7 @@ def chances(table: Table, p1: float, ways_open: int, heading: int, right: int, d
     return retreat
 
 
-@kernel
+@inner_kernel
 def pick(probabilities: Table, draw: float) -> int:
     """The direction that a uniform `draw` falls on."""
     chosen = 0
@@ -83,7 +83,7 @@ def pick(probabilities: Table, draw: float) -> int:
     return chosen
 
 
-@kernel
+@inner_kernel
 def _ghost_turn(
     neighbours: NDArray[np.int32], cells: NDArray[np.int64], ghost: int, heading: int, her: int, chase: float
 ) -> int:
@@ -111,24 +111,27 @@ def simulate(
     starts: tuple[int, int],
     chase: float,
     ghost_speed: float,
-    level_ticks: int,
     most_ticks: int,
     stall_ticks: int,
-) -> tuple[int, int, int, int, float, bool]:
-    """One game: dots eaten, level, ticks, ticks to the last dot, equation 1, and whether she died."""
+) -> tuple[int, list[int], int, int, bool]:
+    """One game: dots eaten, ticks by level, to the last dot and in retreat, and whether she died.
+
+    `cells` are a tick apart, and `p1` is in their unit.
+    """
     np.random.seed(seed)
     dots, out = all_dots.copy(), np.empty(4)
     total = left = int(all_dots.sum())
-    lives, level, ticks, eaten, last_meal, level_start, fitness = 3, 1, 0, 0, 0, 0, 0.0
+    lives, ticks, eaten, last_meal, retreating, level_ticks = 3, 0, 0, 0, 0, [0]
     while lives and ticks < most_ticks and ticks - last_meal < stall_ticks:
         her, ghost = starts
         heading, ghost_heading, stride = LEFT, LEFT, 0.0
         while her != ghost and left and ticks < most_ticks and ticks - last_meal < stall_ticks:
             ticks += 1
+            level_ticks[-1] += 1
             ways_open = 0
             for way in range(4):
                 ways_open |= (neighbours[her, way] >= 0) << way
-            chances(
+            retreating += chances(
                 table,
                 p1,
                 ways_open,
@@ -143,14 +146,13 @@ def simulate(
                 dots[her] = False
                 left, eaten, last_meal = left - 1, eaten + 1, ticks
             stride += ghost_speed
-            if stride >= 1 and her != ghost:
+            while stride >= 1 and her != ghost:
                 stride -= 1
                 ghost_heading = _ghost_turn(neighbours, cells, ghost, ghost_heading, her, chase)
                 ghost = neighbours[ghost, ghost_heading]
-        if not left:
-            fitness += 1 + min((ticks - level_start) / level_ticks, 1.0)
-            dots, left, level, level_start = all_dots.copy(), total, level + 1, ticks
-        elif her == ghost:
-            lives -= 1
-    fitness += (total - left) / total + min((ticks - level_start) / level_ticks, 1.0)
-    return eaten, level, ticks, last_meal, fitness, lives == 0
+        if left:
+            lives -= her == ghost
+        else:
+            dots, left = all_dots.copy(), total
+            level_ticks.append(0)
+    return eaten, level_ticks, last_meal, retreating, lives == 0
