@@ -34,14 +34,14 @@ class Handa:
     ]
     presets: ClassVar[Mapping[str, Mapping[str, float]]] = {
         "hand": {},
-        # The result of scripts/repeat_handa.py from the hand-coded start.
+        # docs/results.md gives the run that found it.
         "evolved": {
-            "avoid_x1": 42.04335282126161,
-            "avoid_x2": 52.168562713133504,
-            "chase_x1": 0.0,
-            "chase_x2": 82.609773892406,
+            "avoid_x1": 0.5886553659037399,
+            "avoid_x2": 61.45543261050814,
+            "chase_x1": 5.6555757753739675,
+            "chase_x2": 20.089502201196293,
             "go_through_x1": 0.0,
-            "go_through_x2": 33.04880139688504,
+            "go_through_x2": 8.75729627174316,
         },
         # All but blind to ghosts: a start from which evolution has something to show.
         "poor": {
