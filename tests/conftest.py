@@ -1,6 +1,9 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads spin in each of the hundreds of processes
 pytest.register_assert_rewrite("support")
 
 settings.register_profile(

@@ -95,6 +95,16 @@ def test_the_phases_of_a_game():
     assert (seen[2].edible_frames, after_the_meal.edible_frames, seen[-1].level) == (359, 125, 2)
 
 
+def test_points_across_a_white_ghost_are_not_inky_catching_her():
+    before = [draw((60 + step, 211), [("white", (70, 211)), ("white", (72, 211))], 60) for step in range(6)]
+    pause = draw(None, [("white", (70, 211))], 260)
+    for x in (62, 63):
+        write(pause, "20", x, 208, "cyan")
+    seen = worlds([draw(banner="READY"), *before, *[pause] * 12])
+    assert changes(world.phase for world in seen) == ["ready", "playing", "ghost_eaten"]
+    assert not any(ghost.dangerous and ghost.y > 200 for ghost in seen[-1].ghosts)
+
+
 def test_levels_are_counted_once_the_fruit_no_longer_tell():
     full, cleared = draw(maze=2, level=7, score=50), draw(maze=2, level=7, score=50, eaten=slice(24, 272))
     assert [world.level for world in worlds([full, cleared, full, cleared, full])] == [7, 7, 8, 8, 9]

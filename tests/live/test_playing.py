@@ -57,8 +57,13 @@ def test_a_second_game_follows_game_over(desktop, tmp_path, emulator):
     assert "Pac-Man" not in str(desktop.windows.listed())
 
 
-@pytest.mark.parametrize("desktop", [True, False], ids=["openbox", "no window manager"], indirect=True)
-def test_a_running_game_by_title_region_and_profile(desktop, tmp_path):
+@pytest.mark.parametrize(
+    ("desktop", "ways"),
+    [(True, ["--attach", "--profile"]), (False, ["--region"])],
+    ids=["openbox", "no window manager"],
+    indirect=["desktop"],
+)
+def test_a_running_game_by_title_region_and_profile(desktop, ways, tmp_path):
     stella = desktop.start_stella(f"{LEAN} -speed 2 -palette z26 -tv.scanlines 40 -tv.phosphor always")
     time.sleep(1)
     box = desktop.windows.box(desktop.window_titled("Ms. Pac-Man"))
@@ -68,8 +73,9 @@ def test_a_running_game_by_title_region_and_profile(desktop, tmp_path):
     )
     region = ",".join(map(str, box))
     title = "ms.\N{NO-BREAK SPACE}pac-man "
-    for way in (["--attach", title], ["--region", region], ["--profile", tmp_path / "stella.json"]):
-        (game,) = lines("play", *way, "--speed", 2, "--games", 1, "--frames", FRAMES_TO_SCORE, env=os.environ)
+    for way in ways:
+        value = {"--attach": title, "--region": region, "--profile": tmp_path / "stella.json"}[way]
+        (game,) = lines("play", way, value, "--agent", "handa", "--speed", 2, "--games", 1, "--frames", FRAMES_TO_SCORE, env=os.environ)
         assert game["score"] > 0
     assert stella.poll() is None
 

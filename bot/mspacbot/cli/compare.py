@@ -65,8 +65,8 @@ def _choose_trial(options: Options, runs: list[Run]) -> tuple[Trial, int]:
         console = with_stored_simulation(console, first.console)
     elif not (options.emulator or options.program):
         raise BadInput(
-            "These runs were tuned under different settings of the simplified game. "
-            "Give --emulator simplified to compare them under the present ones."
+            "These runs were tuned under different settings of the simulation. "
+            f"Give --emulator {console.emulator} to compare them under the present ones."
         )
     console, count = choose_workers(console, options.workers, options.scheduler)
     limits = scoring_limits(first.frames if options.frames is None else options.frames, math.inf)

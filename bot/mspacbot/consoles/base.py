@@ -85,7 +85,7 @@ class ConsoleSettings(msgspec.Struct, frozen=True, kw_only=True):
     program: str | None = None
     """The user's command. Stored in a run, it is started only when the command line names it too."""
     simulation: Simulation | None = None
-    """Of the simplified game. A run holds them, so that a later fit does not change its course."""
+    """Of a simulated game. A run holds them, so that a later fit does not change its course."""
 
     @property
     def row(self) -> Emulator | None:

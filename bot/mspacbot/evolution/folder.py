@@ -14,6 +14,7 @@ from mspacbot.agents.importing import same_agent
 from mspacbot.agents.parameters import Params
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.simulation import UNFITTED
+from mspacbot.consoles.emulators import Mode
 from mspacbot.errors import BadInput
 from mspacbot.vocabulary import Fitness, OptimiserName
 from mspacbot_calibration.jsonfile import read_struct, write_json
@@ -80,7 +81,7 @@ def is_run(folder: Path) -> bool:
 
 def read_settings(folder: Path) -> RunSettings:
     settings = read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings)
-    if settings.console.emulator == "simplified" and settings.console.simulation is None:
+    if settings.console.mode is Mode.SIMULATION and settings.console.simulation is None:
         return msgspec.structs.replace(
             settings, console=msgspec.structs.replace(settings.console, simulation=UNFITTED)
         )

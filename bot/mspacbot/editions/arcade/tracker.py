@@ -15,6 +15,7 @@ from mspacbot.tracking.tracks import follow, separation
 
 _BITE_STEPS = 2
 _TUNNEL_FRAMES = 40
+_LEAST_GHOST_POINTS = 200
 _EDGE, _SAME_SPRITE = 12, 12  # pixels
 _FEW_DOTS, _REFILL = 40, 150  # from the first to the second is a new level
 _LAST_SHOWN_LEVEL = 7
@@ -58,6 +59,19 @@ class _Life(MazeTracker[OverlappingGhosts]):
             and (by_the_fruit or at_an_edge(sprite.x))
             and self.ghosts.rules_out(sprite, Look.EDIBLE in looks or Look.FLASHING in looks)
         )
+
+    def find_points(self, sprites: list[Sprite], gained: int) -> list[Sprite]:
+        """Cyan points that are written across a white ghost look like Inky, but she has vanished there."""
+        just_ate = self.frozen_frames or (gained >= _LEAST_GHOST_POINTS and self.ghosts.edible_frames)
+        if not (just_ate and self.pacman) or {Look.PACMAN, Look.POINTS} & {each.look for each in sprites}:
+            return sprites
+        her = self.pacman.actor()
+        return [
+            each._replace(look=Look.POINTS, x=her.x, y=her.y)
+            if each.colour == "cyan" and self._is_at(her, each)
+            else each
+            for each in sprites
+        ]
 
     def _is_at(self, actor: Actor | Ghost, sprite: Sprite) -> bool:
         return separation(self.board.maze, actor.x, actor.y, sprite.x, sprite.y) <= _SAME_SPRITE
@@ -120,13 +134,14 @@ class ArcadeTracker(GameTracker):
         level = self._level(board, sighting.panel.prize, len(life.food.dots))
 
         sprites = life.sort_out(sighting.sprites, facts.pace(level).clear)
+        points = self._score.total - self.world.score
+        sprites = life.find_points(sprites, points)
         life.notice_eaten_ghost(sprites, elapsed)
         frames_of_play = 0 if life.frozen_frames else elapsed
         life.follow_her_and_fruit(sprites, frames_of_play)
         life.ghosts.update(sprites, frames_of_play, level)
         if her := life.her(facts.pace(level).clear):
             life.food.eat_dots_within(her.node, _BITE_STEPS)
-            points = self._score.total - self.world.score
             if life.notice_pill(points, her.node):
                 life.ghosts.make_edible()
             if not life.frozen_frames:
