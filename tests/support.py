@@ -26,6 +26,7 @@ CLIPS = ROOT / "tests" / "recordings"
 EXAMPLES = ROOT / "docs" / "examples"
 RELEASED = ROOT / "tests" / "released" / "7391e0e"
 COMMAND = [sys.executable, "-m", "mspacbot"]
+_WITHOUT_PLOTS = [sys.executable, str(ROOT / "tests" / "without_plots.py")]
 # A window's frames are counted by the clock, so the cut leaves room for an emulator at a fifth of its speed.
 FRAMES_TO_SCORE = 1500
 
@@ -34,9 +35,10 @@ def without_display():
     return {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
 
 
-def run(*arguments, env=None, timeout=200, **options):
+def run(*arguments, env=None, timeout=200, plots=False, **options):
     """With no display unless `env` gives one, so that no test can type on the developer's desktop."""
-    command = [*COMMAND, *map(str, arguments)]
+    program = _WITHOUT_PLOTS if arguments[:1] == ("evolve",) and not plots else COMMAND
+    command = [*program, *map(str, arguments)]
     return subprocess.run(
         command, capture_output=True, text=True, env=env or without_display(), timeout=timeout, **options
     )

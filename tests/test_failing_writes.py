@@ -20,7 +20,7 @@ from mspacbot_calibration import WriteFailed
 from mspacbot_calibration.jsonfile import write_json
 from support import CLIPS, assert_refused, maze_pictures, run
 
-RUN = "--emulator simplified --games 2 --generations 2 --checkpoints 0 --workers 1 --json"
+RUN = "--emulator simplified --games 2 --frames 200 --generations 2 --checkpoints 0 --workers 1 --json"
 
 
 class Disk:

@@ -57,7 +57,7 @@ def test_a_run_resumes_with_its_journal_untouched(tmp_path, name):
     assert (folder / "games.jsonl").read_bytes() == journal
     again = json.loads((folder / "best.json").read_text())
     assert {name: again["params"][name] for name in best["params"]} == pytest.approx(best["params"])
-    (line,) = lines(*command, best["generation"] + 1)
+    (line,) = lines(*command, best["generation"] + 1, plots=True)
     assert has(line, "generation fitness least mean most")
     assert (
         (folder / "games.jsonl").read_bytes().startswith(journal + b'{"generation":%d' % line["generation"])

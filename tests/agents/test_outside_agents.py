@@ -67,6 +67,7 @@ def test_the_examples_are_evolved_and_plotted(tmp_path, agent, plot):
         1,
         "--workers",
         1,
+        plots=True,
     )
     assert (tmp_path / plot).read_bytes().startswith(b"\x89PNG")
     assert Bot(agent, params=tmp_path).act(maze_pictures()[0]) is not Stick.NOOP

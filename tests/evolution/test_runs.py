@@ -53,7 +53,7 @@ def is_gone(process):
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     folder = tmp_path_factory.mktemp("unbroken")
-    generations = lines("evolve", folder, *HEADLESS, "--workers", "1")
+    generations = lines("evolve", folder, *HEADLESS, "--workers", "1", plots=True)
     assert [line["generation"] for line in generations] == [1, 2, 3]
     return folder
 
@@ -134,7 +134,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(unbroken, tmp_path
 @pytest.mark.parametrize("optimiser", ["es", "race", "pbil", "cma"])
 def test_a_run_can_be_extended_with_every_optimiser(tmp_path, optimiser):
     options = [*SIMULATED, "--optimiser", optimiser]
-    whole = lines("evolve", tmp_path / "whole", *options, "--generations", 6)
+    whole = lines("evolve", tmp_path / "whole", *options, "--generations", 6, plots=True)
     parts = [
         line
         for total in (2, 6)

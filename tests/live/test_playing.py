@@ -75,7 +75,20 @@ def test_a_running_game_by_title_region_and_profile(desktop, ways, tmp_path):
     title = "ms.\N{NO-BREAK SPACE}pac-man "
     for way in ways:
         value = {"--attach": title, "--region": region, "--profile": tmp_path / "stella.json"}[way]
-        (game,) = lines("play", way, value, "--agent", "handa", "--speed", 2, "--games", 1, "--frames", FRAMES_TO_SCORE, env=os.environ)
+        (game,) = lines(
+            "play",
+            way,
+            value,
+            "--agent",
+            "handa",
+            "--speed",
+            2,
+            "--games",
+            1,
+            "--frames",
+            FRAMES_TO_SCORE,
+            env=os.environ,
+        )
         assert game["score"] > 0
     assert stella.poll() is None
 

@@ -13,8 +13,8 @@ import msgspec
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.parameters import Params
 from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.simulation import UNFITTED
 from mspacbot.consoles.emulators import Mode
+from mspacbot.consoles.simulation import UNFITTED
 from mspacbot.errors import BadInput
 from mspacbot.vocabulary import Fitness, OptimiserName
 from mspacbot_calibration.jsonfile import read_struct, write_json
