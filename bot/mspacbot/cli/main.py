@@ -1,5 +1,6 @@
 """The entry point. Commands are imported only once chosen, so that `--help` is quick."""
 
+import gc
 import io
 import logging
 import os
@@ -12,6 +13,7 @@ from mspacbot.cli.arguments import parse
 from mspacbot.errors import BadInput, Fault, OutputFailed, agent_traceback
 
 _READER_LEFT = 128 + 13  # as SIGPIPE gives, in `mspacbot ... | head`
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, collecting takes a tenth of the start
 
 log = logging.getLogger("mspacbot")
 
@@ -58,6 +60,7 @@ def _run(arguments: list[str]) -> int:
     # The pictures are small: more threads only get in the emulator's way.
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         from mspacbot_calibration import BadFile, GameNotFound, WriteFailed
     except ImportError as error:  # OpenCV's wheel links to libraries that it does not bring
@@ -88,6 +91,7 @@ def main() -> int:
         try:
             return _run(sys.argv[1:])
         finally:
+            gc.freeze()  # or Python would go through all of numba's objects as it exits
             _flush_streams()
     except stopping.Stopped as stop:
         return 128 + stop.signal_number

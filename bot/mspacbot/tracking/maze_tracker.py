@@ -68,21 +68,7 @@ class MazeTracker(Generic[Ghosts]):
         food, edible_frames = self.food, self.ghosts.edible_frames
         if edible_frames and not any(map(_is_edible, ghosts)):
             edible_frames = 0
-        return World(
-            phase=phase,
-            score=score.total,
-            lives=lives,
-            level=level,
-            pacman=her,
-            ghosts=ghosts,
-            fruit=self.fruit.actor() if self.fruit else None,
-            dots=food.dots,
-            pills=food.pills,
-            edible_frames=edible_frames,
-            frozen_frames=self.frozen_frames,
-            prize=prize,
-            maze=self.board.maze,
-            dot_nodes=food.dot_nodes,
-            pill_nodes=food.pill_nodes,
-            score_seen=score.seen,
-        )
+        fruit = self.fruit.actor() if self.fruit else None
+        shown = phase, score.total, lives, level, her, ghosts, fruit, food.dots, food.pills, edible_frames
+        rest = self.frozen_frames, prize, self.board.maze, food.dot_nodes, food.pill_nodes, 0, score.seen
+        return tuple.__new__(World, shown + rest)  # a third of the cost of calling World

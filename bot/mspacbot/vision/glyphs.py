@@ -7,6 +7,13 @@ from numpy.typing import NDArray
 from mspacbot.model import Picture
 
 
+def _normalised(pictures: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A row for each, with mean 0 and length 1, so that the product of two is their correlation."""
+    rows = pictures.reshape(len(pictures), -1)
+    rows = rows - rows.sum(axis=1, keepdims=True) / rows.shape[1]
+    return np.asarray(rows / np.sqrt((rows * rows).sum(axis=1, keepdims=True) + 1e-9), np.float32)
+
+
 class Glyphs:
     """A set of masks, each kept sharp and smeared sideways, as TV filters smear them."""
 
@@ -18,9 +25,8 @@ class Glyphs:
             for sigma in (0.6, 1.0)
             for mask in sharp
         ]
-        self._height = masks.shape[1]
-        self._sheet = np.vstack([*sharp, *smeared])
-        self.width = self._sheet.shape[1]
+        self._templates = _normalised(np.array([*sharp, *smeared]))
+        self.width = sharp.shape[2]
 
     def match(self, patch: Picture) -> tuple[int, float]:
         """The most alike glyph and its correlation."""
@@ -34,8 +40,8 @@ class Glyphs:
         """
         likeness = np.zeros(self._count)
         for shift in (1, 0, 2):
-            window = patch[:, shift : shift + self.width].astype(np.float32)
-            scores = cv2.matchTemplate(self._sheet, window, cv2.TM_CCOEFF_NORMED)[:: self._height, 0]
+            window = patch[None, :, shift : shift + self.width].astype(np.float32)
+            scores = self._templates @ _normalised(window)[0]
             likeness = np.maximum(likeness, scores.reshape(-1, self._count).max(axis=0))
             if likeness.max() > 0.98:
                 break

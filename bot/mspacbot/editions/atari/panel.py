@@ -19,7 +19,7 @@ _PRIZE_LEFT = 126
 _LIT = 40
 _LEAST_LIKENESS = 0.72
 _EXACT = 0.99
-_REMEMBERED_PATCHES = 512  # an emulator draws a digit the same way each time
+_REMEMBERED_PATCHES = 2048  # an emulator draws a digit between two others the same way each time
 
 
 class _Digit(NamedTuple):
