@@ -1,101 +1,74 @@
-"""Fit the Atari ghosts' speeds and turning to recorded play, and test the fit on other games.
+"""Fit the chances in the Atari ghosts' habits to recorded play, and test the fit on another game.
 
-mspacbot play --emulator headless --seed 500 --games 3 --frames 50000 --record runs/fit
-mspacbot play --emulator headless --seed 600 --games 1 --frames 50000 --record runs/test
+mspacbot play --emulator headless --seed 500 --games 1 --frames 60000 --record runs/fit
+mspacbot play --emulator headless --seed 600 --games 1 --frames 60000 --record runs/test
 python scripts/fit_ghosts.py runs/fit runs/test
 
-It sees what the bot sees, and writes bot/mspacbot/editions/atari/ghosts.json.
+It sees what the bot sees. What it prints belongs in bot/mspacbot/editions/atari/habits.py.
 """
 
 import argparse
-from collections import defaultdict
-from dataclasses import dataclass, field
+from collections import defaultdict, deque
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
+from numpy.typing import NDArray
 
-from mspacbot import Bot, Phase
+from mspacbot import Bot
 from mspacbot.agents.lookahead.records import HABITS
-from mspacbot.agents.lookahead.watching import WANDERING, Turn, TurnWatcher, corners_of, learn
+from mspacbot.agents.lookahead.watching import WANDERING, Turn, TurnWatcher, at_unseen_turn, corners_of, learn
 from mspacbot.consoles.recording import Recording
-from mspacbot.edition import Habits
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import Maze
-from mspacbot.model import World
+from mspacbot.maze.lanes import lanes_of
 from mspacbot.replay import replay_recording
-from mspacbot_calibration.jsonfile import write_json
 
-OUTPUT = Path(__file__).parents[1] / "bot/mspacbot/editions/atari/ghosts.json"
-FIRST_LEVELS = (1, 2, 4, 8)
-CHANCES = (
-    "leave_chase_chance",
-    "start_chase_chance",
-    "corner_chase_chance",
-    "new_corner_chance",
-    "random_turn_chance",
-)
-PRIOR, PRIOR_WEIGHT = np.array([-2.5, -3.5, -0.5, -3.0, -3.0]), 0.2  # log odds; level 1 has few turns
-STRIDE = 20  # frames over which a speed is timed, as single steps are lost in flicker
+START = {"leave_chase_chance": 0.1, "new_corner_chance": 0.1, "random_turn_chance": 0.02, "aim_error": 1.0}
+BANDS = {"1 to 4": range(1, 5), "from 5": range(5, 1000)}
+FACTORS = (2, 2, 1.4, 1.4, 1.15)
+
+Turns = dict[str, list[tuple[Turn, Maze, int]]]
+"""By ghost, each with its level."""
 
 
-@dataclass
-class Seen:
-    turns: list[tuple[Turn, Maze]] = field(default_factory=list)
-    speeds: list[float] = field(default_factory=list)
-
-
-def watch(folder: Path) -> dict[tuple[int, str], Seen]:
-    """What each ghost did, by the first level of its band and its name."""
-    seen: dict[tuple[int, str], Seen] = defaultdict(Seen)
+def watch(folder: Path) -> Turns:
+    turns: Turns = defaultdict(list)
     watchers: dict[str, TurnWatcher] = defaultdict(TurnWatcher)
-    earlier = World()
-    for frame, (step, _) in enumerate(replay_recording(Recording(folder), Bot("random"))):
+    trail: deque[int] = deque(maxlen=20)
+    for step, _ in replay_recording(Recording(folder), Bot("random")):
         world = step.world
-        if not (world.maze and world.pacman):
+        if not ((maze := world.maze) and (her := world.pacman)):
             continue
-        band = max(first for first in FIRST_LEVELS if first <= world.level)
+        trail.append(lanes_of(maze).places(her.node, her.heading)[0])
         for ghost in world.ghosts:
-            turn = watchers[ghost.name].see(ghost, world, world.maze, world.pacman)
-            if turn and not ghost.edible:
-                seen[band, ghost.name].turns.append((turn, world.maze))
-        if frame % STRIDE == 0:
-            if all(
-                each.phase is Phase.PLAYING and each.maze is world.maze and not each.edible_frames
-                for each in (world, earlier)
-            ):
-                before = {ghost.name: ghost for ghost in earlier.ghosts if ghost.dangerous}
-                for ghost in (ghost for ghost in world.ghosts if ghost.dangerous and ghost.name in before):
-                    steps = world.maze.distance[ghost.node, before[ghost.name].node]
-                    seen[band, ghost.name].speeds.append(steps / STRIDE)
-            earlier = world
-    return seen
+            turn = watchers[ghost.name].see(at_unseen_turn(ghost, maze), world, maze, her)
+            if turn:
+                then = trail[-min(round(turn.steps_ago / ghost.speed) + 1, len(trail))]
+                turns[ghost.name].append((turn._replace(her=then), maze, world.level))
+    return turns
 
 
-def forecasts(turns: list[tuple[Turn, Maze]], habits: Habits) -> NDArray[np.float64]:
+def forecasts(turns: Turns, figures: dict[str, float]) -> NDArray[np.float64]:
     """For each turn: the chance given to the exit taken, whether it was the favourite, and the exits."""
-    record, aims, rows = np.array([tuple(habits)], HABITS)[0], WANDERING, []
-    corners = corners_of(ATARI, turns[0][1])
-    for turn, maze in turns:
-        aims, chances = learn(aims, turn, maze, record, corners)
-        rows.append((chances[turn.exit], chances.argmax() == turn.exit, np.count_nonzero(chances)))
+    rows, corners = [], cache(lambda maze: corners_of(ATARI, maze))
+    for name, own in turns.items():
+        aims = WANDERING
+        for turn, maze, level in own:
+            habits = np.array([tuple((ATARI.ghost_habits(level)[name]._asdict() | figures).values())], HABITS)
+            aims, chances = learn(aims, turn, maze, habits[0], corners(maze))
+            rows.append((chances[turn.exit], chances.argmax() == turn.exit, np.count_nonzero(chances)))
     return np.array(rows, float)
 
 
-def fit(seen: Seen) -> Habits:
-    low, high = np.percentile(seen.speeds, (10, 90))
-    speed = float(np.mean([speed for speed in seen.speeds if low <= speed <= high]))
-
-    def habits(log_odds: ArrayLike) -> Habits:
-        return Habits(speed, *expit(log_odds))
-
-    def surprise(log_odds: NDArray[np.float64]) -> float:
-        chances = forecasts(seen.turns, habits(log_odds))[:, 0]
-        return float(PRIOR_WEIGHT * ((log_odds - PRIOR) ** 2).sum() - np.log(chances).sum())
-
-    return habits(minimize(surprise, PRIOR, method="L-BFGS-B", options={"eps": 0.01, "ftol": 1e-4}).x)
+def fit(turns: Turns) -> dict[str, float]:
+    """By maximum likelihood, one figure at a time."""
+    figures = START
+    for factor in FACTORS:
+        for name in START:
+            tries = (figures | {name: figures[name] * by} for by in (1, factor, 1 / factor))
+            figures = max(tries, key=lambda each: np.log(forecasts(turns, each)[:, 0]).sum())
+    return {name: float(f"{value:.2g}") for name, value in figures.items()}
 
 
 def main() -> None:
@@ -103,23 +76,19 @@ def main() -> None:
     parser.add_argument("fit", type=Path, help="a recording that reaches level 8")
     parser.add_argument("test", type=Path, help="another")
     options = parser.parse_args()
-    fitting, testing = watch(options.fit), watch(options.test)
-    table: dict[int, dict[str, dict[str, float]]] = {}
-    print("from level  turns fitted  turns tested  exit right  by guessing  bits a turn  speed error")
-    for band in FIRST_LEVELS:
-        habits = {name: fit(fitting[band, name]) for name in ATARI.ghost_names}
-        table[band] = {
-            name: {key: round(float(getattr(each, key)), 3) for key in ("speed", *CHANCES)}
-            for name, each in habits.items()
-        }
-        rows = np.vstack([forecasts(testing[band, name].turns, each) for name, each in habits.items()])
-        error = max(abs(fit(testing[band, name]).speed / each.speed - 1) for name, each in habits.items())
-        print(
-            f"{band:10}{sum(len(fitting[band, name].turns) for name in habits):14}{len(rows):14}"
-            f"{rows[:, 1].mean():12.1%}{(1 / rows[:, 2]).mean():13.1%}"
-            f"{-np.log2(rows[:, 0]).mean():13.2f}{error:13.1%}"
+    games = watch(options.fit), watch(options.test)
+    for band, levels in BANDS.items():
+        fitting, testing = (
+            {name: [each for each in own if each[2] in levels] for name, own in turns.items()}
+            for turns in games
         )
-    write_json(OUTPUT, table)
+        figures = fit(fitting)
+        rows = forecasts(testing, figures)
+        print(f"Levels {band}, fitted to {sum(map(len, fitting.values()))} turns: {figures}")
+        print(
+            f"  Of {len(rows)} other turns, {rows[:, 1].mean():.1%} were foreseen, at "
+            f"{-np.log2(rows[:, 0]).mean():.2f} bits a turn. Guessing gives {(1 / rows[:, 2]).mean():.1%}."
+        )
 
 
 if __name__ == "__main__":

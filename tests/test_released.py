@@ -36,10 +36,12 @@ def has(found, names):
     return set(names.split()) <= set(found)
 
 
-def test_the_recording_replays_with_its_decisions():
-    frames = lines("replay", RELEASED / "recording-lookahead")
+def test_the_recording_replays_whole_and_says_why_decisions_differ():
+    done = run("replay", RELEASED / "recording-lookahead", "--json")
+    frames = [json.loads(line) for line in done.stdout.splitlines()]
+    assert (done.returncode, "mspacbot 0.1.0 made the recording" in done.stderr) == (0, True)
     assert len(frames) == len((RELEASED / "recording-lookahead/steps.jsonl").read_text().splitlines())
-    assert [frame["stick"] for frame in frames] == [frame["recorded_stick"] for frame in frames]
+    assert 0.6 < sum(frame["stick"] == frame["recorded_stick"] for frame in frames) / len(frames) < 1
     last = frames[-1]
     assert has(last, "frame rules phase score lives level pacman ghosts fruit dots pills edible_frames")
     assert has(last["pacman"], "x y steps_to_intersection")
@@ -161,11 +163,3 @@ def test_a_cma_run_from_a_processor_that_drew_otherwise_says_so_and_keeps_its_re
     assert json.loads(result)["params"]["avoid"] == pytest.approx(77, abs=15)
     assert lines(*command) == []
     assert (folder / "best.json").read_text() == result
-
-
-def test_replay_says_why_an_earlier_versions_decisions_differ(tmp_path):
-    folder = shutil.copytree(RELEASED / "recording-lookahead", tmp_path / "game")
-    assert "differ" not in run("replay", folder).stderr
-    steps = (folder / "steps.jsonl").read_text()
-    (folder / "steps.jsonl").write_text(steps.replace('"LEFT"', '"UP"'))
-    assert "mspacbot 0.1.0 made the recording" in run("replay", folder, "--json").stderr

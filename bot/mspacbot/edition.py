@@ -17,8 +17,6 @@ class Habits(NamedTuple):
     """It stops chasing her, and makes for a corner."""
     start_chase_chance: float
     """On its way to a corner."""
-    corner_chase_chance: float
-    """The same, once it is in its corner."""
     new_corner_chance: float
     random_turn_chance: float
     """It takes any exit, whatever its aim."""
@@ -42,9 +40,19 @@ class Habits(NamedTuple):
     """It chooses an exit this long before the intersection, by where she is then."""
     aim_error: float = 0
     """Steps by which its aim may be misjudged, so that a close choice of exit may go either way."""
+    aim_error_growth: float = 0
+    """Steps more for each frame ahead, since it may come to the intersection early or late."""
     speed_up_dots: int = 0
     """With this much food left, and again with half as much, it gains `speed_up`."""
     speed_up: float = 0
+    vertical_pace: float = 1
+    """Its speed up and down, as a multiple of `speed`."""
+    aim_height: float = 1
+    """What a step up or down counts for in its aim, where a step across counts 1."""
+    roam_steps: float = 0
+    """From its corner it goes on at random, for up to this many steps, and then chases her."""
+    chance_steps: float = 0
+    """If not 0, it leaves a chase or takes a new corner by the clock: those chances are for so many steps."""
 
 
 class Pace(NamedTuple):

@@ -148,6 +148,8 @@ class Ghost(NamedTuple):
     """Steps a frame."""
     beyond: int = 0
     """Steps that it has gone on from an intersection, by an exit that has not been seen."""
+    coasted: int = 0
+    """Steps by which it has been carried on from where it was seen, `beyond` included."""
 
     @property
     def dangerous(self) -> bool:

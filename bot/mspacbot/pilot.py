@@ -124,12 +124,13 @@ def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:
 
 
 def _coast(maze: Maze, ghost: Ghost, frames: int, flicker: bool) -> Ghost:
-    _, _, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond = ghost
+    _, _, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond, coasted = ghost
     if heading == NOWHERE or not (steps := round(frames * speed)):
         return ghost
     if not flicker and maze.is_intersection[node]:  # it has not yet shown which exit it takes
-        return ghost._replace(beyond=beyond + steps)
+        return ghost._replace(beyond=beyond + steps, coasted=coasted + steps)
     node, heading, further = maze.coast(node, heading, steps)
     x, y = maze.points[node]
-    state = x, y, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond + further
+    beyond, coasted = beyond + further, coasted + steps
+    state = x, y, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond, coasted
     return tuple.__new__(Ghost, state)  # a third of the cost of calling Ghost

@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 
+from ground_truth import OpenCartridge
 from mspacbot import Bot, evaluate
 from mspacbot.agents import DEFAULT_AGENT
 from mspacbot.agents.lookahead.agent import Lookahead
@@ -51,12 +52,12 @@ def test_a_pincer_is_left_by_the_side():
     assert decide(situation(33.5, 163.5, RIGHT, ghosts(behind), dots)).direction == RIGHT
     pincer = situation(33.5, 163.5, RIGHT, ghosts(behind, ahead, (65.5, 143.5, DOWN)), dots)
     assert decide(pincer).direction == UP
-    assert decide(pincer, avoid=0).direction == RIGHT
+    assert decide(pincer, avoid=0, escape=0).direction == RIGHT
 
 
 def test_she_waits_by_a_pill_until_the_ghosts_have_bunched():
     brink = maze_of().points[maze_of().node_at(9.5, 29)]
-    far = ghosts((149.5, 139.5, DOWN), (141.5, 163.5, LEFT), (141.5, 115.5, DOWN), (125.5, 139.5, DOWN))
+    far = ghosts((149.5, 139.5, DOWN), (33.5, 163.5, LEFT), (109.5, 7.5, LEFT), (101.5, 79.5, RIGHT))
     near = ghosts((25.5, 31.5, LEFT), (17.5, 43.5, UP), (17.5, 51.5, UP), (37.5, 31.5, LEFT))
     early, ripe = (situation(*brink, UP, each, FAR_DOTS, [(9.5, 19.5)]) for each in (far, near))
     assert (decide(early).direction, decide(ripe).direction) == (DOWN, UP)
@@ -87,19 +88,60 @@ def test_without_trust_a_ghost_that_might_come_counts_as_coming():
 def test_a_stray_dot_is_fetched_first_once_pills_give_nothing():
     dots = [(41.5, 163.5), *FAR_DOTS]
     early, late = (situation(85.5, 163.5, RIGHT, (), dots, level=level) for level in (1, 8))
-    assert decide(late, **BOLD).direction == LEFT
-    assert decide(late).direction == RIGHT
-    assert decide(early, **BOLD).direction == RIGHT
+    assert decide(late).direction == LEFT
+    assert decide(late, tour=0).direction == RIGHT
+    assert decide(early).direction == RIGHT
 
 
-def test_she_takes_a_risk_with_lives_to_spare_that_she_shuns_on_her_last():
-    dots = [(x, 163.5) for x in (41.5, 49.5, 57.5, 65.5, 73.5)]
-    bold, last = (
-        situation(33.5, 163.5, RIGHT, ghosts((65.5, 135.5, DOWN)), dots + FAR_DOTS, lives=lives)
-        for lives in (3, 0)
-    )
-    assert decide(bold, **BOLD).direction == RIGHT != decide(last, **BOLD).direction
-    assert decide(bold).direction != RIGHT
+def test_she_fears_less_with_lives_to_spare_if_she_is_bold():
+    def fear(lives, **params):
+        position = situation(33.5, 163.5, RIGHT, ghosts((57.5, 163.5, LEFT)), FAR_DOTS, lives=lives)
+        return decide(position, **params).strengths["Avoid"][RIGHT]
+
+    assert fear(0, **BOLD) == fear(3) == pytest.approx((1 + 3 * BOLD["boldness"]) * fear(3, **BOLD))
+    assert fear(3) < -1
+
+
+def test_escape_speaks_against_a_way_from_which_no_route_is_safe():
+    behind, ahead = (13.5, 163.5, RIGHT), (85.5, 163.5, LEFT)
+    pincer = situation(33.5, 163.5, RIGHT, ghosts(behind, ahead, (65.5, 143.5, DOWN)), FAR_DOTS)
+    decision = decide(pincer, avoid=0)
+    assert decision.direction == UP
+    assert decision.strengths["Escape"][RIGHT] < -5 < -1 < decision.strengths["Escape"][UP]
+
+
+def test_the_dot_on_a_corner_that_she_is_asked_about_early_needs_no_second_visit():
+    def gain(dots):
+        position = situation(33.5, 163.5, RIGHT, (), [*dots, *FAR_DOTS], head_start=2)
+        return decide(position, ticks=2).strengths["Graze"]
+
+    without, with_it = gain([]), gain([(33.5, 163.5)])
+    assert min(with_it[way] - without[way] for way in (UP, RIGHT)) > 0.05
+
+
+@pytest.mark.parametrize("coasted", [0, 3])
+def test_a_ghost_that_was_not_seen_to_pass_an_intersection_may_have_turned(coasted):
+    """It is hunting her, and she is up the side corridor."""
+    maze, agent = maze_of(), Lookahead(load_params("lookahead", {"ticks": 4, "escape": 0}), 0)
+    ghost = ghost_at(36.5, 163.5, RIGHT, coasted=coasted)
+    position = situation(*maze.points[maze.node_at(33.5, 139.5)], DOWN, [ghost], FAR_DOTS)
+    assert (ask(agent, position).strengths["Avoid"][DOWN] < -1) == bool(coasted)
+
+
+def test_a_reversal_is_pressed_for_three_frames_unless_it_shows_sooner():
+    agent = Lookahead(load_params("lookahead", None), 0)
+    threatened = situation(73.5, 163.5, RIGHT, ghosts((93.5, 163.5, LEFT)), FAR_DOTS)
+    calm = [situation(x, 163.5, RIGHT, (), FAR_DOTS) for x in (74.5, 75.5, 76.5)]
+    assert [ask(agent, each).direction for each in (threatened, *calm)] == [LEFT, LEFT, LEFT, RIGHT]
+
+
+def test_the_cartridges_ghosts_are_foreseen():
+    game, agent = OpenCartridge(1, sticky=0.25), Lookahead(load_params("lookahead", None), 0)
+    bot, shares, stick = Bot(agent), [], "NOOP"
+    for _ in range(4000):
+        stick = bot.act(game.step(stick)).name
+        shares.append(agent.foreseen)
+    assert np.mean(shares[2000:]) > 0.78
 
 
 def test_the_smallest_search_still_decides():

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from drawn_arcade import draw
-from ground_truth import DOTS_EATEN, OpenCartridge
+from ground_truth import DOTS_EATEN, FRUIT_X, FRUIT_Y, GHOST_X, GHOST_Y, HER_X, HER_Y, OpenCartridge
 from mspacbot import Bot
 from mspacbot.tracking.score import ScoreKeeper
 
@@ -125,3 +125,20 @@ def test_a_part_of_a_score_that_lies_elsewhere_is_no_reading():
     picture = draw(score=4400)
     picture[8:18, 8:64] = picture[8:18, :56].copy()
     assert [world.score_seen for world in arcade_worlds([picture, draw(score=4400)])] == [False, True]
+
+
+def test_the_pause_for_a_fruit_is_no_death_though_a_ghost_is_near():
+    """A ghost is put 9 pixels behind her, and the fruit on her."""
+    bot, game = Bot("random"), OpenCartridge()
+    watch(bot, game, 290)
+    for _ in range(12):
+        ram = game.truth().ram
+        game.poke(GHOST_X + 3, ram[HER_X] + 9)
+        game.poke(GHOST_Y + 3, ram[HER_Y])
+        watch(bot, game, 1)
+    score, ram = game.truth().score, game.truth().ram
+    game.poke(FRUIT_X, ram[HER_X] - 1)
+    game.poke(FRUIT_Y, ram[HER_Y])
+    seen = watch(bot, game, 24)
+    assert (game.truth().score - score) // 100 == 1
+    assert changes(world.phase for world in seen) == ["playing"]

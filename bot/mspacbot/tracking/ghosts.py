@@ -142,7 +142,7 @@ class GhostTracker(ABC):
 
     def _estimate(self, name: str, track: GhostTrack) -> Ghost:
         """Where the ghost is now: as it was seen, or coasted on as far as the next intersection."""
-        x, y, node, heading, beyond = track.x, track.y, track.node, track.heading, 0
+        x, y, node, heading, beyond, steps = track.x, track.y, track.node, track.heading, 0, 0
         speed, frames, limits = self._speed(name, track), track.coasting, self._coasting
         if track.in_pen:
             node, heading = self._door, NOWHERE
@@ -165,5 +165,6 @@ class GhostTracker(ABC):
             track.in_pen,
             speed,
             beyond,
+            steps,
         )
         return tuple.__new__(Ghost, state)  # a third of the cost of calling Ghost

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,11 +10,12 @@ from mspacbot.agents.fuzzy import Ramp, Votes
 from mspacbot.agents.lookahead import records, rules
 from mspacbot.agents.lookahead.records import FRUIT_HABITS, HER, MOST_PHANTOMS, Records
 from mspacbot.agents.lookahead.rules import COMMIT, LURE, ROUTE_RULES, RULES, Stakes
-from mspacbot.agents.lookahead.search import PILL_WAIT_STEPS, TICK, Floats, search
+from mspacbot.agents.lookahead.search import PILL_WAIT_STEPS, REVERSAL_STEPS, TICK, Floats, search
 from mspacbot.agents.lookahead.tour import Tour
 from mspacbot.agents.lookahead.watching import (
     WANDERING,
     TurnWatcher,
+    at_unseen_turn,
     compile_learning,
     corners_of,
     first_aims,
@@ -30,7 +32,8 @@ from mspacbot.model import STICKS, Actor, Ghost, Phase, World
 _KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends the level
 _PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
 _DOOR_STEPS = 9
-_CRUISE_STEPS, _CALM_STEPS = 4, 24
+_DECISION_FRAMES = 8
+_REVERSAL_FRAMES = 3  # the game may miss a shorter press
 _USUAL_SPEED = 0.75  # hers, for which the parameters are given; in a slower game, times are stretched
 _TURNS_REMEMBERED = 50
 _TURN_NOTICED_FRAMES = 5  # after a ghost has passed the intersection
@@ -39,16 +42,11 @@ _UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose habits are not to 
 _FEAR_WHEN_ALWAYS_CHASED = 0.2  # where no route is free of risk, full fear would keep her from eating
 
 
-def _can_cruise(world: World, maze: Maze, pacman: Actor, decided_at: int, direction: int) -> bool:
-    """In an open corridor, far from ghosts and pills, a decision to go on holds for a few steps."""
-    away = maze.distance[pacman.node]
-    return (
-        direction == pacman.heading
-        and maze.exits[pacman.node] == [direction % 2, direction % 2 + 2]
-        and 0 < away[decided_at] < _CRUISE_STEPS
-        and all(away[ghost.node] > _CALM_STEPS for ghost in world.ghosts)
-        and all(away[pill] > 2 * PILL_WAIT_STEPS for pill in world.pill_nodes.tolist())
-    )
+class _Decision(NamedTuple):
+    node: int
+    head_start: int
+    dots: int
+    votes: Votes
 
 
 class Lookahead:
@@ -61,12 +59,13 @@ class Lookahead:
         self._trust = Ramp(params["trust_x1"], params["trust_x2"])
         self.foreseen = 0.75
         """The share of the ghosts' latest turns that went as their habits said."""
-        self._routes = np.zeros(records.ROUTES_PER_BEAM * int(params["beam"]), records.ROUTE)
+        beams = int(params["beam"]) + records.ESCAPE_BEAM
+        self._routes = np.zeros(records.ROUTES_PER_BEAM * beams, records.ROUTE)
         self._phantoms = np.zeros((len(self._routes), MOST_PHANTOMS), records.PHANTOM)
         self._setups = np.zeros(1, records.SETUP)
         self._stage: tuple[Maze, int] | None = None
-        self._least_food = self._frames_unfed = 0
-        self._last: tuple[tuple[int, int], Votes] | None = None
+        self._least_food = self._frames_unfed = self._frames_decided = 0
+        self._decision: _Decision | None = None
         self._direction = NOWHERE
 
     def decide(self, situation: Situation) -> Votes:
@@ -75,16 +74,35 @@ class Lookahead:
             self._enter_level(situation.edition, maze, world.level)
         self._count_frames_unfed(situation.seen, situation.elapsed)
         self._trail.extend([pacman] * min(situation.elapsed, _TRAIL_FRAMES))
-        place, last = (pacman.node, world.head_start), self._last
-        # If she has not yet made a step, a search serves twice.
-        if last and (last[0] == place or _can_cruise(world, maze, pacman, last[0][0], self._direction)):
-            self._last = None if last[0] == place else last
-            return last[1]
+        self._frames_decided += situation.elapsed
+        if self._decision and self._still_holds(self._decision, situation):
+            return self._decision.votes
+        world = world._replace(ghosts=tuple(at_unseen_turn(ghost, maze) for ghost in world.ghosts))
         self._watch(world, maze, pacman)
         votes = self._vote(world, maze, pacman)
         votes.choice = votes.winner(situation.ways)
-        self._last, self._direction = (place, votes), votes.choice.direction
+        self._direction, self._frames_decided = votes.choice.direction, 0
+        self._decision = _Decision(pacman.node, world.head_start, len(world.dots), votes)
         return votes
+
+    def _still_holds(self, decision: _Decision, situation: Situation) -> bool:
+        """Until her next step; and for a few more, unless a corner, a meal, a ghost or a pill comes."""
+        world, maze, pacman, direction = situation.world, situation.maze, situation.pacman, self._direction
+        if (decision.node, decision.head_start, self._frames_decided) == (pacman.node, world.head_start, 1):
+            return True
+        seen = situation.seen.pacman
+        if self._frames_decided < _REVERSAL_FRAMES and seen and seen.heading == reverse(direction):
+            return True
+        if self._frames_decided >= _DECISION_FRAMES or len(world.dots) != decision.dots:
+            return False
+        straight = [direction % 2, direction % 2 + 2]
+        goes_on = direction == pacman.heading and maze.exits[pacman.node] == straight
+        steps, pills = maze.distance.item, world.pill_nodes.tolist() if self._fright_is_long else ()
+        return (
+            (goes_on or pacman.node == decision.node)
+            and all(steps(pacman.node, ghost.node) > self._params["calm_steps"] for ghost in world.ghosts)
+            and all(steps(pacman.node, pill) > 2 * PILL_WAIT_STEPS for pill in pills)
+        )
 
     def _enter_level(self, edition: Edition, maze: Maze, level: int) -> None:
         params, setup = self._params, self._setups[0]
@@ -95,17 +113,18 @@ class Lookahead:
         self._trail: deque[Actor] = deque(maxlen=_TRAIL_FRAMES)
         self._least_food = records.MOST_FOOD
         self._tour = Tour(maze)
+        self._fright_is_long = self._long_fright.rising(edition.edible_frames(level))
         lanes = lanes_of(maze)
         self._exposure = np.zeros(len(maze.points))
         self._exposure[lanes.slots["node"]] = (lanes.slots["end"] - lanes.slots["start"]) / 100
         pace = edition.pace(level)
         setup["speed"], setup["dot_steps"] = pace.clear, pace.dot_frames * pace.clear
-        setup["edible_speed"], setup["corners"] = pace.edible, corners_of(edition, maze)
-        compile_learning(maze, self._habits[0], setup["corners"])
+        setup["edible_speed"], self._corners = pace.edible, corners_of(edition, maze)
+        compile_learning(maze, self._habits[0], self._corners)
         setup["frightening_speed"], setup["corner_gain"] = pace.frightening, pace.corner_gain
         setup["run_steps"] = edition.dot_gap
         setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
-        for name in ("close_x1", "close_x2", "ticks", "beam"):
+        for name in ("close_x1", "close_x2", "ticks", "escape_ticks", "beam"):
             setup[name] = params[name]
         tempo = pace.clear / _USUAL_SPEED
         setup["closing_speed"] = tempo * params["closing_speed"]
@@ -125,16 +144,15 @@ class Lookahead:
             keeps_aim = own["random_when_edible"] and world.phase is not Phase.READY
             turn = watcher.see(ghost, world, maze, pacman)
             if turn and not (ghost.edible and keeps_aim):
-                habits = self._habits[FRUIT_HABITS] if ghost.edible else own
+                habits = self._habits[FRUIT_HABITS] if ghost.edible and own["random_when_edible"] else own
+                frames_ago = turn.steps_ago / own["speed"]
                 if habits["foresight_frames"]:
-                    turn = turn._replace(
-                        her=self._her_slot(habits["foresight_frames"] + _TURN_NOTICED_FRAMES)
-                    )
+                    frames_ago = habits["foresight_frames"] + _TURN_NOTICED_FRAMES
+                turn = turn._replace(her=self._her_slot(frames_ago))
                 for other in world.ghosts:
                     if self._rows[other.name] == habits["partner"]:
                         turn = turn._replace(partner=lanes_of(maze).places(other.node, other.heading)[0])
-                corners = self._setups[0]["corners"]
-                self._aims[name], chances = learn(self._aims[name], turn, maze, habits, corners)
+                self._aims[name], chances = learn(self._aims[name], turn, maze, habits, self._corners)
                 if not (ghost.edible or turn.afresh):
                     self.foreseen += (
                         float(chances.argmax() == turn.exit) - self.foreseen
@@ -150,7 +168,7 @@ class Lookahead:
     def _vote(self, world: World, maze: Maze, pacman: Actor) -> Votes:
         params, exits = self._params, maze.exits[pacman.node]
         patient = self._patience.falling(self._frames_unfed)
-        long_fright = self._long_fright.rising(self._edition.edible_frames(world.level))
+        long_fright = self._fright_is_long
         sparing = long_fright * patient
         food = self._lay_food(world, sparing if params["spare"] else 0)
         touring, tour_steps = params["tour"] and len(food) and not long_fright, 0
@@ -213,7 +231,7 @@ class Lookahead:
         self._phantoms[: len(exits), : len(phantoms)] = np.array(phantoms, records.PHANTOM)
 
         start = np.zeros((), records.ROUTE)
-        start["turn"], start["target"], start["alive"] = -1, -1, 1
+        start["turn"], start["turning_slot"], start["target"], start["alive"] = -1, -1, -1, 1
         start["food_left"], start["phantoms"] = max(len(food), 1), len(phantoms)
         start["past_slots"] = [self._her_slot(ticks * TICK) for ticks in (1, 2, 3)]
         start["fright"] = world.edible_frames - self._params["recovery_frames"]
@@ -221,8 +239,10 @@ class Lookahead:
         routes = self._routes[: len(exits)]
         routes[:] = start
         routes["way"], routes["slot"] = exits, [lanes.leaving[pacman.node][way] for way in exits]
-        back = reverse(pacman.heading)
-        routes["walked"] = [world.head_start - 0.5 if way == back else -world.head_start for way in exits]
+        self._setups["back"] = back = reverse(pacman.heading)
+        routes["walked"] = [
+            world.head_start - REVERSAL_STEPS if way == back else -world.head_start for way in exits
+        ]
         self._setups["trust"] = trust = self._trust.rising(self.foreseen)
         habits = self._habits
         if trust < 1:
@@ -238,6 +258,7 @@ class Lookahead:
             maze.distance,
             food,
             habits,
+            self._corners,
             self._setups,
         )
 

@@ -11,13 +11,14 @@ from mspacbot.edition import Habits
 Record = Any
 Records = NDArray[Any]
 
-AIMS = 5
-"""A ghost makes for one of the four corners, or for her."""
-HER = 4
+AIMS = 6
+"""A ghost makes for one of the four corners, or for her, or it roams."""
+HER, ROAMING = 4, 5
 FRUIT_HABITS = 4
 """The row of the habits, after the ghosts', by which fruit moves."""
 MOST_FOOD, MOST_PHANTOMS = 256, 18
 ROUTES_PER_BEAM = 4 * 2 * 3
+ESCAPE_BEAM = 3
 """Each first direction has a beam, whose routes may turn back, and then fork three ways."""
 
 
@@ -27,6 +28,12 @@ FOOD = record_type(
     sought="?",  # she makes for it when it is the nearest
     reserve="f4",  # points forgone by eating it now
     exposure="f4",  # the length of its corridor, in hundreds of steps
+)
+
+CORNER = record_type(
+    x="f4",  # in steps
+    y="f4",
+    slots=("i4", (4,)),  # in which a ghost comes to it, by direction; -1 where there is none
 )
 
 HABITS = record_type(**dict.fromkeys(Habits._fields, "f4"))
@@ -48,13 +55,16 @@ ROUTE = record_type(
     walked="f4",
     past_slots=("i4", (3,)),  # one tick ago, two and three
     turn="i4",  # the exit that it will take from this lane, or -1
-    may_reverse="?",
+    turning_slot="i4",  # where it might have turned back in the last tick, or -1
+    overshoot="f4",  # steps that it has gone on from there
     took_pill="?",
     target="i4",  # the nearest food, or -1 when that must be looked for again
     food_left="i4",
     fright="f4",  # frames for which edible ghosts stay so
     caught="f4",  # ghosts eaten in this fright
+    kept="?",
     alive="f4",
+    room="f4",  # steps to the nearest likely ghost
     phantoms="i4",
     measures=("f4", (len(ROUTE_RULES),)),  # sums over its events, of which later ones count for less
     eaten=("u1", (MOST_FOOD,)),
@@ -77,8 +87,9 @@ SETUP = record_type(
     prize_decay="f4",
     closing_speed="f4",  # at which she is expected to gain on prey beyond the horizon
     tour_steps="f4",  # to eat all the food in its order; 0 when it lies in no order
+    back="i4",  # the way that she came, by which she would leave the food under her uneaten
     ticks="i4",
+    escape_ticks="i4",  # for which the safest routes go on after the others
     beam="i4",
-    corners=("f4", (4, 2)),
     weights=("f4", (len(ROUTE_RULES),)),
 )

@@ -20,7 +20,7 @@ class Stakes(NamedTuple):
 
 
 class RouteRule(NamedTuple):
-    """Its vote for a direction is its weight, times its scale, times its measure of the best route that way.
+    """Its vote for a direction is its weight, times its scale, times its measure of the routes that way.
 
     The search adds to the measure at the index that `measure_of` gives. A weight of 0 switches it off.
     """
@@ -31,16 +31,17 @@ class RouteRule(NamedTuple):
 
 
 ROUTE_RULES = (
-    RouteRule("Avoid", Parameter("avoid", 24, 0, 200, step=5), lambda stakes: -stakes.life),
-    RouteRule("Graze", Parameter("graze", 0.031, 0, 1, step=0.01), lambda stakes: stakes.dot),
-    RouteRule("Tidy", Parameter("tidy", 0.709, 0, 5, step=0.2), lambda stakes: stakes.graze * stakes.dot),
+    RouteRule("Avoid", Parameter("avoid", 10, 0, 200, step=3), lambda stakes: -stakes.life),
+    RouteRule("Escape", Parameter("escape", 16, 0, 200, step=4), lambda stakes: -stakes.life),
+    RouteRule("Graze", Parameter("graze", 0.04, 0, 1, step=0.01), lambda stakes: stakes.dot),
+    RouteRule("Tidy", Parameter("tidy", 0.5, 0, 5, step=0.2), lambda stakes: stakes.graze * stakes.dot),
     RouteRule(
-        "Corridor", Parameter("corridor", 0.604, 0, 5, step=0.2), lambda stakes: stakes.graze * stakes.dot
+        "Corridor", Parameter("corridor", 1.5, 0, 5, step=0.3), lambda stakes: stakes.graze * stakes.dot
     ),
-    RouteRule("Hunt", Parameter("hunt", 3, 0, 10, step=0.4), lambda stakes: 1 / _POINTS),
+    RouteRule("Hunt", Parameter("hunt", 3.6, 0, 10, step=0.4), lambda stakes: 1 / _POINTS),
     RouteRule("Fruit", Parameter("fruit", 0.599, 0, 5, step=0.2), lambda stakes: stakes.fruit / _POINTS),
-    RouteRule("Spare", Parameter("spare", 1.61, 0, 10, step=0.3), lambda stakes: -1 / _POINTS),
-    RouteRule("Tour", Parameter("tour", 0, 0, 5, step=0.1), lambda stakes: 1),
+    RouteRule("Spare", Parameter("spare", 2.6, 0, 10, step=0.3), lambda stakes: -1 / _POINTS),
+    RouteRule("Tour", Parameter("tour", 1, 0, 5, step=0.2), lambda stakes: 1),
 )
 # These two need no search.
 LURE, COMMIT = "Lure", "Commit"
@@ -61,7 +62,7 @@ MEMBERSHIPS = (
 PARAMETERS = (
     *(rule.weight for rule in ROUTE_RULES),
     Parameter("lure", 0.0512, 0, 2, step=0.04),
-    Parameter("commit", 0.0122, 0, 1, step=0.004),
+    Parameter("commit", 0.06, 0, 1, step=0.015),
     Parameter("boldness", 0, 0, 10, step=0.4),
     Parameter("detour", 2.5, 0, 10, step=0.4),
     Parameter("reserve", 1670, 0, 3000, step=200),
@@ -79,15 +80,18 @@ PARAMETERS = (
     Parameter("endgame_dots", 20.5, 0, 300, step=8),
     Parameter("closing_speed", 0.639, 0.1, 1, step=0.04),
     Parameter("recovery_frames", 8.59, 0, 50, step=3),
-    Parameter("ticks", 35, 1, 100, step=3),
-    Parameter("beam", 8, 1, 30, step=3),
+    Parameter("calm_steps", 16, 0, 100, step=4, held=True),
+    Parameter("ticks", 28, 1, 100, step=3),
+    Parameter("escape_ticks", 8, 0, 100, step=3),
+    Parameter("beam", 4, 1, 30, step=1),
 )
 
 PRESETS: dict[str, dict[str, float]] = {
     "tuned": {},
-    "bold": {"tour": 0.3, "boldness": 1.7},
+    "bold": {"boldness": 1},
     "untuned": {
         "avoid": 18,
+        "escape": 0,
         "graze": 0.04,
         "tidy": 0.7,
         "corridor": 0.3,

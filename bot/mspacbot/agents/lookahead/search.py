@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from mspacbot.agents.lookahead.records import (
     AIMS,
+    ESCAPE_BEAM,
     FRUIT_HABITS,
     HER,
     MOST_FOOD,
     MOST_PHANTOMS,
+    ROAMING,
     Record,
     Records,
 )
@@ -23,34 +25,61 @@ from mspacbot.maze import DOWN, RIGHT, UP
 
 Floats = NDArray[np.float32]
 Steps = NDArray[np.int16]
+Indices = NDArray[np.int32]
 
 AVOID, GRAZE, TIDY, CORRIDOR = map(measure_of, ("Avoid", "Graze", "Tidy", "Corridor"))
-HUNT, FRUIT, SPARE, TOUR = map(measure_of, ("Hunt", "Fruit", "Spare", "Tour"))
+HUNT, FRUIT, SPARE, TOUR, ESCAPE = map(measure_of, ("Hunt", "Fruit", "Spare", "Tour", "Escape"))
 
 TICK = 6  # frames; two who meet head-on cannot pass unnoticed within one
 PILL_WAIT_STEPS = 9  # this far from a pill, she can still turn back without eating it
 _NOTHING, _PILL_WAIT = -1, -2
 _CATCH_STEPS = 4
-_REVERSAL_STEPS = 1.5
-_CORNER_STEPS = 64
+REVERSAL_STEPS = 1.5
+_LEAST_ROAM = 1 / 9  # of the most
 _FORK_STEPS = 90  # a ghost further from her takes only its likeliest exit
+_ROOM_WORTH = 1e-5  # of a step from the nearest ghost, to choose among routes that are as safe
 _LEAST_CHANCE = 0.003
 _DOUBT_FRAMES = 80  # prey beyond the horizon is sure only with this much time to spare
 
 
 @inner_kernel
 def _chase_target(
-    slots: Records, end: Record, habits: Record, her: int, partner: int, corners: Floats
+    slots: Records, end: Record, habits: Record, her: int, partner: int, corners: Records
 ) -> tuple[float, float]:
     """The place for which a hunting ghost makes."""
     x, y, facing = slots[her].x, slots[her].y, slots[her].facing
     if (x - end.x) ** 2 + (y - end.y) ** 2 < habits.retreat_radius**2:
-        return corners[3, 0], corners[3, 1]
+        return corners[3].x, corners[3].y
     x += habits.aim_ahead if facing == RIGHT else 0 if facing == DOWN else -habits.aim_ahead
     y += habits.aim_ahead if facing == DOWN else -habits.aim_ahead if facing == UP else 0
     if partner >= 0:
         return 2 * x - slots[partner].x, 2 * y - slots[partner].y
     return x, y
+
+
+@inner_kernel
+def _roams_beyond(steps: float, habits: Record) -> float:
+    """The chance that a ghost still roams, this far from its corner."""
+    return float(min(max(1 - steps / habits.roam_steps, 0) / (1 - _LEAST_ROAM), 1))
+
+
+@inner_kernel
+def _roams_through(slots: Records, lane: Record, habits: Record, corners: Records) -> float:
+    """The chance that a ghost that roamed into this lane still roams at its end."""
+    start, roamed = slots[lane.start], np.inf
+    for index in range(4):
+        roamed = min(roamed, abs(corners[index].x - start.x) + abs(corners[index].y - start.y))
+    onward = _roams_beyond(roamed + lane.end - lane.start, habits)
+    return onward / _roams_beyond(roamed, habits) if onward else 0.0
+
+
+@inner_kernel
+def _steps_from_corner(corner: Record, lane: Record) -> int:
+    """To the end of the lane; -1 if the corner is not in it."""
+    for way in range(4):
+        if lane.start < corner.slots[way] <= lane.end:
+            return int(lane.end - corner.slots[way])
+    return -1
 
 
 @inner_kernel
@@ -61,7 +90,8 @@ def weigh_exits(
     habits: Record,
     her: int,
     partner: int,
-    corners: Floats,
+    corners: Records,
+    frame: int,
     odds: Floats,
 ) -> None:
     """Set `odds[exit, aim]` to the chance that a ghost has that aim and takes that exit of its lane.
@@ -69,22 +99,30 @@ def weigh_exits(
     It first may change its aim, and then takes the exit that points most nearly at it.
     """
     end = slots[slots[slot].end]
+    scale = min((end.end - end.start) / habits.chance_steps, 1) if habits.chance_steps else 1
+    leave_chance, new_corner_chance = habits.leave_chase_chance * scale, habits.new_corner_chance * scale
     wandering = 1 - aims[HER]
-    hunting = aims[HER] * (1 - habits.leave_chase_chance)
-    for aim in range(AIMS):
+    roaming = ended = 0.0
+    if aims[ROAMING]:
+        roaming = aims[ROAMING] * (1 - new_corner_chance) * _roams_through(slots, end, habits, corners)
+        ended = aims[ROAMING] * (1 - new_corner_chance) - roaming
+    hunting = aims[HER] * (1 - leave_chance) + ended
+    for aim in range(HER + 1):
         if aim == HER:
             x, y = _chase_target(slots, end, habits, her, partner, corners)
             across, down, chance = x - end.x, y - end.y, hunting
         else:
-            across, down = corners[aim, 0] - end.x, corners[aim, 1] - end.y
-            start_chance = (
-                habits.corner_chase_chance
-                if abs(across) + abs(down) < _CORNER_STEPS
-                else habits.start_chase_chance
-            )
-            hunting += aims[aim] * (1 - habits.new_corner_chance) * start_chance
-            chance = aims[aim] * (1 - habits.new_corner_chance) * (1 - start_chance)
-            chance += (wandering * habits.new_corner_chance + aims[HER] * habits.leave_chase_chance) / 4
+            across, down = corners[aim].x - end.x, corners[aim].y - end.y
+            chance = aims[aim] * (1 - new_corner_chance)
+            steps = _steps_from_corner(corners[aim], end) if habits.roam_steps else -1
+            if steps >= 0:
+                roaming += chance * _roams_beyond(steps, habits)
+                hunting += chance * (1 - _roams_beyond(steps, habits))
+                chance = 0
+            hunting += chance * habits.start_chase_chance
+            chance *= 1 - habits.start_chase_chance
+            chance += (wandering * new_corner_chance + aims[HER] * leave_chance) / 4
+        down *= habits.aim_height
         if habits.tile_size:
             across, down = np.rint(across / habits.tile_size), np.rint(down / habits.tile_size)
         best, best_pull, second, second_pull = 0, -np.inf, 0, -np.inf
@@ -101,11 +139,14 @@ def weigh_exits(
         chance *= 1 - habits.random_turn_chance
         if habits.aim_error and aim == HER:
             # On a tie the order of the ways decides, which is worth half a tile.
-            margin = max(best_pull - second_pull, 0.5) * max(habits.tile_size, 1) / habits.aim_error
+            error = habits.aim_error + habits.aim_error_growth * frame
+            margin = max(best_pull - second_pull, 0.5) * max(habits.tile_size, 1) / error
             upset = chance / (1 + np.exp(min(margin, 20)))
             odds[second, aim] += upset
             chance -= upset
         odds[best, aim] += chance
+    for choice in range(end.exits):
+        odds[choice, ROAMING] = roaming / end.exits
 
 
 @inner_kernel
@@ -182,6 +223,8 @@ def _move_phantoms(
     away: Steps,
     habits: Records,
     setup: Record,
+    corners: Records,
+    frame: int,
     odds: Floats,
     other_odds: Floats,
 ) -> None:
@@ -190,6 +233,8 @@ def _move_phantoms(
         blue = phantom.edible and route.fright > 0
         ghost_habits = habits[phantom.habits]
         speed = ghost_habits.speed * (ghost_habits.tunnel_pace if slots[phantom.slot].tunnel else 1)
+        if slots[phantom.slot].facing in (UP, DOWN):
+            speed *= ghost_habits.vertical_pace
         if route.food_left <= ghost_habits.speed_up_dots:
             speed *= _speed_of(ghost_habits, route.food_left) / ghost_habits.speed
         phantom.walked += TICK * (min(setup.edible_speed, speed) if blue else speed)
@@ -214,11 +259,13 @@ def _move_phantoms(
             frames_ago = ghost_habits.foresight_frames + phantom.walked / ghost_habits.speed
             if ghost_habits.foresight_frames:
                 her = _her_slot_then(route, frames_ago - TICK / 2)
-            weigh_exits(slots, end, phantom.aims, ghost_habits, her, partner, setup.corners, odds)
+            else:
+                her = max(her - int(frames_ago * setup.speed - route.walked), slots[her].start)
+            weigh_exits(slots, end, phantom.aims, ghost_habits, her, partner, corners, frame, odds)
             if ghost_habits.foresight_frames and divide:
                 # A few frames either way can change which way she faces, and so its aim.
                 her = _her_slot_then(route, frames_ago + TICK / 2)
-                weigh_exits(slots, end, phantom.aims, ghost_habits, her, partner, setup.corners, other_odds)
+                weigh_exits(slots, end, phantom.aims, ghost_habits, her, partner, corners, frame, other_odds)
                 for choice in range(slots[end].exits):
                     for aim in range(AIMS):
                         odds[choice, aim] = (odds[choice, aim] + other_odds[choice, aim]) / 2
@@ -226,13 +273,23 @@ def _move_phantoms(
 
 
 @inner_kernel
+def _allow_reversal(route: Record) -> None:
+    route.turning_slot, route.overshoot = route.slot, 0
+
+
+@inner_kernel
 def _meet_phantoms(
     route: Record, phantoms: Records, slots: Records, away: Steps, setup: Record, frame: int
 ) -> None:
+    route.room = _FORK_STEPS
     for index in range(route.phantoms - 1, -1, -1):
         phantom = phantoms[index]
         steps = away[slots[phantom.slot].node] - min(phantom.walked, 0)
         gone = steps > _FORK_STEPS and phantom.chance < 0.1
+        if phantom.habits != FRUIT_HABITS and setup.fright < _DOUBT_FRAMES:  # it is no use as prey
+            gone |= steps > setup.close_x2 + 2 * setup.speed * (
+                (setup.ticks + setup.escape_ticks) * TICK - frame
+            )
         if phantom.habits == FRUIT_HABITS or (phantom.edible and route.fright > 0):
             if steps < _CATCH_STEPS:
                 soon = route.alive * np.exp(-setup.prize_decay * (frame - route.walked / setup.speed))
@@ -241,9 +298,11 @@ def _meet_phantoms(
                 else:
                     route.measures[HUNT] += phantom.chance * 200 * 2**route.caught * soon
                     route.caught = min(route.caught + phantom.chance, 3)
-                gone = route.may_reverse = True
-        elif steps < setup.close_x2:
-            close = min((setup.close_x2 - steps) / (setup.close_x2 - setup.close_x1), 1) ** 3
+                gone = True
+                _allow_reversal(route)
+        else:
+            route.room = min(route.room, steps / phantom.chance)
+            close = min(max(setup.close_x2 - steps, 0) / (setup.close_x2 - setup.close_x1), 1) ** 3
             if close > phantom.closest:
                 risk = route.alive * phantom.chance**setup.trust * (close - phantom.closest)
                 route.measures[AVOID] += risk * np.exp(-setup.danger_decay * frame)
@@ -264,7 +323,7 @@ def _frighten(route: Record, phantoms: Records, slots: Records, habits: Records,
             if phantom.walked >= 0:
                 phantom.slot, phantom.walked = slots[phantom.slot].opposite, 0
             for aim in range(0 if habits[phantom.habits].random_when_edible else AIMS):
-                phantom.aims[aim] = 0 if aim == HER else 0.25
+                phantom.aims[aim] = 0.25 if aim < HER else 0
 
 
 @inner_kernel
@@ -289,8 +348,11 @@ def _eat(route: Record, place: int, food: Records, away: Steps, setup: Record, f
     route.walked -= setup.dot_steps
     route.took_pill |= meal.pill
     route.measures[SPARE] += meal.reserve * route.alive * np.exp(-setup.prize_decay * frame)
+    if not route.food_left:  # the time that is left over goes to the next level
+        route.measures[TOUR] += route.alive * (setup.ticks * TICK - frame) * setup.speed / 100
     beside = _find_target(route, food, away, setup)
-    route.may_reverse |= meal.pill or beside == 0
+    if meal.pill or beside == 0:
+        _allow_reversal(route)
     if meal.sought:
         soon = route.alive * np.exp(-setup.food_decay * frame)
         route.measures[GRAZE] += soon
@@ -310,9 +372,10 @@ def _walk(
     route.walked += TICK * _her_speed(route, setup)
     past = route.past_slots
     past[2], past[1], past[0] = past[1], past[0], route.slot
-    route.may_reverse = False
+    route.turning_slot = -1
     while route.walked >= 1:
         route.walked -= 1
+        route.overshoot += 1
         here = slots[route.slot]
         if route.slot == here.end:
             route.slot, route.turn, route.target = here.onward[max(route.turn, 0)], -1, -1
@@ -322,7 +385,7 @@ def _walk(
         node = slots[route.slot].node
         place = food_at[node]
         if place == _PILL_WAIT:
-            route.may_reverse = True
+            _allow_reversal(route)
         elif place >= 0 and not route.eaten[place]:
             _eat(route, place, food, distance[node], setup, frame - route.walked / setup.speed)
 
@@ -392,7 +455,8 @@ def _judge(
             measures[HUNT] += route.alive * _hope_of_prey(route, phantoms, slots, distance, setup, frame)
     if setup.tour_steps:
         left = _steps_to_finish(route, food, distance, away) - route.walked
-        measures[TOUR] = route.alive * (setup.tour_steps - left) / 100
+        eating = (len(food) - route.food_left) * setup.dot_steps
+        measures[TOUR] += route.alive * (setup.tour_steps - left + eating) / 100
     for index in range(route.phantoms):
         if phantoms[index].habits == FRUIT_HABITS:
             frames = frame + away[slots[phantoms[index].slot].node] / setup.closing_speed
@@ -417,15 +481,16 @@ def _copy(routes: Records, phantoms: Records, source: int, copy: int) -> Record:
 
 @inner_kernel
 def _branch(
-    routes: Records, phantoms: Records, order: NDArray[np.int64], live: int, slots: Records, setup: Record
+    routes: Records, phantoms: Records, order: Indices, live: int, slots: Records, setup: Record
 ) -> int:
     """Copy each route for every choice that the next tick offers. Returns how many there now are."""
     if 2 * 3 * live > len(routes):
         raise ValueError("The search has too little room for its routes.")
     for index in range(live):
-        if routes[order[index]].may_reverse:
+        if routes[order[index]].turning_slot >= 0:
             back = _copy(routes, phantoms, order[index], order[live])
-            back.slot, back.turn, back.walked = slots[back.slot].opposite, -1, back.walked - _REVERSAL_STEPS
+            back.slot, back.turn = slots[back.turning_slot].opposite, -1
+            back.walked += back.overshoot - REVERSAL_STEPS
             live += 1
     for index in range(live):
         route = routes[order[index]]
@@ -437,6 +502,46 @@ def _branch(
                 _copy(routes, phantoms, order[index], order[live]).turn = turn
                 live += 1
     return live
+
+
+@inner_kernel
+def _rank(order: Indices, live: int, values: Floats) -> None:
+    """Put the live routes in order, the greatest value first. Most are so already."""
+    for rank in range(1, live):
+        index = order[rank]
+        while rank and values[order[rank - 1]] < values[index]:
+            order[rank] = order[rank - 1]
+            rank -= 1
+        order[rank] = index
+
+
+@inner_kernel
+def _keep_first(
+    routes: Records, ranked: Indices, width: int, reached: Indices, mark: int, kept: Indices, leaders: Indices
+) -> None:
+    """Mark the first `width` routes of each way as kept, and set `leaders[way]` to the very first."""
+    for way in range(4):
+        kept[way] = 0
+    for index in ranked:
+        route = routes[index]
+        # Of routes that have come to the same place, the first will do.
+        place = route.way, int(route.fright > 0), route.slot // 4
+        if kept[route.way] < width and (reached[place] != mark or route.turn > 0):
+            if kept[route.way] == 0:
+                leaders[route.way] = index
+            kept[route.way] += 1
+            reached[place], route.kept = mark, True
+
+
+@inner_kernel
+def _drop_unkept(routes: Records, order: Indices, live: int) -> int:
+    kept = 0
+    for rank in range(live):
+        index = order[rank]
+        if routes[index].kept:
+            order[rank], order[kept], routes[index].kept = order[kept], index, False
+            kept += 1
+    return kept
 
 
 @kernel
@@ -461,11 +566,12 @@ def search(
     distance: Steps,
     food: Records,
     habits: Records,
+    corners: Records,
     setups: Records,
 ) -> Floats:
     """For each direction, the measures of the best route that starts so.
 
-    The first `live` routes are the starts, and the rest is room: ROUTES_PER_BEAM times the beam.
+    The first `live` routes are the starts, and the rest is room: ROUTES_PER_BEAM times the two beams.
     """
     # Compiled code checks no index.
     if len(food) > MOST_FOOD:
@@ -475,42 +581,46 @@ def search(
     if len(habits) != FRUIT_HABITS + 1:
         raise ValueError("The search needs the habits of four ghosts and of the fruit.")
     setup, food_at = setups[0], _map_food(food, distance)
-    order, values = np.arange(len(routes)), np.empty(len(routes))
+    order, values = np.arange(len(routes), dtype=np.int32), np.empty(len(routes), np.float32)
     odds, other_odds = np.empty((3, AIMS), np.float32), np.empty((3, AIMS), np.float32)
     best = np.zeros((4, len(setup.weights)), np.float32)
     measures = np.empty((len(routes), len(setup.weights)), np.float32)
     reached = np.zeros((4, 2, len(slots) // 4 + 1), np.int32)
-    for tick in range(1, setup.ticks + 1):
+    kept, leaders, ways = np.zeros(4, np.int32), np.zeros(4, np.int32), routes["way"][:live].copy()
+    for index in range(live):
+        node = slots[routes[index].slot].node
+        if food_at[node] >= 0 and routes[index].way != setup.back:
+            _eat(routes[index], food_at[node], food, distance[node], setup, 0.0)
+    last_tick = setup.ticks + (setup.escape_ticks if setup.weights[ESCAPE] else 0)
+    for tick in range(1, last_tick + 1):
         frame, before = tick * TICK, live
         live = _branch(routes, phantoms, order, live, slots, setup)
-        for index in range(live):
-            route, own = routes[order[index]], phantoms[order[index]]
+        for index in order[:live]:
+            route, own = routes[index], phantoms[index]
             if route.food_left:
                 _walk(route, slots, distance, food, food_at, setup, frame)
                 away = distance[slots[route.slot].node]
-                _move_phantoms(route, own, slots, away, habits, setup, odds, other_odds)
+                _move_phantoms(route, own, slots, away, habits, setup, corners, frame, odds, other_odds)
                 route.fright -= TICK
                 _meet_phantoms(route, own, slots, away, setup, frame)
                 if route.took_pill:
                     _frighten(route, own, slots, habits, setup)
-        if live == before and tick < setup.ticks:
+        if live == before and tick != setup.ticks and tick != last_tick:
             continue
-        for index in range(live):
-            route, own = routes[order[index]], phantoms[order[index]]
-            values[index] = -_judge(route, own, slots, distance, food, setup, frame, measures[order[index]])
-        ranked, kept = order[np.argsort(values[:live], kind="mergesort")], np.zeros(4, np.int64)
-        first_free, live = live, 0
-        for index in ranked:
-            # Of routes that have come to the same place, the best will do.
-            route = routes[index]
-            place = route.way, int(route.fright > 0), route.slot // 4
-            if kept[route.way] < setup.beam and (reached[place] != tick or route.turn > 0):
-                if kept[route.way] == 0:
-                    best[route.way] = measures[index]
-                kept[route.way] += 1
-                reached[place], order[live] = tick, index
-                live += 1
-            else:
-                first_free -= 1
-                order[first_free] = index
+        if tick <= setup.ticks:
+            for index in order[:live]:
+                route, own = routes[index], phantoms[index]
+                values[index] = _judge(route, own, slots, distance, food, setup, frame, measures[index])
+            _rank(order, live, values)
+            _keep_first(routes, order[:live], setup.beam, reached, tick, kept, leaders)
+            for way in ways:
+                best[way] = measures[leaders[way]]
+        if setup.weights[ESCAPE]:
+            for index in order[:live]:
+                values[index] = routes[index].alive + _ROOM_WORTH * routes[index].room
+            _rank(order, live, values)
+            _keep_first(routes, order[:live], ESCAPE_BEAM, reached, -tick, kept, leaders)
+            for way in ways:
+                best[way, ESCAPE] = 1 - routes[leaders[way]]["alive"]
+        live = _drop_unkept(routes, order, live)
     return best

@@ -10,6 +10,7 @@ Indices = NDArray[np.int64]
 Steps = NDArray[np.int16]
 
 _LONGEST_RUN = 6  # meals moved in one piece
+_FIRST_TRIES, _TRIES = 60, 1  # to get out of an order that no small change shortens
 _STRAY_STEPS = 8  # from where the tour was planned, before it is looked over again
 
 
@@ -57,16 +58,35 @@ def _shorten(order: Indices, apart: Steps) -> None:
                     gained |= _move_run(order, first, last, apart)
 
 
+@inner_kernel
+def _length(order: Indices, apart: Steps) -> int:
+    steps = 0
+    for stop in range(len(order) - 1):
+        steps += apart[order[stop], order[stop + 1]]
+    return steps
+
+
 @kernel
-def _shorter_order(path: Indices, distance: Steps) -> Indices:
-    """For the nodes of `path` after its first, as indices among them."""
+def _shorter_order(path: Indices, distance: Steps, cuts: Indices) -> Indices:
+    """For the nodes of `path` after its first, as indices among them.
+
+    Each row of `cuts` is three places in the order, between which two parts are swapped for a fresh try.
+    """
     # One more place lies next to all, since a tour may end anywhere.
     apart = np.zeros((len(path) + 1, len(path) + 1), np.int16)
     for one in range(len(path)):
-        for other in range(len(path)):
-            apart[one, other] = distance[path[one], path[other]]
+        for another in range(len(path)):
+            apart[one, another] = distance[path[one], path[another]]
     order = np.arange(len(path) + 1)
     _shorten(order, apart)
+    for first, middle, end in cuts:
+        other = order.copy()
+        _reverse(other, first, middle - 1)
+        _reverse(other, middle, end - 1)
+        _reverse(other, first, end - 1)
+        _shorten(other, apart)
+        if _length(other, apart) <= _length(order, apart):
+            order = other
     return order[1:-1] - 1
 
 
@@ -75,14 +95,20 @@ class Tour:
         self._maze = maze
         self._rank = np.zeros(len(maze.points), np.int64)
         self._planned_for = -1, 0
-        _shorter_order(np.zeros(1, np.int64), maze.distance)  # or numba would compile it in mid-game
+        self._dice = np.random.default_rng(0)
+        self._reorder(np.zeros(1, np.int64), 0)  # or numba would compile it in mid-game
+
+    def _reorder(self, path: Indices, tries: int) -> Indices:
+        cuts = np.sort(self._dice.integers(1, len(path) + 1, (tries, 3)))
+        return _shorter_order(path, self._maze.distance, cuts)
 
     def plan(self, her: int, nodes: Indices) -> tuple[Indices, int]:
         """Indices into `nodes`, the next meal first, and the steps that it takes to eat them so."""
         order = np.argsort(self._rank[nodes], kind="stable")
         place, meals = self._planned_for
         if len(nodes) != meals or self._maze.distance[her, place] > _STRAY_STEPS:
-            order = order[_shorter_order(np.append(her, nodes[order]), self._maze.distance)]
+            tries = _FIRST_TRIES if place < 0 else _TRIES
+            order = order[self._reorder(np.append(her, nodes[order]), tries)]
             self._rank[nodes[order]] = np.arange(len(nodes))
             self._planned_for = her, len(nodes)
         path = np.append(her, nodes[order])

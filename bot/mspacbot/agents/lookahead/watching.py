@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.lookahead.records import AIMS, HABITS, Record, Records
+from mspacbot.agents.lookahead.records import AIMS, CORNER, HABITS, Record, Records
 from mspacbot.agents.lookahead.search import Floats, weigh_exits
 from mspacbot.edition import Edition, Habits
-from mspacbot.maze import Maze
+from mspacbot.maze import NOWHERE, Maze
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Actor, Ghost, Phase, World
 
-WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0], np.float32)
+WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0, 0], np.float32)
 _SURE_STEPS = 2  # into a lane, before the turn is believed
 _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # of edible ghosts and fruit, which never hunt
 
@@ -24,8 +24,24 @@ class Turn(NamedTuple):
     """Her slot at the time."""
     afresh: bool
     """The ghost's turns before this one say nothing of its aim."""
+    steps_ago: int
+    """How far the ghost has come since."""
     partner: int = -1
     """The slot of the ghost with which it works."""
+
+
+def at_unseen_turn(ghost: Ghost, maze: Maze) -> Ghost:
+    """A ghost that was last seen on an intersection is carried straight on, but may have taken any exit."""
+    if ghost.coasted == ghost.beyond or ghost.heading == NOWHERE:
+        return ghost
+    slots = lanes_of(maze).slots
+    slot = lanes_of(maze).places(ghost.node, ghost.heading)[0]
+    _, way, start, *_ = slots[slot].item()
+    if slot - start != ghost.coasted - ghost.beyond:
+        return ghost
+    node = int(slots["node"][start])
+    x, y = maze.points[node]
+    return ghost._replace(x=x, y=y, node=node, heading=way, beyond=ghost.coasted)
 
 
 class TurnWatcher:
@@ -52,7 +68,9 @@ class TurnWatcher:
         onward = lanes.slots["onward"][left, : lanes.slots["exits"][left]].tolist()
         if start not in onward:
             return None
-        turn = Turn(left, onward.index(start), lanes.places(her.node, her.heading)[0], self.afresh)
+        turn = Turn(
+            left, onward.index(start), lanes.places(her.node, her.heading)[0], self.afresh, slot - start
+        )
         self.afresh = False
         return turn
 
@@ -60,7 +78,7 @@ class TurnWatcher:
 def habits_table(edition: Edition, level: int) -> Records:
     """A row for each ghost, and one for the fruit."""
     ghosts = edition.ghost_habits(level)
-    fruit = Habits(edition.fruit_speed, 0, 0, 0, _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE)
+    fruit = Habits(edition.fruit_speed, 0, 0, _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE)
     rows = [*(ghosts[name] for name in edition.ghost_names), fruit]
     return np.array([tuple(row) for row in rows], HABITS)
 
@@ -68,22 +86,28 @@ def habits_table(edition: Edition, level: int) -> Records:
 def first_aims(habits: Record) -> Floats:
     """Of a ghost that has just left the pen, or whose aim a pill has wiped out."""
     chasing = habits["first_chase_chance"]
-    return np.array([(1 - chasing) / 4] * 4 + [chasing], np.float32)
+    return np.array([(1 - chasing) / 4] * 4 + [chasing, 0], np.float32)
 
 
-def corners_of(edition: Edition, maze: Maze) -> Floats:
-    return np.array(np.divide(edition.corners, maze.step_size), np.float32)
+def corners_of(edition: Edition, maze: Maze) -> Records:
+    arriving = lanes_of(maze).arriving
+    return np.array(
+        [(*np.divide(corner, maze.step_size), arriving[maze.node_at(*corner)]) for corner in edition.corners],
+        CORNER,
+    )
 
 
-def compile_learning(maze: Maze, habits: Record, corners: Floats) -> None:
+def compile_learning(maze: Maze, habits: Record, corners: Records) -> None:
     """Or numba would do so at a ghost's first turn, in mid-game."""
-    weigh_exits(lanes_of(maze).slots, 0, WANDERING, habits, 0, -1, corners, np.zeros((3, AIMS), np.float32))
+    weigh_exits(
+        lanes_of(maze).slots, 0, WANDERING, habits, 0, -1, corners, 0, np.zeros((3, AIMS), np.float32)
+    )
 
 
-def learn(aims: Floats, turn: Turn, maze: Maze, habits: Record, corners: Floats) -> tuple[Floats, Floats]:
+def learn(aims: Floats, turn: Turn, maze: Maze, habits: Record, corners: Records) -> tuple[Floats, Floats]:
     """The aims after a turn, and the chance that each exit had before it."""
     odds = np.zeros((3, AIMS), np.float32)
     before = first_aims(habits) if turn.afresh and not habits["random_when_edible"] else aims
-    weigh_exits(lanes_of(maze).slots, turn.lane, before, habits, turn.her, turn.partner, corners, odds)
+    weigh_exits(lanes_of(maze).slots, turn.lane, before, habits, turn.her, turn.partner, corners, 0, odds)
     chances = odds.sum(axis=1)
     return odds[turn.exit] / chances[turn.exit], chances

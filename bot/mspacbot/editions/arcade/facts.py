@@ -62,7 +62,6 @@ def ghost_habits(level: int) -> Mapping[str, Habits]:
         speed=_FULL_SPEED * _GHOST[band],
         leave_chase_chance=0.01,
         start_chase_chance=0.2,
-        corner_chase_chance=0.2,
         new_corner_chance=0.1,
         random_turn_chance=0.02,
         tile_size=TILE_STEPS,

@@ -90,7 +90,7 @@ class OverlappingGhosts(GhostTracker):
             return ghost
         if track.x >= SIZE[0] and ghost.x < SIZE[0] and track.heading in _MOUTHS:
             x = _MOUTHS[track.heading]  # or it would be seen
-            return ghost._replace(x=x, node=self._maze.node_at(x, track.y), beyond=0)
+            return ghost._replace(x=x, node=self._maze.node_at(x, track.y), beyond=0, coasted=0)
         return self._on_its_way_home(ghost, track) if track.eaten else ghost
 
     def _on_its_way_home(self, ghost: Ghost, track: GhostTrack) -> Ghost:

@@ -10,7 +10,7 @@ from mspacbot.editions.atari.warm_up import warm_up_pictures
 from mspacbot.model import Picture, Point
 from mspacbot_calibration.atari import SIZE, read_walls
 
-_PACE = Pace(average=0.68, clear=0.75, dot_frames=2, edible=facts.EDIBLE_SPEED, frightening=0.75)
+_PACE = Pace(average=0.68, clear=0.75, dot_frames=2.4, edible=facts.EDIBLE_SPEED, frightening=0.75)
 
 
 def _pace(level: int) -> Pace:
@@ -44,7 +44,7 @@ EDITION = Edition(
     pen_door=facts.PEN_DOOR,
     pace=_pace,
     ghost_habits=ghost_habits,
-    corners=(Point(10, 0), Point(150, 0), Point(150, 170), Point(10, 170)),
+    corners=(Point(9.5, 7.5), Point(149.5, 7.5), Point(149.5, 151.5), Point(9.5, 151.5)),
     fruit_speed=0.25,
     edible_frames=facts.edible_frames,
     dot_gap=12,

@@ -12,7 +12,7 @@ from mspacbot.tracking.referee import SKIP_FRAMES, STANDSTILL_FRAMES, Evidence
 from mspacbot.tracking.tracker import GameTracker
 from mspacbot.tracking.tracks import Track, separation
 
-_DOT_POINTS = 10
+_DOT_POINTS, _LEAST_PRIZE = 10, 100
 _GHOST_BITE = 14  # pixels
 _VANISHED = 8  # frames without any ghost, which flicker cannot explain
 _ELAPSED_AT_MOST = 600
@@ -47,6 +47,7 @@ class _AtariMaze(MazeTracker[FlickeringGhosts]):
     def __init__(self, board: Board) -> None:
         food = FoodTracker(board, pill_reach=10)
         super().__init__(board, food, FlickeringGhosts(board.maze), fruit_turnabout=6)
+        self.frames_since_prize = _ELAPSED_AT_MOST
 
     def notice_meal(self, points: int, edible_time: int) -> None:
         """The score tells of a pill or a ghost eaten before flicker lets the ghosts show it."""
@@ -54,12 +55,16 @@ class _AtariMaze(MazeTracker[FlickeringGhosts]):
             return
         if self.notice_pill(points, her.node):
             self.ghosts.make_edible(edible_time)
+        if points >= _LEAST_PRIZE:
+            self.frames_since_prize = 0
         if points == _DOT_POINTS:
             self.food.eat_near(her.node, pill=False)
         if points // 100 in (2, 4, 8, 16) and self.ghosts.eat_nearest(her.x, her.y, _GHOST_BITE):
             self.frozen_frames = facts.GHOST_PAUSE_FRAMES
 
     def caught(self, her: Actor | None, ghosts: tuple[Ghost, ...]) -> bool:
+        if self.frames_since_prize <= facts.GHOST_PAUSE_FRAMES + STANDSTILL_FRAMES:
+            return False  # a fruit stops the game too
         return her is not None and (
             self.ghosts.frames_since_any_seen() > _VANISHED or self.touched(her, ghosts)
         )
@@ -96,6 +101,7 @@ class AtariTracker(GameTracker):
         maze.follow_her_and_fruit(sprites, elapsed)
         paused = maze.frozen_frames and min(maze.frozen_frames, elapsed)
         maze.frozen_frames -= paused
+        maze.frames_since_prize += elapsed
         if (points := self._score.total - last.score) > 0:
             maze.notice_meal(points, edible_time)
         at_start = _at_start(board.maze, maze.pacman, sprites)
