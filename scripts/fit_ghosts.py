@@ -42,7 +42,7 @@ def watch(folder: Path) -> Turns:
             continue
         trail.append(lanes_of(maze).places(her.node, her.heading)[0])
         for ghost in world.ghosts:
-            turn = watchers[ghost.name].see(at_unseen_turn(ghost, maze), world, maze, her)
+            turn = watchers[ghost.name].see(at_unseen_turn(ghost, ghost, maze), world, maze, her)
             if turn:
                 then = trail[-min(round(turn.steps_ago / ghost.speed) + 1, len(trail))]
                 turns[ghost.name].append((turn._replace(her=then), maze, world.level))

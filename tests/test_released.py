@@ -15,6 +15,7 @@ from support import RELEASED, lines, maze_pictures, run
 RUNS = {
     "run-es": "--agent handa --fitness score --games 2 --frames 700",
     "run-cma": "--agent lookahead --optimiser cma --games 1 --frames 600 --population 4",
+    "run-lookahead": "--agent lookahead --games 1 --frames 300",
     "run-pbil": "--emulator simplified --games 2 --population 5",
 }
 PLAYING = (

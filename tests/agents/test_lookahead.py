@@ -12,6 +12,7 @@ from ground_truth import OpenCartridge
 from mspacbot import Bot, evaluate
 from mspacbot.agents import DEFAULT_AGENT
 from mspacbot.agents.lookahead.agent import Lookahead
+from mspacbot.agents.lookahead.watching import at_unseen_turn
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.parameter_files import load_params
@@ -60,7 +61,7 @@ def test_she_waits_by_a_pill_until_the_ghosts_have_bunched():
     far = ghosts((149.5, 139.5, DOWN), (33.5, 163.5, LEFT), (109.5, 7.5, LEFT), (101.5, 79.5, RIGHT))
     near = ghosts((25.5, 31.5, LEFT), (17.5, 43.5, UP), (17.5, 51.5, UP), (37.5, 31.5, LEFT))
     early, ripe = (situation(*brink, UP, each, FAR_DOTS, [(9.5, 19.5)]) for each in (far, near))
-    assert (decide(early).direction, decide(ripe).direction) == (DOWN, UP)
+    assert [decide(each, reserve=2500).direction for each in (early, ripe)] == [DOWN, UP]
     assert decide(early).fired["Spare"]["UP"] < 0
 
 
@@ -204,3 +205,9 @@ pickle.dump(Lookahead(params, 0).decide(position).strengths, sys.stdout.buffer)"
         )
     for rule, votes in decide(position, **BOLD).strengths.items():
         assert pickle.loads(plain)[rule] == pytest.approx(votes, abs=1e-3)
+
+
+def test_a_ghost_that_is_coasted_through_an_intersection_for_the_delay_is_put_back_on_it():
+    seen = ghost_at(33.5, 163.5, RIGHT, coasted=3, beyond=1)
+    expected = ghost_at(35.5, 163.5, RIGHT, coasted=5, beyond=1)
+    assert at_unseen_turn(expected, seen, maze_of()) == seen._replace(beyond=3)

@@ -77,7 +77,8 @@ class Lookahead:
         self._frames_decided += situation.elapsed
         if self._decision and self._still_holds(self._decision, situation):
             return self._decision.votes
-        world = world._replace(ghosts=tuple(at_unseen_turn(ghost, maze) for ghost in world.ghosts))
+        ghosts = zip(world.ghosts, situation.seen.ghosts, strict=True)
+        world = world._replace(ghosts=tuple(at_unseen_turn(ghost, seen, maze) for ghost, seen in ghosts))
         self._watch(world, maze, pacman)
         votes = self._vote(world, maze, pacman)
         votes.choice = votes.winner(situation.ways)
@@ -144,15 +145,14 @@ class Lookahead:
             keeps_aim = own["random_when_edible"] and world.phase is not Phase.READY
             turn = watcher.see(ghost, world, maze, pacman)
             if turn and not (ghost.edible and keeps_aim):
-                habits = self._habits[FRUIT_HABITS] if ghost.edible and own["random_when_edible"] else own
                 frames_ago = turn.steps_ago / own["speed"]
-                if habits["foresight_frames"]:
-                    frames_ago = habits["foresight_frames"] + _TURN_NOTICED_FRAMES
+                if own["foresight_frames"]:
+                    frames_ago = own["foresight_frames"] + _TURN_NOTICED_FRAMES
                 turn = turn._replace(her=self._her_slot(frames_ago))
                 for other in world.ghosts:
-                    if self._rows[other.name] == habits["partner"]:
+                    if self._rows[other.name] == own["partner"]:
                         turn = turn._replace(partner=lanes_of(maze).places(other.node, other.heading)[0])
-                self._aims[name], chances = learn(self._aims[name], turn, maze, habits, self._corners)
+                self._aims[name], chances = learn(self._aims[name], turn, maze, own, self._corners)
                 if not (ghost.edible or turn.afresh):
                     self.foreseen += (
                         float(chances.argmax() == turn.exit) - self.foreseen

@@ -1,4 +1,7 @@
-"""The rules, a row each, and the other parameters. docs/lookahead.md says where the defaults come from."""
+"""The rules, a row each, and the other parameters. docs/lookahead.md says where the defaults come from.
+
+A stored run draws its candidates again from the bounds and steps, so released ones must not change.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,17 +34,17 @@ class RouteRule(NamedTuple):
 
 
 ROUTE_RULES = (
-    RouteRule("Avoid", Parameter("avoid", 10, 0, 200, step=3), lambda stakes: -stakes.life),
+    RouteRule("Avoid", Parameter("avoid", 10, 0, 200, step=5), lambda stakes: -stakes.life),
     RouteRule("Escape", Parameter("escape", 16, 0, 200, step=4), lambda stakes: -stakes.life),
     RouteRule("Graze", Parameter("graze", 0.04, 0, 1, step=0.01), lambda stakes: stakes.dot),
     RouteRule("Tidy", Parameter("tidy", 0.5, 0, 5, step=0.2), lambda stakes: stakes.graze * stakes.dot),
     RouteRule(
-        "Corridor", Parameter("corridor", 1.5, 0, 5, step=0.3), lambda stakes: stakes.graze * stakes.dot
+        "Corridor", Parameter("corridor", 1.5, 0, 5, step=0.2), lambda stakes: stakes.graze * stakes.dot
     ),
     RouteRule("Hunt", Parameter("hunt", 3.6, 0, 10, step=0.4), lambda stakes: 1 / _POINTS),
     RouteRule("Fruit", Parameter("fruit", 0.599, 0, 5, step=0.2), lambda stakes: stakes.fruit / _POINTS),
     RouteRule("Spare", Parameter("spare", 2.6, 0, 10, step=0.3), lambda stakes: -1 / _POINTS),
-    RouteRule("Tour", Parameter("tour", 1, 0, 5, step=0.2), lambda stakes: 1),
+    RouteRule("Tour", Parameter("tour", 1, 0, 5, step=0.1), lambda stakes: 1),
 )
 # These two need no search.
 LURE, COMMIT = "Lure", "Commit"
@@ -62,7 +65,7 @@ MEMBERSHIPS = (
 PARAMETERS = (
     *(rule.weight for rule in ROUTE_RULES),
     Parameter("lure", 0.0512, 0, 2, step=0.04),
-    Parameter("commit", 0.06, 0, 1, step=0.015),
+    Parameter("commit", 0.06, 0, 1, step=0.004),
     Parameter("boldness", 0, 0, 10, step=0.4),
     Parameter("detour", 2.5, 0, 10, step=0.4),
     Parameter("reserve", 1670, 0, 3000, step=200),
@@ -83,7 +86,7 @@ PARAMETERS = (
     Parameter("calm_steps", 16, 0, 100, step=4, held=True),
     Parameter("ticks", 28, 1, 100, step=3),
     Parameter("escape_ticks", 8, 0, 100, step=3),
-    Parameter("beam", 4, 1, 30, step=1),
+    Parameter("beam", 4, 1, 30, step=3),
 )
 
 PRESETS: dict[str, dict[str, float]] = {

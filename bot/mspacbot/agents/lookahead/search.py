@@ -250,9 +250,9 @@ def _move_phantoms(
             continue
         # She can follow prey whichever way it turns, so one guess will do for it.
         prey = phantom.habits == FRUIT_HABITS or (phantom.edible and route.fright > _DOUBT_FRAMES)
-        ghost_habits = habits[FRUIT_HABITS if prey else phantom.habits]
+        ghost_habits = habits[phantom.habits]
         divide = not prey and away[slots[end].node] < _FORK_STEPS
-        if phantom.edible and route.fright > 0 and habits[phantom.habits].random_when_edible:
+        if phantom.edible and route.fright > 0 and ghost_habits.random_when_edible:
             _weigh_at_random(slots[end], phantom.aims, odds)
         else:
             her, partner = route.slot, _partner(route, phantoms, ghost_habits)
@@ -454,7 +454,7 @@ def _judge(
         if route.fright > 0:
             measures[HUNT] += route.alive * _hope_of_prey(route, phantoms, slots, distance, setup, frame)
     if setup.tour_steps:
-        left = _steps_to_finish(route, food, distance, away) - route.walked
+        left = _steps_to_finish(route, food, distance, away) - route.walked if route.food_left else 0
         eating = (len(food) - route.food_left) * setup.dot_steps
         measures[TOUR] += route.alive * (setup.tour_steps - left + eating) / 100
     for index in range(route.phantoms):

@@ -13,7 +13,7 @@ from mspacbot.model import Actor, Ghost, Phase, World
 
 WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0, 0], np.float32)
 _SURE_STEPS = 2  # into a lane, before the turn is believed
-_NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # of edible ghosts and fruit, which never hunt
+_NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # of the fruit, which never hunts
 
 
 class Turn(NamedTuple):
@@ -30,18 +30,23 @@ class Turn(NamedTuple):
     """The slot of the ghost with which it works."""
 
 
-def at_unseen_turn(ghost: Ghost, maze: Maze) -> Ghost:
-    """A ghost that was last seen on an intersection is carried straight on, but may have taken any exit."""
-    if ghost.coasted == ghost.beyond or ghost.heading == NOWHERE:
+def at_unseen_turn(ghost: Ghost, seen: Ghost, maze: Maze) -> Ghost:
+    """A ghost is coasted straight on from an intersection, but may have taken any exit.
+
+    `seen` is the ghost as it was tracked, before the pilot coasted it further.
+    """
+    if seen.heading == NOWHERE:
         return ghost
-    slots = lanes_of(maze).slots
-    slot = lanes_of(maze).places(ghost.node, ghost.heading)[0]
-    _, way, start, *_ = slots[slot].item()
-    if slot - start != ghost.coasted - ghost.beyond:
-        return ghost
-    node = int(slots["node"][start])
-    x, y = maze.points[node]
-    return ghost._replace(x=x, y=y, node=node, heading=way, beyond=ghost.coasted)
+    lanes = lanes_of(maze)
+    slot = lanes.places(seen.node, seen.heading)[0]
+    _, way, start, *_ = lanes.slots[slot].item()
+    if 0 < slot - start == seen.coasted - seen.beyond:
+        node = int(lanes.slots["node"][start])
+        x, y = maze.points[node]
+        return ghost._replace(x=x, y=y, node=node, heading=way, beyond=ghost.coasted)
+    if maze.is_intersection[seen.node]:
+        return seen._replace(beyond=seen.beyond + ghost.coasted - seen.coasted)
+    return ghost
 
 
 class TurnWatcher:

@@ -55,8 +55,6 @@ class _AtariMaze(MazeTracker[FlickeringGhosts]):
             return
         if self.notice_pill(points, her.node):
             self.ghosts.make_edible(edible_time)
-        if points >= _LEAST_PRIZE:
-            self.frames_since_prize = 0
         if points == _DOT_POINTS:
             self.food.eat_near(her.node, pill=False)
         if points // 100 in (2, 4, 8, 16) and self.ghosts.eat_nearest(her.x, her.y, _GHOST_BITE):
@@ -104,6 +102,8 @@ class AtariTracker(GameTracker):
         maze.frames_since_prize += elapsed
         if (points := self._score.total - last.score) > 0:
             maze.notice_meal(points, edible_time)
+            if points >= _LEAST_PRIZE and last.score_seen:
+                maze.frames_since_prize = 0
         at_start = _at_start(board.maze, maze.pacman, sprites)
         if at_start and last.phase in _BEFORE_A_LIFE:
             maze.ghosts.send_home()
