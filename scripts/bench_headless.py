@@ -14,16 +14,14 @@ from typing import Any
 from mspacbot.agents.lookahead.rules import RULES
 
 SCORES = (
-    "--agent lookahead",
-    "--agent lookahead --delay 3",
-    "--params bold",
+    "--agent lookahead --games 10 --seed 1000",
+    "--agent lookahead --games 10 --seed 1000 --delay 3",
     "--agent handa",
     "--agent handa --delay 3",
     "--agent random",
     "--agent gallagher --params h3",
-    "--params evolved",
 )
-SHORT_GAMES = "--agent lookahead --games 4 --frames 25000 --seed 100"
+RULE_GAMES = "--agent lookahead --games 10 --seed 100"  # whole ones, since Tour and Fruit work on late levels
 CORES = "--agent handa --games 30 --frames 10000"
 
 
@@ -46,9 +44,8 @@ def switch_off_each_rule() -> None:
     with tempfile.TemporaryDirectory() as folder:
         params = Path(folder, "params.json")
         for rule in (None, *RULES):
-            if rule != "Tour":  # off by default, and idle on the levels that these games reach
-                params.write_text(json.dumps({rule.lower(): 0} if rule else {}))
-                report(f"without {rule}", bench(SHORT_GAMES, "--params", str(params)))
+            params.write_text(json.dumps({rule.lower(): 0} if rule else {}))
+            report(f"without {rule}", bench(RULE_GAMES, "--params", str(params)))
 
 
 def main() -> None:
