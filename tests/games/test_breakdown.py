@@ -4,6 +4,7 @@ import pytest
 
 from mspacbot.consoles.base import Frame
 from mspacbot.editions.atari import EDITION as ATARI
+from mspacbot.games.breakdown import Bookkeeper
 from mspacbot.games.deaths import cause_of_death
 from mspacbot.loop import Step
 from mspacbot.maze import RIGHT
@@ -49,3 +50,10 @@ def test_causes_of_death(cause, steps):
 
 def test_edible_time_goes_by_level_and_not_by_fruit():
     assert [ATARI.edible_frames(level) for level in (1, 2, 7, 8, 20)] == [488, 424, 104, 56, 56]
+
+
+def test_points_that_were_misread_are_taken_back():
+    books, (step, *_) = Bookkeeper(ATARI, 0, lambda *_: None), last_steps([], [])
+    for score in (0, 10, 1010, 410):
+        books.see(step._replace(world=step.world._replace(score=score)))
+    assert (books.breakdown.points["dots"], books.breakdown.points["ghosts"]) == (10, 400)

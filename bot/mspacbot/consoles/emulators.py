@@ -45,6 +45,8 @@ class Emulator:
     only_agent: str | None = None
     fewer_ghosts: bool = False
     """It takes --ghosts."""
+    own_delay: int = 0
+    """In lock step, the frames by which it is slower to show a key's effect than the game itself."""
     version_from: str = "ale-py"
     """For a program of its own, the arguments that make it say its version; otherwise the package."""
 
@@ -119,6 +121,7 @@ EMULATORS = (
             program="mame",
             arguments=f"{machine} {rom_option} {{rom}} {_MAME_IN_LOCK_STEP}",
             check_rom=check_rom,
+            own_delay=2,
             version_from="-version",
         )
         for name, machine, rom_option, check_rom in (

@@ -14,6 +14,7 @@ import numpy as np
 from mspacbot.consoles.base import ConsoleSettings, Frame
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.piped import PipedProgram
+from mspacbot.delay import MAX_DELAY
 from mspacbot.editions import DEFAULT_EDITION, EDITIONS, find_edition
 from mspacbot.errors import BadInput, Fault
 from mspacbot.model import Picture, Stick
@@ -54,7 +55,8 @@ class ProgramConsole:
     def __init__(self, settings: ConsoleSettings, guardian: Guardian) -> None:
         self._settings, self._guardian = settings, guardian
         self._program: PipedProgram | None = None
-        self.delay: float | None = settings.delay or 0
+        own_delay = settings.row.own_delay if settings.row else 0
+        self.delay: float | None = min((settings.delay or 0) + own_delay, MAX_DELAY)
         self.colours: Colours = {}
         self.edition = settings.edition or DEFAULT_EDITION
         self._size = find_edition(self.edition).size

@@ -59,6 +59,10 @@ class Bookkeeper:
         self._frame += step.frame.elapsed
         if world.score > before.score:
             self._credit(world.score - before.score, before)
+        elif (
+            0 < world.score < before.score
+        ):  # in blended pictures a ghost's points may at first read too high
+            self.breakdown.points["ghosts"] -= before.score - world.score
         if world.level == before.level + 1:
             self.breakdown.level_frames[before.level] = self._frame - self._level_began
             self._level_began = self._frame
