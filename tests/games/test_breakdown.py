@@ -55,5 +55,5 @@ def test_edible_time_goes_by_level_and_not_by_fruit():
 def test_points_that_were_misread_are_taken_back():
     books, (step, *_) = Bookkeeper(ATARI, 0, lambda *_: None), last_steps([], [])
     for score in (0, 10, 1010, 410):
-        books.see(step._replace(world=step.world._replace(score=score)))
+        books.see(step._replace(world=step.world._replace(score=score, edible_frames=100)))
     assert (books.breakdown.points["dots"], books.breakdown.points["ghosts"]) == (10, 400)

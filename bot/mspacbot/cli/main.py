@@ -69,7 +69,9 @@ def _run(arguments: list[str]) -> int:
 
     try:
         with redirect_stdout(sys.stderr if options.json else sys.stdout):  # an agent may print
-            import_module(f"mspacbot.cli.{options.command}").run(options)
+            command = import_module(f"mspacbot.cli.{options.command}")
+            gc.freeze()  # or Python would go through all of numba's objects as it exits
+            command.run(options)
     except (Exception, SystemExit) as error:
         if trace := agent_traceback(error):
             for line in trace.splitlines():
@@ -91,7 +93,6 @@ def main() -> int:
         try:
             return _run(sys.argv[1:])
         finally:
-            gc.freeze()  # or Python would go through all of numba's objects as it exits
             _flush_streams()
     except stopping.Stopped as stop:
         return 128 + stop.signal_number

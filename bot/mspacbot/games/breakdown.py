@@ -59,9 +59,7 @@ class Bookkeeper:
         self._frame += step.frame.elapsed
         if world.score > before.score:
             self._credit(world.score - before.score, before)
-        elif (
-            0 < world.score < before.score
-        ):  # in blended pictures a ghost's points may at first read too high
+        elif 0 < world.score < before.score:  # blended pictures may show a ghost's points too high at first
             self.breakdown.points["ghosts"] -= before.score - world.score
         if world.level == before.level + 1:
             self.breakdown.level_frames[before.level] = self._frame - self._level_began
