@@ -161,7 +161,7 @@ def test_wayland_is_named_and_a_private_display_is_offered():
     require("Xvfb")
     wayland = without_display() | {"XDG_SESSION_TYPE": "wayland"}
     assert_refused(run("play", "--attach", env=wayland), 1, "Wayland", "--private --show")
-    done = run("play", "--frames", 60, "--games", 1, env=wayland)
+    done = run("bench", "--emulator", "builtin", "--frames", 60, "--games", 1, env=wayland)
     assert (done.returncode, "Wayland" in done.stderr) == (0, True)
 
 

@@ -95,6 +95,7 @@ def _add_playing(parser: argparse.ArgumentParser, games: str, emulator: str) -> 
         action="store_true",
         help="run the window on a virtual display, leaving your keyboard alone",
     )
+    add("--visible", action="store_true", help="with --private: show that display in a window")
     add("--profile", type=Path, metavar="FILE", help="a profile: a program's window, colours and keys")
     add("--stop-key", metavar="KEY", help="stops the bot from any window (default: f8)")
     add("--games", type=_between(int, 1, 1_000_000), metavar="N", help=games)

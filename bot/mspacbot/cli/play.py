@@ -12,7 +12,7 @@ from mspacbot.cli.output import print_json, say
 from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.consoles import recording
 from mspacbot.consoles.base import Console, ConsoleSettings
-from mspacbot.consoles.choosing import choose_console
+from mspacbot.consoles.choosing import choose_console, needs_live_view
 from mspacbot.consoles.emulators import DEFAULT_WINDOW, Mode
 from mspacbot.consoles.opening import open_console
 from mspacbot.consoles.options import refuse
@@ -87,7 +87,7 @@ def _play_on_console(options: Options, settings: ConsoleSettings, player: Player
         console, watchers = stack.enter_context(open_console(settings)), []
         if options.record:
             watchers.append(_recorder(stack, options.record, console, player))
-        if options.show:
+        if options.show or needs_live_view(options, settings):
             watchers.append(_live_view(stack, console, settings, own_environment))
         bot = player.bot(console)
         stack.enter_context(stopping.deferred())

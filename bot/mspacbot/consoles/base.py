@@ -79,6 +79,8 @@ class ConsoleSettings(msgspec.Struct, frozen=True, kw_only=True):
     ghosts: int = 4
     speed: float = 1.0
     private: bool = False
+    visible: bool = False
+    """The private display has a window on the user's desktop."""
     title: str | None = None
     region: tuple[int, int, int, int] | None = None
     profile: Profile | None = None

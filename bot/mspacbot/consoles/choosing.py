@@ -26,7 +26,6 @@ from mspacbot.errors import BadInput
 from mspacbot_calibration.profile import Profile, read_profile
 
 STICKY = 0.25
-_WATCH = " `play --show` lets you watch."
 
 log = logging.getLogger(__name__)
 
@@ -49,19 +48,27 @@ def _choose_edition(options: ConsoleOptions, profile: Profile | None, emulator: 
     return edition
 
 
-def _choose_display(options: ConsoleOptions, emulator: str) -> tuple[str, bool]:
-    """The emulator, and whether it gets a private display, where the user's own may be of no use."""
+def _choose_display(options: ConsoleOptions, emulator: str, watched: bool) -> tuple[str, bool, bool]:
+    """The emulator, and whether its display is private and visible, as the user's own may be of no use."""
     wayland = is_wayland()
     if has_display() and not wayland:
         if not options.emulator:
             log.info("Using the %s emulator, in a window.", emulator)
-        return emulator, False
-    cause = "Wayland lets no program watch another's window" if wayland else "There is no display"
+        return emulator, False, False
+    cause = "This is Wayland" if wayland else "There is no display"
+    if wayland and private_display.visible_server() and (watched or not private_display.is_available()):
+        log.info("%s: running %s on a private display, in a window.", cause, emulator)
+        return emulator, True, True
     if options.emulator or private_display.is_available():
-        log.info("%s: running %s on a private Xvfb display.%s", cause, emulator, _WATCH * wayland)
-        return emulator, True
+        log.info("%s: running %s on a private Xvfb display.", cause, emulator)
+        return emulator, True, False
     log.info("%s, and Xvfb is not installed: using the %s emulator.", cause, DEFAULT_LOCK_STEP)
-    return DEFAULT_LOCK_STEP, False
+    return DEFAULT_LOCK_STEP, False, False
+
+
+def needs_live_view(options: ConsoleOptions, settings: ConsoleSettings) -> bool:
+    """A person at a desktop has asked for a game in a window, and would otherwise see nothing."""
+    return is_wayland() and settings.private and not (options.private or settings.visible)
 
 
 def _refuse_what_has_no_effect(options: ConsoleOptions, emulator: str | None) -> None:
@@ -92,15 +99,17 @@ def _choose_program(options: ConsoleOptions, command: str) -> ConsoleSettings:
 
 
 def choose_console(options: ConsoleOptions, default: str = DEFAULT_LOCK_STEP) -> ConsoleSettings:
+    if not options.private:
+        refuse("shows a private display; add --private", visible=options.visible)
     if options.program is not None:
         return _choose_program(options, options.program)
     given = options.profile
     profile = given if given is None or isinstance(given, Profile) else read_profile(Path(given))
     running = options.attach is not None or options.region or (profile and not options.emulator)
     emulator = None if running else options.emulator or (DEFAULT_WINDOW if options.private else default)
-    private = options.private
+    private, visible = options.private, options.visible
     if emulator and emulators_named(emulator)[0].mode is Mode.WINDOW and not private:
-        emulator, private = _choose_display(options, emulator)
+        emulator, private, visible = _choose_display(options, emulator, watched=default == DEFAULT_WINDOW)
     _refuse_what_has_no_effect(options, emulator)
     edition = _choose_edition(options, profile, emulator)
     return ConsoleSettings(
@@ -112,6 +121,7 @@ def choose_console(options: ConsoleOptions, default: str = DEFAULT_LOCK_STEP) ->
         ghosts=options.ghosts or 4,
         speed=options.speed or 1.0,
         private=private,
+        visible=visible,
         title=options.attach or None,
         region=options.region,
         profile=profile,

@@ -48,6 +48,7 @@ class ConsoleOptions:
     ghosts: int | None = None
     speed: float | None = None
     private: bool = False
+    visible: bool = False
     program: str | None = None
     attach: str | None = None
     region: tuple[int, int, int, int] | None = None

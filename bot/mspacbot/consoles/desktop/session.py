@@ -96,7 +96,7 @@ def open_window(settings: ConsoleSettings, leave_focus: bool = False) -> Iterato
         guardian = stack.enter_context(Guardian())
         folder = guardian.temporary_folder()
         if settings.private:
-            stack.enter_context(private_display(guardian, folder))
+            stack.enter_context(private_display(guardian, folder, visible=settings.visible))
         windows = stack.enter_context(closing(connect()))
         screen = stack.enter_context(closing(Screen(settings.edition, windows.capture_hint)))
         opening = _Opening(screen, windows, leave_focus)

@@ -56,7 +56,10 @@ def bring_to_front(windows: Windows, window: Window) -> None:
 
 
 def is_wayland() -> bool:
-    return sys.platform == "linux" and os.environ.get("XDG_SESSION_TYPE") == "wayland"
+    """Some compositors leave the session's type unset, or as the console's from which they were started."""
+    kind = os.environ.get("XDG_SESSION_TYPE")
+    named = kind == "wayland" or (kind != "x11" and bool(os.environ.get("WAYLAND_DISPLAY")))
+    return sys.platform == "linux" and named
 
 
 def has_display() -> bool:
