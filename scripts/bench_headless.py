@@ -1,17 +1,13 @@
-"""The headless scores, what each of lookahead's rules is worth, and the gain from a second core.
+"""The headless scores, and the gain from a second core.
 
-python scripts/bench_headless.py [scores] [rules] [cores]
+python scripts/bench_headless.py [scores] [cores]
 """
 
 import json
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 from typing import Any
-
-from mspacbot.agents.lookahead.rules import RULES
 
 SCORES = (
     "--agent lookahead --games 10 --seed 1000",
@@ -21,7 +17,6 @@ SCORES = (
     "--agent random",
     "--agent gallagher --params h3",
 )
-RULE_GAMES = "--agent lookahead --games 10 --seed 100"  # whole ones, since Tour and Fruit work on late levels
 CORES = "--agent handa --games 30 --frames 10000"
 
 
@@ -40,21 +35,11 @@ def report(name: str, line: dict[str, Any]) -> None:
     print(name, json.dumps(figures | line["breakdown"]), flush=True)
 
 
-def switch_off_each_rule() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        params = Path(folder, "params.json")
-        for rule in (None, *RULES):
-            params.write_text(json.dumps({rule.lower(): 0} if rule else {}))
-            report(f"without {rule}", bench(RULE_GAMES, "--params", str(params)))
-
-
 def main() -> None:
-    parts = sys.argv[1:] or ["scores", "rules", "cores"]
+    parts = sys.argv[1:] or ["scores", "cores"]
     if "scores" in parts:
         for options in SCORES:
             report(options, bench(options))
-    if "rules" in parts:
-        switch_off_each_rule()
     if "cores" in parts:
         seconds = []
         for workers in (1, 2):

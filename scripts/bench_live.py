@@ -33,7 +33,7 @@ def _lit(picture: Picture) -> bytes:
 
 def shows_score(picture: Picture, score: int) -> bool:
     game = OpenCartridge()
-    game.set_score(score)
+    game.set_score(score % 1_000_000)  # the screen has six digits
     return _lit(game.step(frames=2)) == _lit(picture)
 
 

@@ -123,5 +123,7 @@ class Edition:
     presets: Mapping[str, Mapping[str, float]]
     """By agent: the preset that has the edition's name, and is that agent's default in it."""
     prize_points: tuple[int, ...]
+    mean_random_prize: int
+    """Once each fruit has had its level, a level's fruit is drawn by chance."""
     reaction_frames: float
     """From key to picture in lock step."""

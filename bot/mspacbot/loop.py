@@ -81,7 +81,7 @@ class Game:
     """One game on a console, from asking for it to its end."""
 
     def __init__(self, console: Console, bot: Bot, seed: int, limits: Limits) -> None:
-        self.console, self._bot, self.seed, self._limits = console, bot, seed, limits
+        self.console, self._bot, self.seed, self.limits = console, bot, seed, limits
         self.started = self.out_of_time = False
         self.end: End | None = None
         self.world = World()
@@ -129,7 +129,7 @@ class Game:
             self.end = self._ending(frame, world) or self.end
         elif not (bot.in_game or frame.trouble or world.phase is Phase.UNREADABLE):
             console.press_start(insist=bot.in_game is False and world.phase is not Phase.BOOT)
-        if self.end is None and time.time() >= self._limits.deadline:
+        if self.end is None and time.time() >= self.limits.deadline:
             self.end, self.out_of_time = "time_limit", True
         waiting = bool(self._trouble)
         return Step(
@@ -140,7 +140,7 @@ class Game:
         if not self._bot.in_game or world.phase is Phase.UNREADABLE:
             return False
         all_lives = world.lives >= find_edition(self.console.edition).spare_lives
-        return not self._limits.require_start or (
+        return not self.limits.require_start or (
             world.score == 0 and all_lives and world.phase is Phase.READY
         )
 
@@ -179,6 +179,6 @@ class Game:
             return "game_over"
         if world.phase in _NO_GAME:
             return "fault"  # it ended unseen, or the emulator was reset
-        too_long = self.frames >= (self._limits.frames or math.inf)
-        stalled = self._frames_without_points >= (self._limits.stall or math.inf)
+        too_long = self.frames >= (self.limits.frames or math.inf)
+        stalled = self._frames_without_points >= (self.limits.stall or math.inf)
         return "time_limit" if too_long or stalled else None

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-Fitness = Literal["steps", "score", "levels"]
+Fitness = Literal["steps", "score", "levels", "pace", "per_life"]
 FITNESSES: tuple[Fitness, ...] = get_args(Fitness)
 
 OptimiserName = Literal["es", "race", "pbil", "cma"]

@@ -15,10 +15,11 @@ from mspacbot.consoles.options import refuse
 from mspacbot.consoles.recording import claim_folder
 from mspacbot.display.progress import progress_bar
 from mspacbot.errors import Fault
-from mspacbot.games.breakdown import SOURCES, ExplainedResult, Totals, add_up
+from mspacbot.games.breakdown import ExplainedResult, Totals, add_up
 from mspacbot.games.deaths import CAUSES
 from mspacbot.games.jobs import Job, scoring_limits
 from mspacbot.games.players import Player, choose_player
+from mspacbot.games.points import SOURCES
 from mspacbot.games.results import GameResult
 from mspacbot.games.statistics import summarise, summarise_gain
 from mspacbot.games.warm_up import warm_up

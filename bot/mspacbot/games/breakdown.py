@@ -6,16 +6,12 @@ from collections.abc import Callable, Sequence
 import msgspec
 
 from mspacbot.edition import Edition
-from mspacbot.games.deaths import CAUSES, Cause, cause_of_death
+from mspacbot.games.deaths import CAUSES, Cause, cause_of_death, loses_life
+from mspacbot.games.points import FIRST_GHOST_POINTS, PILL_POINTS, SOURCES, gain_without_luck, split_gain
 from mspacbot.games.results import GameResult
 from mspacbot.loop import Step
-from mspacbot.model import Phase, World
-from mspacbot.tracking.tracks import separation
 
-SOURCES = ("dots", "pills", "ghosts", "fruit")
 LAST_FRAMES = 300  # kept before a death
-_PILL_POINTS, _FIRST_GHOST_POINTS = 50, 200
-_FRUIT_REACH = 14  # pixels
 
 
 class Death(msgspec.Struct, frozen=True):
@@ -29,6 +25,8 @@ class Breakdown(msgspec.Struct):
     points: Counter[str] = msgspec.field(default_factory=Counter)
     level_frames: dict[int, int] = {}
     """For the levels that she finished."""
+    level_points: Counter[int] = msgspec.field(default_factory=Counter)
+    """With a fruit that was drawn by chance at its mean."""
     ghosts_eaten: int = 0
     deaths: list[Death] = []
 
@@ -58,32 +56,20 @@ class Bookkeeper:
         self._last.append(step)
         self._frame += step.frame.elapsed
         if world.score > before.score:
-            self._credit(world.score - before.score, before)
+            points = split_gain(world.score - before.score, before, self._edition)
+            self.breakdown.points.update(points)
+            self.breakdown.ghosts_eaten += (points["ghosts"] // FIRST_GHOST_POINTS).bit_count()
         elif 0 < world.score < before.score:  # blended pictures may show a ghost's points too high at first
             self.breakdown.points["ghosts"] -= before.score - world.score
+        if world.score and world.score != before.score:
+            self.breakdown.level_points[before.level] += gain_without_luck(world, before, self._edition)
         if world.level == before.level + 1:
             self.breakdown.level_frames[before.level] = self._frame - self._level_began
             self._level_began = self._frame
-        over = world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) or step.frame.ended
-        if over and before.phase is Phase.PLAYING:
+        if loses_life(step, before):
             cause = cause_of_death(self._last, self._delay)
             recording = self._keep_death(self._last, self._frame, cause)
             self.breakdown.deaths.append(Death(self._frame, before.level, cause, recording))
-
-    def _credit(self, gain: int, before: World) -> None:
-        points, small = self.breakdown.points, gain % 100
-        points["pills"] += small // _PILL_POINTS * _PILL_POINTS
-        points["dots"] += small % _PILL_POINTS
-        gain -= small
-        prize, her, fruit = self._edition.prize_points[before.prize], before.pacman, before.fruit
-        by_fruit = (
-            before.maze and her and fruit and separation(before.maze, *her[:2], *fruit[:2]) < _FRUIT_REACH
-        )
-        if gain >= prize and (by_fruit or not before.edible_frames):
-            points["fruit"] += prize
-            gain -= prize
-        points["ghosts"] += gain
-        self.breakdown.ghosts_eaten += (gain // _FIRST_GHOST_POINTS).bit_count()
 
 
 class Totals(msgspec.Struct, frozen=True):
@@ -104,7 +90,7 @@ def add_up(results: Sequence[ExplainedResult]) -> Totals:
     levels = sorted({level for game in games for level in game.level_frames})
     times = {level: [g.level_frames[level] for g in games if level in g.level_frames] for level in levels}
     spells = max(sum(result.frames for result in results), 1) / 10_000
-    pills = max(points["pills"] / _PILL_POINTS, 1)
+    pills = max(points["pills"] / PILL_POINTS, 1)
     return Totals(
         points={source: round(points[source] / len(games), 1) for source in SOURCES},
         frames_per_level={level: round(sum(each) / len(each), 1) for level, each in times.items()},

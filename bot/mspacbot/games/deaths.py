@@ -20,6 +20,11 @@ _TOUCH, _JUMP = 12, 10  # pixels
 _PINCER_STEPS = 45
 
 
+def loses_life(step: Step, before: World) -> bool:
+    over = step.world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) or step.frame.ended
+    return over and before.phase is Phase.PLAYING
+
+
 def _gap(world: World, ghost: Ghost) -> float:
     assert world.maze and world.pacman
     return separation(world.maze, *world.pacman[:2], *ghost[:2])

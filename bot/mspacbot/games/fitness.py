@@ -1,11 +1,24 @@
-"""The two papers' fitnesses, added up by watching a game."""
+"""The fitnesses other than the score, added up by watching a game."""
 
 from collections import defaultdict
 
-from mspacbot.loop import Step
+from mspacbot.edition import Edition
+from mspacbot.games.deaths import loses_life
+from mspacbot.games.points import gain_without_luck
+from mspacbot.loop import Limits, Step
 from mspacbot.model import Phase, World
 
 LEVEL_FRAMES = 3600  # the "maxtime" of Gallagher and Ryan's fitness: a minute of play
+
+
+def pace(points: int, frames: int, limits: Limits) -> float:
+    """Points in 10,000 frames. A game that ends before its cut earns nothing in the rest."""
+    return round(10_000 * points / max(frames, limits.frames or 1), 1)
+
+
+def per_life(points: int, deaths: int, game_over: bool) -> float:
+    """Points a level over deaths a level. The life that she is still living counts as one."""
+    return round(points / max(deaths + (not game_over), 1), 1)
 
 
 class _Level:
@@ -28,13 +41,20 @@ class _Level:
 
 
 class Fitnesses:
-    def __init__(self) -> None:
-        self.steps = self._playing = 0
+    def __init__(self, edition: Edition) -> None:
+        self._edition = edition
+        self.steps = self._playing = self.deaths = 0
+        self.points = 0
+        """The score without the luck of the fruit."""
         self._levels: dict[int, _Level] = defaultdict(_Level)
 
     def see(self, step: Step) -> None:
         world, frame = step.world, step.frame
-        if step.before is None or frame.trouble or world.phase is Phase.GAME_OVER:
+        if step.before is None:
+            return
+        self.points += gain_without_luck(world, step.before, self._edition)
+        self.deaths += loses_life(step, step.before)
+        if frame.trouble or world.phase is Phase.GAME_OVER:
             return
         if world.phase is Phase.PLAYING:
             self._playing += frame.elapsed

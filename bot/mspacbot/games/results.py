@@ -2,7 +2,8 @@
 
 import msgspec
 
-from mspacbot.games.fitness import Fitnesses
+from mspacbot.editions import find_edition
+from mspacbot.games.fitness import Fitnesses, pace, per_life
 from mspacbot.games.health import Health
 from mspacbot.games.timing import Timing
 from mspacbot.loop import End, Game, Step
@@ -31,6 +32,9 @@ class GameResult(msgspec.Struct, frozen=True, kw_only=True):
     """The clock cut it short, and not one of the game's own limits."""
     score_seen: bool = True
     """False if `score` is no reading."""
+    pace: float = 0.0
+    per_life: float = 0.0
+    """These two are points without the luck of the fruit: in 10,000 frames, and for each life."""
 
 
 class _Disturbance:
@@ -48,8 +52,9 @@ class Scorecard:
     """Show it every step of a game, and then ask for the `result`."""
 
     def __init__(self, game: Game) -> None:
+        edition = find_edition(game.console.edition)
         self._game, self._health = game, Health(game.console)
-        self._fitnesses, self._timing, self._disturbance = Fitnesses(), Timing(), _Disturbance()
+        self._fitnesses, self._timing, self._disturbance = Fitnesses(edition), Timing(), _Disturbance()
         self._delay: float | None = None
 
     def see(self, step: Step) -> None:
@@ -61,7 +66,7 @@ class Scorecard:
             self._health.see(step)
 
     def result(self) -> GameResult:
-        game = self._game
+        game, points = self._game, self._fitnesses.points
         return GameResult(
             seed=game.seed,
             score=game.world.score,
@@ -76,4 +81,6 @@ class Scorecard:
             disturbed=self._disturbance.cost_a_life,
             out_of_time=game.out_of_time,
             score_seen=game.world.score_seen,
+            pace=pace(points, game.frames, game.limits),
+            per_life=per_life(points, self._fitnesses.deaths, game.end == "game_over"),
         )

@@ -10,6 +10,7 @@ from mspacbot.agents.gallagher import rules
 from mspacbot.agents.gallagher.table import chance_table
 from mspacbot.agents.parameters import Params
 from mspacbot.consoles.simulation import FITTED, Simulation
+from mspacbot.games.fitness import pace
 from mspacbot.games.players import Player
 from mspacbot.games.results import GameResult
 from mspacbot.loop import Limits
@@ -120,13 +121,20 @@ def play_game(player: Player, seed: int, limits: Limits, simulation: Simulation 
     """Frames, here, are ticks."""
     simulation = simulation or FITTED
     outcome = simulate(player.params, seed, limits, simulation)
+    score, level, frames = (
+        DOT_POINTS * outcome.eaten,
+        len(outcome.ticks_by_level),
+        sum(outcome.ticks_by_level),
+    )
     return GameResult(
         seed=seed,
-        score=DOT_POINTS * outcome.eaten,
-        level=len(outcome.ticks_by_level),
-        frames=sum(outcome.ticks_by_level),
+        score=score,
+        level=level,
+        frames=frames,
         end="game_over" if outcome.died else "time_limit",
         step_ms={"p50": 0.0, "p99": 0.0},  # there is no picture and no key
         steps=outcome.last_meal,
         levels=round(equation_1(outcome, simulation.level_ticks), 4),
+        pace=pace(score, frames, limits),
+        per_life=score,
     )

@@ -54,5 +54,6 @@ EDITION = Edition(
     ghosts_flicker=False,
     presets=PRESETS,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
+    mean_random_prize=1234,  # the three best come 4 times in 32 each, and the others 5
     reaction_frames=3,
 )

@@ -52,5 +52,6 @@ EDITION = Edition(
     ghosts_flicker=True,
     presets={},
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
+    mean_random_prize=1812,  # one of eight, of which two are bananas
     reaction_frames=2.5,
 )
