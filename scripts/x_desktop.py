@@ -13,6 +13,7 @@ import numpy as np
 
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.private_display import private_display
+from mspacbot.consoles.desktop.sdl import sdl_settings
 from mspacbot.consoles.desktop.windows import Window
 from mspacbot.consoles.desktop.x11 import X11Windows
 from mspacbot.consoles.emulators import find_program
@@ -27,11 +28,10 @@ class Desktop:
         self._guardian, self._folder, self.windows = guardian, folder, windows
 
     def start(self, *command: str) -> subprocess.Popen[bytes]:
-        quiet = {"SDL_AUDIODRIVER": "dummy", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
         return self._guardian.start(
             list(command),
             cwd=self._folder,
-            env=os.environ | quiet,
+            env=os.environ | sdl_settings(),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

@@ -11,13 +11,20 @@ from pkgutil import resolve_name
 from typing import Literal, NamedTuple, TypeVar
 
 from mspacbot import compiled
-from mspacbot.consoles.desktop import private_display, probe_window
-from mspacbot.consoles.desktop.guardian import Guardian
+from mspacbot.consoles.desktop import private_display, probe_window, visible_display
+from mspacbot.consoles.desktop.guardian import Guardian, family
 from mspacbot.consoles.desktop.keyboard import Keyboard
-from mspacbot.consoles.desktop.launching import SDL_SETTINGS
 from mspacbot.consoles.desktop.screen import Screen
-from mspacbot.consoles.desktop.windows import Windows, bring_to_front, connect, has_display, is_wayland
-from mspacbot.consoles.emulators import EMULATORS, find_program
+from mspacbot.consoles.desktop.sdl import sdl_settings
+from mspacbot.consoles.desktop.windows import (
+    Window,
+    Windows,
+    bring_to_front,
+    connect,
+    has_display,
+    is_wayland,
+)
+from mspacbot.consoles.emulators import EMULATORS, WITHOUT_THE_DESKTOP, find_program
 from mspacbot.editions import edition_of_rom, find_edition
 from mspacbot.errors import BadInput, Fault
 from mspacbot.maze import search
@@ -67,6 +74,10 @@ def _emulators() -> Iterator[Finding]:
             yield Finding("Xvfb", "ok", "--private can be used.")
         else:
             yield Finding("Xvfb", "note", "--private needs it. On Debian: apt install xvfb")
+        if server := visible_display.server():
+            yield Finding("visible", "ok", f"--private --visible can be used, through {server}.")
+        elif has_display():
+            yield Finding("visible", "note", "--visible needs Xephyr. On Debian: apt install xserver-xephyr")
 
 
 def _rom(given: str | None, edition: str | None, folder: Path) -> Finding:
@@ -82,19 +93,22 @@ def _rom(given: str | None, edition: str | None, folder: Path) -> Finding:
 
 def _own_window(windows: Windows, screen: Screen, guardian: Guardian) -> Iterator[Finding]:
     process = guardian.start(
-        [sys.executable, "-P", "-m", probe_window.__name__], env=SDL_SETTINGS | os.environ
+        [sys.executable, "-P", "-m", probe_window.__name__], env=sdl_settings() | os.environ
     )
-    own = _wait_for(lambda: [w for w in windows.listed() if w.pid == process.pid and windows.box(w)], 15)
-    if not own:
-        raise Fault("A window of the bot's own did not open, or cannot be found. Use --private.")
+
+    def own() -> Window | None:
+        pids = family(process.pid)
+        return next((w for w in windows.listed() if w.pid in pids and windows.box(w)), None)
+
+    if not (first := _wait_for(own, 30)):
+        raise Fault(f"A window of the bot's own did not open, or cannot be found. Use {WITHOUT_THE_DESKTOP}.")
 
     def shows(colour: tuple[int, int, int]) -> bool:
-        window = next((w for w in windows.listed() if w.pid == process.pid), None)
-        box = window and windows.box(window)
+        box = (window := own()) and windows.box(window)
         return bool(box and abs(screen.usual_colour(box) - colour).max() < _COLOUR_SLACK)
 
     _wait_for(lambda: shows(probe_window.GREEN), 2)
-    window = next(w for w in (*windows.listed(), *own) if w.pid == process.pid)  # SDL may replace its first
+    window = own() or first  # SDL may replace its first
     bring_to_front(windows, window)
     if not _wait_for(lambda: shows(probe_window.GREEN), 3):
         yield Finding("capture", "failed", f"The bot cannot see its own window. {windows.capture_hint}")
@@ -115,12 +129,15 @@ def _desktop(private: bool, guardian: Guardian, folder: Path) -> Iterator[Findin
     unusable = "This is Wayland" if is_wayland() else None if has_display() else "There is no display"
     try:
         with ExitStack() as stack:
-            if private or (unusable and private_display.is_available()):
-                stack.enter_context(private_display.private_display(guardian, folder))
+            if private or is_wayland() or (unusable and private_display.is_available()):
+                visible = is_wayland() and not private and visible_display.server() is not None  # as in play
+                stack.enter_context(private_display.private_display(guardian, folder, visible=visible))
             windows, screen = stack.enter_context(closing(connect())), stack.enter_context(closing(Screen()))
             if unusable and not private:
                 yield Finding(
-                    "display", "note", f"{unusable}, so games run on a private display, as with --private."
+                    "display",
+                    "note",
+                    f"{unusable}, so launched games run on a private display.",
                 )
             else:
                 yield Finding("display", "ok", f"{screen.box.width}x{screen.box.height}.")

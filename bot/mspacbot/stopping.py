@@ -24,7 +24,7 @@ def _on_signal(number: int, _frame: object) -> None:
 
 
 def listen() -> None:
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         # A signal that the caller ignores, as nohup does, stays ignored.
         if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
             signal.signal(getattr(signal, name), _on_signal)

@@ -10,8 +10,14 @@ import psutil
 import pytest
 from Xlib import display, error
 
+from mspacbot.consoles.choosing import choose_console
+from mspacbot.consoles.desktop import visible_display
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.keyboard import Keyboard
+from mspacbot.consoles.desktop.windows import bring_to_front
+from mspacbot.consoles.options import ConsoleOptions
+from mspacbot.errors import BadInput, Fault
+from mspacbot_calibration import calibrate
 from support import (
     assert_refused,
     hear,
@@ -157,12 +163,33 @@ def test_a_private_display_has_no_port_and_admits_nobody_else(desktop, monkeypat
         display.Display()
 
 
-def test_wayland_is_named_and_a_private_display_is_offered():
-    require("Xvfb")
-    wayland = without_display() | {"XDG_SESSION_TYPE": "wayland"}
-    assert_refused(run("play", "--attach", env=wayland), 1, "Wayland", "--private --show")
-    done = run("bench", "--emulator", "builtin", "--frames", 60, "--games", 1, env=wayland)
-    assert (done.returncode, "Wayland" in done.stderr) == (0, True)
+def test_a_visible_private_display_lets_a_person_watch_and_go_on_typing(desktop, bystander):
+    require("Xephyr")
+    bystander.take_focus()
+    with playing("play", "--emulator", "stella", "--agent", "handa", "--private", "--visible") as bot:
+        hear(bot, "Found")
+        assert desktop.windows.has_focus(bystander.known_as)
+        assert calibrate(desktop.screenshot()).edition == "atari"
+        # As in Alt-Tab, a key goes down in its window and comes up in another.
+        bring_to_front(desktop.windows, desktop.window_titled("private display"))
+        bystander.hold("Alt_L")
+        time.sleep(0.1)
+        bystander.take_focus()
+        bystander.hold("Alt_L", down=False)
+        time.sleep(1.5)
+        assert (bystander.presses(grace_ms=100), bystander.any_key_down()) == (0, False)
+        bystander.tap("F8")
+        errors = bot.communicate(timeout=30)[1]
+    assert (bot.returncode, "Waiting" in errors) == (130, False), errors
+
+
+def test_visible_is_refused_with_nothing_to_show_or_nowhere_to_show_it(monkeypatch):
+    with pytest.raises(BadInput, match="add --private"):
+        choose_console(ConsoleOptions(emulator="builtin", visible=True))
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(Fault, match="Leave out --visible"):
+        visible_display.command()
 
 
 def test_doctor_tries_keys_in_its_own_window_only(desktop, bystander):

@@ -14,6 +14,10 @@ from mspacbot.errors import BadInput, Fault, OutputFailed, agent_traceback
 
 _READER_LEFT = 128 + 13  # as SIGPIPE gives, in `mspacbot ... | head`
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, collecting takes a tenth of the start
+_OPENCV_CURES = {
+    "linux": "Install it (Debian: apt install libgl1 libglib2.0-0).",
+    "win32": "Install the Visual C++ Redistributable, and on an N edition of Windows the Media Feature Pack.",
+}
 
 log = logging.getLogger("mspacbot")
 
@@ -64,7 +68,7 @@ def _run(arguments: list[str]) -> int:
     try:
         from mspacbot_calibration import BadFile, GameNotFound, WriteFailed
     except ImportError as error:  # OpenCV's wheel links to libraries that it does not bring
-        log.error("mspacbot: %s. Install it (Debian: apt install libgl1 libglib2.0-0).", error)
+        log.error("mspacbot: %s. %s", error, _OPENCV_CURES.get(sys.platform, "Install opencv-python again."))
         return 1
 
     try:

@@ -1,12 +1,15 @@
 """The key that stops the bot from any window."""
 
 import logging
+import sys
+from functools import partial
 
 import msgspec
 
 from mspacbot.cli.options import Options
 from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.desktop.keyboard import listen_for_stop_key
+from mspacbot.consoles.desktop import visible_display
+from mspacbot.consoles.desktop.stop_key import listen_for_stop_key
 from mspacbot.consoles.desktop.windows import has_display, is_wayland
 from mspacbot.consoles.emulators import EMULATORS
 from mspacbot.errors import BadInput
@@ -15,6 +18,14 @@ from mspacbot_calibration.profile import Profile, key_named
 _STOP_KEY = "f8"
 
 log = logging.getLogger(__name__)
+
+
+def _listen(key: str) -> None:
+    listen_for_stop_key(key)
+    # On a Mac's keyboard the top row controls the music, unless Fn is held.
+    name = "Fn-" * (sys.platform == "darwin" and key[1:].isdigit()) + key.upper()
+    where = " from the game's window" * (is_wayland() or bool(visible_display.when_open))
+    log.info("%s stops the bot%s, as does Ctrl-C in this terminal.", name, where)
 
 
 def arm_stop_key(options: Options, console: ConsoleSettings) -> None:
@@ -28,6 +39,7 @@ def arm_stop_key(options: Options, console: ConsoleSettings) -> None:
     pressed = (*msgspec.structs.astuple(profile.keys), *profile.start, *profile.menu, *usual)
     if key.removesuffix("_l") in (name.removesuffix("_l") for name in pressed):
         raise BadInput(f"The bot itself presses {key}. Choose another --stop-key.")
-    if console.windowed and not console.private and has_display() and not is_wayland():
-        listen_for_stop_key(key)
-        log.info("%s stops the bot, as does Ctrl-C in this terminal.", key.upper())
+    if console.visible and visible_display.server() == "Xwayland":
+        visible_display.when_open.append(partial(_listen, key))
+    elif console.windowed and (console.visible or not console.private) and has_display():
+        _listen(key)

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.desktop import private_display
+from mspacbot.consoles.desktop import private_display, visible_display
 from mspacbot.consoles.desktop.windows import has_display, is_wayland
 from mspacbot.consoles.emulators import (
     DEFAULT_LOCK_STEP,
@@ -56,7 +56,7 @@ def _choose_display(options: ConsoleOptions, emulator: str, watched: bool) -> tu
             log.info("Using the %s emulator, in a window.", emulator)
         return emulator, False, False
     cause = "This is Wayland" if wayland else "There is no display"
-    if wayland and private_display.visible_server() and (watched or not private_display.is_available()):
+    if wayland and visible_display.server() and (watched or not private_display.is_available()):
         log.info("%s: running %s on a private display, in a window.", cause, emulator)
         return emulator, True, True
     if options.emulator or private_display.is_available():

@@ -7,13 +7,21 @@ import os
 import re
 import shutil
 import sys
+import tempfile
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
 from mspacbot.errors import BadInput, Fault
 
-_OTHER_PLACES = ("/usr/games", "/usr/local/games", "/Applications/Stella.app/Contents/MacOS")
+_ON_WINDOWS, _ON_MACOS = sys.platform == "win32", sys.platform == "darwin"
+_OTHER_PLACES = (
+    (str(Path(os.environ.get("PROGRAMFILES", ""), "Stella")),)
+    if _ON_WINDOWS
+    else ("/usr/games", "/usr/local/games", "/Applications/Stella.app/Contents/MacOS")
+)
+_FLATPAKS = {"stella": "io.github.stella_emu.Stella", "mame": "org.mamedev.MAME"}
+_FLATPAK_PLACES = ("/var/lib/flatpak/exports/bin", "~/.local/share/flatpak/exports/bin")
 
 
 class Mode(Enum):
@@ -49,6 +57,15 @@ class Emulator:
     """In lock step, the frames by which it is slower to show a key's effect than the game itself."""
     version_from: str = "ale-py"
     """For a program of its own, the arguments that make it say its version; otherwise the package."""
+    settings_in_home: str = ""
+    """Where under HOME it saves its arguments as settings, if no argument can prevent that."""
+
+    def own_home(self, folder: Path) -> dict[str, str]:
+        """The environment that keeps it from the user's settings."""
+        if not self.settings_in_home:
+            return {}
+        (folder / self.settings_in_home).mkdir(parents=True, exist_ok=True)
+        return {"HOME": str(folder)}
 
     def command(self, folder: Path, rom: Path, speed: float) -> list[str]:
         words = [
@@ -59,9 +76,10 @@ class Emulator:
 
 
 _MAME = (
-    "-window -nomaximize -sound none -skip_gameinfo -noreadconfig -cfg_directory {folder} "
-    "-video soft -nofilter -nomouse -speed {speed}"
-    + (" -keyboardprovider win32" if sys.platform == "win32" else "")  # raw input ignores made-up keys
+    "-window -sound none -skip_gameinfo -noreadconfig -cfg_directory {folder} "
+    "-video soft -nofilter -nomouse -speed {speed} "
+    # On Windows, -resolution is the size when maximised, and raw input ignores made-up keys.
+    + ("-maximize -keyboardprovider win32" if _ON_WINDOWS else "-nomaximize")
 )
 _MAME_IN_LOCK_STEP = (
     "-video none -sound none -nothrottle -frameskip 0 -skip_gameinfo -noreadconfig -noplugins "
@@ -83,10 +101,14 @@ EMULATORS = (
         "stella",
         "a2600",
         program="stella",
-        version_from="-basedir {folder} -help",
+        version_from="" if _ON_WINDOWS else "-basedir {folder} -help",  # there it writes on the terminal
+        settings_in_home="Library/Application Support/Stella" if _ON_MACOS else "",  # it ignores -basedir
         # Stella saves its flags as settings, hence the private folder.
         arguments="-basedir {folder} -video software -audio.enabled 0 -fullscreen 0 -tia.zoom 2 "
-        "-tia.correct_aspect 0 -tv.phosphor byrom -pp NO -uimessages 0 -grabmouse 0 -speed {speed} {rom}",
+        "-tia.correct_aspect 0 -tv.phosphor byrom -pp NO -uimessages 0 -grabmouse 0 -speed {speed} "
+        # Or Cocoa would hand it the ROM as a document, whereupon it drops all other arguments.
+        + "-NSTreatUnknownArgumentsAsOpen NO " * _ON_MACOS
+        + "{rom}",
         title=r"Stella .*Ms\. Pac-Man",
     ),
     Emulator(
@@ -144,6 +166,11 @@ EMULATOR_NAMES = tuple(dict.fromkeys(emulator.name for emulator in EMULATORS))
 DEFAULT_WINDOW, DEFAULT_LOCK_STEP = "builtin", "headless"
 WITHOUT_A_WINDOW = f"--emulator {DEFAULT_LOCK_STEP}"
 """For advice in messages."""
+WITHOUT_THE_DESKTOP = f"--private or {WITHOUT_A_WINDOW}" if sys.platform == "linux" else WITHOUT_A_WINDOW
+XWAYLAND_HINT = (
+    "On Wayland, only a game under XWayland can be seen. Start it as `SDL_VIDEODRIVER=x11 stella` or "
+    "`SDL_VIDEODRIVER=x11 mame`, or let the bot launch it with --emulator."
+)
 WINDOWS_KEYS_HINT = "Run the emulator without administrator rights, and MAME with -keyboardprovider win32."
 
 
@@ -175,10 +202,29 @@ def emulator_titled(title: str) -> Emulator | None:
     return next((each for each in EMULATORS if each.title and re.match(each.title, title)), None)
 
 
+def _how_to_get(name: str) -> str:
+    flatpak = _FLATPAKS.get(name, name)
+    if any(shutil.which(flatpak, path=os.path.expanduser(place)) for place in _FLATPAK_PLACES):  # noqa: PTH111
+        return (
+            "The bot cannot launch its Flatpak, whose sandbox hides the ROM and the process. "
+            f"Start the game with `flatpak run --socket=x11 --env=SDL_VIDEODRIVER=x11 {flatpak}` "
+            "and use --attach"
+        )
+    if _ON_WINDOWS:
+        return "Install it and add its folder to PATH"
+    return f"Install it ({'Homebrew: brew' if _ON_MACOS else 'Debian: apt'} install {name})"
+
+
 def find_program(name: str) -> str:
-    if program := shutil.which(name, path=os.pathsep.join((*os.get_exec_path(), *_OTHER_PLACES))):
-        return program
-    raise Fault(
-        f"{name} is not installed, or not on PATH. Install it (Debian: apt install {name}), "
-        f"or use --emulator {DEFAULT_WINDOW}."
-    )
+    program = shutil.which(name, path=os.pathsep.join((*os.get_exec_path(), *_OTHER_PLACES)))
+    if not program:
+        raise Fault(
+            f"{name} is not installed, or not on PATH. {_how_to_get(name)}, "
+            f"or use --emulator {DEFAULT_WINDOW}."
+        )
+    if program.startswith("/snap/bin/") and not Path(tempfile.gettempdir()).is_relative_to(Path.home()):
+        raise Fault(
+            f"{name} is a Snap, which cannot read the ROM's copy in {tempfile.gettempdir()}. "
+            "Set TMPDIR to a folder in your home that is not hidden."
+        )
+    return program

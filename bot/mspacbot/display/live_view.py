@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import suppress
 
+from mspacbot.consoles.desktop.guardian import apart_from_terminal, end_process_tree
 from mspacbot.display.overlay import SIZE, Slide, Slides
 from mspacbot.loop import Step
 from mspacbot_calibration.viewport import Box
@@ -54,9 +55,7 @@ class LiveView:
                 "There is no display for the live view. To see it later, use --record and replay --video."
             )
         elif beside and place is None:
-            log.warning(
-                "There is no room for the live view beside the game. Move the game aside, or use --private."
-            )
+            log.warning("There is no room for the live view beside the game. Move the game aside.")
         else:
             self._open(environment, place)
 
@@ -68,7 +67,7 @@ class LiveView:
         command = [sys.executable, "-P", "-m", "mspacbot.display.view_window", *map(str, place or ())]
         pipe = subprocess.PIPE
         self._process = process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, env=environment, start_new_session=True
+            command, stdin=pipe, stdout=pipe, env=environment, **apart_from_terminal()
         )
         assert process.stdout is not None
         with process.stdout:
@@ -98,6 +97,7 @@ class LiveView:
 
     def close(self) -> None:
         if self._process:
-            self._process.kill()
+            if self.is_open:  # once it has been waited for, its number may be another's
+                end_process_tree(self._process.pid)
             self._process.wait()
             self._process = None

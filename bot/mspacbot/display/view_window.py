@@ -7,6 +7,7 @@ import sys
 import threading
 from contextlib import closing, suppress
 
+from mspacbot.consoles.desktop.sdl import sdl_settings
 from mspacbot.display.overlay import SIZE, Slide, render
 
 TITLE = "mspacbot live view"
@@ -19,12 +20,14 @@ def _receive(slides: "queue.Queue[Slide]") -> None:
     os._exit(0)  # the bot has gone
 
 
+def prepare_sdl() -> None:
+    """Call this before pygame is imported."""
+    os.environ.update(sdl_settings())
+
+
 def main() -> None:
-    os.environ.update(
-        PYGAME_HIDE_SUPPORT_PROMPT="1",
-        SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN="1",
-        SDL_FRAMEBUFFER_ACCELERATION="0",
-    )
+    prepare_sdl()
+    os.environ.update(SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN="1", SDL_MAC_BACKGROUND_APP="1")  # leave the focus
     if place := [int(word) for word in sys.argv[1:]]:
         os.environ["SDL_VIDEO_WINDOW_POS"] = f"{place[0]},{place[1]}"
     import pygame

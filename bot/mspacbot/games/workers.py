@@ -27,6 +27,7 @@ Batch = list[tuple[Any, Job]]
 
 ATTEMPTS = 5
 _SIMULATED_BATCH = 25  # a simulated game takes less time than sending it to a worker
+_MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
 _IN_FLIGHT_EACH = 2  # batches: one being played, and the next
 
 log = logging.getLogger(__name__)
@@ -108,7 +109,7 @@ class _LocalPool:
     """loky's, which takes classes from a script or a notebook, and never runs that script again."""
 
     def __init__(self, count: int) -> None:
-        self._count = count
+        self._count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
         self._executor: Any = None
         self._others = set(multiprocessing.active_children())
 

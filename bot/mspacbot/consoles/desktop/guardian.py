@@ -18,12 +18,21 @@ from typing import Any, Self
 
 import psutil
 
+from mspacbot.consoles.desktop.keys import Key, open_keys
+
+_CREATE_NO_WINDOW = 0x08000000
+
+
+def apart_from_terminal() -> dict[str, Any]:
+    """Options for a process that neither the terminal's Ctrl-C nor its closing may reach."""
+    return {"creationflags": _CREATE_NO_WINDOW} if sys.platform == "win32" else {"start_new_session": True}
+
 
 class Guardian:
     def __init__(self) -> None:
         self._children: list[subprocess.Popen[bytes]] = []
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, text=True, start_new_session=True
+            [sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, text=True, **apart_from_terminal()
         )
 
     def _tell(self, **order: object) -> None:
@@ -32,7 +41,7 @@ class Guardian:
     def start(self, command: list[str] | str, **options: Any) -> subprocess.Popen[bytes]:
         """Start a process that must not outlive the bot, nor get the terminal's Ctrl-C before it."""
         options.setdefault("stdin", subprocess.DEVNULL)
-        process: subprocess.Popen[bytes] = subprocess.Popen(command, start_new_session=True, **options)
+        process: subprocess.Popen[bytes] = subprocess.Popen(command, **apart_from_terminal(), **options)
         self._children.append(process)
         self._tell(pid=process.pid, born=psutil.Process(process.pid).create_time())
         return process
@@ -45,10 +54,11 @@ class Guardian:
         self._tell(folder=str(folder))
         return folder
 
-    def release_later(self, keys: list[int]) -> None:
-        """Replace the codes of the keys that are to be released."""
+    def release_later(self, keys: list[Key], address: int | None = None) -> None:
+        """Replace the keys that are to be released."""
         self._tell(
             keys=keys,
+            address=address,
             display={name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ},
         )
 
@@ -64,12 +74,17 @@ class Guardian:
             child.wait()
 
 
-def _release(keys: list[int]) -> None:
-    from pynput.keyboard import Controller, KeyCode
+def _release(keys: list[Key], address: int | None) -> None:
+    sender = open_keys(address)
+    for key in keys:
+        sender.send(key, down=False)
 
-    keyboard = Controller()
-    for code in keys:
-        keyboard.release(KeyCode.from_vk(code))
+
+def family(pid: int) -> set[int]:
+    """A window may be a child's: wrapper scripts start one, and so does a venv's Python on Windows."""
+    with suppress(psutil.Error):
+        return {pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))}
+    return set()
 
 
 def end_process_tree(pid: int) -> None:
@@ -101,17 +116,16 @@ def _end(pid: int, born: float) -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, Ctrl-C reaches a new session too
-    orders, keys = [], []
+    orders, keys, address = [], [], None
     for order in map(json.loads, sys.stdin):
         if "keys" in order:
-            keys = order["keys"]
+            keys, address = order["keys"], order["address"]
             os.environ.update(order["display"])
         else:
             orders.append(order)
     if keys:
         with suppress(Exception):  # the display may have gone, and its keys with it
-            _release(keys)
+            _release(keys, address)
     for order in reversed(orders):
         if "pid" in order:
             _end(order["pid"], order["born"])

@@ -1,14 +1,11 @@
 """Key presses that go to one window or nowhere."""
 
-import _thread
-import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from mspacbot.consoles.desktop.guardian import Guardian
-from mspacbot.consoles.desktop.windows import Window, Windows
+from mspacbot.consoles.desktop.keys import Key, open_keys
+from mspacbot.consoles.desktop.windows import Window, Windows, is_wayland
 from mspacbot.errors import GameLost
 
 TAP_SECONDS = 0.15  # emulators miss a shorter press
@@ -16,31 +13,15 @@ NO_FOCUS = "the game's window does not have the focus"
 _RELEASE_SECONDS = 0.1  # for which a system may still report a key as down
 
 
-def _closing_quietly(base: Any) -> Any:
-    """pynput closes its connection in a finaliser, which prints a traceback if the display has gone."""
-
-    class Quiet(base):  # type: ignore[misc]
-        def __del__(self) -> None:
-            with suppress(Exception):
-                super().__del__()
-
-    return Quiet
-
-
 class Keyboard:
     """Keys are named as in pynput's `Key`, or by a letter or a digit."""
 
     def __init__(self, windows: Windows, window: Window, guardian: Guardian) -> None:
-        from pynput.keyboard import Controller, Key, KeyCode  # the import itself needs a display
-
-        self._controller = _closing_quietly(Controller)()
-        # By code, and not by character: X11 would send that as a made-up event, which emulators ignore.
-        self._key: Callable[[str], Any] = lambda name: (
-            KeyCode.from_vk(windows.key_code(name)) if len(name) == 1 else Key[name].value
-        )
+        self._address = window.id if is_wayland() else None
+        self._keys = open_keys(self._address)
         self._windows, self._window, self._guardian = windows, window, guardian
         self._held: str | None = None
-        self._used: dict[str, Any] = {}
+        self._used: dict[str, Key] = {}
         self._released = "", 0.0
 
     def obstacle(self) -> str:
@@ -61,15 +42,15 @@ class Keyboard:
             self._send(self._held, down=False)
             self._released, self._held = (self._held, time.monotonic()), None
         if name and name not in self._used:
-            self._used[name] = self._key(name)
-            self._guardian.release_later([key.vk for key in self._used.values()])
+            self._used[name] = self._windows.key_code(name) if len(name) == 1 else name
+            self._guardian.release_later([*self._used.values()], self._address)
         if name and not self.obstacle():
             self._held = name
             self._send(name, down=True)
 
     def _send(self, name: str, *, down: bool) -> None:
         try:
-            self._controller.touch(self._used[name], down)
+            self._keys.send(self._used[name], down=down)
         except Exception as error:  # each system has errors of its own
             raise GameLost(f"Keys can no longer be sent ({error}).") from error
 
@@ -85,22 +66,4 @@ class Keyboard:
         with suppress(Exception):  # the display may have gone, and its keys with it
             self.hold(None)
             self._guardian.release_later([])
-        del self._controller  # pynput closes its connection only then, and needs the display to be there
-
-
-def listen_for_stop_key(name: str) -> None:
-    """From now on this key does what Ctrl-C does, whichever window has the focus."""
-    with suppress(ImportError):  # no display answers, which is reported when the game is looked for
-        from pynput.keyboard import Key, KeyCode, Listener
-
-        stop = KeyCode.from_char(name) if len(name) == 1 else Key[name]
-
-        def on_press(key: object) -> None:
-            if key == stop:
-                _thread.interrupt_main()
-
-        def listen() -> None:
-            with suppress(Exception):  # the display has closed, which the console reports
-                Listener(on_press).run()
-
-        threading.Thread(target=listen, daemon=True).start()
+        self._keys.close()

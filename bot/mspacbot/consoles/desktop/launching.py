@@ -6,10 +6,9 @@ import time
 from pathlib import Path
 from pkgutil import resolve_name
 
-import psutil
-
 from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.desktop.guardian import Guardian
+from mspacbot.consoles.desktop.guardian import Guardian, family
+from mspacbot.consoles.desktop.sdl import sdl_settings
 from mspacbot.consoles.desktop.windows import Window, Windows
 from mspacbot.consoles.emulators import Emulator
 from mspacbot.editions import DEFAULT_EDITION, find_edition
@@ -17,7 +16,6 @@ from mspacbot.errors import Fault, GameLost
 from mspacbot_calibration.writing import writing_to
 
 LAUNCH_SECONDS = 30
-SDL_SETTINGS = {"SDL_AUDIODRIVER": "dummy", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
 
 
 class Launched:
@@ -35,9 +33,8 @@ class Launched:
         with writing_to(folder):
             self._rom = find_edition(settings.edition or DEFAULT_EDITION).rom.place(settings.rom, folder)
         command = emulator.command(folder, self._rom, settings.speed)
-        environment = (
-            SDL_SETTINGS | os.environ | {"SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN": str(int(leave_focus))}
-        )
+        environment = sdl_settings() | os.environ | emulator.own_home(folder)
+        environment["SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN"] = str(int(leave_focus))
         with self._output.open("wb") as file:
             self._process = guardian.start(
                 command, cwd=folder, env=environment, stdout=file, stderr=subprocess.STDOUT
@@ -53,10 +50,7 @@ class Launched:
         """An emulator may replace its first window, so ask again until the game is seen."""
         name, process = self._settings.emulator, self._process
         while process.poll() is None:
-            pids = {
-                process.pid,
-                *(child.pid for child in psutil.Process(process.pid).children(recursive=True)),
-            }
+            pids = family(process.pid)
             if window := next((window for window in windows.listed() if window.pid in pids), None):
                 return window
             if time.monotonic() > self.deadline:

@@ -1,8 +1,8 @@
 """Windows on macOS, through the Quartz bindings that come with pynput. Not run on that system."""
 
+import time
 from typing import Any
 
-import AppKit
 import HIServices
 import Quartz
 
@@ -46,6 +46,12 @@ class MacWindows:
 
     def box(self, window: Window) -> Box | None:
         found = _described(Quartz.kCGWindowListOptionIncludingWindow, window.id)
+        if not found:  # that lists it only while it is on the screen
+            found = [
+                info
+                for info in _described(Quartz.kCGWindowListOptionAll)
+                if info["kCGWindowNumber"] == window.id
+            ]
         if not found:
             raise WindowGone
         if not found[0].get("kCGWindowIsOnscreen"):
@@ -60,8 +66,13 @@ class MacWindows:
         return {name for bit, name in _MODIFIER_BITS.items() if flags >> bit & 1}
 
     def activate(self, window: Window) -> None:
-        if program := AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(window.pid):
-            program.activateWithOptions_(AppKit.NSApplicationActivateIgnoringOtherApps)
+        """Through Accessibility: from macOS 14, AppKit may decline to take the focus from the terminal."""
+        program = HIServices.AXUIElementCreateApplication(window.pid)
+        HIServices.AXUIElementSetAttributeValue(program, "AXFrontmost", True)
+
+    def await_key(self, code: int) -> None:
+        while not Quartz.CGEventSourceKeyState(Quartz.kCGEventSourceStateHIDSystemState, code):
+            time.sleep(0.02)
 
     def close(self) -> None:
         """Nothing is held open."""

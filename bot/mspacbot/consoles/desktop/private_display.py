@@ -8,16 +8,15 @@ import struct
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from mspacbot.consoles.desktop import visible_display
 from mspacbot.consoles.desktop.guardian import Guardian
-from mspacbot.consoles.desktop.windows import has_display, is_wayland
 from mspacbot.consoles.emulators import WITHOUT_A_WINDOW
 from mspacbot.errors import Fault
 from mspacbot_calibration.writing import writing_to
 
-TITLE = "mspacbot private display"
 _LOCAL_FAMILY = 256
 
 
@@ -25,34 +24,16 @@ def is_available() -> bool:
     return sys.platform == "linux" and shutil.which("Xvfb") is not None
 
 
-def visible_server() -> str | None:
-    """An X server that can show its screen in a window of this desktop."""
-    usable = {"Xephyr": os.environ.get("DISPLAY"), "Xwayland": is_wayland()}
-    return next(
-        (name for name in usable if sys.platform == "linux" and usable[name] and shutil.which(name)), None
-    )
-
-
 def _server_command(size: str, visible: bool) -> list[str]:
     if sys.platform != "linux":
         raise Fault(f"A private display exists only on Linux. Play in one window, or use {WITHOUT_A_WINDOW}.")
-    if not visible:
-        if not is_available():
-            raise Fault(
-                f"A private display needs Xvfb. Install it (Debian: apt install xvfb), "
-                f"or use {WITHOUT_A_WINDOW}."
-            )
-        return ["Xvfb", "-screen", "0", f"{size}x24"]
-    if not (has_display() or is_wayland()):
-        raise Fault("There is no desktop to show the private display on. Leave out --visible.")
-    if not (server := visible_server()):
-        raise Fault("--visible needs Xephyr. Install it (Debian: apt install xserver-xephyr), or use --show.")
-    if server == "Xephyr":
-        return [server, "-screen", f"{size}x24", "-title", TITLE, "-no-host-grab"]
-    # Before 23.1 it knows neither option, and fills the screen.
-    known = subprocess.run([server, "-help"], capture_output=True, text=True).stderr
-    options = (["-geometry", size], ["-decorate"])
-    return [server, "-shm", *(word for option in options if option[0] in known for word in option)]
+    if visible:
+        return visible_display.command()
+    if not is_available():
+        raise Fault(
+            f"A private display needs Xvfb. Install it (Debian: apt install xvfb), or use {WITHOUT_A_WINDOW}."
+        )
+    return ["Xvfb", "-screen", "0", f"{size}x24"]
 
 
 def _authority(number: str, cookie: bytes) -> bytes:
@@ -71,12 +52,16 @@ def private_display(
     authority, cookie = folder / "Xauthority", secrets.token_bytes(16)
     with writing_to(authority):
         authority.write_bytes(_authority("", cookie))
-    server = guardian.start(
-        [*command, "-auth", str(authority)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    )
-    assert server.stdout is not None
-    with server.stdout:
-        number = server.stdout.readline().decode().strip()
+    with visible_display.keeping_focus() if visible else nullcontext():
+        server = guardian.start(
+            [*command, "-auth", str(authority)],
+            env=visible_display.environment(),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        assert server.stdout is not None
+        with server.stdout:
+            number = server.stdout.readline().decode().strip()
     if not number:
         raise Fault(
             f"{command[0]} ended as it started. Run it by hand to see why, or use {WITHOUT_A_WINDOW}."
@@ -92,6 +77,8 @@ def private_display(
     before = {name: os.environ.get(name) for name in settings}
     os.environ.update(settings)
     try:
+        if visible:
+            visible_display.settle(command[0])
         yield
     finally:
         for name, value in before.items():

@@ -2,13 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import mss
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.consoles.emulators import WITHOUT_A_WINDOW
+from mspacbot.consoles.desktop.windows import Window, is_wayland
+from mspacbot.consoles.emulators import WITHOUT_THE_DESKTOP
 from mspacbot.edition import Edition
 from mspacbot.errors import Fault, GameLost
 from mspacbot.model import Picture
@@ -16,19 +18,30 @@ from mspacbot_calibration import Calibration, GameNotFound, Viewport, calibrate
 from mspacbot_calibration.viewport import Box, Sampler
 
 
+def _open_capture() -> Any:
+    if not is_wayland():
+        return mss.MSS()
+    from mspacbot.consoles.desktop.xwayland import XwaylandCapture
+
+    return XwaylandCapture()
+
+
 class Screen:
     def __init__(self, edition: str | None = None, black_hint: str = "") -> None:
         """Looks only for `edition`, if one is given."""
         self._edition, self._black_hint = edition, black_hint
         try:
-            self._capture = mss.MSS()
+            self._capture = _open_capture()
         except mss.ScreenShotError as error:
-            raise Fault(
-                f"Cannot capture the screen ({error}). Use --private or {WITHOUT_A_WINDOW}."
-            ) from error
+            raise Fault(f"Cannot capture the screen ({error}). Use {WITHOUT_THE_DESKTOP}.") from error
         whole = self._capture.monitors[0]
         self.box = Box(whole["left"], whole["top"], whole["width"], whole["height"])
         self._sampler: tuple[object, Sampler] | None = None
+
+    def follow(self, window: Window) -> None:
+        """Only this window matters from now on. Where windows are captured one by one, no other is."""
+        if hasattr(self._capture, "only"):
+            self._capture.only = window
 
     def _grab(self, box: Box) -> Picture:
         """BGRA, which may have more pixels than were asked for."""

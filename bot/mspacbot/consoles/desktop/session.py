@@ -15,8 +15,8 @@ from mspacbot.consoles.desktop.keyboard import Keyboard
 from mspacbot.consoles.desktop.launching import LAUNCH_SECONDS, Launched
 from mspacbot.consoles.desktop.private_display import private_display
 from mspacbot.consoles.desktop.screen import Screen
-from mspacbot.consoles.desktop.windows import Window, Windows, bring_to_front, connect
-from mspacbot.consoles.emulators import emulator_titled
+from mspacbot.consoles.desktop.windows import Window, WindowGone, Windows, bring_to_front, connect, is_wayland
+from mspacbot.consoles.emulators import XWAYLAND_HINT, emulator_titled
 from mspacbot.errors import Fault, GameLost
 from mspacbot_calibration import Calibration, GameNotFound
 
@@ -61,8 +61,10 @@ class _Opening:
         if obstacle := keyboard.obstacle():
             log.warning("Waiting: %s.", obstacle)
         while keyboard.obstacle():
-            if window.id not in (other.id for other in self._windows.listed()):
-                raise GameLost("The game's window has closed. Start the game again.")
+            try:
+                self._windows.box(window)
+            except WindowGone as error:
+                raise GameLost("The game's window has closed. Start the game again.") from error
             time.sleep(0.1)
         return time.monotonic() - began
 
@@ -89,6 +91,18 @@ class _Opening:
         )
 
 
+def _find_running(
+    screen: Screen, windows: Windows, settings: ConsoleSettings
+) -> tuple[Window, Calibration | None]:
+    try:
+        return finding.find_running(screen, windows, settings)
+    except (Fault, GameNotFound) as error:
+        # The game may be in plain view, in a window of which X knows nothing.
+        if is_wayland() and str(error).startswith("No ") and XWAYLAND_HINT not in str(error):
+            raise GameNotFound(f"{error} {XWAYLAND_HINT}") from error
+        raise
+
+
 @contextmanager
 def open_window(settings: ConsoleSettings, leave_focus: bool = False) -> Iterator[WindowConsole]:
     """With `leave_focus`, a person is at work in another window, and keeps the focus."""
@@ -108,7 +122,8 @@ def open_window(settings: ConsoleSettings, leave_focus: bool = False) -> Iterato
             if theirs and windows.has_focus(window):  # the window manager gave it the focus all the same
                 bring_to_front(windows, theirs[0])
         else:
-            window, found = finding.find_running(screen, windows, settings)
+            window, found = _find_running(screen, windows, settings)
+            screen.follow(window)
             emulator = emulator_titled(window.title)
         keyboard = stack.enter_context(closing(Keyboard(windows, window, guardian)))
         if found is None:  # the window may be behind others

@@ -5,7 +5,7 @@ import sys
 import time
 from typing import NamedTuple, Protocol
 
-from mspacbot.consoles.emulators import WITHOUT_A_WINDOW
+from mspacbot.consoles.emulators import WITHOUT_THE_DESKTOP, XWAYLAND_HINT
 from mspacbot.errors import Fault
 from mspacbot_calibration.viewport import Box
 
@@ -36,7 +36,7 @@ class Windows(Protocol):
         """Programs' windows, front to back."""
 
     def box(self, window: Window) -> Box | None:
-        """The area inside the frame, or None while minimised. Raises `WindowGone`."""
+        """The area inside the frame, or None while minimised or on another desktop. Raises `WindowGone`."""
 
     def has_focus(self, window: Window) -> bool: ...
 
@@ -75,15 +75,11 @@ def connect() -> Windows:
 
 
 def _for_this_system() -> Windows:
-    if is_wayland():
-        raise Fault(
-            "This is a Wayland session, where no program may watch another's window. "
-            "Use `play --private --show`, which runs the game on a display of its own and shows it to you."
-        )
+    if is_wayland() and not has_display():
+        raise Fault(f"This desktop has no XWayland (DISPLAY is not set). {XWAYLAND_HINT}")
     if not has_display():
         raise Fault(
-            "There is no display (DISPLAY is not set). Run this on a desktop, "
-            f"or use --private or {WITHOUT_A_WINDOW}."
+            f"There is no display (DISPLAY is not set). Run this on a desktop, or use {WITHOUT_THE_DESKTOP}."
         )
     system = sys.platform  # through a name, so that mypy checks every branch
     if system == "win32":
@@ -95,5 +91,6 @@ def _for_this_system() -> Windows:
 
         return MacWindows()
     from mspacbot.consoles.desktop.x11 import X11Windows
+    from mspacbot.consoles.desktop.xwayland import XwaylandWindows
 
-    return X11Windows()
+    return XwaylandWindows() if is_wayland() else X11Windows()

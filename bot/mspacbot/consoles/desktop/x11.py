@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from Xlib import X, display, error, protocol
+from Xlib import X, Xatom, display, error, protocol
+from Xlib.ext import xinput
 
 from mspacbot.consoles.desktop.windows import Window, WindowGone
-from mspacbot.consoles.emulators import WITHOUT_A_WINDOW
+from mspacbot.consoles.emulators import WITHOUT_THE_DESKTOP
 from mspacbot.errors import Fault, GameLost
 from mspacbot_calibration.viewport import Box
 
@@ -23,8 +24,18 @@ _MODIFIERS = {
 }
 
 
+def _connect_with_own_events(connection: Any, *arguments: Any, **options: Any) -> None:
+    connection.event_classes = dict(protocol.event.event_class)
+    _connect(connection, *arguments, **options)
+
+
+# python-xlib keeps one table of events for all connections, pynput's too, and so fails on a second server
+# that numbers its extensions otherwise, as a private display may.
+_connect, protocol.display.Display.__init__ = protocol.display.Display.__init__, _connect_with_own_events
+
+
 @contextmanager
-def _while_connected() -> Iterator[None]:
+def while_connected() -> Iterator[None]:
     try:
         yield
     except (error.ConnectionClosedError, OSError) as cause:
@@ -32,8 +43,10 @@ def _while_connected() -> Iterator[None]:
 
 
 class X11Windows:
-    keys_hint = "Check the emulator's key settings, and that it runs on X11 and not on Wayland."
+    keys_hint = "Check the emulator's key settings."
     capture_hint = "Check that the screen is not locked or blanked."
+    keys_follow_pointer = True
+    """While no window has the focus, as with no window manager."""
 
     def __init__(self) -> None:
         try:
@@ -41,7 +54,7 @@ class X11Windows:
         except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as cause:
             raise Fault(
                 f"Cannot open the display {os.environ.get('DISPLAY')}. Check DISPLAY, "
-                f"or use --private or {WITHOUT_A_WINDOW}."
+                f"or use {WITHOUT_THE_DESKTOP}."
             ) from cause
         self._display.set_error_handler(lambda *_: None)  # windows may close at any moment
         self._root = self._display.screen().root
@@ -50,7 +63,7 @@ class X11Windows:
         has_xtest = self._display.has_extension("XTEST")
         return [] if has_xtest else ["This display takes no keys from programs (no XTEST). Use --private."]
 
-    @_while_connected()
+    @while_connected()
     def key_code(self, character: str) -> int:
         if not character.isdigit():
             return ord(character)
@@ -69,7 +82,7 @@ class X11Windows:
             for child in window.query_tree().children:
                 yield from self._clients(child)
 
-    @_while_connected()
+    @while_connected()
     def listed(self) -> list[Window]:
         found = []
         for top in reversed(self._root.query_tree().children):
@@ -85,7 +98,7 @@ class X11Windows:
                     )
         return found
 
-    @_while_connected()
+    @while_connected()
     def box(self, window: Window) -> Box | None:
         handle = self._display.create_resource_object("window", window.id)
         try:
@@ -96,11 +109,11 @@ class X11Windows:
             raise WindowGone from cause
         return Box(corner.x, corner.y, size.width, size.height)
 
-    @_while_connected()
+    @while_connected()
     def has_focus(self, window: Window) -> bool:
         try:
             focus = self._display.get_input_focus().focus
-            if focus == X.PointerRoot:  # no window manager: keys follow the pointer
+            if focus == X.PointerRoot and self.keys_follow_pointer:
                 focus = self._root.query_pointer().child
             while not isinstance(focus, int) and focus != self._root:
                 if focus.id == window.id:
@@ -110,12 +123,12 @@ class X11Windows:
             pass
         return False
 
-    @_while_connected()
+    @while_connected()
     def modifiers_down(self) -> set[str]:
         state = self._root.query_pointer().mask
         return {name for mask, name in _MODIFIERS.items() if state & mask}
 
-    @_while_connected()
+    @while_connected()
     def activate(self, window: Window) -> None:
         handle = self._display.create_resource_object("window", window.id)
         if self._property(self._root, "_NET_SUPPORTING_WM_CHECK") is not None:
@@ -135,6 +148,16 @@ class X11Windows:
         handle = self._display.create_resource_object("window", window_id)
         handle.set_wm_hints(flags=1, input=0)
         handle.set_wm_protocols([self._display.get_atom("WM_DELETE_WINDOW")])
+        self._display.sync()
+
+    @while_connected()
+    def disable_device(self, name: str) -> None:
+        enabled = self._display.get_atom("Device Enabled")
+        for device in self._display.xinput_query_device(xinput.AllDevices).devices:
+            if device.name == name:
+                self._display.xinput_change_device_property(
+                    device.deviceid, enabled, Xatom.INTEGER, X.PropModeReplace, (8, [0])
+                )
         self._display.sync()
 
     def close(self) -> None:
