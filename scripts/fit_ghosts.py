@@ -36,8 +36,8 @@ def watch(folder: Path) -> Turns:
     turns: Turns = defaultdict(list)
     watchers: dict[str, TurnWatcher] = defaultdict(TurnWatcher)
     trail: deque[int] = deque(maxlen=20)
-    for step, _ in replay_recording(Recording(folder), Bot("random")):
-        world = step.world
+    for moment in replay_recording(Recording(folder), Bot("random")):
+        world = moment.step.world
         if not ((maze := world.maze) and (her := world.pacman)):
             continue
         trail.append(lanes_of(maze).places(her.node, her.heading)[0])

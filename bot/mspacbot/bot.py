@@ -8,7 +8,7 @@ from mspacbot.agents import AgentSource, resolve_agent
 from mspacbot.delay import MAX_DELAY, DelayMeter
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.errors import BadInput
-from mspacbot.model import STICKS, Decision, Picture, Stick, World
+from mspacbot.model import STICKS, Decision, Picture, Planner, Stick, World
 from mspacbot.parameter_files import ParamsSource, load_params
 from mspacbot.pilot import Pilot
 from mspacbot_calibration import Colours
@@ -102,6 +102,11 @@ class Bot:
     def decision(self) -> Decision | None:
         """The last choice with the rules that fired, or None if there was nothing to choose."""
         return self._pilot.decision
+
+    @property
+    def planner(self) -> Planner | None:
+        """For the live view: gives the route behind the last choice, if the agent has one."""
+        return self._pilot.planner
 
     @property
     def measured_delay(self) -> float | None:

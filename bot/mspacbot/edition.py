@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from mspacbot.model import Picture, Point, Reader, Tracker
+from mspacbot.model import Picture, Point, Reader, Tracker, World
 from mspacbot_calibration import Colours
 
 
@@ -127,3 +127,5 @@ class Edition:
     """Once each fruit has had its level, a level's fruit is drawn by chance."""
     reaction_frames: float
     """From key to picture in lock step."""
+    new_flicker_filler: Callable[[], Callable[[Picture, World], Picture]] | None = None
+    """Given each picture in turn, that draws in what flicker has left out. For videos."""

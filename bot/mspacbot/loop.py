@@ -13,7 +13,7 @@ from mspacbot import stopping
 from mspacbot.bot import Bot
 from mspacbot.consoles.base import Console, Frame
 from mspacbot.editions import find_edition
-from mspacbot.model import Decision, Phase, Stick, World
+from mspacbot.model import Decision, Phase, Planner, Stick, World
 
 End = Literal["game_over", "time_limit", "stopped", "fault"]
 
@@ -45,6 +45,7 @@ class Step(NamedTuple):
     """The game could not be seen or steered."""
     before: World | None = None
     """On a step that shows the game being played, the last World that did."""
+    planner: Planner | None = None
 
 
 class Limits(msgspec.Struct, frozen=True):
@@ -133,7 +134,17 @@ class Game:
             self.end, self.out_of_time = "time_limit", True
         waiting = bool(self._trouble)
         return Step(
-            frame, stick, world, bot.decision, bot.measured_delay, None, held, latency, waiting, before
+            frame,
+            stick,
+            world,
+            bot.decision,
+            bot.measured_delay,
+            None,
+            held,
+            latency,
+            waiting,
+            before,
+            bot.planner,
         )
 
     def _begins(self, world: World) -> bool:

@@ -1,6 +1,6 @@
 """The types that pass between the stages: picture, Sighting, World, Decision, Stick."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, StrEnum, auto
 from typing import NamedTuple, Protocol
@@ -196,6 +196,27 @@ class Decision(NamedTuple):
             for rule, values in self.strengths.items()
         }
         return {rule: values for rule, values in named.items() if values}
+
+
+class Expected(NamedTuple):
+    """A way that a ghost may take."""
+
+    name: str
+    chance: float
+    path: list[tuple[float, float]]
+
+
+class Plan(NamedTuple):
+    """What an agent that looks ahead means to do, and expects of the ghosts."""
+
+    route: list[tuple[float, float]]
+    soon: int
+    """The index in `route` of where she will be when the ghosts' paths end."""
+    ghosts: list[Expected]
+
+
+Planner = Callable[[], Plan]
+"""A plan is worked out only for somebody who looks at it."""
 
 
 class Reader(Protocol):

@@ -9,7 +9,7 @@ from mspacbot.delay import MAX_DELAY, DelayMeter
 from mspacbot.edition import Edition
 from mspacbot.errors import blame_agent
 from mspacbot.maze import LEFT, NOWHERE, Maze
-from mspacbot.model import NO_NODES, Actor, Decision, Ghost, Phase, Stick, World
+from mspacbot.model import NO_NODES, Actor, Decision, Ghost, Phase, Planner, Stick, World
 
 _RIM = 6  # pixels
 _FIRST_GUESS = 1.0
@@ -31,6 +31,7 @@ class Pilot:
         self._dot_list: list[int] = []
         self._through_tunnel = NOWHERE
         self.decision: Decision | None = None
+        self.planner: Planner | None = None
 
     @property
     def delay(self) -> float:
@@ -43,7 +44,7 @@ class Pilot:
         if elapsed > 1:
             self._keys.extend([self._keys[-1]] * min(elapsed - 1, MAX_DELAY))
         self._meter.see(world, elapsed)
-        direction, self.decision = NOWHERE, None
+        direction, self.decision, self.planner = NOWHERE, None, None
         if world.phase in _STEERABLE and world.maze and world.pacman:
             # She moves every second frame, so even lock step is a frame behind on average.
             ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
@@ -62,10 +63,10 @@ class Pilot:
     def _ask(self, situation: Situation) -> Decision:
         try:
             answer = self._agent.decide(situation)
-            stick, strengths = (
-                (answer.winner(situation.ways), answer.strengths)
+            stick, strengths, self.planner = (
+                (answer.winner(situation.ways), answer.strengths, answer.planner)
                 if isinstance(answer, Votes)
-                else (answer, {})
+                else (answer, {}, None)
             )
             if not isinstance(stick, Stick):
                 raise TypeError(f"decide() answered {stick!r:.80}; it must return a Stick or Votes.")

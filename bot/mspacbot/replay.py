@@ -1,39 +1,71 @@
 """Run a bot over frames that were kept. No display is needed, and no clock is read."""
 
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from mspacbot.bot import Bot
 from mspacbot.consoles.base import Frame
 from mspacbot.consoles.footage import read_footage
 from mspacbot.consoles.recording import Recording
+from mspacbot.games.deaths import LAST_FRAMES, Cause, cause_of_death, loses_life
 from mspacbot.loop import Step
-from mspacbot.model import Actor, Ghost, World
+from mspacbot.model import Actor, Ghost, Phase, Picture, Stick, World
 from mspacbot_calibration import Calibration
 
-Replay = Iterator[tuple[Step, str | None]]
-"""Each step, with the stick that was recorded for it if there is one."""
+
+class Moment(NamedTuple):
+    number: int
+    step: Step
+    recorded: str | None
+    """The stick that was recorded for it, if there is one."""
+    death: Cause | None
 
 
-def _step(bot: Bot, frame: Frame) -> Step:
-    return Step(frame, bot.act(frame.picture, frame.elapsed), bot.world, bot.decision, bot.measured_delay)
+Replay = Iterator[Moment]
+
+
+class _Replayer:
+    def __init__(self, bot: Bot, delay: float | None) -> None:
+        self._bot, self._delay, self._number = bot, delay, -1
+        self._picture: Picture | None = None
+        self._last: deque[Step] = deque(maxlen=LAST_FRAMES)
+
+    def see(self, frame: Frame, recorded: str | None = None, seed: int | None = None) -> Moment:
+        bot, death = self._bot, None
+        if seed is not None:
+            bot.reset(seed)
+            self._last.clear()
+        frame = frame._replace(
+            fresh=self._picture is None or not np.array_equal(frame.picture, self._picture)
+        )
+        self._picture, self._number = frame.picture, self._number + 1
+        stick = bot.act(frame.picture, frame.elapsed)
+        delay = bot.measured_delay if self._delay is None else self._delay
+        step = Step(frame, stick, bot.world, bot.decision, delay, seed, planner=bot.planner)
+        if step.world.phase is not Phase.UNREADABLE:
+            # She died by the keys that were pressed then, whatever this bot would press.
+            self._last.append(step._replace(stick=Stick[recorded]) if recorded else step)
+            if len(self._last) > 1 and loses_life(step, self._last[-2].world):
+                death = cause_of_death(self._last, self._delay)
+        return Moment(self._number, step, recorded, death)
 
 
 def replay_recording(recording: Recording, bot: Bot) -> Replay:
-    for picture, recorded in recording:
-        if recorded.seed is not None:
-            bot.reset(recorded.seed)
-        yield (
-            _step(bot, Frame(picture, recorded.elapsed, recorded.time))._replace(seed=recorded.seed),
-            recorded.stick,
-        )
+    replayer = _Replayer(bot, recording.header.delay)
+    for picture, step in recording:
+        yield replayer.see(Frame(picture, step.elapsed, step.time, ended=step.ended), step.stick, step.seed)
 
 
 def replay_footage(source: Path, found: Calibration, bot: Bot) -> Replay:
-    frames = 0
+    replayer, frames = _Replayer(bot, 0), 0  # no keys are known, so none is blamed for being late
     for picture, elapsed in read_footage(source, found):
         frames += elapsed
-        yield _step(bot, Frame(picture, elapsed, frames / 60)), None
+        moment = replayer.see(Frame(picture, elapsed, frames / 60))
+        yield moment._replace(step=moment.step._replace(delay=None))
 
 
 def describe(world: World) -> dict[str, object]:

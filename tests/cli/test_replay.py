@@ -5,7 +5,7 @@ import zlib
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from mspacbot import Bot
 from mspacbot.consoles.footage import read_footage
@@ -84,10 +84,13 @@ def test_a_video_of_the_desktop_at_half_the_frame_rate(tmp_path):
         assert seen["pacman"] == pytest.approx(clean["pacman"], abs=2.1)
 
 
-@pytest.mark.parametrize(("name", "count"), [("out.mp4", 60), ("out.gif", 40)])
+@pytest.mark.parametrize(("name", "count"), [("out.mp4", 15), ("out.webm", 15), ("out.gif", 10)])
 def test_the_video_shows_the_game_and_the_rules(tmp_path, name, count):
-    assert run("replay", CLIPS / "tunnel", "--video", tmp_path / name).returncode == 0
+    done = run("replay", CLIPS / "tunnel", "--from", 90, "--video", tmp_path / name)
+    assert (done.returncode, "OpenCV" in done.stderr) == (0, False)
     video = cv2.VideoCapture(str(tmp_path / name))
+    codec = int(video.get(cv2.CAP_PROP_FOURCC)).to_bytes(4, "little").upper()
+    assert codec.startswith(b"GIF" if name.endswith("gif") else (b"VP9", b"VP09"))  # which browsers play
     frames = [
         frame for _, frame in itertools.takewhile(lambda read: read[0], (video.read() for _ in range(99)))
     ]
@@ -95,6 +98,37 @@ def test_the_video_shows_the_game_and_the_rules(tmp_path, name, count):
     assert frames[-1][100, 30].tolist() != frames[-1][110, 30].tolist()  # wall and corridor
     assert np.abs(frames[-1][:, :480].astype(int) - frames[0][:, :480]).max() > 100
     assert frames[-1][150:320, 590:].max() > 200  # the votes
+
+
+def test_the_game_alone_has_its_own_colours_and_every_ghost(tmp_path):
+    part = ["--from", 30, "--to", 89]
+    frames = lines("replay", CLIPS / "tunnel", *part, "--video", tmp_path / "game.gif", "--game-only")[::3]
+    raw = [picture for picture, _ in Recording(CLIPS / "tunnel")][30:90:3]
+    with Image.open(tmp_path / "game.gif") as video:
+        drawn = [np.array(each.convert("RGB"))[::2, ::4] for each in ImageSequence.Iterator(video)]
+
+    def ghosts_in(pictures):
+        return sum(
+            (np.abs(picture[y - 4 : y + 5, x - 3 : x + 4] - np.array(colours[name])).max(axis=2) < 20).sum()
+            > 25
+            for picture, frame in zip(pictures, frames, strict=True)
+            for name, x, y in ((each["name"], int(each["x"]), int(each["y"])) for each in frame["ghosts"])
+        )
+
+    colours = Recording(CLIPS / "tunnel").header.colours
+    assert ghosts_in(raw) < 0.7 * 4 * len(frames) < 0.9 * 4 * len(frames) < ghosts_in(drawn)
+    assert (np.abs(np.array(drawn, int) - raw).max(axis=3) > 12).mean() < 0.01
+
+
+def test_a_part_is_as_in_the_whole_and_deaths_are_listed():
+    whole = lines("replay", CLIPS / "last_life")
+    assert [(frame["frame"], frame["death"]) for frame in whole if "death" in frame] == [(50, "pincer")]
+    assert lines("replay", CLIPS / "last_life", "--from", 48, "--to", 52) == whole[48:53]
+    told = run("replay", CLIPS / "last_life", "--from", 50, "--to", 50).stdout.splitlines()
+    assert told[1] == "Death 1 at frame 50, on level 4: pincer"
+    assert told[2].startswith("1 frame.")
+    assert_refused(run("replay", CLIPS / "last_life", "--from", 117), 2, "last frame", "116")
+    assert_refused(run("replay", CLIPS / "last_life", "--from", 9, "--to", 8), 2, "comes before")
 
 
 def test_what_cannot_be_replayed_is_refused(tmp_path):

@@ -20,7 +20,8 @@ def test_points_add_up_and_each_death_is_recorded(tmp_path):
     deaths = breakdown["by_game"][0]["deaths"]
     assert len(deaths) == sum(breakdown["deaths"].values()) == 3 + (line["mean"] >= 10_000)
     assert sorted(Path(death["recording"]) for death in deaths) == sorted((tmp_path / "morts").iterdir())
-    assert lines("replay", deaths[0]["recording"])[-1]["phase"] == "life_lost"
+    for death in deaths[0], deaths[-1]:
+        assert lines("replay", death["recording"])[-1]["death"] == death["cause"]
 
 
 def last_steps(before, after, stick=Stick.RIGHT):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mspacbot.model import Stick
+from mspacbot.model import Planner, Stick
 
 _TIE = 1e-9  # sums this close differ only by rounding
 
@@ -46,6 +46,7 @@ class Votes:
         """For each rule, its votes for up, right, down and left."""
         self.choice: Stick | None = None
         """If set, it wins whatever the sums: for an agent that draws lots, or keeps to a decision."""
+        self.planner: Planner | None = None
 
     def add(self, rule: str, ways: Stick | Iterable[Stick], strength: float) -> None:
         """Fire a rule whose firings add up, such as one tried for each ghost. Below 0 is against."""

@@ -174,6 +174,10 @@ def _build() -> argparse.ArgumentParser:
     calibrate = command("calibrate", "Find the game on the screen or in an image")
     _add_finding(calibrate).add_argument("--image", type=Path, metavar="FILE", help="a screenshot")
     calibrate.add_argument("--save", type=Path, metavar="FILE", help="write a profile for --profile")
+    calibrate.add_argument(
+        "--picture", type=Path, metavar="FILE", help="draw what was found, as .png or .jpg"
+    )
+    calibrate.add_argument("--show", action="store_true", help="show what was found in a window")
 
     evolve = command("evolve", "Tune an agent's parameters; RUN_DIR alone resumes")
     evolve.add_argument("run_dir", type=Path, metavar="RUN_DIR")
@@ -220,8 +224,23 @@ def _build() -> argparse.ArgumentParser:
     replay = command("replay", "Run vision and an agent over a recording, a video or images")
     replay.add_argument("source", type=Path, metavar="SOURCE")
     _add_agent(replay)
-    replay.add_argument("--video", type=Path, metavar="FILE", help="write what the bot sees, as .mp4 or .gif")
-    replay.add_argument("--show", action="store_true", help="open the live view")
+    replay.add_argument(
+        "--video", type=Path, metavar="FILE", help="write what the bot sees, as .mp4, .webm or .gif"
+    )
+    replay.add_argument(
+        "--game-only", action="store_true", help="with --video: the game alone, without flicker"
+    )
+    replay.add_argument("--show", action="store_true", help="open the viewer, which can pause, step and jump")
+    frame = _between(int, 0, 10**10)
+    replay.add_argument(
+        "--from",
+        dest="first_frame",
+        type=frame,
+        default=0,
+        metavar="FRAME",
+        help="begin here (the first is 0)",
+    )
+    replay.add_argument("--to", dest="last_frame", type=frame, metavar="FRAME", help="end with this one")
 
     bench = command("bench", "Play many games, and give statistics")
     _add_playing(bench, "how many games (default: 30)", DEFAULT_LOCK_STEP)

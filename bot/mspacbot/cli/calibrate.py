@@ -1,8 +1,10 @@
 import os
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
+import cv2
 import msgspec
+import numpy as np
 from rich.columns import Columns
 from rich.text import Text
 
@@ -11,25 +13,76 @@ from mspacbot.cli.output import print_json, say
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.desktop import finding
 from mspacbot.consoles.desktop.screen import Screen
-from mspacbot.consoles.desktop.windows import connect
+from mspacbot.consoles.desktop.windows import Windows, connect
 from mspacbot.consoles.footage import image_shots
+from mspacbot.display.found import draw_found, draw_nothing_found
+from mspacbot.display.windows import show_picture
 from mspacbot.editions import find_edition
-from mspacbot.errors import BadInput
-from mspacbot_calibration import Calibration, calibrate
+from mspacbot.errors import BadInput, Fault
+from mspacbot.model import Picture
+from mspacbot_calibration import Calibration, GameNotFound, calibrate
 from mspacbot_calibration.jsonfile import write_json
 from mspacbot_calibration.profile import Profile, read_profile
 from mspacbot_calibration.viewport import Box
+from mspacbot_calibration.writing import replacing
+
+_PICTURE_FORMATS = (".png", ".jpg", ".jpeg")
 
 
-def _on_screen(options: Options) -> Calibration:
-    with closing(connect()) as windows, closing(Screen(options.edition, windows.capture_hint)) as screen:
-        if not options.attach:
-            return screen.locate(options.region and Box(*options.region))
-        window, found = finding.find_running(screen, windows, ConsoleSettings(title=options.attach))
-        return found or finding.locate_in(screen, windows, window)
+class _Search:
+    """Looks for the game. What it captured stays, whether or not the game was found."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self.title: str | None = None
+        self.shot: Picture | None = None
+        self.corner, self.scale = (0, 0), 1.0
+
+    def locate(self) -> Calibration:
+        options = self._options
+        if options.image:
+            self.shot = next(image_shots(options.image))[0]
+            return calibrate(self.shot, options.edition)
+        with closing(connect()) as windows, closing(Screen(options.edition, windows.capture_hint)) as screen:
+            try:
+                return self._on_screen(screen, windows)
+            finally:
+                if options.picture or options.show:
+                    self.shot = np.ascontiguousarray(screen._grab(screen.box)[..., 2::-1])
+                    self.corner, self.scale = screen.box[:2], self.shot.shape[1] / screen.box.width
+
+    def _on_screen(self, screen: Screen, windows: Windows) -> Calibration:
+        options = self._options
+        if options.attach:
+            window, found = finding.find_running(screen, windows, ConsoleSettings(title=options.attach))
+            return found or finding.locate_in(screen, windows, window)
+        found = screen.locate(options.region and Box(*options.region))
+        with suppress(Fault):  # the game may be drawn on the bare desktop
+            self.title = finding.window_at(windows, found.viewport.box).title
+        return found
+
+    def draw(self, found: Calibration | None) -> Picture | None:
+        """Saves it, if that was asked for. Returns it, if it is to be shown."""
+        options, scale = self._options, self.scale
+        if self.shot is None or not (options.picture or options.show):
+            return None
+        if found:
+            view = found.viewport.placed(-self.corner[0] * scale, -self.corner[1] * scale, scale)
+            picture = draw_found(self.shot, found, view)
+        else:
+            picture = draw_nothing_found(self.shot)
+        if options.picture:
+            with replacing(options.picture) as file:
+                file.write(cv2.imencode(options.picture.suffix.lower(), picture[..., ::-1])[1].tobytes())
+        return picture if options.show else None
 
 
-def _show(found: Calibration) -> None:
+def _look_at(picture: Picture | None) -> None:
+    if picture is not None:
+        show_picture("mspacbot calibrate", picture)
+
+
+def _describe(found: Calibration) -> None:
     view, (width, height) = found.viewport, find_edition(found.edition).size
     say(
         f"Found the {found.edition} edition at {view.x:.0f},{view.y:.0f}, "
@@ -42,27 +95,39 @@ def _show(found: Calibration) -> None:
     say(Columns([Text.assemble(("  ", f"on {code}"), f" {code} {name}") for name, code in codes.items()]))
 
 
-def _save(path: Path, title: str | None, found: Calibration) -> None:
-    """The keys and the title of a profile that is already there are kept."""
+def _save(path: Path, typed_title: str | None, window_title: str | None, found: Calibration) -> None:
+    """A profile that is already there keeps its keys, and its title if that fits the window."""
     is_there = os.path.isfile(path) and path.stat().st_size  # noqa: PTH113  is_file may raise
     kept = read_profile(path) if is_there else Profile()
-    place = {"viewport": found.viewport, "colours": found.colours, "title": title or kept.title}
+    still_fits = kept.title and (not window_title or finding.in_title(kept.title, window_title))
+    title = typed_title or (kept.title if still_fits else window_title or None)
+    place = {"viewport": found.viewport, "colours": found.colours, "title": title}
     write_json(path, msgspec.structs.replace(kept, edition=found.edition, **place))
+
+
+def _check_files(options: Options) -> None:
+    files = [path.resolve() for path in (options.image, options.save, options.picture) if path]
+    if len(set(files)) < len(files):
+        other = "the screenshot itself" if options.image and files.count(files[0]) > 1 else "the same file"
+        raise BadInput(f"--save or --picture names {other}. Choose another name.")
+    if options.picture and options.picture.suffix.lower() not in _PICTURE_FORMATS:
+        raise BadInput(f"Cannot tell a format from the name {options.picture}. End it in .png or .jpg.")
 
 
 def run(options: Options) -> None:
     if options.edition:
         find_edition(options.edition)
-    if options.image and options.save and options.save.resolve() == options.image.resolve():
-        raise BadInput("--save names the screenshot itself. Choose another name.")
-    found = (
-        calibrate(next(image_shots(options.image))[0], options.edition)
-        if options.image
-        else _on_screen(options)
-    )
+    _check_files(options)
+    search = _Search(options)
+    try:
+        found = search.locate()
+    except (GameNotFound, Fault):
+        _look_at(search.draw(None))
+        raise
     view = found.viewport
     if options.save:
-        _save(options.save, options.attach, found)
+        _save(options.save, options.attach, search.title, found)
+    picture = search.draw(found)
     if options.json:
         place = {name: round(getattr(view, name), 1) for name in ("x", "y", "width", "height")}
         print_json(
@@ -74,6 +139,7 @@ def run(options: Options) -> None:
             }
         )
     else:
-        _show(found)
+        _describe(found)
         if options.save:
             say("Saved. Pass the file to `play --profile`.")
+    _look_at(picture)

@@ -43,5 +43,9 @@ class Options(ConsoleOptions):
 
     source: Path
     video: Path | None = None
+    game_only: bool = False
+    first_frame: int = 0
+    last_frame: int | None = None
+    picture: Path | None = None
     image: Path | None = None
     save: Path | None = None

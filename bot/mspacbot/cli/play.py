@@ -16,10 +16,12 @@ from mspacbot.consoles.choosing import choose_console, needs_live_view
 from mspacbot.consoles.emulators import DEFAULT_WINDOW, Mode
 from mspacbot.consoles.opening import open_console
 from mspacbot.consoles.options import refuse
+from mspacbot.display.status_line import status_line
 from mspacbot.games.jobs import Job, play_job
 from mspacbot.games.players import Player, choose_player
 from mspacbot.games.results import GameResult, Scorecard
 from mspacbot.games.warm_up import warm_up
+from mspacbot.games.wording import counted, picture_rate
 from mspacbot.loop import Game, Limits, Step
 
 Watcher = Callable[[Step], None]
@@ -30,9 +32,9 @@ def _report(number: int, result: GameResult, as_json: bool) -> None:
         print_json(result)
         return
     ending = "" if result.end == "game_over" else f" ({result.end.replace('_', ' ')})"
-    pace = f", {result.fps:.0f} pictures a second" if result.fps else ""
-    points = f"{result.score:,} points" if result.score_seen else "no score read"
-    say(f"Game {number + 1}: {points}, level {result.level}, {result.frames:,} frames{pace}{ending}")
+    rate = f", {picture_rate(result.fps)}" if result.fps else ""
+    points = counted(result.score, "point") if result.score_seen else "no score read"
+    say(f"Game {number + 1}: {points}, level {result.level}, {counted(result.frames, 'frame')}{rate}{ending}")
 
 
 def _recorder(stack: ExitStack, folder: Path, console: Console, player: Player) -> Watcher:
@@ -41,7 +43,11 @@ def _recorder(stack: ExitStack, folder: Path, console: Console, player: Player) 
 
     def record(step: Step) -> None:
         entry = recording.RecordedStep(
-            round(step.frame.time - start, 4), step.stick.name, step.frame.elapsed, step.seed
+            round(step.frame.time - start, 4),
+            step.stick.name,
+            step.frame.elapsed,
+            step.seed,
+            step.frame.ended,
         )
         recorder.add(step.frame.picture, entry)
 
@@ -94,7 +100,8 @@ def _play_on_console(options: Options, settings: ConsoleSettings, player: Player
         for number, limits in _games(options):
             scorecard = Scorecard(game := Game(console, bot, (options.seed or 0) + number, limits))
             try:
-                _play(game, [scorecard.see, *watchers])
+                with status_line(player.agent.name, game, for_people=not options.json) as status:
+                    _play(game, [scorecard.see, status.see, *watchers])
             finally:
                 if game.started:
                     _report(number, scorecard.result(), options.json)

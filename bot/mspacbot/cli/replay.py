@@ -1,135 +1,154 @@
 import logging
-import os
-import time
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from importlib.metadata import version
 
 from mspacbot import stopping
-from mspacbot.agents import resolve_agent, stored_agent
-from mspacbot.agents.importing import same_agent
-from mspacbot.bot import Bot
 from mspacbot.cli.options import Options
 from mspacbot.cli.output import print_json, say
-from mspacbot.consoles import recording
-from mspacbot.consoles.footage import find_footage
-from mspacbot.display.live_view import LiveView
+from mspacbot.cli.replay_source import Source, open_source
+from mspacbot.display.overlay import game_alone, render
+from mspacbot.display.slides import Slide, Slides
+from mspacbot.display.timeline import Timeline
 from mspacbot.display.video import VideoFile
+from mspacbot.display.windows import view
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
-from mspacbot.games.players import Player, choose_player
-from mspacbot.loop import Step
-from mspacbot.model import Phase
-from mspacbot.replay import Replay, describe, replay_footage, replay_recording
+from mspacbot.games.wording import counted
+from mspacbot.model import Phase, Picture, World
+from mspacbot.replay import Moment, describe
 from mspacbot_calibration import GameNotFound
-
-_LAST_LOOK = 2  # seconds for which the live view stays on the final frame
 
 log = logging.getLogger(__name__)
 
 
-def _open(options: Options) -> Replay:
-    source = options.source
-    if not os.path.exists(source):  # noqa: PTH110  Path.exists raises on an overlong name
-        raise BadInput(
-            f"There is no {source}. Give a recording's folder, a video, an image or a folder of images."
-        )
-    if options.video and options.video.exists() and options.video.samefile(source):
-        raise BadInput("--video names the file that is being replayed. Choose another name.")
-    if not any((source / name).exists() for name in (recording.HEADER, recording.STEPS)):
-        player = choose_player(options.agent, options.params)
-        found = find_footage(source, options.edition and find_edition(options.edition).name)
-        return replay_footage(
-            source,
-            found,
-            Bot(
-                player.agent,
-                found.edition,
-                player.params_in(found.edition),
-                options.delay or 0,
-                options.seed or 0,
-            ),
-        )
-    kept = recording.Recording(source)
-    header = kept.header
-    if options.edition not in (None, header.edition):
-        raise BadInput(f"{source} is a recording of the {header.edition} game. Leave out --edition.")
-    if options.params or (options.agent and not same_agent(options.agent, header.agent)):
-        player = choose_player(options.agent, options.params)
-    else:
-        agent = resolve_agent(options.agent) if options.agent else stored_agent(header.agent, source)
-        player = Player(agent, header.params)
-    delay = header.delay if options.delay is None else options.delay
-    return replay_recording(
-        kept,
-        Bot(player.agent, header.edition, player.params_in(header.edition), delay, colours=header.colours),
-    )
-
-
-def _line(number: int, step: Step, recorded: str | None) -> dict[str, object]:
-    sticks = {"stick": step.stick.name} | ({"recorded_stick": recorded} if recorded else {})
+def _line(moment: Moment) -> dict[str, object]:
+    step = moment.step
     return {
-        "frame": number,
-        **sticks,
+        "frame": moment.number,
+        "stick": step.stick.name,
+        **({"recorded_stick": moment.recorded} if moment.recorded else {}),
         **describe(step.world),
         "rules": step.decision.fired if step.decision else {},
+        **({"death": moment.death} if moment.death else {}),
     }
 
 
-def _explain_differences(options: Options, mid_game: bool) -> None:
-    if options.agent or options.params or options.delay is not None:
-        return  # they were asked for
-    made_by = recording.Recording(options.source).header.mspacbot
-    if made_by != version("mspacbot"):
-        log.info(
-            "Some sticks differ from the recorded ones: mspacbot %s made the recording, and %s may see and "
-            "decide otherwise.",
-            made_by,
-            version("mspacbot"),
-        )
-    if mid_game:
-        log.info("The recording starts in mid-game, so the bot lacks what it had seen before.")
+def _in_words(world: World) -> str:
+    return (
+        f"{world.phase.replace('_', ' ')}; score {f'{world.score:,}' if world.score_seen else 'not read'}, "
+        f"level {world.level}, {counted(world.lives, 'spare life', 'spare lives')}, "
+        f"{counted(len(world.ghosts), 'ghost')}, {counted(len(world.dots), 'dot')}"
+    )
+
+
+class _Replay:
+    """One pass over the source, which prints and films the part that was asked for."""
+
+    def __init__(self, options: Options, source: Source, video: VideoFile | None) -> None:
+        self._options, self._source, self._video, self._slides = options, source, video, Slides()
+        new_filler = find_edition(source.edition).new_flicker_filler
+        self._fill_flicker = new_filler() if options.game_only and new_filler else None
+        self._read = self._frames = self._agreed = self._compared = 0
+        self._phase: Phase | None = None
+        self._readable = self._mid_game = False
+        self._deaths: list[tuple[int, int, str]] = []
+        self._cause = ""
+
+    def moments(self) -> Iterator[Moment]:
+        """The bot sees the frames before --from too, so that it decides as in a whole replay."""
+        for moment in self._source.moments:
+            stopping.check()
+            step = moment.step
+            self._mid_game, self._read = self._mid_game if self._read else step.seed is None, self._read + 1
+            self._readable |= step.world.phase is not Phase.UNREADABLE
+            self._slides.see(step)
+            self._cause = moment.death or ("" if step.world.phase is Phase.PLAYING else self._cause)
+            if moment.number >= self._options.first_frame:
+                self._tell(moment)
+                self._film(moment)
+                yield moment
+            if moment.number == self._options.last_frame:
+                return
+
+    def slide(self, moment: Moment) -> Slide:
+        death = f"   death: {self._cause}" if self._cause else ""
+        return self._slides.make(moment.step, f"frame {moment.number:,}{death}")
+
+    def _tell(self, moment: Moment) -> None:
+        world = moment.step.world
+        if self._options.json:
+            print_json(_line(moment))
+        elif world.phase is not self._phase:
+            say(f"Frame {moment.number}: {_in_words(world)}")
+        if moment.death:
+            self._deaths.append((moment.number, world.level, moment.death))
+        self._phase, self._frames = world.phase, self._frames + 1
+        self._compared += bool(moment.recorded)
+        self._agreed += moment.recorded == moment.step.stick.name
+
+    def _film(self, moment: Moment) -> None:
+        picture = moment.step.frame.picture
+        if self._fill_flicker:
+            picture = self._fill_flicker(picture, moment.step.world)
+
+        def draw() -> Picture:
+            return game_alone(picture) if self._options.game_only else render(self.slide(moment))
+
+        if self._video:
+            self._video.show(moment.step.frame.elapsed, draw)
+
+    def check(self) -> None:
+        source, first = self._options.source, self._options.first_frame
+        if not self._frames:
+            raise BadInput(f"--from {first} is past the end: the last frame of {source} is {self._read - 1}.")
+        if not self._readable:
+            raise GameNotFound(
+                f"No frame of {source} shows Ms. Pac-Man in plain view. "
+                "Pac-Man, Jr. Pac-Man and other ports cannot be played."
+            )
+
+    def sum_up(self) -> None:
+        if not self._options.json:
+            for number, (frame, level, cause) in enumerate(self._deaths, 1):
+                say(f"Death {number} at frame {frame}, on level {level}: {cause}")
+            agreed = f" The stick is the recorded one in {self._agreed:,} of them." if self._compared else ""
+            say(f"{counted(self._frames, 'frame')}.{agreed} {counted(len(self._deaths), 'death')}.")
+        if self._agreed < self._compared:
+            self._explain_differences()
+
+    def _explain_differences(self) -> None:
+        options, recording = self._options, self._source.recording
+        if options.agent or options.params or options.delay is not None or recording is None:
+            return  # they were asked for
+        if recording.header.mspacbot != version("mspacbot"):
+            log.info(
+                "Some sticks differ from the recorded ones: mspacbot %s made the recording, and %s may see "
+                "and decide otherwise.",
+                recording.header.mspacbot,
+                version("mspacbot"),
+            )
+        if self._mid_game:
+            log.info("The recording starts in mid-game, so the bot lacks what it had seen before.")
 
 
 def run(options: Options) -> None:
-    steps = _open(options)
-    frames = agreed = compared = 0
-    phase, readable, began, mid_game = None, False, None, False
+    if options.last_frame is not None and options.last_frame < options.first_frame:
+        raise BadInput(f"--to {options.last_frame} comes before --from {options.first_frame}. Swap them.")
+    if options.game_only and not options.video:
+        raise BadInput("--game-only is for a video. Add --video FILE.")
+    source = open_source(options)
     with ExitStack() as stack:
         video = stack.enter_context(closing(VideoFile(options.video))) if options.video else None
-        view = stack.enter_context(closing(LiveView(dict(os.environ)))) if options.show else None
-        for step, recorded in steps:
-            stopping.check()
-            world, mid_game = step.world, mid_game if frames else step.seed is None
-            if options.json:
-                print_json(_line(frames, step, recorded))
-            elif world.phase is not phase:
-                say(
-                    f"Frame {frames}: {world.phase.replace('_', ' ')}; "
-                    f"score {f'{world.score:,}' if world.score_seen else 'not read'}, "
-                    f"level {world.level}, "
-                    f"{world.lives} spare lives, {len(world.ghosts)} ghosts, {len(world.dots)} dots"
-                )
-            phase, frames, readable = world.phase, frames + 1, readable or world.phase is not Phase.UNREADABLE
-            compared, agreed = compared + bool(recorded), agreed + (recorded == step.stick.name)
-            if video:
-                video.show(step)
-            if view and view.is_open:
-                began = began or time.monotonic() - step.frame.time
-                time.sleep(min(max(began + step.frame.time - time.monotonic(), 0), 1))
-                view.show(step)
-        if not readable:
-            raise GameNotFound(
-                f"No frame of {options.source} shows Ms. Pac-Man in plain view. "
-                "Pac-Man, Jr. Pac-Man and other ports cannot be played."
-            )
+        replay = _Replay(options, source, video)
+        moments, viewed = replay.moments(), False
+        if options.show:
+            slides = ((moment, replay.slide(moment)) for moment in moments)
+            viewed = view(stack.enter_context(closing(Timeline(slides, source.recording))))
+        if video or options.json or not viewed:  # closing the viewer must not cut those short
+            for _ in moments:
+                pass
+        replay.check()
         if video:
             video.finish()
-        if view and view.is_open:
-            time.sleep(_LAST_LOOK)
-    if not options.json:
-        say(
-            f"{frames:,} frames."
-            + (f" The stick is the recorded one in {agreed:,} of them." if compared else "")
-        )
-    if agreed < compared:
-        _explain_differences(options, mid_game)
+    replay.sum_up()

@@ -5,7 +5,7 @@ import logging
 import queue
 import threading
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
@@ -47,10 +47,35 @@ class RecordedStep(msgspec.Struct, frozen=True, omit_defaults=True):
     elapsed: Annotated[int, msgspec.Meta(ge=1)] = 1
     seed: int | None = None
     """Set where the bot was reset for a new game."""
+    ended: bool = False
+    """The emulator stopped here, at game over."""
 
 
 def _chunk_path(folder: Path, number: int) -> Path:
     return folder / f"frames-{number:06d}.zlib"
+
+
+def pack_pictures(pictures: Iterable[Picture], level: int = -1) -> bytes:
+    """Each as its difference from the one before."""
+    packer, packed = zlib.compressobj(level), []
+    before: Picture | None = None
+    for picture in pictures:
+        packed.append(packer.compress((picture if before is None else picture ^ before).tobytes()))
+        before = picture
+    return b"".join(packed) + packer.flush()
+
+
+def read_pictures(path: Path, shape: tuple[int, ...]) -> Picture:
+    most = CHUNK_FRAMES * int(np.prod(shape))
+    unpacker = zlib.decompressobj()
+    with path.open("rb") as file:
+        raw = unpacker.decompress(file.read(2 * most), most + 1)
+    if not unpacker.eof:
+        raise ValueError("it does not end where a chunk should")
+    pictures = np.frombuffer(bytearray(raw), np.uint8).reshape(-1, *shape)
+    for before, picture in itertools.pairwise(pictures):
+        picture ^= before
+    return pictures
 
 
 def claim_folder(folder: Path) -> None:
@@ -100,17 +125,19 @@ class Recorder:
                 pass
 
     def _write_chunk(self, number: int, entries: Iterator[tuple[Picture, RecordedStep]]) -> bool:
-        packer, packed, steps = zlib.compressobj(), [], []
-        before: Picture | None = None
-        for picture, step in entries:
-            packed.append(packer.compress((picture if before is None else picture ^ before).tobytes()))
-            steps.append(step)
-            before = picture
+        steps = []
+
+        def pictures() -> Iterator[Picture]:  # packed as they come, so that the work is spread evenly
+            for picture, step in entries:
+                steps.append(step)
+                yield picture
+
+        packed = pack_pictures(pictures())
         if steps:
             # Steps first: a whole chunk then proves that its steps are there.
             lines, chunk = msgspec.json.Encoder().encode_lines(steps), _chunk_path(self._folder, number)
             with appending(self._folder / STEPS, lines), replacing(chunk) as file:
-                file.write(b"".join(packed) + packer.flush())
+                file.write(packed)
         return bool(steps)
 
 
@@ -143,17 +170,11 @@ class Recording:
                 f"The recording is incomplete: cannot read {error.filename} ({error.strerror})."
             ) from error
 
+    def pictures(self, chunk: int) -> Picture:
+        return read_pictures(_chunk_path(self._folder, chunk), self._shape)
+
     def _read_chunk(self, number: int, lines: BinaryIO) -> list[tuple[Picture, RecordedStep]]:
-        most = CHUNK_FRAMES * int(np.prod(self._shape))
-        unpacker = zlib.decompressobj()
-        with _chunk_path(self._folder, number).open("rb") as file:
-            raw = unpacker.decompress(file.read(2 * most), most + 1)
-        if not unpacker.eof:
-            raise ValueError("it does not end where a chunk should")
-        pictures = np.frombuffer(bytearray(raw), np.uint8).reshape(-1, *self._shape)
-        for before, picture in itertools.pairwise(pictures):
-            picture ^= before
         return [
             (picture, msgspec.json.decode(lines.readline(_LONGEST_LINE), type=RecordedStep))
-            for picture in pictures
+            for picture in self.pictures(number)
         ]

@@ -1,34 +1,31 @@
-"""Write the overlay as MP4 or GIF, a frame at a time."""
+"""Write pictures as MP4, WebM or GIF, one at a time."""
 
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 import cv2
 import numpy as np
 from PIL import GifImagePlugin, Image
 
 from mspacbot.consoles.footage import quieten_opencv
-from mspacbot.display.overlay import SIZE, Slides, render
 from mspacbot.errors import BadInput
-from mspacbot.loop import Step
 from mspacbot.model import Picture
 from mspacbot_calibration import WriteFailed
 from mspacbot_calibration.writing import replacing, writing_to
 
-_GAME_FRAMES_EACH = {".mp4": 2, ".gif": 3}  # 30 and 20 a second
+_GAME_FRAMES_EACH = {".mp4": 2, ".webm": 2, ".gif": 3}  # 30 and 20 a second
 _CLEAR = 255  # the GIF's transparent colour
 
 
 class _Gif:
     """Pillow's own writer keeps every frame in memory."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
+    def __init__(self, path: Path) -> None:
+        self._file = path.open("wb")
         self._shown: Picture | None = None
 
     def write(self, picture: Picture) -> None:
@@ -46,6 +43,41 @@ class _Gif:
             )
         )
 
+    def close(self) -> None:
+        with self._file:
+            self._file.write(b";")
+
+
+@contextmanager
+def _without_standard_error() -> Iterator[None]:
+    kept = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nothing:  # noqa: PTH123
+            os.dup2(nothing.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+class _Vp9:
+    """The one codec in OpenCV's wheels that browsers play in both MP4 and WebM."""
+
+    def __init__(self, path: Path, rate: float, first: Picture) -> None:
+        quieten_opencv()
+        with _without_standard_error():  # OpenCV complains that WebM has no tag for the codec, and goes on
+            self._video = cv2.VideoWriter(
+                str(path), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"vp09"), rate, first.shape[1::-1]
+            )
+        if not self._video.isOpened():
+            raise OSError("the disk may be full, or this OpenCV has no VP9")
+
+    def write(self, picture: Picture) -> None:
+        self._video.write(np.ascontiguousarray(picture[..., ::-1]))
+
+    def close(self) -> None:
+        self._video.release()
+
 
 def _readable_frames(path: Path) -> int:
     video, count = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG), 0
@@ -61,40 +93,35 @@ class VideoFile:
     def __init__(self, path: Path) -> None:
         suffix = path.suffix.lower()
         if suffix not in _GAME_FRAMES_EACH:
-            raise BadInput(f"Cannot tell a format from the name {path}. End it in .mp4 or .gif.")
+            raise BadInput(f"Cannot tell a format from the name {path}. End it in .webm, .mp4 or .gif.")
         if not path.parent.is_dir() or path.is_dir() or not os.access(path.parent, os.W_OK):
             raise BadInput(f"Cannot write {path}. Choose a file in a folder that exists and is writable.")
-        self._path, self._each, self._slides = path, _GAME_FRAMES_EACH[suffix], Slides()
+        self._path, self._each = path, _GAME_FRAMES_EACH[suffix]
         self._owed, self._frames = self._each - 1, 0
         self._cleanup = ExitStack()
         with writing_to(f"a draft of {path} in the temporary folder"):
             self._draft = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "draft" + suffix)
-        self._writer = ExitStack()
-        if suffix == ".gif":
-            with self._drafting():
-                file = self._writer.enter_context(self._draft.open("wb"))
-            self._writer.callback(file.write, b";")
-            self._write = _Gif(file).write
-        else:
-            quieten_opencv()
-            self._video = cv2.VideoWriter(
-                str(self._draft), cv2.VideoWriter.fourcc(*"mp4v"), 60 / self._each, SIZE
-            )
-            self._writer.callback(self._video.release)
-            self._write = self._write_mp4
+        self._writer: _Gif | _Vp9 | None = None
 
-    def _write_mp4(self, picture: Picture) -> None:
-        self._video.write(np.ascontiguousarray(picture[..., ::-1]))
+    def show(self, elapsed: int, draw: Callable[[], Picture]) -> None:
+        """After this many of the game's frames. Only the pictures that are kept get drawn."""
+        repeats, self._owed = divmod(self._owed + min(elapsed, 60), self._each)
+        if not repeats:
+            return
+        picture, draft = draw(), self._draft
+        with self._drafting():
+            if self._writer is None:
+                self._writer = (
+                    _Gif(draft) if draft.suffix == ".gif" else _Vp9(draft, 60 / self._each, picture)
+                )
+            for _ in range(repeats):
+                self._writer.write(picture)
+        self._frames += repeats
 
-    def show(self, step: Step) -> None:
-        self._slides.see(step)
-        repeats, self._owed = divmod(self._owed + min(step.frame.elapsed, 60), self._each)
-        if repeats:
-            picture = render(self._slides.make(step))
-            with self._drafting():
-                for _ in range(repeats):
-                    self._write(picture)
-            self._frames += repeats
+    def _close_writer(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.close()
 
     @contextmanager
     def _drafting(self) -> Iterator[None]:
@@ -109,7 +136,7 @@ class VideoFile:
 
     def finish(self) -> None:
         with self._drafting():
-            self._writer.close()
+            self._close_writer()
             # OpenCV does not tell when a write fails.
             if self._draft.suffix != ".gif" and _readable_frames(self._draft) != self._frames:
                 raise OSError("the disk may be full")
@@ -118,4 +145,4 @@ class VideoFile:
 
     def close(self) -> None:
         with self._cleanup, suppress(OSError):  # a draft that is thrown away need not be whole
-            self._writer.close()
+            self._close_writer()

@@ -6,12 +6,10 @@ from collections.abc import Callable, Sequence
 import msgspec
 
 from mspacbot.edition import Edition
-from mspacbot.games.deaths import CAUSES, Cause, cause_of_death, loses_life
+from mspacbot.games.deaths import CAUSES, LAST_FRAMES, Cause, cause_of_death, loses_life
 from mspacbot.games.points import FIRST_GHOST_POINTS, PILL_POINTS, SOURCES, gain_without_luck, split_gain
 from mspacbot.games.results import GameResult
 from mspacbot.loop import Step
-
-LAST_FRAMES = 300  # kept before a death
 
 
 class Death(msgspec.Struct, frozen=True):

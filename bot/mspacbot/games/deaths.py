@@ -14,6 +14,7 @@ from mspacbot.tracking.tracks import separation
 Cause = Literal["misread", "edible time ran out", "pen exit", "pincer", "delay", "other"]
 CAUSES: tuple[Cause, ...] = get_args(Cause)
 
+LAST_FRAMES = 300  # kept before a death
 _MOMENTS = 48  # steps that are looked at, of which the last 8 show her already still
 _STILL = 8
 _TOUCH, _JUMP = 12, 10  # pixels
@@ -63,4 +64,7 @@ def save_steps(folder: Path, header: Header, steps: Sequence[Step]) -> None:
     with closing(Recorder(folder, header)) as recorder:
         for step in steps:
             time = round(step.frame.time - steps[0].frame.time, 4)
-            recorder.add(step.frame.picture, RecordedStep(time, step.stick.name, step.frame.elapsed))
+            recorder.add(
+                step.frame.picture,
+                RecordedStep(time, step.stick.name, step.frame.elapsed, ended=step.frame.ended),
+            )

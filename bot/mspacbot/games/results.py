@@ -76,7 +76,7 @@ class Scorecard:
             steps=self._fitnesses.steps,
             levels=self._fitnesses.levels,
             step_ms={"p50": self._timing.latency_ms(0.5), "p99": self._timing.latency_ms(0.99)},
-            fps=self._timing.fps,
+            fps=self._timing.rate.overall,
             delay=None if self._delay is None else round(self._delay, 1),
             disturbed=self._disturbance.cost_a_life,
             out_of_time=game.out_of_time,

@@ -1,30 +1,51 @@
 """How quick the bot is, found by watching a game."""
 
-from collections import Counter
+from collections import Counter, deque
 
 from mspacbot.loop import Step
 from mspacbot.model import Phase
 
 _BINS_A_MILLISECOND = 100
+_LATEST_STEPS = 180
+
+
+class PictureRate:
+    """Different pictures seen in a second of play. Pauses do not count, since their picture stands still."""
+
+    def __init__(self) -> None:
+        self._totals = deque([(0, 0.0)], maxlen=_LATEST_STEPS)  # pictures and seconds
+        self._played_at: float | None = None
+
+    def see(self, step: Step) -> None:
+        frame, playing = step.frame, step.world.phase is Phase.PLAYING and not step.frame.trouble
+        if playing and self._played_at is not None:
+            pictures, seconds = self._totals[-1]
+            self._totals.append((pictures + frame.fresh, seconds + frame.time - self._played_at))
+        self._played_at = frame.time if playing else None
+
+    def _since(self, pictures: int, seconds: float) -> float | None:
+        all_pictures, all_seconds = self._totals[-1]
+        return (
+            round((all_pictures - pictures) / (all_seconds - seconds), 1) if all_seconds > seconds else None
+        )
+
+    @property
+    def overall(self) -> float | None:
+        return self._since(0, 0)
+
+    @property
+    def latest(self) -> float | None:
+        return self._since(*self._totals[0])
 
 
 class Timing:
     def __init__(self) -> None:
         self._latencies: Counter[int] = Counter()
-        self._pictures, self._seconds, self._last_time = 0, 0.0, 0.0
+        self.rate = PictureRate()
 
     def see(self, step: Step) -> None:
-        frame, before = step.frame, step.before
         self._latencies[round(step.latency * 1000 * _BINS_A_MILLISECOND)] += 1
-        if before and before.phase is step.world.phase is Phase.PLAYING and not frame.trouble:
-            self._pictures += frame.fresh
-            self._seconds += frame.time - self._last_time
-        self._last_time = frame.time
-
-    @property
-    def fps(self) -> float | None:
-        """Different pictures seen in a second of play."""
-        return round(self._pictures / self._seconds, 1) if self._seconds else None
+        self.rate.see(step)
 
     def latency_ms(self, quantile: float) -> float:
         left = quantile * self._latencies.total()

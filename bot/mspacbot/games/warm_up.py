@@ -13,6 +13,7 @@ from mspacbot.delay import DelayMeter
 from mspacbot.edition import Edition
 from mspacbot.editions import EDITIONS
 from mspacbot.games.players import Player
+from mspacbot.games.wording import counted
 from mspacbot.maze import LEFT
 from mspacbot.model import Actor, Board, Ghost, Phase, World
 from mspacbot.pilot import Pilot
@@ -32,7 +33,7 @@ class _CompileNotice(event.Listener):
         if time.monotonic() > self._spoke_at + _NOTICE_SECONDS:
             self._spoke_at = time.monotonic()
             if self._count:
-                log.info("Compiling: %d functions so far...", self._count)
+                log.info("Compiling: %s so far...", counted(self._count, "function"))
             else:
                 log.info("Compiling vision and search, which takes up to a minute the first time...")
         self._count += 1
@@ -66,6 +67,8 @@ def _warm_up_edition(player: Player, edition: Edition) -> None:
     sighting.board.maze.closest(0, sighting.board.food_nodes)
     pilot = Pilot(player.fresh_agent().build(player.params, 0), edition, 0, DelayMeter(0))
     pilot.steer(_made_up_world(edition, sighting.board), 1)
+    if pilot.planner:
+        pilot.planner()
 
 
 def warm_up(player: Player, settings: ConsoleSettings) -> None:

@@ -2,12 +2,14 @@
 
 import math
 from collections import deque
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from mspacbot.agents.fuzzy import Ramp, Votes
 from mspacbot.agents.lookahead import records, rules
+from mspacbot.agents.lookahead.plan import Searched, plan
 from mspacbot.agents.lookahead.records import FRUIT_HABITS, HER, MOST_PHANTOMS, Records
 from mspacbot.agents.lookahead.rules import COMMIT, LURE, ROUTE_RULES, RULES, Stakes
 from mspacbot.agents.lookahead.search import PILL_WAIT_STEPS, REVERSAL_STEPS, TICK, Floats, search
@@ -83,6 +85,9 @@ class Lookahead:
         votes = self._vote(world, maze, pacman)
         votes.choice = votes.winner(situation.ways)
         self._direction, self._frames_decided = votes.choice.direction, 0
+        votes.planner = partial(
+            plan, self._searched, pacman.node, self._direction, situation.edition.ghost_names
+        )
         self._decision = _Decision(pacman.node, world.head_start, len(world.dots), votes)
         return votes
 
@@ -228,9 +233,9 @@ class Lookahead:
             slot = lanes.places(world.fruit.node, world.fruit.heading)[0]
             phantoms.append((slot, 0, 1, 0, FRUIT_HABITS, False, WANDERING))
         self._setups["fruit_points"] = self._edition.prize_points[world.prize]
-        self._phantoms[: len(exits), : len(phantoms)] = np.array(phantoms, records.PHANTOM)
+        self._phantoms[: len(exits), : len(phantoms)] = first = np.array(phantoms, records.PHANTOM)
 
-        start = np.zeros((), records.ROUTE)
+        start, chosen = np.zeros(1, records.ROUTE), np.empty(4, records.ROUTE)
         start["turn"], start["turning_slot"], start["target"], start["alive"] = -1, -1, -1, 1
         start["food_left"], start["phantoms"] = max(len(food), 1), len(phantoms)
         start["past_slots"] = [self._her_slot(ticks * TICK) for ticks in (1, 2, 3)]
@@ -250,6 +255,7 @@ class Lookahead:
             habits["random_turn_chance"] = np.maximum(
                 habits["random_turn_chance"], _UNTRUSTED_RANDOM_TURNS * (1 - trust)
             )
+        self._searched = Searched(maze, start, first, habits, self._corners, self._setups.copy(), chosen)
         return search(
             self._routes,
             self._phantoms,
@@ -260,6 +266,7 @@ class Lookahead:
             habits,
             self._corners,
             self._setups,
+            chosen,
         )
 
     def _phantoms_of(self, ghost: Ghost, maze: Maze) -> list[tuple[object, ...]]:

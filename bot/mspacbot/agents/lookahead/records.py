@@ -17,6 +17,8 @@ HER, ROAMING = 4, 5
 FRUIT_HABITS = 4
 """The row of the habits, after the ghosts', by which fruit moves."""
 MOST_FOOD, MOST_PHANTOMS = 256, 18
+TRAIL_TICKS = 28
+"""Of a route, kept in order to draw it."""
 ROUTES_PER_BEAM = 4 * 2 * 3
 ESCAPE_BEAM = 3
 """Each first direction has a beam, whose routes may turn back, and then fork three ways."""
@@ -67,6 +69,8 @@ ROUTE = record_type(
     room="f4",  # steps to the nearest likely ghost
     phantoms="i4",
     measures=("f4", (len(ROUTE_RULES),)),  # sums over its events, of which later ones count for less
+    pill_tick="i2",  # at which it first takes a pill, or 0
+    trail=("i2", (TRAIL_TICKS,)),  # its slot after each tick
     eaten=("u1", (MOST_FOOD,)),
 )
 

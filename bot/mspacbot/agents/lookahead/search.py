@@ -16,6 +16,7 @@ from mspacbot.agents.lookahead.records import (
     MOST_FOOD,
     MOST_PHANTOMS,
     ROAMING,
+    TRAIL_TICKS,
     Record,
     Records,
 )
@@ -568,8 +569,9 @@ def search(
     habits: Records,
     corners: Records,
     setups: Records,
+    chosen: Records,
 ) -> Floats:
-    """For each direction, the measures of the best route that starts so.
+    """For each direction, the measures of the best route that starts so. Those routes go into `chosen`.
 
     The first `live` routes are the starts, and the rest is room: ROUTES_PER_BEAM times the two beams.
     """
@@ -605,6 +607,9 @@ def search(
                 _meet_phantoms(route, own, slots, away, setup, frame)
                 if route.took_pill:
                     _frighten(route, own, slots, habits, setup)
+                    route.pill_tick = route.pill_tick or tick
+            if tick <= TRAIL_TICKS:
+                route.trail[tick - 1] = route.slot
         if live == before and tick != setup.ticks and tick != last_tick:
             continue
         if tick <= setup.ticks:
@@ -615,6 +620,8 @@ def search(
             _keep_first(routes, order[:live], setup.beam, reached, tick, kept, leaders)
             for way in ways:
                 best[way] = measures[leaders[way]]
+                if tick == setup.ticks:
+                    chosen[way] = routes[leaders[way]]
         if setup.weights[ESCAPE]:
             for index in order[:live]:
                 values[index] = routes[index].alive + _ROOM_WORTH * routes[index].room
@@ -624,3 +631,32 @@ def search(
                 best[way, ESCAPE] = 1 - routes[leaders[way]]["alive"]
         live = _drop_unkept(routes, order, live)
     return best
+
+
+@kernel
+def foresee(
+    starts: Records,
+    chosen: Records,
+    phantoms: Records,
+    slots: Records,
+    distance: Steps,
+    habits: Records,
+    corners: Records,
+    setups: Records,
+) -> None:
+    """Move the phantoms of `phantoms[0]` as she goes along the chosen route, a row for each tick.
+
+    Each keeps its column, and a copy takes the next free one.
+    """
+    route, setup = starts[0], setups[0]
+    odds, other_odds = np.empty((3, AIMS), np.float32), np.empty((3, AIMS), np.float32)
+    for tick in range(1, len(phantoms)):
+        own, past = phantoms[tick], route.past_slots
+        for index in range(route.phantoms):
+            own[index] = phantoms[tick - 1, index]
+        past[2], past[1], past[0], route.slot = past[1], past[0], route.slot, chosen[0].trail[tick - 1]
+        away = distance[slots[route.slot].node]
+        _move_phantoms(route, own, slots, away, habits, setup, corners, tick * TICK, odds, other_odds)
+        route.fright -= TICK
+        if tick == chosen[0].pill_tick:
+            _frighten(route, own, slots, habits, setup)

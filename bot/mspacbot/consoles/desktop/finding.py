@@ -23,7 +23,7 @@ def _box(windows: Windows, window: Window) -> Box | None:
     return None
 
 
-def _window_at(windows: Windows, place: Box) -> Window:
+def window_at(windows: Windows, place: Box) -> Window:
     middle = Box(place.left + place.width // 2, place.top + place.height // 2, 1, 1)
     for window in windows.listed():
         if (box := _box(windows, window)) and middle.clipped_to(box).area:
@@ -55,7 +55,7 @@ def _choose(screen: Screen, windows: Windows, candidates: list[Window]) -> Windo
     showing = []
     for window in candidates:
         with suppress(GameNotFound):
-            if _window_at(windows, locate_in(screen, windows, window).viewport.box).id == window.id:
+            if window_at(windows, locate_in(screen, windows, window).viewport.box).id == window.id:
                 showing.append(window)
     if len(showing) > 1:
         listing = "; ".join(f"{w.title!r} at {','.join(map(str, _box(windows, w) or ()))}" for w in showing)
@@ -65,7 +65,7 @@ def _choose(screen: Screen, windows: Windows, candidates: list[Window]) -> Windo
     return showing[0] if showing else None
 
 
-def _in_title(part: str, title: str) -> bool:
+def in_title(part: str, title: str) -> bool:
     """Case and spacing do not count: a no-break space looks like any other."""
     return " ".join(part.casefold().split()) in " ".join(title.casefold().split())
 
@@ -82,18 +82,18 @@ def find_running(
     """The window of a game that the user started, and its picture if that has been found on the way."""
     if settings.region:
         found = keep_trying(lambda: screen.locate(Box(*settings.region or ())), 1)
-        return _window_at(windows, found.viewport.box), found
+        return window_at(windows, found.viewport.box), found
     profile = settings.profile
     if profile and profile.viewport and not settings.title:
         # The window may have moved by too little for the walls to show it, so the place is fitted again.
         left, top, width, height = profile.viewport.box
         with suppress(GameNotFound):
             found = screen.locate(Box(left - width // 8, top - height // 8, width * 5 // 4, height * 5 // 4))
-            there = _window_at(windows, found.viewport.box)
-            if _in_title(profile.title or "", there.title):
+            there = window_at(windows, found.viewport.box)
+            if in_title(profile.title or "", there.title):
                 return there, found
     if title := (settings.title or (profile and profile.title) or "").strip():
-        candidates = _titled(windows, lambda whole: _in_title(title, whole))
+        candidates = _titled(windows, lambda whole: in_title(title, whole))
         if window := _choose(screen, windows, candidates):
             return window, None
         titles = (
@@ -110,6 +110,6 @@ def find_running(
         if window is None:
             raise
         return window, None
-    there = _window_at(windows, found.viewport.box)
+    there = window_at(windows, found.viewport.box)
     _choose(screen, windows, _titled(windows, lambda whole: whole == there.title))  # refuses twins
     return there, found

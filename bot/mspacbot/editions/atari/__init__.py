@@ -7,6 +7,7 @@ from mspacbot.editions.atari.reader import AtariReader
 from mspacbot.editions.atari.rom import ROM
 from mspacbot.editions.atari.tracker import AtariTracker
 from mspacbot.editions.atari.warm_up import warm_up_pictures
+from mspacbot.editions.atari.whole_sprites import WholeSprites
 from mspacbot.model import Picture, Point
 from mspacbot_calibration.atari import SIZE, read_walls
 
@@ -54,4 +55,5 @@ EDITION = Edition(
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     mean_random_prize=1812,  # one of eight, of which two are bananas
     reaction_frames=2.5,
+    new_flicker_filler=WholeSprites,
 )

@@ -1,0 +1,49 @@
+"""The route behind a decision, and the ghosts' ways that go with it, for people to look at."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.agents.lookahead.records import FRUIT_HABITS, MOST_PHANTOMS, PHANTOM, TRAIL_TICKS, Records
+from mspacbot.agents.lookahead.search import foresee
+from mspacbot.maze import Maze
+from mspacbot.maze.lanes import lanes_of
+from mspacbot.model import Expected, Plan
+
+_GHOST_TICKS = 10  # a second; after that a ghost may be almost anywhere
+_LEAST_CHANCE = 0.05
+
+
+class Searched(NamedTuple):
+    """What went into one search, and the best route for each direction."""
+
+    maze: Maze
+    start: Records
+    phantoms: Records
+    habits: Records
+    corners: Records
+    setups: Records
+    chosen: Records
+
+
+def _joined(maze: Maze, nodes: Iterable[int]) -> list[tuple[float, float]]:
+    return [maze.points[node] for one, other in pairwise(nodes) for node in maze.path(one, other)]
+
+
+def plan(searched: Searched, her: int, way: int, names: tuple[str, ...]) -> Plan:
+    maze, chosen = searched.maze, searched.chosen[way : way + 1]
+    slots, ticks = lanes_of(maze).slots, min(int(searched.setups["ticks"][0]), TRAIL_TICKS)
+    trail, soon = [her, *slots["node"][chosen["trail"][0, :ticks]].tolist()], min(ticks, _GHOST_TICKS)
+    start, phantoms = searched.start.copy(), np.zeros((soon + 1, MOST_PHANTOMS), PHANTOM)
+    start["slot"] = lanes_of(maze).leaving[her][way]
+    phantoms[0, : len(searched.phantoms)] = searched.phantoms
+    foresee(start, chosen, phantoms, slots, maze.distance, searched.habits, searched.corners, searched.setups)
+    ghosts = []
+    for index, (row, chance) in enumerate(phantoms[-1][["habits", "chance"]].tolist()):
+        if row != FRUIT_HABITS and chance >= _LEAST_CHANCE:
+            steps = phantoms[:, index]
+            nodes = slots["node"][steps["slot"][steps["chance"] > 0]].tolist()
+            ghosts.append(Expected(names[row], chance, _joined(maze, [nodes[0], *nodes])))
+    return Plan(_joined(maze, trail), len(_joined(maze, trail[: soon + 1])) - 1, ghosts)

@@ -1,0 +1,56 @@
+"""What `replay` was given, opened with the bot that it asks for."""
+
+import os
+from typing import NamedTuple
+
+from mspacbot.agents import resolve_agent, stored_agent
+from mspacbot.agents.importing import same_agent
+from mspacbot.bot import Bot
+from mspacbot.cli.options import Options
+from mspacbot.consoles.footage import find_footage
+from mspacbot.consoles.recording import HEADER, STEPS, Recording
+from mspacbot.editions import find_edition
+from mspacbot.errors import BadInput
+from mspacbot.games.players import Player, choose_player
+from mspacbot.replay import Replay, replay_footage, replay_recording
+
+
+class Source(NamedTuple):
+    moments: Replay
+    edition: str
+    recording: Recording | None
+
+
+def _footage(options: Options) -> Source:
+    player = choose_player(options.agent, options.params)
+    found = find_footage(options.source, options.edition and find_edition(options.edition).name)
+    params = player.params_in(found.edition)
+    bot = Bot(player.agent, found.edition, params, options.delay or 0, options.seed or 0)
+    return Source(replay_footage(options.source, found, bot), found.edition, None)
+
+
+def _recording(options: Options) -> Source:
+    source, kept = options.source, Recording(options.source)
+    header = kept.header
+    if options.edition not in (None, header.edition):
+        raise BadInput(f"{source} is a recording of the {header.edition} game. Leave out --edition.")
+    if options.params or (options.agent and not same_agent(options.agent, header.agent)):
+        player = choose_player(options.agent, options.params)
+    else:
+        agent = resolve_agent(options.agent) if options.agent else stored_agent(header.agent, source)
+        player = Player(agent, header.params)
+    delay = header.delay if options.delay is None else options.delay
+    bot = Bot(player.agent, header.edition, player.params_in(header.edition), delay, colours=header.colours)
+    return Source(replay_recording(kept, bot), header.edition, kept)
+
+
+def open_source(options: Options) -> Source:
+    source = options.source
+    if not os.path.exists(source):  # noqa: PTH110  Path.exists raises on an overlong name
+        raise BadInput(
+            f"There is no {source}. Give a recording's folder, a video, an image or a folder of images."
+        )
+    if options.video and options.video.exists() and options.video.samefile(source):
+        raise BadInput("--video names the file that is being replayed. Choose another name.")
+    is_recording = any((source / name).exists() for name in (HEADER, STEPS))
+    return _recording(options) if is_recording else _footage(options)

@@ -1,0 +1,133 @@
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from mspacbot import Bot
+from mspacbot.consoles.recording import Recorder, Recording
+from mspacbot.display.playback import Playback
+from mspacbot.display.slides import Slides
+from mspacbot.display.timeline import Timeline
+from mspacbot.replay import replay_recording
+from support import CLIPS, COMMAND, require, wait_for
+from x_desktop import open_desktop
+
+DEATH = Recording(CLIPS / "death")
+
+
+def slides_of(recording, first=0):
+    slides = Slides()
+    for moment in replay_recording(recording, Bot()):
+        slides.see(moment.step)
+        if moment.number >= first:
+            yield moment, slides.make(moment.step, str(moment.number))
+
+
+def read_whole(timeline):
+    while not timeline.is_whole:
+        timeline.read_on()
+    return timeline
+
+
+@pytest.mark.parametrize("pictures_from", [DEATH, None])
+def test_every_slide_comes_back_as_it_was(pictures_from):
+    made = list(slides_of(DEATH, first=7))
+    with closing(read_whole(Timeline(iter(made), pictures_from))) as timeline:
+        assert (len(timeline), timeline.first_frame) == (233, 7)
+        for index in reversed(range(len(timeline))):
+            kept, slide = timeline[index], made[index][1]
+            assert np.array_equal(kept.picture, slide.picture)
+            assert (kept.world.ghosts, *kept[2:]) == (slide.world.ghosts, *slide[2:])
+
+
+def test_it_plays_at_the_games_speed_and_obeys_its_keys():
+    # As in a clip from lock step, whose recorded times are those of the computer.
+    hurried = [
+        (
+            moment._replace(step=moment.step._replace(frame=moment.step.frame._replace(time=0, elapsed=1))),
+            slide,
+        )
+        for moment, slide in slides_of(DEATH)
+    ]
+    playback = Playback(read_whole(Timeline(iter(hurried), DEATH)))
+
+    def after(*keys, seconds=0.5):
+        for key in keys:
+            playback.press(key)
+        playback.advance(seconds)
+        return playback.index
+
+    assert after() == 30
+    assert after("down", "down", seconds=1) == 45
+    assert after("space") == 45
+    assert [after("right"), after("left", "left")] == [46, 44]
+    assert after("space", "up", "up") == 74
+    assert after(seconds=60) == 239
+    assert not playback.is_over
+
+
+def test_it_reads_on_to_the_next_death_and_closes_only_if_untouched():
+    timeline = Timeline(slides_of(DEATH), DEATH)
+    timeline.read_on()
+    playback, untouched = Playback(timeline), Playback(timeline)
+    playback.press("space")
+    playback.press("n")
+    while playback.seeking_death:
+        timeline.read_on()
+        playback.advance(0.01)
+    (death,) = timeline.deaths
+    assert 0 < playback.index <= death == len(timeline) - 1
+    read_whole(timeline)
+    playback.go_to(death)
+    playback.press("n")
+    playback.advance(0.01)
+    assert (playback.index, playback.state) == (death, "no more deaths")
+    untouched.advance(60)
+    assert untouched.is_over
+
+
+def test_a_picture_that_was_seen_twice_counts_once(tmp_path):
+    with closing(Recorder(tmp_path, DEATH.header)) as recorder:
+        for number, (picture, step) in enumerate(list(DEATH)[:30]):
+            for again in (0, 1):
+                recorder.add(picture, type(step)((2 * number + again) / 60, step.stick))
+    *_, (_, slide) = slides_of(Recording(tmp_path))
+    assert slide.fps == pytest.approx(30, abs=1)
+
+
+def test_the_window_pauses_steps_and_quits():
+    require("Xvfb", "openbox")
+
+    def tap(key):
+        code = f"from pynput.keyboard import Controller, Key; Controller().tap(Key.{key})"
+        subprocess.run([sys.executable, "-c", code], check=True)
+
+    with (
+        open_desktop("1280x800") as desktop,
+        subprocess.Popen([*COMMAND, "replay", CLIPS / "game_over_into_demo", "--show"]) as replay,
+    ):
+        try:
+            window = desktop.window_titled("mspacbot replay")
+            wait_for(lambda: desktop.windows.has_focus(window))
+            left, top, width, _ = desktop.windows.box(window)
+
+            def view():
+                return desktop.screenshot()[top : top + 420, left : left + width].tobytes()
+
+            def comes_to_rest():
+                looks = []
+                return wait_for(lambda: looks.append(view()) or looks[-25:] == looks[-1:] * 25) and looks[-1]
+
+            wait_for(lambda: any(view()))
+            tap("space")
+            paused = comes_to_rest()
+            tap("right")
+            wait_for(lambda: view() != paused)
+            tap("left")
+            wait_for(lambda: view() == paused)
+            tap("esc")
+            assert replay.wait(60) == 0
+        finally:
+            replay.kill()
