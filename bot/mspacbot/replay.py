@@ -1,7 +1,7 @@
 """Run a bot over frames that were kept. No display is needed, and no clock is read."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from mspacbot.bot import Bot
 from mspacbot.consoles.base import Frame
 from mspacbot.consoles.footage import read_footage
-from mspacbot.consoles.recording import Recording
+from mspacbot.consoles.recording import RecordedStep, Recording
 from mspacbot.games.deaths import LAST_FRAMES, Cause, cause_of_death, loses_life
 from mspacbot.loop import Step
 from mspacbot.model import Actor, Ghost, Phase, Picture, Stick, World
@@ -23,15 +23,23 @@ class Moment(NamedTuple):
     recorded: str | None
     """The stick that was recorded for it, if there is one."""
     death: Cause | None
+    """On the frame at which a life is lost."""
+    last_death: Cause | None
+    """From that frame until she plays again."""
+
+    @property
+    def caption(self) -> str:
+        return f"frame {self.number:,}" + (f"   death: {self.last_death}" if self.last_death else "")
 
 
 Replay = Iterator[Moment]
 
 
 class _Replayer:
-    def __init__(self, bot: Bot, delay: float | None) -> None:
-        self._bot, self._delay, self._number = bot, delay, -1
+    def __init__(self, bot: Bot, delay: float | None, first: int = 0) -> None:
+        self._bot, self._delay, self._number = bot, delay, first - 1
         self._picture: Picture | None = None
+        self._last_death: Cause | None = None
         self._last: deque[Step] = deque(maxlen=LAST_FRAMES)
 
     def see(self, frame: Frame, recorded: str | None = None, seed: int | None = None) -> Moment:
@@ -51,12 +59,19 @@ class _Replayer:
             self._last.append(step._replace(stick=Stick[recorded]) if recorded else step)
             if len(self._last) > 1 and loses_life(step, self._last[-2].world):
                 death = cause_of_death(self._last, self._delay)
-        return Moment(self._number, step, recorded, death)
+        self._last_death = death or (None if step.world.phase is Phase.PLAYING else self._last_death)
+        return Moment(self._number, step, recorded, death, self._last_death)
 
 
-def replay_recording(recording: Recording, bot: Bot) -> Replay:
-    replayer = _Replayer(bot, recording.header.delay)
-    for picture, step in recording:
+def replay_recording(
+    recording: Recording,
+    bot: Bot,
+    entries: Iterable[tuple[Picture, RecordedStep]] | None = None,
+    first: int = 0,
+) -> Replay:
+    """All of it, or some `entries` of it, of which the first has that number."""
+    replayer = _Replayer(bot, recording.header.delay, first)
+    for picture, step in recording if entries is None else entries:
         yield replayer.see(Frame(picture, step.elapsed, step.time, ended=step.ended), step.stick, step.seed)
 
 

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from contextlib import closing
@@ -8,21 +9,22 @@ import pytest
 from mspacbot import Bot
 from mspacbot.consoles.recording import Recorder, Recording
 from mspacbot.display.playback import Playback
+from mspacbot.display.preview import Preview
 from mspacbot.display.slides import Slides
 from mspacbot.display.timeline import Timeline
 from mspacbot.replay import replay_recording
-from support import CLIPS, COMMAND, require, wait_for
+from support import CLIPS, COMMAND, lines, require, wait_for
 from x_desktop import open_desktop
 
 DEATH = Recording(CLIPS / "death")
+WHOLE = slice(0, None)
 
 
 def slides_of(recording, first=0):
     slides = Slides()
     for moment in replay_recording(recording, Bot()):
         slides.see(moment.step)
-        if moment.number >= first:
-            yield moment, slides.make(moment.step, str(moment.number))
+        yield (moment, slides.make(moment.step, str(moment.number))) if moment.number >= first else None
 
 
 def read_whole(timeline):
@@ -31,13 +33,13 @@ def read_whole(timeline):
     return timeline
 
 
-@pytest.mark.parametrize("pictures_from", [DEATH, None])
-def test_every_slide_comes_back_as_it_was(pictures_from):
+@pytest.mark.parametrize("preview", [Preview(DEATH, Bot), None])
+def test_every_slide_comes_back_as_it_was(preview):
     made = list(slides_of(DEATH, first=7))
-    with closing(read_whole(Timeline(iter(made), pictures_from))) as timeline:
+    with closing(read_whole(Timeline(iter(made), slice(7, None), preview))) as timeline:
         assert (len(timeline), timeline.first_frame) == (233, 7)
         for index in reversed(range(len(timeline))):
-            kept, slide = timeline[index], made[index][1]
+            kept, slide = timeline[index], made[7 + index][1]
             assert np.array_equal(kept.picture, slide.picture)
             assert (kept.world.ghosts, *kept[2:]) == (slide.world.ghosts, *slide[2:])
 
@@ -51,7 +53,7 @@ def test_it_plays_at_the_games_speed_and_obeys_its_keys():
         )
         for moment, slide in slides_of(DEATH)
     ]
-    playback = Playback(read_whole(Timeline(iter(hurried), DEATH)))
+    playback = Playback(read_whole(Timeline(iter(hurried), WHOLE, None)))
 
     def after(*keys, seconds=0.5):
         for key in keys:
@@ -69,7 +71,7 @@ def test_it_plays_at_the_games_speed_and_obeys_its_keys():
 
 
 def test_it_reads_on_to_the_next_death_and_closes_only_if_untouched():
-    timeline = Timeline(slides_of(DEATH), DEATH)
+    timeline = Timeline(slides_of(DEATH), WHOLE, None)
     timeline.read_on()
     playback, untouched = Playback(timeline), Playback(timeline)
     playback.press("space")
@@ -86,6 +88,20 @@ def test_it_reads_on_to_the_next_death_and_closes_only_if_untouched():
     assert (playback.index, playback.state) == (death, "no more deaths")
     untouched.advance(60)
     assert untouched.is_over
+
+
+def test_a_recordings_deaths_and_any_frame_are_there_before_it_has_been_read(tmp_path):
+    lines("play", "--emulator", "headless", "--agent", "random", "--games", 2, "--record", tmp_path)
+    recording = Recording(tmp_path)
+    timeline = Timeline(slides_of(recording), WHOLE, Preview(recording, Bot))
+    while not timeline.is_searched:
+        timeline.read_on()
+    assert timeline.read == 0
+    length, deaths, early = len(timeline), timeline.deaths, timeline[timeline.deaths[-1]]
+    assert re.search("death: .*preview", early.caption)
+    read_whole(timeline)
+    assert (length, deaths, len(deaths)) == (timeline.read, timeline.deaths, 6)
+    assert np.array_equal(early.picture, timeline[deaths[-1]].picture)
 
 
 def test_a_picture_that_was_seen_twice_counts_once(tmp_path):

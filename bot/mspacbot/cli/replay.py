@@ -8,6 +8,7 @@ from mspacbot.cli.options import Options
 from mspacbot.cli.output import print_json, say
 from mspacbot.cli.replay_source import Source, open_source
 from mspacbot.display.overlay import game_alone, render
+from mspacbot.display.preview import Preview
 from mspacbot.display.slides import Slide, Slides
 from mspacbot.display.timeline import Timeline
 from mspacbot.display.video import VideoFile
@@ -53,7 +54,6 @@ class _Replay:
         self._phase: Phase | None = None
         self._readable = self._mid_game = False
         self._deaths: list[tuple[int, int, str]] = []
-        self._cause = ""
 
     def moments(self) -> Iterator[Moment]:
         """The bot sees the frames before --from too, so that it decides as in a whole replay."""
@@ -63,17 +63,23 @@ class _Replay:
             self._mid_game, self._read = self._mid_game if self._read else step.seed is None, self._read + 1
             self._readable |= step.world.phase is not Phase.UNREADABLE
             self._slides.see(step)
-            self._cause = moment.death or ("" if step.world.phase is Phase.PLAYING else self._cause)
             if moment.number >= self._options.first_frame:
                 self._tell(moment)
                 self._film(moment)
-                yield moment
+            yield moment
             if moment.number == self._options.last_frame:
                 return
 
     def slide(self, moment: Moment) -> Slide:
-        death = f"   death: {self._cause}" if self._cause else ""
-        return self._slides.make(moment.step, f"frame {moment.number:,}{death}")
+        return self._slides.make(moment.step, moment.caption)
+
+    def view(self, moments: Iterator[Moment]) -> bool:
+        """Whether a viewer was closed before all had been read."""
+        first, last, source = self._options.first_frame, self._options.last_frame, self._source
+        slides = ((moment, self.slide(moment)) if moment.number >= first else None for moment in moments)
+        preview = Preview(source.recording, source.new_bot) if source.recording else None
+        with closing(Timeline(slides, slice(first, None if last is None else last + 1), preview)) as timeline:
+            return view(timeline) and not timeline.is_whole
 
     def _tell(self, moment: Moment) -> None:
         world = moment.step.world
@@ -141,13 +147,11 @@ def run(options: Options) -> None:
     with ExitStack() as stack:
         video = stack.enter_context(closing(VideoFile(options.video))) if options.video else None
         replay = _Replay(options, source, video)
-        moments, viewed = replay.moments(), False
-        if options.show:
-            slides = ((moment, replay.slide(moment)) for moment in moments)
-            viewed = view(stack.enter_context(closing(Timeline(slides, source.recording))))
-        if video or options.json or not viewed:  # closing the viewer must not cut those short
-            for _ in moments:
-                pass
+        moments = replay.moments()
+        if options.show and replay.view(moments) and not (video or options.json):
+            return
+        for _ in moments:
+            pass
         replay.check()
         if video:
             video.finish()

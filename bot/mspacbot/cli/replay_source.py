@@ -1,6 +1,8 @@
 """What `replay` was given, opened with the bot that it asks for."""
 
 import os
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from mspacbot.agents import resolve_agent, stored_agent
@@ -18,6 +20,7 @@ from mspacbot.replay import Replay, replay_footage, replay_recording
 class Source(NamedTuple):
     moments: Replay
     edition: str
+    new_bot: Callable[[], Bot]
     recording: Recording | None
 
 
@@ -25,8 +28,8 @@ def _footage(options: Options) -> Source:
     player = choose_player(options.agent, options.params)
     found = find_footage(options.source, options.edition and find_edition(options.edition).name)
     params = player.params_in(found.edition)
-    bot = Bot(player.agent, found.edition, params, options.delay or 0, options.seed or 0)
-    return Source(replay_footage(options.source, found, bot), found.edition, None)
+    new_bot = partial(Bot, player.agent, found.edition, params, options.delay or 0, options.seed or 0)
+    return Source(replay_footage(options.source, found, new_bot()), found.edition, new_bot, None)
 
 
 def _recording(options: Options) -> Source:
@@ -40,8 +43,9 @@ def _recording(options: Options) -> Source:
         agent = resolve_agent(options.agent) if options.agent else stored_agent(header.agent, source)
         player = Player(agent, header.params)
     delay = header.delay if options.delay is None else options.delay
-    bot = Bot(player.agent, header.edition, player.params_in(header.edition), delay, colours=header.colours)
-    return Source(replay_recording(kept, bot), header.edition, kept)
+    params = player.params_in(header.edition)
+    new_bot = partial(Bot, player.agent, header.edition, params, delay, colours=header.colours)
+    return Source(replay_recording(kept, new_bot()), header.edition, new_bot, kept)
 
 
 def open_source(options: Options) -> Source:

@@ -6,6 +6,7 @@ import queue
 import threading
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
@@ -24,6 +25,7 @@ VERSION = 1
 HEADER, STEPS = "header.json", "steps.jsonl"
 CHUNK_FRAMES = 120
 _LONGEST_LINE = 4096
+_DAMAGE = (ValueError, zlib.error, msgspec.DecodeError)
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +55,10 @@ class RecordedStep(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def _chunk_path(folder: Path, number: int) -> Path:
     return folder / f"frames-{number:06d}.zlib"
+
+
+def _read_step(lines: BinaryIO) -> RecordedStep:
+    return msgspec.json.decode(lines.readline(_LONGEST_LINE), type=RecordedStep)
 
 
 def pack_pictures(pictures: Iterable[Picture], level: int = -1) -> bytes:
@@ -148,33 +154,59 @@ class Recording:
         width, height = find_edition(self.header.edition).size
         self._shape = (height, width, 3)
 
-    def __iter__(self) -> Iterator[tuple[Picture, RecordedStep]]:
-        """Up to the last whole chunk. Damage before that is an error."""
-        chunks = sum(1 for _ in self._folder.glob("frames-*.zlib"))
+    @contextmanager
+    def _reading(self, chunk: int) -> Iterator[None]:
         try:
-            with (self._folder / STEPS).open("rb") as lines:
-                for number in range(max(chunks, 1)):
-                    try:
-                        entries = self._read_chunk(number, lines)
-                    except (ValueError, zlib.error, msgspec.DecodeError) as error:
-                        if number == 0 or number < chunks - 1:
-                            name = _chunk_path(self._folder, number).name
-                            raise BadInput(
-                                f"The recording {self._folder} is damaged at {name} or its steps: {error}."
-                            ) from error
-                        log.warning("The recording was cut off; its last chunk is left out.")
-                        return
-                    yield from entries
+            yield
+        except _DAMAGE as error:
+            name = _chunk_path(self._folder, chunk).name
+            raise BadInput(
+                f"The recording {self._folder} is damaged at {name} or its steps: {error}."
+            ) from error
         except OSError as error:
             raise BadInput(
                 f"The recording is incomplete: cannot read {error.filename} ({error.strerror})."
             ) from error
 
-    def pictures(self, chunk: int) -> Picture:
-        return read_pictures(_chunk_path(self._folder, chunk), self._shape)
+    def _chunks(self) -> int:
+        return sum(1 for _ in self._folder.glob("frames-*.zlib"))
 
-    def _read_chunk(self, number: int, lines: BinaryIO) -> list[tuple[Picture, RecordedStep]]:
-        return [
-            (picture, msgspec.json.decode(lines.readline(_LONGEST_LINE), type=RecordedStep))
-            for picture in self.pictures(number)
-        ]
+    def __iter__(self) -> Iterator[tuple[Picture, RecordedStep]]:
+        """Up to the last whole chunk. Damage before that is an error."""
+        chunks = self._chunks()
+        with self._reading(0):
+            lines = (self._folder / STEPS).open("rb")
+        with lines:
+            for number in range(max(chunks, 1)):
+                with self._reading(number):
+                    try:
+                        pictures = read_pictures(_chunk_path(self._folder, number), self._shape)
+                        steps = [_read_step(lines) for _ in pictures]
+                    except _DAMAGE:
+                        if number == 0 or number < chunks - 1:
+                            raise
+                        log.warning("The recording was cut off; its last chunk is left out.")
+                        return
+                yield from zip(pictures, steps, strict=True)
+
+    def steps(self) -> list[RecordedStep]:
+        """Without their pictures, and so quickly. They end where there is damage."""
+        steps: list[RecordedStep] = []
+        last = self._chunks() - 1
+        with self._reading(0), (self._folder / STEPS).open("rb") as lines, suppress(BadInput, *_DAMAGE):
+            for number in range(last + 1):
+                steps += [
+                    _read_step(lines)
+                    for _ in range(CHUNK_FRAMES if number < last else len(self.pictures(last)))
+                ]
+        return steps
+
+    def pictures(self, chunk: int) -> Picture:
+        with self._reading(chunk):
+            return read_pictures(_chunk_path(self._folder, chunk), self._shape)
+
+    def first_picture(self, chunk: int) -> Picture:
+        size = int(np.prod(self._shape))
+        with self._reading(chunk), _chunk_path(self._folder, chunk).open("rb") as file:
+            raw = zlib.decompressobj().decompress(file.read(2 * size), size)
+            return np.frombuffer(bytearray(raw), np.uint8).reshape(self._shape)

@@ -84,7 +84,7 @@ class Playback:
             self._seek_death()
         elif not self.paused:
             self._frames = min(self._frames + seconds * 60 * _SPEEDS[self._speed], timeline.clock[-1])
-            if timeline.is_whole and self._frames == timeline.clock[-1]:
+            if timeline.is_searched and self._frames == timeline.clock[-1]:
                 self._seconds_at_end += seconds
 
     def _seek_death(self) -> None:
@@ -93,5 +93,5 @@ class Playback:
             if death > self.index:
                 self.go_to(start if start > self.index else death)
                 return
-        if self._timeline.is_whole:
+        if self._timeline.is_searched:
             self.seeking_death, self._notice = False, "no more deaths"

@@ -85,15 +85,19 @@ def show_picture(title: str, picture: Picture) -> None:
 def _controls(timeline: Timeline, playback: Playback) -> Picture:
     bar, width = np.full((_BAR_HEIGHT, SIZE[0], 3), PAPER, np.uint8), SIZE[0] - 2 * _MARGIN
 
+    def across(index: int) -> int:
+        return _MARGIN + max(index, 0) * width // max(len(timeline) - 1, 1)
+
     def mark(index: int, reach: int, colour: tuple[int, int, int]) -> None:
-        x = _MARGIN + index * width // max(len(timeline) - 1, 1)
+        x = across(index)
         cv2.rectangle(bar, (x - 1, 12 - reach), (x + 1, 12 + reach), colour, -1)
 
-    cv2.rectangle(bar, (_MARGIN, 9), (_MARGIN + width, 15), BAR if timeline.is_whole else TRACK, -1)
+    cv2.rectangle(bar, (_MARGIN, 9), (_MARGIN + width, 15), TRACK, -1)
+    cv2.rectangle(bar, (_MARGIN, 9), (across(timeline.read - 1), 15), BAR, -1)
     for death in timeline.deaths:
         mark(death, 6, AGAINST)
     mark(playback.index, 8, CHOSEN)
-    first, unread = timeline.first_frame, "" if timeline.is_whole else " read so far"
+    first, unread = timeline.first_frame, "" if timeline.is_searched else " or more"
     place = f"frame {first + playback.index:,} of {first + len(timeline) - 1:,}{unread}"
     write(bar, f"{place}: {playback.state}", _MARGIN, 37)
     write(bar, KEYS, _MARGIN, 55, FAINT, 0.4)
@@ -105,8 +109,12 @@ def view(timeline: Timeline) -> bool:
     with _window("mspacbot replay", (SIZE[0], SIZE[1] + _BAR_HEIGHT)) as window:
         if window is None:
             return False
-        timeline.read_on()
-        playback, drawn_at, shown, picture = Playback(timeline), time.monotonic(), -1, np.empty(0, np.uint8)
+        while not (len(timeline) or timeline.is_whole):
+            timeline.read_on()
+        playback, shown, picture = Playback(timeline), (-1, False), np.empty(0, np.uint8)
+        if len(timeline):
+            timeline[0]  # kernels load now, and not in the time of the first frames
+        drawn_at = time.monotonic()
         while len(timeline) and not playback.is_over:
             for action in _actions(window):
                 if action in _QUIT_KEYS:
@@ -118,13 +126,15 @@ def view(timeline: Timeline) -> bool:
                     playback.go_to(round(share * (len(timeline) - 1)))
             before, drawn_at = drawn_at, time.monotonic()
             playback.advance(drawn_at - before)
-            if playback.index != shown:
-                shown, picture = playback.index, render(timeline[playback.index])
+            if (wanted := (playback.index, playback.index < timeline.read)) != shown:
+                shown, picture = wanted, render(timeline[playback.index])
             _draw(window, np.vstack((picture, _controls(timeline, playback))))
             # Reading gets as long as drawing took, at least, and nearly all the time while a death is sought.
-            spent = time.monotonic() - drawn_at
+            spent = min(time.monotonic() - drawn_at, _REDRAW_SECONDS)
             due = drawn_at + max(_REDRAW_SECONDS, spent * (10 if playback.seeking_death else 2))
-            while not timeline.is_whole and time.monotonic() < due:
+            while not timeline.is_whole:
                 timeline.read_on()
+                if time.monotonic() > due:
+                    break
             time.sleep(max(drawn_at + _REDRAW_SECONDS - time.monotonic(), 0))
     return True

@@ -1,0 +1,77 @@
+"""A quick look at any part of a recording, by a bot that has seen only the seconds before it."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import islice
+
+from mspacbot.bot import Bot
+from mspacbot.consoles.recording import CHUNK_FRAMES, Recording
+from mspacbot.display.slides import Slide, Slides
+from mspacbot.editions import find_edition
+from mspacbot.model import Scene
+from mspacbot.replay import Replay, replay_recording
+
+_DEATH_CHUNKS = 3  # a life goes from the panel within this many of its loss
+
+
+class Preview:
+    def __init__(self, recording: Recording, new_bot: Callable[[], Bot]) -> None:
+        self.recording, self._new_bot = recording, new_bot
+        self.steps = recording.steps()
+        self._chunks = -(-len(self.steps) // CHUNK_FRAMES)
+        self._reader = find_edition(recording.header.edition).new_reader(recording.header.colours)
+        self._run: Iterator[Slide] = iter(())
+        self._run_at = -1
+        self._slides = lru_cache(3)(self._slides_of)
+
+    def _replay(self, first_chunk: int) -> Replay:
+        entries = (
+            entry
+            for chunk in range(first_chunk, self._chunks)
+            for entry in zip(
+                self.recording.pictures(chunk),
+                self.steps[chunk * CHUNK_FRAMES : (chunk + 1) * CHUNK_FRAMES],
+                strict=False,
+            )
+        )
+        return replay_recording(self.recording, self._new_bot(), entries, first_chunk * CHUNK_FRAMES)
+
+    def _slides_from(self, chunk: int) -> Iterator[Slide]:
+        slides = Slides()
+        for moment in self._replay(max(chunk - 1, 0)):
+            slides.see(moment.step)
+            if moment.number >= chunk * CHUNK_FRAMES:
+                yield slides.make(moment.step, moment.caption + ("   (preview)" if chunk > 1 else ""))
+
+    def _slides_of(self, chunk: int) -> list[Slide]:
+        if chunk != self._run_at:
+            self._run = self._slides_from(chunk)
+        self._run_at = chunk + 1
+        return list(islice(self._run, CHUNK_FRAMES))
+
+    def slide(self, frame: int) -> Slide:
+        return self._slides(frame // CHUNK_FRAMES)[frame % CHUNK_FRAMES]
+
+    def _lives(self, chunk: int) -> int:
+        """As it begins; -1 where no game is on."""
+        if chunk == self._chunks:
+            return -1
+        seen = self._reader.read(self.recording.first_picture(chunk))
+        over = seen.board is None or seen.scene is Scene.GAME_OVER or seen.panel.score is None
+        return -1 if over else seen.panel.lives
+
+    def deaths(self) -> Iterator[int | None]:
+        """Their frames, with a None after each small piece of work.
+
+        One picture of each chunk is read, and the rest only where a life or the game has gone.
+        """
+        lives, searched = self._lives(0) if self._chunks else -1, 0
+        for chunk in range(1, self._chunks + 1):
+            before, lives = lives, self._lives(chunk)
+            if lives < before or (before == 0 and lives > 0):  # a new game may follow the last life at once
+                for moment in self._replay(max(chunk - _DEATH_CHUNKS - 1, 0)):
+                    yield moment.number if moment.death and moment.number >= searched else None
+                    if moment.number == chunk * CHUNK_FRAMES:
+                        break
+                searched = chunk * CHUNK_FRAMES + 1
+            yield None
