@@ -17,6 +17,7 @@ from bench_headless import bench
 from mspacbot.agents.lookahead.rules import RULES
 
 FIRST_LATE_LEVEL = 8  # from which frights are too short to use, and the fruit is drawn by chance
+EARLY_RULES, EARLY_FRAMES = ("Lure", "Spare"), 37_000  # they vote only while frights are long
 SEED = 100
 
 
@@ -32,18 +33,18 @@ class Play(NamedTuple):
     deaths: int
 
 
-def play(params: dict[str, float], games: int, options: argparse.Namespace) -> Play:
+def play(params: dict[str, float], games: int, frames: int, workers: int) -> Play:
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "params.json")).write_text(json.dumps(params))
         line = bench(
-            f"--agent lookahead --games {games} --seed {SEED} --frames {options.frames}",
-            *("--workers", str(options.workers), "--params", str(file)),
+            f"--agent lookahead --games {games} --seed {SEED} --frames {frames}",
+            *("--workers", str(workers), "--params", str(file)),
         )
     by_game: list[dict[str, Any]] = line["breakdown"]["by_game"]
     levels = [
-        Level(int(number), game["level_points"][number], frames)
+        Level(int(number), game["level_points"][number], length)
         for game in by_game
-        for number, frames in game["level_frames"].items()
+        for number, length in game["level_frames"].items()
     ]
     return Play(levels, sum(len(game["deaths"]) for game in by_game))
 
@@ -84,12 +85,15 @@ def main() -> None:
     parser.add_argument("--frames", type=int, default=75_000)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
-    whole = play({}, 2 * options.games, options)
+    whole = play({}, 2 * options.games, options.frames, options.workers)
     print("| Without | Levels 1 to 7 | From level 8 | Deaths | Levels cleared |\n|---|---|---|---|---|")
     print(f"| | | | {whole.deaths} | {len(whole.levels)} |", flush=True)
     for rule in options.rules:
-        without = play({rule.lower(): 0}, options.games, options)
-        early, late = (change(whole.levels, without.levels, late) for late in (False, True))
+        only_early = rule in EARLY_RULES
+        games, frames = (2 * options.games, EARLY_FRAMES) if only_early else (options.games, options.frames)
+        without = play({rule.lower(): 0}, games, frames, options.workers)
+        early = change(whole.levels, without.levels, late=False)
+        late = "does not vote" if only_early else change(whole.levels, without.levels, late=True)
         print(f"| {rule} | {early} | {late} | {without.deaths} | {len(without.levels)} |", flush=True)
 
 

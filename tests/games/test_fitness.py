@@ -3,18 +3,28 @@ import pytest
 from mspacbot import evaluate
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.games.fitness import pace, per_life
-from mspacbot.games.points import gain_without_luck
+from mspacbot.games.points import PointsWithoutLuck
 from mspacbot.loop import Limits
 from mspacbot.model import World
 
 
 @pytest.mark.parametrize(
-    ("level", "prize", "gain", "counted"),
-    [(7, 6, 5000, 5000), (8, 6, 5000, 1812), (9, 0, 110, 1822), (9, 0, 10, 10), (9, 0, 50, 50)],
+    ("level", "prize", "gains", "counted"),
+    [
+        (7, 6, [5000, 10], 5010),
+        (8, 6, [5000, 5000, 50], 2 * 1812 + 50),
+        (8, 0, [110, 100], 2 * 1812 + 10),
+        (8, 0, [100], 2 * 1812 - 100),
+        (8, 6, [5000], 2 * 1812 - 5000),
+    ],
 )
-def test_only_a_fruit_that_was_drawn_by_chance_counts_at_its_mean(level, prize, gain, counted):
-    before = World(score=1000, level=level, prize=prize)
-    assert gain_without_luck(before._replace(score=1000 + gain), before, ATARI) == counted
+def test_the_draw_of_a_fruit_earns_nothing_and_missing_it_costs_its_worth(level, prize, gains, counted):
+    points, world = PointsWithoutLuck(ATARI), World(score=1000, level=level, prize=prize)
+    for gain in gains:
+        before, world = world, world._replace(score=world.score + gain)
+        points.see(world, before)
+    points.see(world._replace(level=level + 1, prize=3), world)
+    assert points.by_level == {level: counted}
 
 
 def test_an_early_end_earns_no_pace_and_a_life_in_hand_counts():

@@ -7,7 +7,7 @@ import msgspec
 
 from mspacbot.edition import Edition
 from mspacbot.games.deaths import CAUSES, LAST_FRAMES, Cause, cause_of_death, loses_life
-from mspacbot.games.points import FIRST_GHOST_POINTS, PILL_POINTS, SOURCES, gain_without_luck, split_gain
+from mspacbot.games.points import FIRST_GHOST_POINTS, PILL_POINTS, SOURCES, PointsWithoutLuck, split_gain
 from mspacbot.games.results import GameResult
 from mspacbot.loop import Step
 
@@ -24,7 +24,7 @@ class Breakdown(msgspec.Struct):
     level_frames: dict[int, int] = {}
     """For the levels that she finished."""
     level_points: Counter[int] = msgspec.field(default_factory=Counter)
-    """With a fruit that was drawn by chance at its mean."""
+    """Without the luck of the fruit."""
     ghosts_eaten: int = 0
     deaths: list[Death] = []
 
@@ -47,7 +47,8 @@ class Bookkeeper:
         self._edition, self._keep_death = edition, keep_death
         self._last: deque[Step] = deque(maxlen=LAST_FRAMES)
         self._frame = self._level_began = 0
-        self.breakdown = Breakdown()
+        self._points = PointsWithoutLuck(edition)
+        self.breakdown = Breakdown(level_points=self._points.by_level)
 
     def see(self, step: Step) -> None:
         world, before = step.world, self._last[-1].world if self._last else step.world
@@ -59,8 +60,7 @@ class Bookkeeper:
             self.breakdown.ghosts_eaten += (points["ghosts"] // FIRST_GHOST_POINTS).bit_count()
         elif 0 < world.score < before.score:  # blended pictures may show a ghost's points too high at first
             self.breakdown.points["ghosts"] -= before.score - world.score
-        if world.score and world.score != before.score:
-            self.breakdown.level_points[before.level] += gain_without_luck(world, before, self._edition)
+        self._points.see(world, before)
         if world.level == before.level + 1:
             self.breakdown.level_frames[before.level] = self._frame - self._level_began
             self._level_began = self._frame

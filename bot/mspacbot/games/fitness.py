@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from mspacbot.edition import Edition
 from mspacbot.games.deaths import loses_life
-from mspacbot.games.points import gain_without_luck
+from mspacbot.games.points import PointsWithoutLuck
 from mspacbot.loop import Limits, Step
 from mspacbot.model import Phase, World
 
@@ -42,17 +42,15 @@ class _Level:
 
 class Fitnesses:
     def __init__(self, edition: Edition) -> None:
-        self._edition = edition
         self.steps = self._playing = self.deaths = 0
-        self.points = 0
-        """The score without the luck of the fruit."""
+        self.points = PointsWithoutLuck(edition)
         self._levels: dict[int, _Level] = defaultdict(_Level)
 
     def see(self, step: Step) -> None:
         world, frame = step.world, step.frame
         if step.before is None:
             return
-        self.points += gain_without_luck(world, step.before, self._edition)
+        self.points.see(world, step.before)
         self.deaths += loses_life(step, step.before)
         if frame.trouble or world.phase is Phase.GAME_OVER:
             return

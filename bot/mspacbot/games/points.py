@@ -8,6 +8,7 @@ from mspacbot.tracking.tracks import separation
 
 SOURCES = ("dots", "pills", "ghosts", "fruit")
 PILL_POINTS, FIRST_GHOST_POINTS = 50, 200
+_FRUIT_A_LEVEL = 2
 _FRUIT_REACH = 14  # pixels
 
 
@@ -23,9 +24,26 @@ def split_gain(gain: int, before: World, edition: Edition) -> Counter[str]:
     return points
 
 
-def gain_without_luck(world: World, before: World, edition: Edition) -> int:
-    """A fruit that was drawn by chance counts as the mean of those that it might have been."""
-    gain = world.score - before.score
-    by_chance = gain > 0 and before.level > len(edition.prize_points)
-    fruit = split_gain(gain, before, edition)["fruit"] if by_chance else 0
-    return gain - fruit + edition.mean_random_prize if fruit else gain
+class PointsWithoutLuck:
+    """The score, less what the draw of the late levels' fruit has put on offer beyond its mean.
+
+    A fruit that she eats thus counts as the mean, and one that she misses costs what it was worth.
+    """
+
+    def __init__(self, edition: Edition) -> None:
+        self._edition, self._fruit_eaten = edition, 0
+        self.by_level: Counter[int] = Counter()
+
+    def see(self, world: World, before: World) -> None:
+        gain = world.score - before.score if world.score else 0
+        if not gain and world.level == before.level:
+            return
+        edition = self._edition
+        by_chance = before.level > len(edition.prize_points)
+        luck = (edition.prize_points[before.prize] - edition.mean_random_prize) * by_chance
+        fruit = int(gain > 0 and split_gain(gain, before, edition)["fruit"] > 0)
+        self._fruit_eaten += fruit
+        if world.level != before.level:
+            fruit += max(_FRUIT_A_LEVEL - self._fruit_eaten, 0)
+            self._fruit_eaten = 0
+        self.by_level[before.level] += gain - fruit * luck

@@ -66,7 +66,7 @@ class Scorecard:
             self._health.see(step)
 
     def result(self) -> GameResult:
-        game, points = self._game, self._fitnesses.points
+        game, points = self._game, self._fitnesses.points.by_level.total()
         return GameResult(
             seed=game.seed,
             score=game.world.score,
