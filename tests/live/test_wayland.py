@@ -108,7 +108,7 @@ def test_attaching_under_xwayland_keeps_the_promise_about_keys(wayland):
     with closing(Bystander(wayland)) as bystander, closing(display.Display()) as server:
         wayland.tell('[title="notes on"] move position 0 200')
         wayland.start_stella()
-        with playing("play", "--attach", "--agent", "handa", "--edition", "atari") as bot:
+        with playing("play", "--attach", "--show", "--agent", "handa", "--edition", "atari") as bot:
             hear(bot, "Found")
             game = KeysIn(server, wayland.window_titled("Stella"))
             for other in ("[app_id=wev]", '[title="notes on"]'):

@@ -37,15 +37,16 @@ def main() -> None:
         if pygame.display.get_driver() in ("offscreen", "dummy"):
             raise pygame.error("no display answers")
         pygame.display.set_caption(TITLE)
-        window = pygame.display.set_mode(place[2:] or SIZE)
+        on_x11 = pygame.display.get_driver() == "x11"
+        window = pygame.display.set_mode(place[2:] or SIZE, pygame.HIDDEN if on_x11 else 0)
     except pygame.error as error:
         print(error, flush=True)
         return
-    if pygame.display.get_driver() == "x11":
+    if on_x11:
         from mspacbot.consoles.desktop.x11 import X11Windows
 
         with closing(X11Windows()) as windows:
-            windows.refuse_focus(pygame.display.get_wm_info()["window"])
+            windows.show_without_focus(pygame.display.get_wm_info()["window"])
     print("ready", flush=True)
 
     slides: queue.Queue[Slide] = queue.Queue(maxsize=1)

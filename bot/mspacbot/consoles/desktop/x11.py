@@ -143,11 +143,12 @@ class X11Windows:
             handle.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
         self._display.sync()
 
-    def refuse_focus(self, window_id: int) -> None:
-        """Ask the window manager never to give this window the keyboard."""
+    def show_without_focus(self, window_id: int) -> None:
+        """Show a hidden window, once the window manager has been asked never to give it the keyboard."""
         handle = self._display.create_resource_object("window", window_id)
         handle.set_wm_hints(flags=1, input=0)
         handle.set_wm_protocols([self._display.get_atom("WM_DELETE_WINDOW")])
+        handle.map()
         self._display.sync()
 
     @while_connected()
