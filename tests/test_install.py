@@ -44,6 +44,8 @@ def test_a_wheel_holds_three_packages_and_plays_with_nowhere_to_write(tmp_path):
             "play",
             "--agent",
             "handa",
+            "--speed",
+            "2",
             "--games",
             "1",
             "--frames",

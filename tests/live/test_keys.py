@@ -85,8 +85,10 @@ def test_a_closed_window_ends_play_with_a_message(desktop, bystander):
     assert "window has closed" in errors
 
 
-def test_evolve_plays_again_a_game_whose_emulator_was_killed(desktop, bystander, tmp_path):
+def test_evolve_plays_again_a_game_whose_emulator_was_killed(tmp_path):
+    require("Xvfb", "stella")
     options = [
+        "--private",  # where she is not left to die after each cut
         "--emulator",
         "stella",
         "--speed",
@@ -101,7 +103,8 @@ def test_evolve_plays_again_a_game_whose_emulator_was_killed(desktop, bystander,
         0,
     ]
     with playing("evolve", tmp_path, "--params", "poor", *options) as bot:
-        wait_until_steering(bystander)
+        hear(bot, "Found")
+        time.sleep(3)  # into the first game
         next(child for child in psutil.Process(bot.pid).children() if child.name() == "stella").kill()
         errors = bot.communicate()[1]
     assert bot.returncode == 0, errors
