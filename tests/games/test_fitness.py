@@ -5,7 +5,7 @@ from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.games.fitness import pace, per_life
 from mspacbot.games.points import PointsWithoutLuck
 from mspacbot.loop import Limits
-from mspacbot.model import World
+from mspacbot.model import Phase, World
 
 
 @pytest.mark.parametrize(
@@ -19,11 +19,13 @@ from mspacbot.model import World
     ],
 )
 def test_the_draw_of_a_fruit_earns_nothing_and_missing_it_costs_its_worth(level, prize, gains, counted):
-    points, world = PointsWithoutLuck(ATARI), World(score=1000, level=level, prize=prize)
+    points, world = PointsWithoutLuck(ATARI), World(Phase.PLAYING, score=1000, level=level, prize=prize)
     for gain in gains:
         before, world = world, world._replace(score=world.score + gain)
         points.see(world, before)
-    points.see(world._replace(level=level + 1, prize=3), world)
+    between = world._replace(phase=Phase.LEVEL_CHANGE, prize=3)
+    points.see(between, world)
+    points.see(between._replace(level=level + 1), between)
     assert points.by_level == {level: counted}
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from mspacbot.edition import Edition
-from mspacbot.model import World
+from mspacbot.model import Phase, World
 from mspacbot.tracking.tracks import separation
 
 SOURCES = ("dots", "pills", "ghosts", "fruit")
@@ -31,7 +31,7 @@ class PointsWithoutLuck:
     """
 
     def __init__(self, edition: Edition) -> None:
-        self._edition, self._fruit_eaten = edition, 0
+        self._edition, self._fruit_eaten, self._prize = edition, 0, 0
         self.by_level: Counter[int] = Counter()
 
     def see(self, world: World, before: World) -> None:
@@ -39,8 +39,10 @@ class PointsWithoutLuck:
         if not gain and world.level == before.level:
             return
         edition = self._edition
+        if before.phase is Phase.PLAYING:  # the next level's fruit is shown before that level begins
+            self._prize = before.prize
         by_chance = before.level > len(edition.prize_points)
-        luck = (edition.prize_points[before.prize] - edition.mean_random_prize) * by_chance
+        luck = (edition.prize_points[self._prize] - edition.mean_random_prize) * by_chance
         fruit = int(gain > 0 and split_gain(gain, before, edition)["fruit"] > 0)
         self._fruit_eaten += fruit
         if world.level != before.level:
