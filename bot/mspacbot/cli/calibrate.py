@@ -4,7 +4,6 @@ from pathlib import Path
 
 import cv2
 import msgspec
-import numpy as np
 from rich.columns import Columns
 from rich.text import Text
 
@@ -48,7 +47,7 @@ class _Search:
                 return self._on_screen(screen, windows)
             finally:
                 if options.picture or options.show:
-                    self.shot = np.ascontiguousarray(screen._grab(screen.box)[..., 2::-1])
+                    self.shot = screen.screenshot(screen.box)
                     self.corner, self.scale = screen.box[:2], self.shot.shape[1] / screen.box.width
 
     def _on_screen(self, screen: Screen, windows: Windows) -> Calibration:

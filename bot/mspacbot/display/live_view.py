@@ -10,7 +10,8 @@ import time
 from contextlib import suppress
 
 from mspacbot.consoles.desktop.guardian import apart_from_terminal, end_process_tree
-from mspacbot.display.overlay import SIZE, Slide, Slides
+from mspacbot.display.overlay import SIZE
+from mspacbot.display.slides import Slide, Slides
 from mspacbot.loop import Step
 from mspacbot_calibration.viewport import Box
 

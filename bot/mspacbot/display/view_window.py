@@ -8,7 +8,8 @@ import threading
 from contextlib import closing, suppress
 
 from mspacbot.consoles.desktop.sdl import sdl_settings
-from mspacbot.display.overlay import SIZE, Slide, render
+from mspacbot.display.overlay import SIZE, render
+from mspacbot.display.slides import Slide
 
 TITLE = "mspacbot live view"
 

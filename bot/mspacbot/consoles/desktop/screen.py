@@ -50,6 +50,9 @@ class Screen:
         except (mss.ScreenShotError, AssertionError) as error:  # mss asserts, once the display has closed
             raise GameLost(f"The screen can no longer be captured ({error}).") from error
 
+    def screenshot(self, box: Box) -> Picture:
+        return np.asarray(cv2.cvtColor(self._grab(box), cv2.COLOR_BGRA2RGB), np.uint8)
+
     def locate(self, within: Box | None = None) -> Calibration:
         """Calibrate on part of the desktop. The viewport is in the desktop's coordinates."""
         box = (within or self.box).clipped_to(self.box)
@@ -57,7 +60,7 @@ class Screen:
             raise GameNotFound(
                 f"That place is off the screen, which is {','.join(map(str, self.box))} (X,Y,W,H)."
             )
-        shot = np.asarray(cv2.cvtColor(self._grab(box), cv2.COLOR_BGRA2RGB), np.uint8)
+        shot = self.screenshot(box)
         if not shot.any():
             raise GameNotFound(f"No Ms. Pac-Man is in view: the capture is all black. {self._black_hint}")
         found = calibrate(shot, self._edition)
