@@ -46,7 +46,7 @@ def watch_sprite(x_address: int, y_address: int, pokes: dict[int, int]) -> Count
     scenery = tuple(frame[3, 5].tolist()), tuple(frame[1, 5].tolist())
     looks: Counter[tuple[Colour, Rows]] = Counter()
     action = "LEFT"
-    for _ in range(6000):
+    for _ in range(1500):
         game.set_lives(2)
         for address, bits in pokes.items():
             keep = 0x3F if address != ram.EDIBLE_TIMER else 0xC0

@@ -18,9 +18,9 @@ from mspacbot.consoles.recording import CHUNK_FRAMES, RecordedStep, Recorder, Re
 from mspacbot.display import plots
 from mspacbot_calibration import WriteFailed
 from mspacbot_calibration.jsonfile import write_json
-from support import CLIPS, assert_refused, maze_pictures, run
+from support import CLIPS, assert_refused, maze_pictures, run, without_display
 
-RUN = "--emulator simplified --games 2 --frames 200 --generations 2 --checkpoints 0 --workers 1 --json"
+RUN = "--emulator simplified --population 4 --games 2 --frames 200 --generations 2 --checkpoints 0"
 
 
 class Disk:
@@ -69,6 +69,15 @@ class Disk:
             yield point
 
 
+def run_on_a_small_disk(*arguments):
+    """A limit on a file's size stands for a disk that fills."""
+    return run(
+        *arguments,
+        env=without_display() | {"PYTHONDONTWRITEBYTECODE": "1"},  # Python would leave it cut short
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)),
+    )
+
+
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != ".lock"}
 
@@ -76,7 +85,7 @@ def contents(folder):
 def test_a_run_resumes_to_the_same_result_whichever_write_fails(tmp_path, monkeypatch, caplog):
     def evolve(folder):
         caplog.clear()
-        return main._run(["evolve", str(folder), *RUN.split()])
+        return main._run(["evolve", str(folder), *RUN.split(), "--workers", "1", "--json"])
 
     class Drawn:  # matplotlib would take minutes over all these runs
         def __init__(self, *_):
@@ -130,17 +139,10 @@ def test_a_video_replaces_the_old_one_only_when_it_is_whole(tmp_path, monkeypatc
     clip = shutil.copytree(CLIPS / "tunnel", tmp_path / "clip")
     (folder := tmp_path / "videos").mkdir()
     (folder / name).write_bytes(b"the old video")
-    # A limit on a file's size stands for a temporary disk that fills.
-    done = run(
-        "replay",
-        clip,
-        "--video",
-        folder / name,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000)),
-    )
+    done = run_on_a_small_disk("replay", clip, "--video", folder / name, "--to", 30)
     assert_refused(done, 1, str(folder / name), "Make room")
     Disk(monkeypatch, folder).arm(2)
-    assert main._run(["replay", str(clip), "--video", str(folder / name)]) == 1
+    assert main._run(["replay", str(clip), "--to", "30", "--video", str(folder / name)]) == 1
     assert contents(folder) == {name: b"the old video"}
 
 
@@ -155,12 +157,8 @@ def test_a_link_is_followed_and_the_files_mode_is_kept(tmp_path):
     )
 
 
-def small_files():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
-
-
 def test_a_recording_that_fails_is_an_error_after_the_game(tmp_path):
-    done = run(
+    done = run_on_a_small_disk(
         "play",
         "--emulator",
         "headless",
@@ -173,15 +171,12 @@ def test_a_recording_that_fails_is_an_error_after_the_game(tmp_path):
         "--json",
         "--record",
         tmp_path,
-        preexec_fn=small_files,
     )
     assert_refused(done, 1, str(tmp_path), "Make room")
     assert json.loads(done.stdout)["frames"] == 300
 
 
 def test_deaths_that_cannot_be_recorded_do_not_lose_the_figures(tmp_path):
-    done = run(
-        "bench", "--agent", "random", "--games", 1, "--json", "--deaths", tmp_path, preexec_fn=small_files
-    )
+    done = run_on_a_small_disk("bench", "--agent", "random", "--games", 1, "--json", "--deaths", tmp_path)
     assert_refused(done, 1, "not recorded")
     assert (json.loads(done.stdout)["games"], contents(tmp_path)) == (1, {})

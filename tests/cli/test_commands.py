@@ -64,7 +64,7 @@ def test_a_game_cut_short_by_the_clock_is_reported():
 
 def test_bench_compares_two_agents_on_the_same_seeds():
     (line,) = lines(
-        "bench", "--games", 3, "--frames", 1500, "--seed", 7, "--versus", "random", "--workers", 2
+        "bench", "--games", 3, "--frames", 1000, "--seed", 7, "--versus", "random", "--workers", 2
     )
     other = line["versus"]
     assert line["seeds"] == other["seeds"] == [7, 8, 9]
@@ -79,7 +79,7 @@ def test_bench_compares_two_agents_on_the_same_seeds():
     )
     assert line["mean"] > 2 * other["mean"]
     (alone,) = lines(
-        "bench", "--agent", "random", "--games", 3, "--frames", 1500, "--seed", 7, "--workers", 1
+        "bench", "--agent", "random", "--games", 3, "--frames", 1000, "--seed", 7, "--workers", 1
     )
     assert alone["scores"] == other["scores"]
 

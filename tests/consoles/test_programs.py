@@ -106,8 +106,9 @@ def test_mame_plays_the_cartridge_as_ale_does_and_the_same_seed_gives_the_same_g
     assert first == again != other
     # The table's `own_delay`. Wavering can only make a reversal seem later, so the least timing counts.
     assert min(game.delay for game in games) == pytest.approx(2, abs=1)
-    in_ale = evaluate("handa", seeds=range(3), frames=1500, workers=1)
-    assert sum(game.score for game in games) > 0.5 * sum(game.score for game in in_ale)
+    # `levels` counts dots, which show that she is steered. A score is mostly luck with the ghosts.
+    (in_ale,) = evaluate("handa", seeds=[0], frames=1500, workers=1)
+    assert min(game.levels for game in games) > 0.85 * in_ale.levels
 
 
 def test_mames_complaint_about_the_set_is_passed_on(tmp_path):

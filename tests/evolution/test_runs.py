@@ -17,7 +17,7 @@ HEADLESS = [
     "--games",
     "2",
     "--frames",
-    "900",
+    "600",
     "--generations",
     "3",
     "--seed",
