@@ -37,6 +37,18 @@ def test_scores_lives_and_fruit_are_exact(distortion):
         assert reader.read(distort(picture)) == Panel(score, min(truth.lives, 3), index % 7)
 
 
+@pytest.mark.parametrize("meal", [10, 50, 200, 400, 800, 1600, 5000])
+def test_a_score_blended_with_the_one_before_reads_as_one_of_the_two(meal):
+    game, reader = OpenCartridge(), PanelReader()
+    for before in (180, 990, 3090, 7650, 12340, 88880, 567890):
+        pictures = []
+        for score in (before, before + meal):
+            game.set_score(score)
+            pictures.append(game.step(frames=2))
+        assert reader.read(pictures[0]).score == before
+        assert reader.read(np.mean(pictures, axis=0).astype(np.uint8)).score in (before, before + meal)
+
+
 def test_the_tracker_agrees_with_ram_on_all_four_mazes():
     tally = measure(9000)
     shares = tally.shares()

@@ -17,7 +17,7 @@ def _normalised(pictures: NDArray[np.float32]) -> NDArray[np.float32]:
 class Glyphs:
     """A set of masks, each kept sharp and smeared sideways, as TV filters smear them."""
 
-    def __init__(self, masks: NDArray[np.bool_]) -> None:
+    def __init__(self, masks: NDArray[np.bool_ | np.float64]) -> None:
         self._count = len(masks)
         sharp = np.pad(masks.astype(np.float32), ((0, 0), (0, 0), (1, 0)))
         smeared = [

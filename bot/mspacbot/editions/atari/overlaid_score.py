@@ -1,6 +1,7 @@
 """Read a score that is drawn over the one before it.
 
 Most learning agents keep the brighter of each pair of frames. There a 4 over a 3 looks like a 9.
+MAME draws their mean, where a 2 over a 0 looks like an 8.
 """
 
 from functools import cache
@@ -22,14 +23,16 @@ _MISFIT_LEFT = 0.25  # two digits must explain most of what one cannot, or blur 
 
 
 @cache
-def _pairs() -> Glyphs:
+def _pairs() -> tuple[Glyphs, Glyphs]:
+    """The brighter of each two digits, and their mean."""
     digits = mspacbot_templates.load("atari").sprites["digits"]
-    return Glyphs(digits[_PAIRS[0]] | digits[_PAIRS[1]])
+    earlier, later = digits[_PAIRS[0]], digits[_PAIRS[1]]
+    return Glyphs(earlier | later), Glyphs(np.mean([earlier, later], axis=0))
 
 
 def pair_likeness(patch: Picture) -> Likeness:
     likeness = np.zeros((10, 10))
-    likeness[_PAIRS] = likeness[_PAIRS[::-1]] = _pairs().likeness(patch)
+    likeness[_PAIRS] = likeness[_PAIRS[::-1]] = np.maximum(*(each.likeness(patch) for each in _pairs()))
     return likeness
 
 

@@ -1,6 +1,7 @@
 """Read the score, the spare lives and the level's fruit from under the maze."""
 
 from functools import cache, lru_cache
+from itertools import dropwhile
 from typing import NamedTuple
 
 import cv2
@@ -77,12 +78,16 @@ class PanelReader:
         lit = max(_LIT, max(brightest[55:103]) * 0.5)
         if max(brightest[106:112]) > lit:
             return None
-        is_lit = [max(brightest[left + 1 : left + 6]) > lit for left in _DIGIT_LEFTS]
-        if not any(is_lit):
+
+        def digits_above(level: float) -> list[_Digit]:
+            lefts = dropwhile(lambda left: max(brightest[left + 1 : left + 6]) <= level, _DIGIT_LEFTS)
+            return [_digit(_patch_pixels(line, "digits", left)) for left in lefts]
+
+        if not (places := digits_above(lit)):
             return None
-        places = [_digit(_patch_pixels(line, "digits", left)) for left in _DIGIT_LEFTS[is_lit.index(True) :]]
         if any(place.overlaid for place in places):
-            pairs = [pair_likeness(place.patch) for place in places]
+            # In a mean of two pictures, a new digit on the left is half as bright.
+            pairs = [pair_likeness(place.patch) for place in digits_above(0.8 * lit)]
             readable = min(pair.max() for pair in pairs) >= _LEAST_LIKENESS
             return later_score(pairs, self._last[1].score) if readable else None
         if min(place.likeness for place in places) < _LEAST_LIKENESS:
