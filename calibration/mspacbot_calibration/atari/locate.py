@@ -39,7 +39,7 @@ def _floor_masks(screenshot: Picture) -> Iterator[Picture]:
     red, green, blue = cv2.split(cv2.blur(screenshot, (1, 3)))
     others = cv2.max(red, green)
     for margin, share in ((25, 0.55), (12, 0.8)):
-        bluer = cv2.compare(cv2.subtract(blue, others), np.array([margin], float), cv2.CMP_GT)
+        bluer = cv2.threshold(cv2.subtract(blue, others), margin, 255, cv2.THRESH_BINARY)[1]
         no_red = cv2.compare(red, cv2.convertScaleAbs(blue, alpha=share * 0.55), cv2.CMP_LT)
         yield np.asarray(cv2.bitwise_and(bluer, no_red), np.uint8)
     yield np.asarray(cv2.inRange(others, np.array([0]), np.array([70])), np.uint8)
