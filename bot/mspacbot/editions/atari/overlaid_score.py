@@ -1,7 +1,7 @@
 """Read a score that is drawn over the one before it.
 
 Most learning agents keep the brighter of each pair of frames. There a 4 over a 3 looks like a 9.
-MAME draws their mean, where a 2 over a 0 looks like an 8.
+Some emulators draw their mean, where a 2 over a 0 looks like an 8.
 """
 
 from functools import cache
