@@ -12,6 +12,8 @@ from typing import Any
 SCORES = (
     "--agent lookahead --games 10 --seed 1000",
     "--agent lookahead --games 10 --seed 1000 --delay 3",
+    "--agent lookahead --params bold --games 20 --seed 1000",
+    "--agent lookahead --params bold --games 10 --seed 1000 --delay 3",
     "--agent handa",
     "--agent handa --delay 3",
     "--agent random",
