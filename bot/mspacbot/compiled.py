@@ -1,26 +1,30 @@
-"""numba's decorator, with types kept and the cache on.
-
-The cache notices changes only in a kernel's own file, so kernels that call each other share a file.
-"""
+"""numba's decorator, with types kept and the cache on."""
 
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _constants_checksum(function: Callable[..., Any]) -> int:
-    """Of the numbers in its module, which numba compiles in, though another file may define them."""
-    constants = [
-        (name, value) for name, value in function.__globals__.items() if isinstance(value, int | float)
-    ]
-    return zlib.crc32(repr(constants).encode())
+def _imports_checksum(function: Callable[..., Any]) -> int:
+    """Of the numbers and kernels that numba compiles into it, since its cache watches only one file."""
+    inputs: list[object] = []
+    for name, value in function.__globals__.items():
+        if isinstance(value, int | float):
+            inputs.append((name, value))
+        elif is_jitted(value) and value.__module__ != function.__module__:
+            # Its name ends in its own checksum, and so stands for what it imports in turn.
+            source = Path(value.py_func.__code__.co_filename).read_bytes()
+            inputs.append((value.py_func.__qualname__, zlib.crc32(source)))
+    return zlib.crc32(repr(inputs).encode())
 
 
 def _save_if_there_is_room(save: Callable[..., None], *compiled: object) -> None:
@@ -29,7 +33,7 @@ def _save_if_there_is_room(save: Callable[..., None], *compiled: object) -> None
 
 
 def kernel(function: Function, **options: Any) -> Function:
-    function.__qualname__ += f"_{_constants_checksum(function):08x}"  # the cache's files go by this name
+    function.__qualname__ += f"_{_imports_checksum(function):08x}"  # the cache's files go by this name
     try:
         compiled = numba.njit(cache=True, error_model="numpy", **options)(function)
     except RuntimeError:  # no writable place for the cache: compile on every start

@@ -10,9 +10,10 @@ import numpy as np
 from mspacbot.agents.fuzzy import Ramp, Votes
 from mspacbot.agents.lookahead import records, rules
 from mspacbot.agents.lookahead.plan import Searched, plan
-from mspacbot.agents.lookahead.records import FRUIT_HABITS, HER, MOST_PHANTOMS, Records
+from mspacbot.agents.lookahead.records import FRUIT_HABITS, HER, MOST_PHANTOMS, TICK, Floats, Records
+from mspacbot.agents.lookahead.route import PILL_WAIT_STEPS
 from mspacbot.agents.lookahead.rules import COMMIT, LURE, ROUTE_RULES, RULES, Stakes
-from mspacbot.agents.lookahead.search import PILL_WAIT_STEPS, REVERSAL_STEPS, TICK, Floats, search
+from mspacbot.agents.lookahead.search import REVERSAL_STEPS, search
 from mspacbot.agents.lookahead.tour import Tour
 from mspacbot.agents.lookahead.watching import (
     WANDERING,

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mspacbot.agents.lookahead.forecast import foresee
 from mspacbot.agents.lookahead.records import FRUIT_HABITS, MOST_PHANTOMS, PHANTOM, TRAIL_TICKS, Records
-from mspacbot.agents.lookahead.search import foresee
 from mspacbot.maze import Maze
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Expected, Plan

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.agents.lookahead.rules import ROUTE_RULES
@@ -10,7 +11,10 @@ from mspacbot.edition import Habits
 
 Record = Any
 Records = NDArray[Any]
+Floats = NDArray[np.float32]
+Steps = NDArray[np.int16]
 
+TICK = 6  # frames; two who meet head-on cannot pass unnoticed within one
 AIMS = 6
 """A ghost makes for one of the four corners, or for her, or it roams."""
 HER, ROAMING = 4, 5
@@ -20,8 +24,8 @@ MOST_FOOD, MOST_PHANTOMS = 256, 18
 TRAIL_TICKS = 28
 """Of a route, kept in order to draw it."""
 ROUTES_PER_BEAM = 4 * 2 * 3
-ESCAPE_BEAM = 3
 """Each first direction has a beam, whose routes may turn back, and then fork three ways."""
+ESCAPE_BEAM = 3
 
 
 FOOD = record_type(

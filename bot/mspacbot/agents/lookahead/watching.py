@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.lookahead.records import AIMS, CORNER, HABITS, Record, Records
-from mspacbot.agents.lookahead.search import Floats, weigh_exits
+from mspacbot.agents.lookahead.forecast import weigh_exits
+from mspacbot.agents.lookahead.records import AIMS, CORNER, HABITS, Floats, Record, Records
 from mspacbot.edition import Edition, Habits
 from mspacbot.maze import NOWHERE, Maze
 from mspacbot.maze.lanes import lanes_of

@@ -1,0 +1,216 @@
+"""Her walk along one route, and what it adds to each rule's measure."""
+
+from typing import Any
+
+import numpy as np
+
+from mspacbot.agents.lookahead.forecast import DOUBT_FRAMES, FORK_STEPS
+from mspacbot.agents.lookahead.records import FRUIT_HABITS, TICK, Floats, Record, Records, Steps
+from mspacbot.agents.lookahead.rules import measure_of
+from mspacbot.compiled import inner_kernel, kernel
+
+AVOID, GRAZE, TIDY, CORRIDOR = map(measure_of, ("Avoid", "Graze", "Tidy", "Corridor"))
+HUNT, FRUIT, SPARE, TOUR = map(measure_of, ("Hunt", "Fruit", "Spare", "Tour"))
+
+PILL_WAIT_STEPS = 9  # this far from a pill, she can still turn back without eating it
+_NOTHING, _PILL_WAIT = -1, -2
+_CATCH_STEPS = 4
+
+
+@inner_kernel
+def _allow_reversal(route: Record) -> None:
+    route.turning_slot, route.overshoot = route.slot, 0
+
+
+@inner_kernel
+def meet_phantoms(
+    route: Record, phantoms: Records, slots: Records, away: Steps, setup: Record, frame: int
+) -> None:
+    route.room = FORK_STEPS
+    for index in range(route.phantoms - 1, -1, -1):
+        phantom = phantoms[index]
+        steps = away[slots[phantom.slot].node] - min(phantom.walked, 0)
+        gone = steps > FORK_STEPS and phantom.chance < 0.1
+        if phantom.habits != FRUIT_HABITS and setup.fright < DOUBT_FRAMES:  # it is no use as prey
+            gone |= steps > setup.close_x2 + 2 * setup.speed * (
+                (setup.ticks + setup.escape_ticks) * TICK - frame
+            )
+        if phantom.habits == FRUIT_HABITS or (phantom.edible and route.fright > 0):
+            if steps < _CATCH_STEPS:
+                soon = route.alive * np.exp(-setup.prize_decay * (frame - route.walked / setup.speed))
+                if phantom.habits == FRUIT_HABITS:
+                    route.measures[FRUIT] += setup.fruit_points * soon
+                else:
+                    route.measures[HUNT] += phantom.chance * 200 * 2**route.caught * soon
+                    route.caught = min(route.caught + phantom.chance, 3)
+                gone = True
+                _allow_reversal(route)
+        else:
+            route.room = min(route.room, steps / phantom.chance)
+            close = min(max(setup.close_x2 - steps, 0) / (setup.close_x2 - setup.close_x1), 1) ** 3
+            if close > phantom.closest:
+                risk = route.alive * phantom.chance**setup.trust * (close - phantom.closest)
+                route.measures[AVOID] += risk * np.exp(-setup.danger_decay * frame)
+                route.alive -= risk
+                phantom.closest = close
+        if gone:
+            route.phantoms -= 1
+            phantoms[index] = phantoms[route.phantoms]
+
+
+@inner_kernel
+def _find_target(route: Record, food: Records, away: Steps, setup: Record) -> int:
+    """Aim at the nearest food that is sought. Returns how much of it lies right beside her."""
+    least, beside = 30_000, 0
+    route.target = len(food)
+    for place in range(len(food)):
+        if food[place].sought and not route.eaten[place]:
+            steps = away[food[place].node]
+            beside += steps <= setup.run_steps
+            if steps < least:
+                route.target, least = place, steps
+    return beside
+
+
+@kernel
+def map_food(food: Records, distance: Steps) -> Steps:
+    food_at = np.full(len(distance), _NOTHING, np.int16)
+    for place in range(len(food)):
+        if food[place].pill:
+            for node in range(len(distance)):
+                if distance[food[place].node, node] in (PILL_WAIT_STEPS - 1, PILL_WAIT_STEPS):
+                    food_at[node] = _PILL_WAIT
+    for place in range(len(food)):
+        food_at[food[place].node] = place
+    return food_at
+
+
+@inner_kernel
+def eat(route: Record, place: int, food: Records, away: Steps, setup: Record, frame: float) -> None:
+    meal = food[place]
+    route.eaten[place] = True
+    route.food_left -= 1
+    route.walked -= setup.dot_steps
+    route.took_pill |= meal.pill
+    route.measures[SPARE] += meal.reserve * route.alive * np.exp(-setup.prize_decay * frame)
+    if not route.food_left:  # the time that is left over goes to the next level
+        route.measures[TOUR] += route.alive * (setup.ticks * TICK - frame) * setup.speed / 100
+    beside = _find_target(route, food, away, setup)
+    if meal.pill or beside == 0:
+        _allow_reversal(route)
+    if meal.sought:
+        soon = route.alive * np.exp(-setup.food_decay * frame)
+        route.measures[GRAZE] += soon
+        route.measures[TIDY] += (1 - beside) * soon  # ending a run gains, and splitting one loses
+        route.measures[CORRIDOR] += meal.exposure * soon
+
+
+@inner_kernel
+def her_speed(route: Record, setup: Record) -> Any:
+    return setup.frightening_speed if route.fright > 0 else setup.speed
+
+
+@inner_kernel
+def walk(
+    route: Record, slots: Records, distance: Steps, food: Records, food_at: Steps, setup: Record, frame: int
+) -> None:
+    route.walked += TICK * her_speed(route, setup)
+    past = route.past_slots
+    past[2], past[1], past[0] = past[1], past[0], route.slot
+    route.turning_slot = -1
+    while route.walked >= 1:
+        route.walked -= 1
+        route.overshoot += 1
+        here = slots[route.slot]
+        if route.slot == here.end:
+            route.slot, route.turn, route.target = here.onward[max(route.turn, 0)], -1, -1
+        route.slot += 1
+        if slots[route.slot].facing != here.facing:
+            route.walked += setup.corner_gain
+        node = slots[route.slot].node
+        place = food_at[node]
+        if place == _PILL_WAIT:
+            _allow_reversal(route)
+        elif place >= 0 and not route.eaten[place]:
+            eat(route, place, food, distance[node], setup, frame - route.walked / setup.speed)
+
+
+@inner_kernel
+def _hope_of_prey(
+    route: Record, phantoms: Records, slots: Records, distance: Steps, setup: Record, frame: int
+) -> float:
+    """The points for eating the edible ghosts, the nearest first, while the time lasts."""
+    node, taken, caught, frames, points = slots[route.slot].node, 0, route.caught, 0.0, 0.0
+    while True:
+        nearest, least = -1, 30_000.0
+        for index in range(route.phantoms):
+            phantom = phantoms[index]
+            if phantom.edible and phantom.chance > 0.2 and not taken >> index & 1:
+                steps = distance[node, slots[phantom.slot].node] - min(phantom.walked, 0)
+                if steps < least:
+                    nearest, least = index, steps
+        frames += least / setup.closing_speed
+        if frames >= route.fright:
+            return points
+        sure = phantoms[nearest].chance * min((route.fright - frames) / DOUBT_FRAMES, 1)
+        points += sure * 200 * 2**caught * np.exp(-setup.prize_decay * (frame + frames))
+        node, taken = slots[phantoms[nearest].slot].node, taken | 1 << nearest
+        caught = min(caught + sure, 3)
+
+
+@inner_kernel
+def _steps_to_finish(route: Record, food: Records, distance: Steps, away: Steps) -> int:
+    """Along the food in its order, of which she may take a first part backwards."""
+    first, last, steps, entry = -1, -1, 0, 30_000
+    for place in range(len(food)):
+        if not route.eaten[place]:
+            node = food[place].node
+            if first < 0:
+                first = node
+            else:
+                gap = distance[last, node]
+                steps += gap
+                entry = min(entry, away[last] + distance[first, node] - gap)
+            last = node
+    return steps + min(entry, away[last]) if first >= 0 else 0
+
+
+@inner_kernel
+def judge(
+    route: Record,
+    phantoms: Records,
+    slots: Records,
+    distance: Steps,
+    food: Records,
+    setup: Record,
+    frame: int,
+    measures: Floats,
+) -> float:
+    """Set `measures` to the route's own and what it may hope for next. Returns the rules' sum."""
+    for measure in range(len(measures)):
+        measures[measure] = route.measures[measure]
+    away = distance[slots[route.slot].node]
+    if route.food_left:
+        if route.target < 0:
+            _find_target(route, food, away, setup)
+        if route.target < len(food):
+            frames = frame + (away[food[route.target].node] - route.walked) / setup.speed
+            measures[GRAZE] += route.alive * np.exp(-setup.food_decay * frames)
+        if route.fright > 0:
+            measures[HUNT] += route.alive * _hope_of_prey(route, phantoms, slots, distance, setup, frame)
+    if setup.tour_steps:
+        left = _steps_to_finish(route, food, distance, away) - route.walked if route.food_left else 0
+        eating = (len(food) - route.food_left) * setup.dot_steps
+        measures[TOUR] += route.alive * (setup.tour_steps - left + eating) / 100
+    for index in range(route.phantoms):
+        if phantoms[index].habits == FRUIT_HABITS:
+            frames = frame + away[slots[phantoms[index].slot].node] / setup.closing_speed
+            measures[FRUIT] += (
+                route.alive * setup.fruit_points * np.exp(-setup.prize_decay * frames)
+                if route.food_left
+                else -setup.fruit_points  # it vanishes with the level
+            )
+    total = 0.0
+    for measure in range(len(measures)):
+        total += setup.weights[measure] * measures[measure]
+    return total
