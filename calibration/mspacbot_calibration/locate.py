@@ -28,15 +28,16 @@ def locators(edition: str | None) -> list[Locator]:
 
 def calibrate(screenshot: Picture, edition: str | None = None) -> Calibration:
     """Find the game in an RGB screenshot, or raise `GameNotFound` with the reason."""
-    glimpse = None
+    glimpse = ""
     for locator in locators(edition):
         try:
             if found := locator.locate(screenshot):
                 return found
         except GameNotFound as error:
-            glimpse = error
+            glimpse = str(error)  # the error itself would keep this frame, and the screenshot, in a cycle
     wanted = " or ".join(locator.DESCRIPTION for locator in locators(edition))
-    raise glimpse or GameNotFound(
-        f"No Ms. Pac-Man maze is in view. Start {wanted} and leave its window uncovered, with no menu open. "
-        "Pac-Man, Jr. Pac-Man and other ports cannot be played."
+    raise GameNotFound(
+        glimpse
+        or f"No Ms. Pac-Man maze is in view. Start {wanted} and leave its window uncovered, "
+        "with no menu open. Pac-Man, Jr. Pac-Man and other ports cannot be played."
     )

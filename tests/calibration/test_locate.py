@@ -1,4 +1,7 @@
 import csv
+import gc
+import weakref
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -38,13 +41,31 @@ def test_a_native_picture_is_its_own_rectangle():
     assert calibrate(maze_pictures()[1]).viewport.box == (0, 0, 160, 210)
 
 
-@pytest.mark.parametrize("cover", [(250, 250, 240), (0, 0, 0), (0, 28, 136), (228, 111, 111)])
-def test_a_covered_game_is_refused(cover):
+def covered_desktop(cover):
     desktop = np.zeros((700, 900, 3), np.uint8)
     desktop[100:520, 100:740] = cv2.resize(maze_pictures()[0], (640, 420), interpolation=cv2.INTER_NEAREST)
     desktop[60:230, 520:800] = cover
+    return desktop
+
+
+@pytest.mark.parametrize("cover", [(250, 250, 240), (0, 0, 0), (0, 28, 136), (228, 111, 111)])
+def test_a_covered_game_is_refused(cover):
     with pytest.raises(GameNotFound, match="partly hidden"):
-        calibrate(desktop)
+        calibrate(covered_desktop(cover))
+
+
+def test_a_refused_screenshot_is_freed_at_once():
+    """A covered window is searched again and again, and the commands seldom collect cycles."""
+    desktop = covered_desktop((0, 0, 0))
+    kept = weakref.ref(desktop)
+    gc.disable()
+    try:
+        with suppress(GameNotFound):
+            calibrate(desktop)
+        del desktop
+        assert kept() is None
+    finally:
+        gc.enable()
 
 
 @settings(max_examples=25)

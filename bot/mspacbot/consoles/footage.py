@@ -132,7 +132,7 @@ def _locate(shot: Picture, edition: str | None) -> Calibration:
 
 def find_footage(source: Path, edition: str | None = None) -> Calibration:
     """Look ahead for the game, so that black screens before it can be read as well."""
-    problem = None
+    problem = ""
     for index, (shot, _) in enumerate(itertools.islice(_shots(source), _SEARCH_FOR)):
         if (native := _native_edition(shot)) and edition in (None, native):
             return Calibration(native, Viewport(0, 0, *EDITIONS[native].size), {})
@@ -140,7 +140,7 @@ def find_footage(source: Path, edition: str | None = None) -> Calibration:
             try:
                 return _locate(shot, edition)
             except GameNotFound as error:
-                problem = problem or error
+                problem = problem or str(error)
     raise GameNotFound(f"{source}: {problem}")
 
 
