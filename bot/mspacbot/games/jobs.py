@@ -1,5 +1,6 @@
 """One game as a job that any process, here or on a cluster, can be given."""
 
+import gc
 import logging
 import shutil
 import time
@@ -61,6 +62,7 @@ class _KeptWindow:
     def get(self, job: Job) -> Console:
         if self._open is None or self._open[0] != job.console:
             self.close()
+            gc.collect()  # Xlib's closed connections are cycles, and hold the last game's pictures
             warm_up(job.player, job.console)
             self._open = job.console, self._stack.enter_context(open_console(job.console, self._leave_focus))
             self.has_worked = True
