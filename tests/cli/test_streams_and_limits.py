@@ -5,6 +5,7 @@ import subprocess
 import time
 import tracemalloc
 
+import psutil
 import pytest
 
 from mspacbot.agents import AGENTS
@@ -57,6 +58,22 @@ def test_ctrl_c_ends_countless_games():
         time.sleep(4)
         bench.send_signal(signal.SIGINT)
         assert (bench.communicate(timeout=60)[1], bench.returncode) == (b"", 130)
+
+
+def test_ctrl_c_leaves_alone_a_worker_that_is_still_importing():
+    def importing(process):
+        return any("numpy" in part.path for part in process.memory_maps())
+
+    options = {"stderr": subprocess.PIPE, "env": without_display()}
+    with subprocess.Popen([*COMMAND, *COUNTLESS, "--seconds", "8"], **options) as bench:
+        workers = []
+        while not workers and bench.poll() is None:
+            children = psutil.Process(bench.pid).children()
+            workers = [each for each in children if "--process-name" in each.cmdline() and importing(each)]
+        # A terminal signals the parent too, which would race to kill the worker before it could speak.
+        workers[0].send_signal(signal.SIGINT)
+        errors = bench.communicate(timeout=60)[1]
+    assert (b"KeyboardInterrupt" in errors, b"worker died" in errors, bench.returncode) == (False, False, 0)
 
 
 def test_a_comparison_leaves_out_a_game_that_the_clock_cut():

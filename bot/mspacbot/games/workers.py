@@ -4,9 +4,7 @@ import itertools
 import logging
 import multiprocessing
 import os
-import signal
 import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -21,6 +19,7 @@ from mspacbot.consoles.emulators import Mode
 from mspacbot.errors import AgentFailed, BadInput, Fault, agent_traceback
 from mspacbot.games.jobs import Job, kept_window, play_job
 from mspacbot.games.results import GameResult
+from mspacbot.games.worker_start import start_worker
 
 Key = TypeVar("Key")
 Batch = list[tuple[Any, Job]]
@@ -90,21 +89,6 @@ def _play_on(
         again.extend(in_flight.values())
 
 
-def _start_worker(parent_id: int) -> None:
-    """A worker ends with its parent, however that dies; its guardian then ends its emulator."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdout = sys.stderr  # an agent may print, and the parent's output may be JSON
-
-    def follow_parent() -> None:
-        with suppress(psutil.Error):
-            parent = psutil.Process(parent_id)
-            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.1)
-        os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
-
-
 class _LocalPool:
     """loky's, which takes classes from a script or a notebook, and never runs that script again."""
 
@@ -121,7 +105,7 @@ class _LocalPool:
             if self._executor is None:
                 self._executor = loky.ProcessPoolExecutor(
                     self._count,
-                    initializer=_start_worker,
+                    initializer=start_worker,
                     initargs=(os.getpid(),),
                     env={"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"},
                 )
