@@ -78,7 +78,7 @@ def test_a_cover_is_not_the_end_of_a_game(shade):
 def test_a_stalling_game_is_cut_off_and_its_idle_steps_do_not_count():
     still = clip("tunnel")[:1] * 1000
     result = play(Film(clip("tunnel")[:1] + still), stall=300)
-    assert result.end == "time_limit"
+    assert result.end == "stalled"
     assert result.steps <= 1
 
 

@@ -1,7 +1,9 @@
 """Play games from Python, as `bench` does."""
 
 import math
+import threading
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import Any
 
 from mspacbot.agents import AgentSource
@@ -13,6 +15,8 @@ from mspacbot.games.results import GameResult
 from mspacbot.games.warm_up import warm_up
 from mspacbot.games.workers import open_workers
 from mspacbot.parameter_files import ParamsSource
+
+_one_window = threading.Lock()  # threads share the keyboard, and DISPLAY, which a private display replaces
 
 
 def evaluate(
@@ -30,9 +34,13 @@ def evaluate(
     check_ranges(frames=frames, workers=workers)
     for seed in seeds:
         check_ranges(seed=seed)
-    settings, count = choose_workers(choose_console(ConsoleOptions(**console)), workers, scheduler)
+    with _one_window:  # or another thread's private display would pass for the user's
+        settings, count = choose_workers(choose_console(ConsoleOptions(**console)), workers, scheduler)
     player, limits = choose_player(agent, params, settings), scoring_limits(frames, math.inf)
     warm_up(player, settings)
-    with open_workers(min(count, len(seeds)), scheduler) as play:
+    with (
+        _one_window if settings.windowed else nullcontext(),
+        open_workers(min(count, len(seeds)), scheduler) as play,
+    ):
         results = dict(play(enumerate(Job(settings, player, int(seed), limits) for seed in seeds)))
     return [results[index] for index in range(len(seeds))]

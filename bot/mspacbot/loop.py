@@ -15,7 +15,7 @@ from mspacbot.consoles.base import Console, Frame
 from mspacbot.editions import find_edition
 from mspacbot.model import Decision, Phase, Planner, Stick, World
 
-End = Literal["game_over", "time_limit", "stopped", "fault"]
+End = Literal["game_over", "time_limit", "stalled", "stopped", "fault"]
 
 _GAME_OVER_FRAMES = 8  # for which the black screen must last, so that its score is read cleanly
 _GLITCH_FRAMES = 3  # the cartridge itself draws a broken frame as it changes screens
@@ -51,7 +51,7 @@ class Step(NamedTuple):
 class Limits(msgspec.Struct, frozen=True):
     frames: int | None = None
     stall: int | None = None
-    """Frames of play without a point, after which a game is cut off."""
+    """Frames of play without a point, after which a game ends as stalled."""
     deadline: float = math.inf
     """In seconds since the epoch."""
     require_start: bool = False
@@ -190,6 +190,6 @@ class Game:
             return "game_over"
         if world.phase in _NO_GAME:
             return "fault"  # it ended unseen, or the emulator was reset
-        too_long = self.frames >= (self.limits.frames or math.inf)
-        stalled = self._frames_without_points >= (self.limits.stall or math.inf)
-        return "time_limit" if too_long or stalled else None
+        if self._frames_without_points >= (self.limits.stall or math.inf):
+            return "stalled"
+        return "time_limit" if self.frames >= (self.limits.frames or math.inf) else None

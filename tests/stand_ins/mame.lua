@@ -16,21 +16,25 @@ for port, names in pairs({
   end
 end
 
-local shown, frame_done
+local shown, frame_done = nil, {}
 manager = { machine = {
   system = { name = "mspacman" },
   ioport = { ports = ports },
   screens = { [":screen"] = { pixels = function() return picture(shown), 288, 224 end } },
 } }
-emu = { register_frame_done = function(callback) frame_done = callback end }
-for index, word in ipairs(arg) do
-  if word == "-autoboot_script" then dofile(arg[index + 1]) end
+emu = { register_frame_done = function(callback) table.insert(frame_done, callback) end }
+
+local function reset()
+  for index, word in ipairs(arg) do
+    if word == "-autoboot_script" then dofile(arg[index + 1]) end
+  end
 end
 
 local function show(name, frames)
   for _ = 1, frames do
     shown = name
-    frame_done()
+    assert(#frame_done == 1, "a frame is not exchanged exactly once")
+    frame_done[1]()
     assert(not next(down, next(down)), "two inputs are down")
   end
 end
@@ -39,7 +43,9 @@ local function show_until(name, input)
   repeat show(name, 1) until down[input]
 end
 
+reset()
 show("black", 30)
+reset() -- as the watchdog does
 show("boot", 200)
 show_until("attract", "Coin 1")
 show_until("attract", "1 Player Start")

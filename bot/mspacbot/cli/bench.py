@@ -47,6 +47,7 @@ def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[st
         "fitnesses": fitnesses,
         "seeds": [result.seed for result in results],
         "cut_short": sum(result.end != "game_over" for result in results),
+        "stalled": sum(result.end == "stalled" for result in results),
         "breakdown": _totals(results),
     }
 
@@ -58,8 +59,9 @@ def _labels(players: list[Player]) -> list[str]:
 
 def _table(players: list[Player], results: list[list[GameResult]], fitness: str) -> Table:
     measures = [] if fitness == "score" else [fitness]
+    counts = ("Cut short", "Stalled")
     table = Table(
-        "Agent", "Games", "Mean score", "Median", "Best", "Cut short", *(f"Mean {name}" for name in measures)
+        "Agent", "Games", "Mean score", "Median", "Best", *counts, *(f"Mean {name}" for name in measures)
     )
     for label, games in zip(_labels(players), results, strict=True):
         scores = summarise([game.score for game in games])
@@ -70,6 +72,7 @@ def _table(players: list[Player], results: list[list[GameResult]], fitness: str)
             number(scores.median),
             number(scores.best),
             str(sum(game.end != "game_over" for game in games)),
+            str(sum(game.end == "stalled" for game in games)),
             *(number(summarise([getattr(game, name) for game in games]).mean) for name in measures),
         )
     return table

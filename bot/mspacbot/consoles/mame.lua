@@ -1,5 +1,11 @@
 -- Runs MAME in lock step, by the protocol of docs/programs.md. It reads pixels and sets inputs, and nothing else.
 
+-- MAME runs this script again at every reset, while the first run's callback goes on.
+if package.loaded.mspacbot then
+  return
+end
+package.loaded.mspacbot = true
+
 local machine = manager.machine
 local screen = machine.screens[":screen"]
 

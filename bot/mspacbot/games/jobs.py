@@ -3,6 +3,7 @@
 import gc
 import logging
 import shutil
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
@@ -51,8 +52,8 @@ def scoring_limits(frames: int | None, deadline: float) -> Limits:
     )
 
 
-class _KeptWindow:
-    """A process keeps its emulator's window from one game to the next."""
+class _KeptWindow(threading.local):
+    """A thread keeps its emulator's window from one game to the next."""
 
     def __init__(self) -> None:
         self._stack = ExitStack()
@@ -126,7 +127,7 @@ def _play_in_window(job: Job) -> GameResult | None:
                 raise
             log.warning("The emulator has gone. Launching it again.")
             continue
-        if result and result.end == "time_limit" and job.console.private:
+        if result and result.end in ("time_limit", "stalled") and job.console.private:
             kept_window.close()  # quicker than waiting for her to die, where no user sees it
         if result is None or not (result.disturbed or result.end == "fault"):
             return result

@@ -95,7 +95,6 @@ class _LocalPool:
     def __init__(self, count: int) -> None:
         self._count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
         self._executor: Any = None
-        self._others = set(multiprocessing.active_children())
 
     def __call__(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, GameResult]]:
         import loky
@@ -122,9 +121,9 @@ class _LocalPool:
             return
         # Not by loky, which would kill the guardians too before they have cleaned up.
         offspring = []
-        for worker in set(multiprocessing.active_children()) - self._others:
+        for pid in list(self._executor._processes):  # loky has no public list of its workers
             with suppress(psutil.Error):
-                offspring += (process := psutil.Process(worker.pid)).children(recursive=True)
+                offspring += (process := psutil.Process(pid)).children(recursive=True)
                 process.kill()
         self._executor.shutdown(kill_workers=True)
         self._executor = None
@@ -171,7 +170,8 @@ def open_workers(count: int = 1, scheduler: str | None = None) -> Iterator[Worke
         return
     pool = _LocalPool(count)
     try:
-        yield pool if count > 1 else _play_here
+        # A daemonic process, such as a worker of the caller's own pool, may start no workers.
+        yield pool if count > 1 and not multiprocessing.current_process().daemon else _play_here
     finally:
         pool.close()
         kept_window.close()
