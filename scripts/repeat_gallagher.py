@@ -23,9 +23,11 @@ from mspacbot.consoles.versions import versions_of
 from mspacbot.display import plots
 from mspacbot.display.run_files import write_run_files
 from mspacbot.evolution.folder import RunSettings, claim_run
+from mspacbot.evolution.optimiser import Outcome, mean_fitness
 from mspacbot.evolution.pbil import Pbil
 from mspacbot.evolution.report import make_report
-from mspacbot.evolution.run import TUNING_SEEDS, Run
+from mspacbot.evolution.run import TUNING_SEEDS, Evolution
+from mspacbot.evolution.store import StoredRun
 from mspacbot.games.jobs import Job, scoring_limits
 from mspacbot.games.players import Player
 from mspacbot.games.simplified import equation_1, simulate
@@ -87,7 +89,7 @@ def table_2_on_the_cartridge(games: int, workers: Workers) -> None:
         _print_mean(preset, [result.levels for _, result in workers(enumerate(jobs))])
 
 
-def _evolve(folder: Path, rate: float, generations: int, workers: Workers) -> list[dict[str, float]]:
+def _evolve(folder: Path, rate: float, generations: int, workers: Workers) -> list[dict[str, float | None]]:
     settings = RunSettings(
         agent="gallagher",
         optimiser="pbil",
@@ -99,13 +101,16 @@ def _evolve(folder: Path, rate: float, generations: int, workers: Workers) -> li
         anneal=1.0,
         console=SIMULATED,
         params=load_params("gallagher", "h1"),
+        tune=tuple(AGENTS["gallagher"].space.names),
         versions=versions_of(SIMULATED),
     )
-    with claim_run(folder, settings):
-        run = Run(folder, settings, AGENTS["gallagher"], workers)
-        for _ in run.evolve(generations):
+    with claim_run(folder, settings, AGENTS["gallagher"]):
+        run = StoredRun(folder, AGENTS["gallagher"])
+        run.open_for_writing(settings)
+        evolution = Evolution(run, workers)
+        for _ in evolution.evolve(generations):
             pass
-        print(f"Learning rate {rate}: {run.history[-1].figures}\n{make_report(run, 500, 3)}", flush=True)
+        print(f"Learning rate {rate}: {run.history[-1].figures}", make_report(evolution, 500, 3), flush=True)
         write_run_files(run)
     return [each.figures for each in run.history]
 
@@ -119,7 +124,7 @@ def figures_4_and_5(folder: Path, generations: int, workers: Workers) -> None:
             ("least", "x", plots.BEFORE, "worst candidate"),
             ("mean", "-", plots.AFTER, "population's mean"),
         ):
-            values = [each[name] for each in history]
+            values = [each[name] or 0 for each in history]
             axes.plot(range(1, len(values) + 1), values, style, color=colour, markersize=2, label=label)
         axes.axhline(FIGURE_4_END, color="black", linestyle=":", label="where the paper's Figure 4 ends")
         axes.set(title=f"Figure {number}: learning rate {rate}", xlabel="generation")
@@ -139,9 +144,12 @@ def figure_4_with_variances(generations: int) -> None:
     wider = (
         replace(each, step=math.sqrt(step)) for each, step in zip(space.parameters, space.steps, strict=True)
     )
-    pbil = Pbil(replace(space, parameters=tuple(wider)), load_params("gallagher", "h1"), seed=0)
+    space, rng = replace(space, parameters=tuple(wider)), np.random.default_rng(0)
+    pbil = Pbil(best=load_params("gallagher", "h1"))
     for number in range(1, generations + 1):
-        mean = pbil.tell([play(each, TUNING_SEEDS[0] + 10 * number, 10) for each in pbil.ask()])
+        candidates, seed = pbil.ask(space, rng), TUNING_SEEDS[0] + 10 * number
+        played = [[Outcome(fitness, score=0) for fitness in play(each, seed, 10)] for each in candidates]
+        mean = mean_fitness(pbil.tell(space, candidates, played))
         if number % 100 == 0 or number == generations:
             print(f"With variances, generation {number}: {mean:.3f}", flush=True)
     print(f"On 500 fresh seeds: {summarise(play(pbil.best, 0, 500))}")

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from drawn_arcade import RGB, draw
 from mspacbot import Bot, Stick
+from mspacbot.agents import AGENTS
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.errors import BadInput
 from mspacbot.evolution.folder import RunSettings, claim_run
@@ -58,7 +59,7 @@ def open_params(path):
 
 
 def open_run(path):
-    with claim_run(path.parent, RUN):
+    with claim_run(path.parent, RUN, AGENTS[RUN.agent]):
         pass
 
 
@@ -68,7 +69,7 @@ def open_run(path):
         ("profile.json", PROFILE, read_profile),
         ("params.json", PARAMS, open_params),
         ("run.json", msgspec.to_builtins(RUN), open_run),
-        ("games.jsonl", LINE, Journal),
+        ("games.jsonl", LINE, lambda path: Journal(path, Entry)),
     ],
 )
 @settings(max_examples=150)

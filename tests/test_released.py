@@ -12,12 +12,7 @@ from mspacbot import Bot, Phase, Stick, World
 from mspacbot_calibration.profile import read_profile
 from support import RELEASED, lines, maze_pictures, run
 
-RUNS = {
-    "run-es": "--agent handa --fitness score --games 2 --frames 700",
-    "run-cma": "--agent lookahead --optimiser cma --games 1 --frames 600 --population 4",
-    "run-lookahead": "--agent lookahead --games 1 --frames 300",
-    "run-pbil": "--emulator simplified --games 2 --population 5",
-}
+RUNS = [str(path.relative_to(RELEASED.parent)) for path in sorted(RELEASED.parent.glob("*/run-*"))]
 PLAYING = (
     "json edition attach region emulator agent params seed delay rom private profile stop-key games seconds "
     "frames speed sticky ghosts"
@@ -51,16 +46,25 @@ def test_the_recording_replays_whole_and_says_why_decisions_differ():
     )
 
 
+def test_the_recording_of_handa_replays_whole():
+    folder = RELEASED.parent / "fe75e5a" / "recording-handa"
+    frames = lines("replay", folder)
+    assert len(frames) == len((folder / "steps.jsonl").read_text().splitlines())
+    assert all(frame["stick"] == frame["recorded_stick"] for frame in frames)
+
+
 @pytest.mark.parametrize("name", RUNS)
-def test_a_run_resumes_with_its_journal_untouched(tmp_path, name):
-    folder = shutil.copytree(RELEASED / name, tmp_path / name)
+def test_a_run_keeps_every_game_and_goes_on_from_its_result(tmp_path, name):
+    folder = shutil.copytree(RELEASED.parent / name, tmp_path / "run")
     journal, best = (folder / "games.jsonl").read_bytes(), json.loads((folder / "best.json").read_text())
-    command = ["evolve", folder, *RUNS[name].split(), "--workers", 1, "--final-games", 0, "--generations"]
+    command = ["evolve", folder, "--workers", 1, "--final-games", 0, "--generations"]
     assert lines(*command, best["generation"]) == []
-    assert (folder / "games.jsonl").read_bytes() == journal
+    assert json.loads((folder / "run.json").read_text())["version"] == 3
     again = json.loads((folder / "best.json").read_text())
     assert {name: again["params"][name] for name in best["params"]} == pytest.approx(best["params"])
-    (line,) = lines(*command, best["generation"] + 1, plots=True)
+    optimiser = json.loads((folder / "state.json").read_text())["optimiser"]
+    assert optimiser["best"].items() <= again["params"].items()
+    (line,) = lines(*command, best["generation"] + 1, plots=name.endswith("cma"))
     assert has(line, "generation fitness least mean most")
     assert (
         (folder / "games.jsonl").read_bytes().startswith(journal + b'{"generation":%d' % line["generation"])
@@ -69,16 +73,15 @@ def test_a_run_resumes_with_its_journal_untouched(tmp_path, name):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_the_parameters_load(name):
-    agent = json.loads((RELEASED / name / "best.json").read_text())["agent"]
-    bot = Bot(agent, params=RELEASED / name / "best.json")
+    path = RELEASED.parent / name / "best.json"
+    bot = Bot(json.loads(path.read_text())["agent"], params=path)
     assert bot.act(maze_pictures()[0]) in (Stick.LEFT, Stick.RIGHT)
 
 
-def test_the_profile_loads():
-    stored, profile = (
-        json.loads((RELEASED / "profile.json").read_text()),
-        read_profile(RELEASED / "profile.json"),
-    )
+@pytest.mark.parametrize("release", ["7391e0e", "fe75e5a"])
+def test_the_profile_loads(release):
+    path = RELEASED.parent / release / "profile.json"
+    stored, profile = json.loads(path.read_text()), read_profile(path)
     assert (profile.edition, profile.viewport.width) == (stored["edition"], stored["viewport"]["width"])
     assert {name: list(rgb) for name, rgb in profile.colours.items()} == stored["colours"]
 
@@ -142,25 +145,3 @@ def test_the_json_keys(tmp_path):
     assert has(
         lines("calibrate", "--image", tmp_path / "shot.png")[0], "edition x y width height scanlines colours"
     )
-
-
-def test_a_cma_run_from_a_processor_that_drew_otherwise_says_so_and_keeps_its_result(tmp_path):
-    folder = shutil.copytree(RELEASED / "run-cma", tmp_path / "run")
-    stored = json.loads((folder / "best.json").read_text())
-    stored["params"]["avoid"] = 77
-    (folder / "best.json").write_text(json.dumps(stored))
-    command = [
-        "evolve",
-        folder,
-        "--workers",
-        1,
-        "--final-games",
-        0,
-        "--generations",
-        stored["generation"] + 1,
-    ]
-    assert "draws other candidates" in run(*command).stderr
-    result = (folder / "best.json").read_text()
-    assert json.loads(result)["params"]["avoid"] == pytest.approx(77, abs=15)
-    assert lines(*command) == []
-    assert (folder / "best.json").read_text() == result

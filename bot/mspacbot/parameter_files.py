@@ -75,15 +75,36 @@ def _check_owner(path: Path, owner: object, kind: AgentKind) -> None:
     raise BadInput(f"{path} holds parameters of the agent {owner!r:.300}, not {kind.name}. {cure}")
 
 
+def _over_defaults(kind: AgentKind, given: Mapping[str, object], edition: str | None) -> Params:
+    defaults = EDITIONS[edition].presets.get(kind.name, {}) if edition in EDITIONS else {}
+    return kind.space.complete({**defaults, **given})
+
+
 def load_params(agent: AgentSource, source: ParamsSource, edition: str | None = None) -> Params:
-    """All of an agent's parameters: `source` over the defaults, or else the edition's preset."""
+    """All of an agent's parameters: `source` over its defaults in that edition."""
     kind = resolve_agent(agent)
-    if source is None and edition in EDITIONS:
-        source = EDITIONS[edition].presets.get(kind.name)
+    return _over_defaults(kind, given_params(kind, source, edition), edition)
+
+
+def given_params(kind: AgentKind, source: ParamsSource, edition: str | None) -> Mapping[str, object]:
+    """The values that `source` names, checked. While the edition is unknown, they need suit only one."""
     if source is None or isinstance(source, Mapping):
-        return kind.space.complete(source or {})
-    if isinstance(source, str) and source in presets_of(kind):
-        return kind.space.complete(presets_of(kind)[source])
+        given, place = source or {}, ""
+    elif isinstance(source, str) and source in presets_of(kind):
+        given, place = presets_of(kind)[source], ""
+    else:
+        given, place = _given_in_file(kind, source), f"{source}: "
+    errors = []
+    for name in [edition] if edition else EDITIONS:
+        try:
+            _over_defaults(kind, given, name)
+            return given
+        except BadInput as error:
+            errors.append(error)
+    raise BadInput(f"{place}{errors[0]}")
+
+
+def _given_in_file(kind: AgentKind, source: str | os.PathLike[str]) -> Mapping[str, object]:
     if other := _owner_of_preset(source):
         raise BadInput(f"{source} is a preset of {other.name}, not of {kind.name}. Change --agent.")
     path, content = _read(source, [kind])
@@ -100,7 +121,4 @@ def load_params(agent: AgentSource, source: ParamsSource, edition: str | None = 
             refuse_unknown(path, [name], _KEYS)
     if given is content:
         refuse_unknown(path, (name for name, value in given.items() if isinstance(value, dict)), _KEYS)
-    try:
-        return kind.space.complete(given)
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from error
+    return given

@@ -94,6 +94,10 @@ def read_struct(path: Path, kind: str, version: int, shape: type[T]) -> T:
     return to_struct(path, kind, read_object(path, kind, version), shape)
 
 
+def as_json(content: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(content), indent=2) + b"\n"
+
+
 def write_json(path: Path, content: object) -> None:
     with replacing(path) as file:
-        file.write(msgspec.json.format(msgspec.json.encode(content), indent=2) + b"\n")
+        file.write(as_json(content))

@@ -1,6 +1,7 @@
 """Writes that are whole or did not happen."""
 
 import errno
+import itertools
 import os
 import shutil
 from collections.abc import Iterator
@@ -59,6 +60,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+def keep_copy(path: Path) -> Path:
+    """Copy a file to the first free name of NAME.1.bak, NAME.2.bak..., unless one of them is its equal."""
+    content = path.read_bytes()
+    names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
+    with replacing(copy := next(n for n in names if not n.exists() or n.read_bytes() == content)) as file:
+        file.write(content)
+    return copy
 
 
 @contextmanager

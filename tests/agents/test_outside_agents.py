@@ -9,7 +9,7 @@ import pytest
 import mspacbot
 from mspacbot import Bot, Membership, Parameter, Stick, Votes, evaluate
 from mspacbot.consoles.base import Frame
-from mspacbot.display.overlay import Slides
+from mspacbot.display.slides import Slides
 from mspacbot.loop import Step
 from mspacbot.maze import LEFT
 from mspacbot.maze.search import UNREACHABLE

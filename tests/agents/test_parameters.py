@@ -1,4 +1,6 @@
 import json
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -6,6 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mspacbot.agents import AGENTS
+from mspacbot.cli import run_settings
+from mspacbot.cli.arguments import parse
+from mspacbot.display import plots
 from mspacbot.errors import BadInput
 from mspacbot.parameter_files import load_params, owner_of
 from mspacbot_calibration import BadFile
@@ -85,3 +90,25 @@ def test_any_proposal_is_repaired_into_valid_parameters(agent, seed, spread):
 def test_presets_are_whole_and_belong_to_one_agent(agent, preset):
     assert list(load_params(agent, preset)) == AGENTS[agent].space.names
     assert owner_of(preset).name == agent
+
+
+def test_one_value_changes_only_itself_in_the_arcade_game(tmp_path):
+    (tmp_path / "one.json").write_text('{"hunt": 3}')
+    defaults = load_params("lookahead", None, "arcade")
+    assert defaults != load_params("lookahead", None, "atari")
+    assert load_params("lookahead", tmp_path / "one.json", "arcade") == defaults | {"hunt": 3}
+
+
+def test_a_run_in_an_attached_window_starts_from_the_defaults_of_its_edition(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        run_settings, "open_console", lambda _: nullcontext(SimpleNamespace(edition="arcade"))
+    )
+    settings, _, _ = run_settings.choose_run(parse(["evolve", str(tmp_path), "--attach"]))
+    assert (settings.console.edition, settings.params) == ("arcade", load_params("lookahead", None, "arcade"))
+
+
+def test_the_plot_of_close_is_the_curve_that_the_search_uses():
+    params = load_params("lookahead", None)
+    curve = plots.memberships(AGENTS["lookahead"], params, params).axes[0].lines[0]
+    halfway = (params["close_x1"] + params["close_x2"]) / 2
+    assert np.interp(halfway, *curve.get_data()) == pytest.approx(0.5**3, abs=0.01)

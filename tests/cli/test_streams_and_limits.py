@@ -10,8 +10,9 @@ import pytest
 
 from mspacbot.agents import AGENTS
 from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.evolution.folder import RunSettings
-from mspacbot.evolution.run import Run
+from mspacbot.evolution.folder import RunSettings, claim_run
+from mspacbot.evolution.run import Evolution
+from mspacbot.evolution.store import StoredRun
 from support import CLIPS, COMMAND, lines, run, without_display
 
 COMMANDS = {
@@ -100,10 +101,14 @@ def test_a_huge_generation_takes_little_memory(tmp_path):
         population=1000,
         console=ConsoleSettings(),
         params={"avoid_x1": 8},
+        tune=("avoid_x1",),
     )
     drawn = []
     tracemalloc.start()
-    list(Run(tmp_path, settings, AGENTS["handa"], lambda jobs: drawn.append(next(jobs)) or []).evolve(1))
+    with claim_run(tmp_path, settings, AGENTS["handa"]):
+        stored = StoredRun(tmp_path, AGENTS["handa"])
+        stored.open_for_writing(settings)
+        list(Evolution(stored, lambda jobs: drawn.append(next(jobs)) or []).evolve(1))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (len(drawn), peak < 200e6) == (1, True)

@@ -2,19 +2,22 @@
 
 import csv
 import json
+import shlex
 import shutil
 
+import msgspec
 import pytest
 
 from mspacbot.agents import AGENTS
 from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.errors import BadInput
 from mspacbot.evolution.folder import RunSettings, claim_run
-from mspacbot.evolution.journal import checksum_of
-from mspacbot.evolution.report import make_report
-from mspacbot.evolution.run import Run
+from mspacbot.evolution.report import describe, make_report
+from mspacbot.evolution.run import Evolution
+from mspacbot.evolution.store import StoredRun
 from mspacbot.games.results import GameResult
 from mspacbot.parameter_files import load_params
-from support import RELEASED, assert_refused, lines, run
+from support import EXAMPLES, RELEASED, assert_refused, lines, run
 
 SIMULATED = ["--emulator", "simplified", "--workers", 1]
 IN_A_WINDOW = RunSettings(
@@ -25,10 +28,12 @@ IN_A_WINDOW = RunSettings(
     seed=0,
     console=ConsoleSettings(emulator="stella"),
     params=load_params("handa", None),
+    tune=("avoid_x2", "chase_x2"),
+    versions={"stella": "6.7"},
 )
 
 
-def scoring(score):
+def scoring(score, end="game_over"):
     """Workers whose games score by their parameters, in place of a window."""
 
     def play(jobs):
@@ -41,7 +46,7 @@ def scoring(score):
                     score=points,
                     level=1,
                     frames=1,
-                    end="game_over",
+                    end=end,
                     steps=1,
                     levels=0,
                     step_ms={},
@@ -51,38 +56,88 @@ def scoring(score):
     return play
 
 
-def evolve(folder, score, generations=6):
-    with claim_run(folder, IN_A_WINDOW):
-        evolution = Run(folder, IN_A_WINDOW, AGENTS["handa"], scoring(score))
+def evolve(folder, score, generations=6, end="game_over", **changes):
+    settings = msgspec.structs.replace(IN_A_WINDOW, **changes)
+    with claim_run(folder, settings, AGENTS["handa"]):
+        stored = StoredRun(folder, AGENTS["handa"])
+        stored.open_for_writing(settings)
+        evolution = Evolution(stored, scoring(score, end))
         list(evolution.evolve(generations))
     return evolution
+
+
+def chase_pays(params, seed):
+    return 100 * params["chase_x2"]
+
+
+def best_in(folder, name="best.json"):
+    return json.loads((folder / name).read_text())["params"]
 
 
 def entries(folder, name="games.jsonl"):
     return [json.loads(line) for line in (folder / name).read_text().splitlines()]
 
 
-@pytest.mark.parametrize("checksums", [True, False], ids=["version 2", "version 1"])
-def test_a_game_played_again_never_credits_others_scores_to_a_candidate(tmp_path, caplog, checksums):
-    def score(params, seed):
-        return 100 * params["chase_x2"]
+@pytest.mark.parametrize(
+    "lost", ["games.jsonl", "best.json", "state.json", "generations.jsonl", "state.json generations.jsonl"]
+)
+def test_a_run_goes_on_from_its_result_whichever_file_is_lost(tmp_path, lost):
+    result = evolve(tmp_path, chase_pays).run.best
+    assert result != IN_A_WINDOW.params
+    for name in lost.split():
+        (tmp_path / name).unlink()
+    evolve(tmp_path, chase_pays)
+    assert best_in(tmp_path) == result
+    last = evolve(tmp_path, chase_pays, 7).run.history[-1]
+    assert (last.generation, last.candidates[0].fitness) == (7, round(chase_pays(result, 0)))
 
-    first = evolve(tmp_path, score)
-    stored = [entry if checksums else entry | {"checksum": None} for entry in entries(tmp_path)]
-    winner = max(stored[:2], key=lambda entry: entry["score"])
-    (tmp_path / "games.jsonl").write_text(
-        "".join(json.dumps(entry) + "\n" for entry in stored if entry is not winner)
-    )
-    replayed = iter([0])  # this time the winner's game goes badly
-    second = evolve(tmp_path, lambda params, seed: next(replayed, score(params, seed)))
-    assert second.history[0].best != first.history[0].best
-    for generation in second.history[1:]:
-        assert [each.fitness for each in generation.candidates] == [
-            round(score(each.params, 0)) for each in generation.candidates
-        ]
-    assert "set aside" in caplog.text
-    assert len(entries(tmp_path, "games.jsonl.1.bak")) >= len(stored) - 1
-    assert entries(tmp_path)[-1]["checksum"] == checksum_of(second.history[-1].candidates[1].params)
+
+def test_a_result_that_the_user_edited_is_kept(tmp_path, caplog):
+    evolve(tmp_path, chase_pays)
+    edited = (tmp_path / "best.json").read_text().replace('"avoid_x1": 8', '"avoid_x1": 7')
+    (tmp_path / "best.json").write_text(edited)
+    evolve(tmp_path, chase_pays, 9)
+    assert [path.name for path in tmp_path.glob("*.bak")] == ["best.json.1.bak"]
+    assert (best_in(tmp_path, "best.json.1.bak")["avoid_x1"], "best.json.1.bak" in caplog.text) == (7, True)
+
+
+def test_after_an_upgrade_the_parent_plays_afresh(tmp_path):
+    result = evolve(tmp_path, chase_pays, optimiser="race", games=3).run.best
+    upgraded = evolve(tmp_path, lambda *_: 5, 7, optimiser="race", games=3, versions={"stella": "7.0"}).run
+    last = upgraded.history[-1]
+    assert last.params_of(last.candidates[0])["chase_x2"] == result["chase_x2"]
+    assert (last.candidates[0].games, last.fitness, last.versions) == (3, 5, {"stella": "7.0"})
+
+
+@pytest.mark.parametrize("edit", [("0, 100)", "0, 200)"), ("10 * min", "9 * min")], ids=["range", "decide"])
+def test_an_edited_agent_is_refused_with_a_command_that_goes_on_from_its_result(tmp_path, edit):
+    source, short = (EXAMPLES / "greedy.py").read_text(), ["--workers", 1, "--final-games", 0]
+    (tmp_path / "greedy.py").write_text(source)
+    command = ["evolve", "run", "--agent", "greedy.py:Greedy", *short, "--generations"]
+    lines(*command, 2, "--games", 1, "--frames", 300, cwd=tmp_path)
+    (tmp_path / "greedy.py").write_text(source + "# A comment changes no game.\n")
+    lines(*command, 3, cwd=tmp_path)
+    before = {path: path.read_bytes() for path in (tmp_path / "run").iterdir()}
+    (tmp_path / "greedy.py").write_text(source.replace(*edit))
+    assert_refused(refused := run(*command, 4, cwd=tmp_path), 2, "has changed", "mspacbot evolve run-2")
+    assert {path: path.read_bytes() for path in (tmp_path / "run").iterdir()} == before
+    lines(*shlex.split(refused.stderr.rpartition(": mspacbot")[2]), *short, "--generations", 1, cwd=tmp_path)
+    assert best_in(tmp_path / "run-2", "run.json") == best_in(tmp_path / "run") != {"fear": 20}
+
+
+def test_a_fitness_that_the_cut_makes_constant_is_refused(tmp_path):
+    for command in (["evolve", tmp_path / "run"], ["bench"]):
+        done = run(*command, "--agent", "handa", "--fitness", "steps", "--frames", 1200)
+        assert_refused(done, 2, "the same for all")
+    with pytest.raises(BadInput, match="reached the cut"):
+        evolve(tmp_path, chase_pays, end="time_limit", fitness="steps", frames=2500)
+
+
+def test_a_report_gives_the_score_beside_the_fitness(tmp_path):
+    report = make_report(evolve(tmp_path, chase_pays, fitness="steps"), games=2, between=0)
+    assert (report.start.mean, report.score.start.mean) == (1, 11_000)
+    assert "mean steps: 1" in describe(report)
+    assert "Mean score: 11,000 at the start" in describe(report)
 
 
 @pytest.mark.parametrize(
@@ -108,11 +163,7 @@ def test_a_glued_journal_is_repaired_and_a_copy_is_kept(tmp_path):
     done = run("evolve", folder, "--generations", 2, "--workers", 1, "--final-games", 0)
     assert (done.returncode, "repaired" in done.stderr) == (0, True)
     assert (folder / "games.jsonl.1.bak").read_text() == glued
-    again = [
-        {name: value for name, value in entry.items() if name != "checksum"} for entry in entries(folder)
-    ]
-    assert sorted(again, key=str) == sorted(map(json.loads, whole), key=str)
-    assert "began under mspacbot 0.1.0" in done.stderr
+    assert entries(folder) == [json.loads(line) for line in whole[:3] + whole[5:]]
 
 
 def test_budget_tune_and_resuming_by_the_folder_alone(tmp_path):
@@ -122,7 +173,7 @@ def test_budget_tune_and_resuming_by_the_folder_alone(tmp_path):
     with (tmp_path / "whole" / "candidates.csv").open() as table:
         rows = list(csv.DictReader(table))
     assert sum(int(row["games"]) for row in rows) == whole[-1]["games"]
-    assert [name for name in list(rows[0])[4:] if len({row[name] for row in rows}) > 1] == [
+    assert [name for name in list(rows[0])[5:] if len({row[name] for row in rows}) > 1] == [
         "p1",
         "explore_corridor_go_back",
     ]
@@ -150,11 +201,12 @@ def test_handas_further_numbers_are_held_and_versions_are_recorded(tmp_path):
     )
     settings, best = (json.loads((tmp_path / name).read_text()) for name in ("run.json", "best.json"))
     assert (len(settings["tune"]), best["params"]["eat_strength"]) == (6, 0.05)
+    assert settings["fitness"] == "score"
     assert list(settings["versions"]) == ["mspacbot", "ale-py"]
     assert json.loads((tmp_path / "report.json").read_text())["gain"]["ci95"] is None
     settings["versions"]["ale-py"] = "0.1"
     (tmp_path / "run.json").write_text(json.dumps(settings))
-    assert "began under ale-py 0.1," in run("evolve", tmp_path).stderr
+    assert "last played under ale-py 0.1." in run("evolve", tmp_path).stderr
 
 
 def test_compare_plays_the_same_seeds_and_groups_repeats(tmp_path):

@@ -19,7 +19,10 @@ from mspacbot.model import Phase, World
     ],
 )
 def test_the_draw_of_a_fruit_earns_nothing_and_missing_it_costs_its_worth(level, prize, gains, counted):
-    points, world = PointsWithoutLuck(ATARI), World(Phase.PLAYING, score=1000, level=level, prize=prize)
+    points, world = (
+        PointsWithoutLuck(ATARI),
+        World(Phase.PLAYING, score=1000, level=level, prize=prize, score_seen=True),
+    )
     for gain in gains:
         before, world = world, world._replace(score=world.score + gain)
         points.see(world, before)
@@ -27,6 +30,13 @@ def test_the_draw_of_a_fruit_earns_nothing_and_missing_it_costs_its_worth(level,
     points.see(between, world)
     points.see(between._replace(level=level + 1), between)
     assert points.by_level == {level: counted}
+
+
+def test_points_from_before_the_bot_attached_do_not_count():
+    points, first = PointsWithoutLuck(ATARI), World(Phase.PLAYING, score=8000, score_seen=True)
+    points.see(first, World(Phase.PLAYING))
+    points.see(first._replace(score=8010), first)
+    assert points.by_level.total() == 10
 
 
 def test_an_early_end_earns_no_pace_and_a_life_in_hand_counts():

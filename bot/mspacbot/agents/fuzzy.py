@@ -32,6 +32,8 @@ class Membership(NamedTuple):
     prefix: str
     measure: str
     rising: bool = False
+    power: float = 1
+    """To which the agent raises the degree."""
 
     @property
     def ends(self) -> tuple[str, str]:

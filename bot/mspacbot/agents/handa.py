@@ -53,7 +53,6 @@ class Handa:
             "go_through_x2": 80,
         },
     }
-    fitness = "steps"
 
     def __init__(self, params: Params, seed: int) -> None:
         self._close = Ramp(params["avoid_x1"], params["avoid_x2"])

@@ -1,9 +1,12 @@
 """Import a user's agent. Only a name from the command line or from Python may lead here, never a file's."""
 
+import ast
 import hashlib
 import importlib.util
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from types import ModuleType
 from typing import NamedTuple
@@ -46,6 +49,33 @@ def source_of(agent: type) -> Source | None:
     if name not in _SOURCES and path.endswith(".py") and Path(path).is_file():
         _SOURCES[name] = Source(name, path, Path(path).read_bytes())
     return _SOURCES.get(name)
+
+
+def _imported_files(tree: ast.AST, folder: Path) -> Iterator[Path]:
+    """Those of the modules that `tree` imports which lie in or under `folder`."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            up = [".."] * (getattr(node, "level", 0) - 1)
+            for alias in node.names:
+                parts = f"{getattr(node, 'module', None) or ''}.{alias.name}".strip(".").split(".")
+                for count in range(1, len(parts) + 1):
+                    module = folder.joinpath(*up, *parts[:count])
+                    yield from filter(os.path.isfile, (module.with_suffix(".py"), module / "__init__.py"))
+
+
+def code_checksum(agent: object) -> str | None:
+    """Of an outside agent's file, and those beside it that it imports. Comments and layout do not count."""
+    if not (isinstance(agent, type) and (source := source_of(agent))):
+        return None
+    top = Path(source.path).parents[source.module.count(".")]
+    files, digest = [Path(source.path).resolve()], hashlib.sha256()
+    for path in files:  # the list grows as imports are found
+        with suppress(SyntaxError):  # in a file that is never really imported
+            tree = ast.parse(path.read_bytes())
+            digest.update(ast.unparse(tree).encode())
+            found = {each.resolve() for place in (path.parent, top) for each in _imported_files(tree, place)}
+            files += sorted(found - set(files))
+    return digest.hexdigest()[:16]
 
 
 def _search_too(folder: Path) -> None:

@@ -111,6 +111,14 @@ class ParameterSpace:
                 raise BadInput(f"The probabilities {', '.join(group)} are all 0; raise one of them.")
         return params
 
+    def nearest(self, stored: Params) -> Params:
+        """Valid parameters from stored ones, whose names and ranges may have changed since."""
+        params = {each.name: float(stored.get(each.name, each.default)) for each in self.parameters}
+        try:
+            return self.complete(params)
+        except BadInput:
+            return self.repair(self.vector(params))
+
     def repair(self, vector: Vector) -> Params:
         """The nearest valid parameters to an optimiser's proposal."""
         by_name = {parameter.name: parameter for parameter in self.parameters}

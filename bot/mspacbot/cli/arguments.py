@@ -186,7 +186,7 @@ def _build() -> argparse.ArgumentParser:
         "games for each candidate (default: 5; with pbil, 10; with race, at most 9)",
         DEFAULT_LOCK_STEP,
     )
-    _add_many_games(evolve, "steps for handa, levels for gallagher, else score")
+    _add_many_games(evolve, "levels for gallagher, else score")
     add = evolve.add_argument
     add("--optimiser", choices=OPTIMISERS, help="default: es; pbil for gallagher")
     length = evolve.add_mutually_exclusive_group().add_argument

@@ -17,6 +17,7 @@ from mspacbot.display.progress import progress_bar
 from mspacbot.errors import Fault
 from mspacbot.games.breakdown import ExplainedResult, Totals, add_up
 from mspacbot.games.deaths import CAUSES
+from mspacbot.games.fitness import refuse_constant_fitness
 from mspacbot.games.jobs import Job, scoring_limits
 from mspacbot.games.players import Player, choose_player
 from mspacbot.games.points import SOURCES
@@ -112,6 +113,7 @@ def _death_folders(options: Options) -> list[Path | None]:
 
 def _play(options: Options) -> tuple[list[Player], list[list[GameResult]]]:
     """Each player's results, on the seeds that all of them got to play."""
+    refuse_constant_fitness(options.fitness or "score", options.frames)
     console, count = choose_workers(choose_console(options), options.workers, options.scheduler)
     if console.mode is Mode.SIMULATION:
         refuse("needs a game that has pictures", deaths=options.deaths)

@@ -18,8 +18,10 @@ from mspacbot.display.progress import progress_bar
 from mspacbot.errors import BadInput
 from mspacbot.evolution.comparing import Measured, Trial, group_repeats, measure
 from mspacbot.evolution.folder import SETTINGS, course, is_run, read_settings
-from mspacbot.evolution.report import CHECKPOINTS, Checkpoint, checkpoints_of
-from mspacbot.evolution.run import COMPARING_SEEDS, Run, draw_seeds
+from mspacbot.evolution.report import CHECKPOINTS, checkpoints_of
+from mspacbot.evolution.run import COMPARING_SEEDS, draw_seeds
+from mspacbot.evolution.store import StoredRun
+from mspacbot.games.fitness import refuse_constant_fitness
 from mspacbot.games.jobs import scoring_limits
 from mspacbot.games.players import choose_player
 from mspacbot.games.statistics import summarise
@@ -30,19 +32,15 @@ from mspacbot.games.workers import open_workers
 _GAMES = 20
 
 
-def _read(folder: Path, options: Options) -> Run:
+def _read(folder: Path, options: Options) -> StoredRun:
     if not is_run(folder):
         raise BadInput(f"{folder} is not a run: it has no {SETTINGS}. Give folders that `evolve` made.")
     settings = read_settings(folder)
     named = options.agent if options.agent and same_agent(options.agent, settings.agent) else None
-    run = Run(folder, settings, resolve_agent(named) if named else stored_agent(settings.agent, folder))
-    run.catch_up()
-    if run.journal.games.get(len(run.history) + 2):
-        raise BadInput(f"Generation {len(run.history) + 1} of {folder} lacks games. Resume that run first.")
-    return run
+    return StoredRun(folder, resolve_agent(named) if named else stored_agent(settings.agent, folder))
 
 
-def _choose_trial(options: Options, runs: list[Run]) -> tuple[Trial, int]:
+def _choose_trial(options: Options, runs: list[StoredRun]) -> tuple[Trial, int]:
     """The runs' own conditions, which must agree wherever the command line says nothing."""
     first = runs[0].settings
     given: dict[str, object] = {"fitness": options.fitness, "frames": options.frames}
@@ -70,24 +68,29 @@ def _choose_trial(options: Options, runs: list[Run]) -> tuple[Trial, int]:
         )
     console, count = choose_workers(console, options.workers, options.scheduler)
     limits = scoring_limits(first.frames if options.frames is None else options.frames, math.inf)
+    if options.fitness or options.frames:
+        refuse_constant_fitness(options.fitness or first.fitness, limits.frames)
     seeds = draw_seeds([options.seed or 0], options.games or _GAMES, COMPARING_SEEDS)
     return Trial(console, limits, options.fitness or first.fitness, seeds), count
 
 
-def _print(runs: list[Run], results: list[Measured], fitness: str, as_json: bool) -> None:
-    table = Table("Run", "Optimiser", "Tuning games", "Fresh games", f"Mean {fitness}")
+def _print(runs: list[StoredRun], results: list[Measured], fitness: str, as_json: bool) -> None:
+    table = Table("Run", "Optimiser", "Tuning games", "Fresh games")
+    for measure_name in dict.fromkeys([fitness, "score"]):
+        table.add_column(f"Mean {measure_name}")
     for run, result in zip(runs, results, strict=True):
         summary, optimiser, games = summarise(result.fitnesses), run.settings.optimiser, len(result.fitnesses)
-        name = printable(str(run.folder))
-        table.add_row(
-            name, optimiser, f"{result.games:,}", f"{games:,}", number(summary.mean) + interval(summary)
-        )
+        name, score = printable(str(run.folder)), summarise(result.scores)
+        means = (number(each.mean) + interval(each) for each in {fitness: summary, "score": score}.values())
+        table.add_row(name, optimiser, f"{result.games:,}", f"{games:,}", *means)
         if as_json:
             figures = {
                 "games": games,
                 "fitness": summary.mean,
                 "ci95": summary.ci95,
                 "fitnesses": result.fitnesses,
+                "score": score.mean,
+                "score_ci95": score.ci95,
             }
             print_json({"run": name, "optimiser": optimiser, "tuning_games": result.games, **figures})
     if not as_json:
@@ -104,13 +107,10 @@ def run(options: Options) -> None:
     trial, count = _choose_trial(options, runs)
     arm_stop_key(options, trial.console)
     for each in runs:
-        warm_up(choose_player(each.agent, each.best, trial.console), trial.console)
+        warm_up(choose_player(each.agent, None, trial.console), trial.console)
     limits = scoring_limits(trial.limits.frames or 0, time.time() + (options.seconds or math.inf))
     between = CHECKPOINTS if options.checkpoints is None else options.checkpoints
-    checkpoints = [
-        (each, checkpoints_of(each, between) if options.plot else [Checkpoint(each.games_played, each.best)])
-        for each in runs
-    ]
+    checkpoints = [(each, checkpoints_of(each, between)[0 if options.plot else -1 :]) for each in runs]
     with open_workers(count, options.scheduler) as workers, progress_bar("Playing", not options.json) as bar:
         curves = measure(checkpoints, trial._replace(limits=limits), workers, bar.show)
     _print(runs, [curve[-1] for curve in curves], trial.fitness, options.json)

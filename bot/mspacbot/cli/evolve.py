@@ -12,7 +12,9 @@ from mspacbot.display.progress import progress_bar
 from mspacbot.errors import BadInput
 from mspacbot.evolution.folder import BEST, GOAL, Goal, claim_run, read_goal
 from mspacbot.evolution.report import CHECKPOINTS, describe, make_report
-from mspacbot.evolution.run import Run, build_optimiser
+from mspacbot.evolution.run import Evolution
+from mspacbot.evolution.state import tuned_space
+from mspacbot.evolution.store import StoredRun
 from mspacbot.games.players import Player
 from mspacbot.games.warm_up import warm_up
 from mspacbot.games.wording import counted, number
@@ -44,38 +46,39 @@ def _resuming_command(options: Options) -> str:
     return shlex.join(["mspacbot", "evolve", str(options.run_dir), *agent, *program])
 
 
-def _tune(evolution: Run, goal: Goal, as_json: bool) -> None:
+def _tune(evolution: Evolution, goal: Goal, as_json: bool) -> None:
     with progress_bar("Evolving", not as_json) as bar:
         for generation in evolution.evolve(goal.generations or math.inf, goal.budget or math.inf, bar.show):
             with bar.hidden():
                 if as_json:
                     print_json(generation.figures)
                 else:
+                    means = {evolution.run.settings.fitness: generation.fitness, "score": generation.score}
                     say(
                         f"Generation {generation.generation}, after {counted(generation.games, 'game')}: "
-                        f"{evolution.settings.fitness} {number(generation.fitness)}"
+                        + ", ".join(f"{name} {number(mean or 0)}" for name, mean in means.items())
                     )
 
 
-def _evolve(evolution: Run, options: Options) -> None:
+def _evolve(evolution: Evolution, options: Options) -> None:
     from mspacbot.display.run_files import write_run_files  # matplotlib is slow to import
 
-    goal, tell = _set_goal(options), log.info if options.json else say
-    final_games = evolution.settings.games if goal.final_games is None else goal.final_games
+    stored, goal, tell = evolution.run, _set_goal(options), log.info if options.json else say
+    final_games = stored.settings.games if goal.final_games is None else goal.final_games
     try:
         _tune(evolution, goal, options.json)
-        if final_games and evolution.history and not evolution.out_of_time:
+        if final_games and stored.generation and not evolution.out_of_time:
             with progress_bar("Checking on fresh seeds", not options.json) as bar:
                 between = CHECKPOINTS if goal.checkpoints is None else goal.checkpoints
                 report = make_report(evolution, final_games, between, bar.show)
             if report:
                 tell(describe(report))
     finally:
-        write_run_files(evolution)
+        write_run_files(stored)
     if evolution.out_of_time:
-        done = counted(len(evolution.history), "generation")
+        done = counted(stored.generation, "generation")
         tell(f"Time is up after {done}. To go on: {_resuming_command(options)}")
-    elif not evolution.history:
+    elif not stored.generation:
         raise BadInput(
             f"A --budget of {goal.budget} does not finish one generation. Raise it, or lower --games."
         )
@@ -83,17 +86,16 @@ def _evolve(evolution: Run, options: Options) -> None:
 
 def run(options: Options) -> None:
     settings, agent, count = choose_run(options)
-    build_optimiser(settings, agent)  # refuses before a folder is made
+    tuned_space(settings, agent, settings.params)  # refuses before a folder is made
     arm_stop_key(options, settings.console)
     warm_up(Player(agent, settings.params), settings.console)
     folder = options.run_dir
-    with claim_run(folder, settings):
+    with claim_run(folder, settings, agent):
+        stored = StoredRun(folder, agent)
+        stored.open_for_writing(settings)
         try:
             with open_workers(count, options.scheduler) as workers:
-                _evolve(
-                    Run(folder, settings, agent, workers, time.time() + (options.seconds or math.inf)),
-                    options,
-                )
+                _evolve(Evolution(stored, workers, time.time() + (options.seconds or math.inf)), options)
         except stopping.Stopped:
             log.info("Stopped. Every finished game is saved. To go on: %s", _resuming_command(options))
             raise

@@ -1,5 +1,6 @@
 """Which versions play a game."""
 
+import hashlib
 import os
 import re
 import subprocess
@@ -13,9 +14,17 @@ from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.emulators import find_program
 
 
+def _own_version() -> str:
+    """With a checksum of the code, which changes between releases too."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(path.read_bytes())
+    return f"{version('mspacbot')}+{digest.hexdigest()[:8]}"
+
+
 def versions_of(console: ConsoleSettings) -> dict[str, str]:
     """Of mspacbot and of the emulator, if that is known and tells."""
-    versions, emulator = {"mspacbot": version("mspacbot")}, console.row
+    versions, emulator = {"mspacbot": _own_version()}, console.row
     if emulator and emulator.program in ("", sys.executable):
         versions[emulator.version_from] = version(emulator.version_from)
     elif emulator and emulator.version_from:

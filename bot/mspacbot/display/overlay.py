@@ -22,12 +22,10 @@ from mspacbot.display.drawing import (
     trace,
     write,
 )
-from mspacbot.display.slides import Slide, Slides
+from mspacbot.display.slides import Slide
 from mspacbot.games.wording import speed_and_delay
 from mspacbot.maze import NOWHERE
 from mspacbot.model import STICKS, Actor, Ghost, Picture, Plan, World
-
-__all__ = ["SIZE", "Slide", "Slides", "game_alone", "render"]  # 0.1.0 had the slides here
 
 SIZE = (800, 420)
 _GAME_WIDTH, _PANEL_LEFT = 480, 496

@@ -14,7 +14,7 @@ from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
 from mspacbot.evolution.comparing import Group
 from mspacbot.evolution.report import CurvePoint, Report
-from mspacbot.evolution.run import Run
+from mspacbot.evolution.store import StoredRun
 from mspacbot.games.wording import counted
 from mspacbot_calibration.writing import replacing
 
@@ -45,10 +45,10 @@ def _draw_curve(axes: Axes, curve: Sequence[CurvePoint], colour: str, label: str
         axes.fill_between(games, lows, highs, color=colour, alpha=0.15, linewidth=0)
 
 
-def learning_curve(run: Run, report: Report | None) -> Figure:
+def learning_curve(run: StoredRun, report: Report | None) -> Figure:
     figure = Figure((8, 4.8), layout="constrained")
     axes, settings = figure.subplots(), run.settings
-    games, fitnesses = [each.games for each in run.history], [each.fitness for each in run.history]
+    games, fitnesses = [each.games for each in run.history], [each.fitness or 0 for each in run.history]
     axes.plot(games, fitnesses, ".", color=FAINT, label="in tuning: luck and changing seeds move it")
     if report and report.curve:
         held_out = f"on {counted(report.games, 'held-out seed')}" + (
@@ -56,7 +56,7 @@ def learning_curve(run: Run, report: Report | None) -> Figure:
         )
         axes.axhline(report.start.mean, color=BEFORE, linestyle="--", label="the start, on the same seeds")
         _draw_curve(axes, report.curve, AFTER, f"the result so far, {held_out}")
-    checked = report and report.curve and report.generation == len(run.history)
+    checked = report and report.curve and report.generation == run.generation
     axes.set_title(
         report.verdict if report and checked else "The result has not been checked on held-out seeds.",
         fontsize=10,
@@ -92,15 +92,15 @@ def comparison(groups: Sequence[Group], fitness: str, games: int) -> Figure:
     return figure
 
 
-def parameter_paths(run: Run) -> Figure:
+def parameter_paths(run: StoredRun) -> Figure:
     """Of many parameters, those that moved furthest."""
     steps = dict(zip(run.agent.space.names, run.agent.space.steps, strict=True))
-    furthest = sorted(
-        run.settings.tuned, key=lambda name: -abs(run.best[name] - run.start[name]) / steps[name]
-    )
-    names = [name for name in run.settings.tuned if name in furthest[:_MOST_PATHS]]
-    tried = [(each.games, candidate.params) for each in run.history for candidate in each.candidates]
-    tried = tried[:: math.ceil(len(tried) / _MOST_POINTS)]
+    tuned, history = run.state.space.names, run.history
+    furthest = sorted(tuned, key=lambda name: -abs(run.best[name] - run.start[name]) / steps[name])
+    names = [name for name in tuned if name in furthest[:_MOST_PATHS]]
+    tried = [(each.games, each.params_of(candidate)) for each in history for candidate in each.candidates]
+    tried = tried[:: len(tried) // _MOST_POINTS + 1]
+    results = [(0, run.start), *((each.games, each.best) for each in history if each.best)]
     columns = min(len(names), 3)
     rows = math.ceil(len(names) / columns)
     figure = _with_margins((max(3.6 * columns, 6), 0.9 + 1.9 * rows), left=0.7, top=0.75)
@@ -109,13 +109,13 @@ def parameter_paths(run: Run) -> Figure:
         axes = figure.add_subplot(rows, columns, index + 1)
         axes.plot(
             [games for games, _ in tried],
-            [params[name] for _, params in tried],
+            [params.get(name, math.nan) for _, params in tried],
             ".",
             color=FAINT,
             markersize=3,
         )
-        path = [run.start[name], *(each.best[name] for each in run.history)]
-        axes.step([0, *(each.games for each in run.history)], path, where="post", color=AFTER)
+        path = [params.get(name, math.nan) for _, params in results]
+        axes.step([games for games, _ in results], path, where="post", color=AFTER)
         axes.set_title(name, fontsize=8)
     figure.supxlabel("tuning games played", fontsize=10)
     figure.legend(axes.lines, ("candidates", "the result so far"), loc="upper center", ncols=2)
@@ -134,7 +134,7 @@ def memberships(kind: AgentKind, before: Params, after: Params) -> Figure:
             grade = ramp.rising if shape.rising else ramp.falling
             axes.plot(
                 xs,
-                [grade(x) for x in xs],
+                [grade(x) ** shape.power for x in xs],
                 style,
                 color=colour,
                 label=f"{label}: {ramp.x1:.1f}, {ramp.x2:.1f}",

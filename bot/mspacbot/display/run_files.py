@@ -2,17 +2,17 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from mspacbot.display import plots
-from mspacbot.evolution.folder import REPORT, VERSION
+from mspacbot.evolution.folder import CANDIDATES_TABLE, GAMES_TABLE, REPORT, VERSION
 from mspacbot.evolution.journal import Entry
 from mspacbot.evolution.report import Report
-from mspacbot.evolution.run import Run
+from mspacbot.evolution.store import StoredRun
 from mspacbot_calibration import BadFile
 from mspacbot_calibration.jsonfile import read_struct
 from mspacbot_calibration.writing import replacing
@@ -26,21 +26,24 @@ def _write_table(path: Path, names: Sequence[str], rows: Iterable[Sequence[objec
         file.write(text.getvalue().encode())
 
 
-def write_run_files(run: Run) -> None:
-    if not run.history:
+def _candidates(run: StoredRun) -> Iterator[list[object]]:
+    for generation in run.history:
+        for each in generation.candidates:
+            params = run.start | dict.fromkeys(generation.tuned) | generation.params_of(each)
+            values = (params[name] for name in run.start)
+            yield [generation.generation, each.candidate, each.games, each.fitness, *values, each.score]
+
+
+def write_run_files(run: StoredRun) -> None:
+    if not run.generation:
         return
     folder, agent, report = run.folder, run.agent, None
-    games = sorted(msgspec.structs.astuple(entry)[:-1] for entry in run.journal.entries())
-    _write_table(folder / "games.csv", Entry.__struct_fields__[:-1], games)
+    games = sorted(msgspec.structs.astuple(entry)[:-1] for entry in run.games.lines)
+    _write_table(folder / GAMES_TABLE, Entry.__struct_fields__[:-1], games)
     _write_table(
-        folder / "candidates.csv",
-        ["generation", "candidate", "games", "fitness", *run.start],
-        (
-            [each.generation, number, candidate.games, candidate.fitness, *candidate.params.values()]
-            for each in run.history
-            for number, candidate in enumerate(each.candidates)
-            if candidate.games
-        ),
+        folder / CANDIDATES_TABLE,
+        ["generation", "candidate", "games", "fitness", *run.start, "mean_score"],
+        _candidates(run),
     )
     with suppress(BadFile):  # there may be none yet
         report = read_struct(folder / REPORT, "report", VERSION, Report)

@@ -1,1 +1,1 @@
-"""Tuning an agent's parameters: optimisers, the journal of a run, and the loop that joins them."""
+"""Tuning an agent's parameters: the optimisers, a run's files, and the loop that joins them to games."""

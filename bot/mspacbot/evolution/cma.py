@@ -1,68 +1,48 @@
 """CMA-ES, through the cmaes library."""
 
-import statistics
+from typing import Any
 
 import numpy as np
-from cmaes import CMA
 
-from mspacbot.agents.parameters import ParameterSpace, Params, Vector
-from mspacbot.evolution.optimiser import Fitnesses, Optimiser, means
-
-
-class _PortableCMA(CMA):  # type: ignore[misc]
-    """Draws the same candidates on every computer.
-
-    The library scales its draws along the covariance's eigenvectors, and which of the equally good
-    ones it gets depends on the processor. The symmetric square root does not.
-    """
-
-    def _sample_solution(self) -> Vector:
-        axes, lengths = self._eigen_decomposition()
-        draw: Vector = self._mean + self._sigma * (axes * lengths) @ (axes.T @ self._rng.randn(self.dim))
-        return draw
+from mspacbot.agents.parameters import ParameterSpace, Params
+from mspacbot.evolution.optimiser import Optimiser, Outcome, Played, mean_fitness
 
 
-class Cma(Optimiser):
+class Cma(Optimiser, tag="cma"):
     """Searches in units of each parameter's step. The result is the distribution's mean.
 
     The library's learning-rate adaptation (LRA-CMA) slows it down as noise takes over.
-    `plain` is the library without that and with its own draws, as runs of version 1 had it.
     """
 
-    def __init__(
-        self,
-        space: ParameterSpace,
-        start: Params,
-        seed: int,
-        population: int | None = None,
-        plain: bool = False,
-    ) -> None:
-        self._space, self._steps = space, space.steps
-        self._cma = (CMA if plain else _PortableCMA)(
-            space.vector(start) / self._steps,
-            sigma=1.0,
-            seed=seed,
-            population_size=population,
-            lr_adapt=not plain,
-        )
-        self._asked: list[Vector] = []
-        self.best = start
+    population: int | None = None
+    library_state: dict[str, Any] | None = None
+    """What the library's `__getstate__` gave, with its arrays as lists."""
+    points: list[list[float]] = []  # noqa: RUF012  msgspec copies it
+    """The candidates of the generation under way, before they were brought within bounds."""
 
-    def ask(self) -> list[Params]:
-        self._asked = [self._cma.ask() for _ in range(self._cma.population_size)]
-        return [self._space.repair(point * self._steps) for point in self._asked]
+    def _library(self, space: ParameterSpace) -> Any:
+        from cmaes import CMA  # slow to import
 
-    def move_to(self, best: Params) -> None:
-        self._cma._mean, self.best = self._space.vector(best) / self._steps, best
+        cma = CMA(space.vector(self.best) / space.steps, 1.0, population_size=self.population, lr_adapt=True)
+        if stored := self.library_state:
+            arrays = {name: np.array(value, float) for name, value in stored.items() if type(value) is list}
+            known = cma.__getstate__()
+            cma.__setstate__({name: arrays.get(name, stored.get(name, known[name])) for name in known})
+        return cma
 
-    def tell(self, played: Fitnesses) -> float:
-        fitnesses = means(played)
+    def ask(self, space: ParameterSpace, rng: np.random.Generator) -> list[Params]:
+        cma = self._library(space)
+        cma.reseed_rng(int(rng.integers(2**32)))
+        self.points = [cma.ask().tolist() for _ in range(cma.population_size)]
+        return [space.repair(point * space.steps) for point in np.array(self.points)]
+
+    def tell(self, space: ParameterSpace, candidates: list[Params], played: Played) -> list[Outcome]:
+        fitnesses, points = np.array([mean_fitness(games) for games in played]), np.array(self.points)
         # Repair hides how far out of bounds a point is. A penalty for that keeps the mean inside.
-        spread = float(np.std(fitnesses)) or 1.0
-        costs = []
-        for point, fitness in zip(self._asked, fitnesses, strict=True):
-            repaired = self._space.vector(self._space.repair(point * self._steps)) / self._steps
-            costs.append((point, spread * float(np.mean((point - repaired) ** 2)) - fitness))
-        self._cma.tell(costs)
-        self.best = self._space.repair(self._cma.mean * self._steps)
-        return statistics.fmean(fitnesses)
+        repaired = np.array([space.vector(each) for each in candidates]) / space.steps
+        costs = (fitnesses.std() or 1.0) * ((points - repaired) ** 2).mean(axis=1) - fitnesses
+        cma = self._library(space)
+        cma.tell(list(zip(points, costs, strict=True)))
+        self.library_state = {name: np.asarray(value).tolist() for name, value in cma.__getstate__().items()}
+        self.best, self.points = space.repair(cma.mean * space.steps), []
+        return [game for games in played for game in games]

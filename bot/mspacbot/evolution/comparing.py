@@ -8,7 +8,8 @@ from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.errors import Fault
 from mspacbot.evolution.folder import course
 from mspacbot.evolution.report import Checkpoint, CurvePoint
-from mspacbot.evolution.run import Progress, Run
+from mspacbot.evolution.run import Progress
+from mspacbot.evolution.store import StoredRun
 from mspacbot.games.jobs import Job
 from mspacbot.games.players import Player
 from mspacbot.games.statistics import summarise
@@ -30,6 +31,7 @@ class Measured(NamedTuple):
     """Of tuning, up to this checkpoint."""
     fitnesses: list[float]
     """By seed."""
+    scores: Sequence[int] = ()
 
     @property
     def point(self) -> CurvePoint:
@@ -46,11 +48,11 @@ class Group(NamedTuple):
 
 
 def measure(
-    runs: Sequence[tuple[Run, list[Checkpoint]]], trial: Trial, workers: Workers, progress: Progress
+    runs: Sequence[tuple[StoredRun, list[Checkpoint]]], trial: Trial, workers: Workers, progress: Progress
 ) -> list[list[Measured]]:
     """Parameters that several checkpoints share play once."""
 
-    def key(run: Run, checkpoint: Checkpoint) -> tuple[object, ...]:
+    def key(run: StoredRun, checkpoint: Checkpoint) -> tuple[object, ...]:
         return run.agent.name, *checkpoint.params.values()
 
     players = {
@@ -61,20 +63,23 @@ def measure(
         for seed in trial.seeds
         for name, player in players.items()
     )
-    fitness = {}
+    results = {}
     for game, result in workers(jobs):
         if not result.out_of_time:
-            fitness[game] = getattr(result, trial.fitness)
-            progress(len(fitness) / (len(players) * len(trial.seeds)))
-    if not (seeds := [seed for seed in trial.seeds if all((name, seed) in fitness for name in players)]):
+            results[game] = result
+            progress(len(results) / (len(players) * len(trial.seeds)))
+    if not (seeds := [seed for seed in trial.seeds if all((name, seed) in results for name in players)]):
         raise Fault("The time was up before every run had finished a game. Allow more --seconds.")
-    return [
-        [Measured(each.games, [fitness[key(run, each), seed] for seed in seeds]) for each in checkpoints]
-        for run, checkpoints in runs
-    ]
+
+    def measured(run: StoredRun, checkpoint: Checkpoint) -> Measured:
+        games = [results[key(run, checkpoint), seed] for seed in seeds]
+        fitnesses = [getattr(game, trial.fitness) for game in games]
+        return Measured(checkpoint.games, fitnesses, [game.score for game in games])
+
+    return [[measured(run, each) for each in checkpoints] for run, checkpoints in runs]
 
 
-def _label(settings: dict[str, Any], differing: list[str], run: Run) -> str:
+def _label(settings: dict[str, Any], differing: list[str], run: StoredRun) -> str:
     words = [settings["optimiser"]]
     for name in differing:
         is_long = name in ("params", "tune")
@@ -82,7 +87,7 @@ def _label(settings: dict[str, Any], differing: list[str], run: Run) -> str:
     return ", ".join(words)
 
 
-def group_repeats(runs: Sequence[Run], curves: Sequence[list[Measured]]) -> list[Group]:
+def group_repeats(runs: Sequence[StoredRun], curves: Sequence[list[Measured]]) -> list[Group]:
     """A group's label has its optimiser, and whatever else it takes to tell it from the others."""
     members: dict[str, list[int]] = {}
     settings = [course(run.settings) | {"seed": None} for run in runs]

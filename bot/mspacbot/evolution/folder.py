@@ -1,6 +1,5 @@
 """A run's folder: its files, its settings, and the one process that may write in it."""
 
-import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ import filelock
 import msgspec
 
 from mspacbot.agents.importing import same_agent
+from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.emulators import Mode
@@ -20,21 +20,18 @@ from mspacbot.vocabulary import Fitness, OptimiserName
 from mspacbot_calibration.jsonfile import read_struct, write_json
 from mspacbot_calibration.writing import remove_drafts, writing_to
 
-VERSION = 2
-SETTINGS, GOAL, BEST, REPORT = "run.json", "goal.json", "best.json", "report.json"
-GAMES, FINAL_GAMES = "games.jsonl", "final-games.jsonl"
-RESUMED_FROM = "resumed-from.json"
+VERSION = 3
+SETTINGS, GOAL, STATE, BEST, REPORT = "run.json", "goal.json", "state.json", "best.json", "report.json"
+GAMES, FINAL_GAMES, GENERATIONS = "games.jsonl", "final-games.jsonl", "generations.jsonl"
+GAMES_TABLE, CANDIDATES_TABLE = "games.csv", "candidates.csv"
 _LOCK = ".lock"
-_FIRST_VERSIONS = {"mspacbot": "0.1.0"}  # the release that wrote version 1, which did not say
 
 Amount = Annotated[int, msgspec.Meta(ge=1, le=10**8)]
 AmountOrNone = Annotated[int, msgspec.Meta(ge=0, le=10**8)]
 
-log = logging.getLogger(__name__)
-
 
 class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
-    """All that decides a run's course. Its length and the number of workers do not."""
+    """All that decides what a run plays. Its length and the number of workers do not."""
 
     version: int = VERSION
     agent: str
@@ -50,13 +47,11 @@ class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
     params: Params
     """Where the run starts from."""
     tune: tuple[str, ...] | None = None
-    """The parameters that vary. In version 1, all of `params` did."""
+    """The parameters that vary."""
     versions: dict[str, str] = {}
-    """Of mspacbot and the emulator, when the run began."""
-
-    @property
-    def tuned(self) -> tuple[str, ...]:
-        return tuple(self.params) if self.tune is None else self.tune
+    """Of mspacbot and the emulator, when the run was last played."""
+    agent_code: str | None = None
+    """A checksum of an outside agent's code."""
 
 
 class Goal(msgspec.Struct, frozen=True, kw_only=True):
@@ -69,21 +64,19 @@ class Goal(msgspec.Struct, frozen=True, kw_only=True):
     checkpoints: AmountOrNone | None = None
 
 
-class Result(msgspec.Struct, frozen=True, kw_only=True):
-    version: int = 1
-    generation: int = 0
-    params: Params
-
-
 def is_run(folder: Path) -> bool:
     return os.path.exists(folder / SETTINGS)  # noqa: PTH110  Path.exists raises on an overlong name
 
 
 def read_settings(folder: Path) -> RunSettings:
     settings = read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings)
-    if settings.console.mode is Mode.SIMULATION and settings.console.simulation is None:
+    if settings.version == 1:  # it left these unsaid
+        simulation = UNFITTED if settings.console.mode is Mode.SIMULATION else None
         return msgspec.structs.replace(
-            settings, console=msgspec.structs.replace(settings.console, simulation=UNFITTED)
+            settings,
+            console=msgspec.structs.replace(settings.console, simulation=simulation),
+            tune=tuple(settings.params),
+            versions={"mspacbot": "0.1.0"},
         )
     return settings
 
@@ -92,25 +85,18 @@ def read_goal(folder: Path) -> Goal:
     return read_struct(folder / GOAL, "run's goal", VERSION, Goal) if (folder / GOAL).exists() else Goal()
 
 
-def stored_result(folder: Path, settings: RunSettings) -> Result | None:
-    """For `cma` of version 1, whose draws depend on the processor and whose games have no checksums."""
-    kept = [folder / name for name in (RESUMED_FROM, BEST) if (folder / name).exists()]
-    if (settings.version, settings.optimiser) != (1, "cma") or not kept:
-        return None
-    return read_struct(kept[0], "run's result", 1, Result)
-
-
 def course(settings: RunSettings) -> dict[str, Any]:
     """By the name of its option, each setting that decides what is played."""
     values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(settings))
-    values |= values.pop("console") | {"tune": ",".join(sorted(settings.tuned))}
+    values |= values.pop("console") | {"tune": ",".join(sorted(settings.tune or ()))}
     # Where the window is, and which copy of the one cartridge runs, do not change the game.
-    ignored = ("version", "versions", "private", "rom", "title", "region", "profile")
+    ignored = ("version", "versions", "agent_code", "private", "rom", "title", "region", "profile")
     return {name: value for name, value in values.items() if name not in ignored}
 
 
-def _check_same(folder: Path, stored: RunSettings, settings: RunSettings) -> None:
-    saved = course(msgspec.structs.replace(stored, params=settings.params | stored.params, tune=stored.tuned))
+def _check_same(folder: Path, stored: RunSettings, settings: RunSettings, agent: AgentKind) -> None:
+    start = agent.space.nearest(stored.params)
+    saved = course(msgspec.structs.replace(stored, params=start))
     for name, value in course(settings).items():
         if not (same_agent(value, saved[name]) if name == "agent" else value == saved[name]):
             was = "other values" if name == "params" else "no value" if saved[name] is None else saved[name]
@@ -118,15 +104,10 @@ def _check_same(folder: Path, stored: RunSettings, settings: RunSettings) -> Non
                 f"The run in {folder} was started with {was} for --{name.replace('_', '-')}. "
                 "Leave that option out to resume it, or choose a new folder."
             )
-    for name, was in (stored.versions or _FIRST_VERSIONS).items():
-        if (now := settings.versions.get(name, was)) != was:
-            log.warning(
-                "This run began under %s %s, and goes on under %s. Its games may differ.", name, was, now
-            )
 
 
 @contextmanager
-def claim_run(folder: Path, settings: RunSettings) -> Iterator[None]:
+def claim_run(folder: Path, settings: RunSettings, agent: AgentKind) -> Iterator[None]:
     """Start a run in `folder` or resume it, with no other process doing so."""
     lock = filelock.FileLock(folder / _LOCK, blocking=False)
     with writing_to(folder):
@@ -143,7 +124,7 @@ def claim_run(folder: Path, settings: RunSettings) -> Iterator[None]:
     try:
         remove_drafts(folder)
         if is_run(folder):
-            _check_same(folder, read_settings(folder), settings)
+            _check_same(folder, read_settings(folder), settings, agent)
         else:
             write_json(folder / SETTINGS, settings)
         yield

@@ -1,29 +1,30 @@
-"""A line for every finished game, so that a run can be resumed."""
+"""A run's files of JSON lines, which only grow: one of its games, and one of its generations."""
 
-import itertools
 import logging
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Generic, TypeVar
 
 import msgspec
 
 from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
 from mspacbot.loop import End
-from mspacbot_calibration.writing import appending, replacing, writing_to
+from mspacbot_calibration.writing import appending, keep_copy, replacing, writing_to
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
-_ENTRY_START = b'{"generation"'
+Line = TypeVar("Line")
+_LINE_START = b'{"generation"'
 
 log = logging.getLogger(__name__)
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A finished game."""
+
     generation: Count
     candidate: Count
     game: Count
@@ -34,95 +35,59 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     end: End
     fitness: int | float
     checksum: str | None = None
-    """Of the parameters that played it. Runs of version 1 have none."""
+    """Of the parameters and the code that played it. A stored game is used only where that matches."""
 
 
-def checksum_of(params: Params) -> str:
-    """To fewer digits than another computer's arithmetic would change."""
+def checksum_of(params: Params, code: object) -> str:
+    """Parameters count to fewer digits than another computer's arithmetic would change."""
     text = ",".join(f"{name}={value:.7g}" for name, value in sorted(params.items()))
-    return f"{zlib.crc32(text.encode()):08x}"
+    return f"{zlib.crc32(text.encode() + msgspec.json.encode(code, order='sorted')):08x}"
 
 
-def _whole_entries(line: bytes) -> Iterator[Entry]:
-    for piece in re.findall(rb"\{[^{}]*\}", line):
-        with suppress(msgspec.DecodeError, UnicodeError):
-            yield msgspec.json.decode(piece, type=Entry)
+class Journal(Generic[Line]):
+    """A line that a crash or a full disk cut short is dropped; any other damage is refused."""
 
-
-class Journal:
-    """What a crash or a full disk cut short is dropped; any other damage is refused."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self.games: dict[int, dict[tuple[int, int], Entry]] = {}
-        """By generation, and then by candidate and game."""
+    def __init__(self, path: Path, shape: type[Line]) -> None:
+        self._path, self._decoder = path, msgspec.json.Decoder(shape)
+        self.lines: list[Line] = []
         self._glued = self._unfinished = False
         with suppress(FileNotFoundError), path.open("rb") as file:
             for number, line in enumerate(file, 1):
                 self._unfinished = not line.endswith(b"\n")
-                for entry in self._entries_in(line.removeprefix(b"\xef\xbb\xbf"), number):
-                    self._note(entry)
+                self.lines += self._decode(line.removeprefix(b"\xef\xbb\xbf"), number)
 
-    def _entries_in(self, line: bytes, number: int) -> list[Entry]:
+    def _decode(self, line: bytes, number: int) -> list[Line]:
         try:
-            return [msgspec.json.decode(line, type=Entry)] if line.strip() else []
-        except (msgspec.DecodeError, UnicodeError) as error:
-            whole = list(_whole_entries(line))
-            if whole and line.rfind(_ENTRY_START) > 0:
+            return [self._decoder.decode(line)] if line.strip() else []
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            whole = []
+            for piece in re.findall(rb"\{[^{}]*\}", line):
+                with suppress(msgspec.DecodeError, UnicodeError):
+                    whole.append(self._decoder.decode(piece))
+            if whole and line.rfind(_LINE_START) > 0:
                 self._glued = True
             elif not self._unfinished:
                 raise BadInput(
-                    f"Line {number} of {self._path} is damaged ({error}). Delete that line, "
-                    "and its game is played again."
+                    f"Line {number} of {self._path} is damaged ({error}). Delete that line."
                 ) from error
             return whole
-
-    def _note(self, entry: Entry) -> None:
-        self.games.setdefault(entry.generation, {})[entry.candidate, entry.game] = entry
-
-    def entries(self) -> Iterator[Entry]:
-        return (entry for generation in self.games.values() for entry in generation.values())
 
     def repair(self) -> None:
         """Call this before adding to it."""
         if self._glued:
-            copy = self._keep_copy()
             log.warning(
                 "%s had lines glued together, as by a full disk. It is repaired; the old one is %s.",
                 self._path,
-                copy,
+                keep_copy(self._path),
             )
-        if self._glued or self._unfinished:
-            self._rewrite()
-        with appending(self._path, b""):
-            self._glued = self._unfinished = False
+        if self._glued or self._unfinished or not self._path.exists():
+            with replacing(self._path) as file:
+                file.write(msgspec.json.Encoder().encode_lines(self.lines))
+        self._glued = self._unfinished = False
 
-    def set_aside(self, is_doubtful: Callable[[Entry], bool], reason: str) -> None:
-        if doubtful := [entry for entry in self.entries() if is_doubtful(entry)]:
-            copy = self._keep_copy()
-            for entry in doubtful:
-                del self.games[entry.generation][entry.candidate, entry.game]
-            self._rewrite()
-            log.warning(
-                "%s Games set aside, to be played again: %d. The old journal is %s.",
-                reason,
-                len(doubtful),
-                copy,
-            )
-
-    def _keep_copy(self) -> Path:
-        names = (self._path.with_name(f"{self._path.name}.{number}.bak") for number in itertools.count(1))
-        with replacing(copy := next(name for name in names if not name.exists())) as file:
-            file.write(self._path.read_bytes())
-        return copy
-
-    def _rewrite(self) -> None:
-        with replacing(self._path) as file:
-            file.write(msgspec.json.Encoder().encode_lines(self.entries()))
-
-    def add(self, entry: Entry) -> None:
-        with appending(self._path, msgspec.json.encode(entry) + b"\n"):
-            self._note(entry)
+    def add(self, line: Line) -> None:
+        with appending(self._path, msgspec.json.encode(line) + b"\n"):
+            self.lines.append(line)
 
     def sync(self) -> None:
         with writing_to(self._path), self._path.open("ab") as file:

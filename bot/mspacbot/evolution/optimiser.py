@@ -1,36 +1,44 @@
 """What every optimiser does."""
 
 import statistics
-from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from mspacbot.agents.parameters import Params
+import msgspec
+from numpy.random import Generator
 
-Fitnesses = list[list[float]]
-"""For each candidate, of each game that it has played in this generation."""
+from mspacbot.agents.parameters import ParameterSpace, Params
 
 
-class Optimiser(ABC):
-    """Maximises. The same seed and the same fitnesses always give the same candidates."""
+class Outcome(NamedTuple):
+    """Of one game."""
+
+    fitness: float
+    score: int
+
+
+Played = list[list[Outcome]]
+"""For each candidate, the games that it has played in this generation."""
+
+
+class Optimiser(msgspec.Struct, kw_only=True, tag_field="name"):
+    """Maximises fitness. Its fields are its whole state, which a run stores after each generation."""
 
     best: Params
     """The result so far."""
 
-    @abstractmethod
-    def ask(self) -> list[Params]:
+    def ask(self, space: ParameterSpace, rng: Generator) -> list[Params]:
         """One generation's candidates. The first game of each has one seed, the second another, and so on."""
+        raise NotImplementedError
 
-    def games_wanted(self, played: Fitnesses, games: int) -> list[int]:
+    def games_wanted(self, played: Played, games: int) -> list[int]:
         """How many each should have played by the end of the next round. No more ends the generation."""
         return [games] * len(played)
 
-    @abstractmethod
-    def tell(self, played: Fitnesses) -> float:
-        """Learn from them, and return the fitness that stands for the generation."""
-
-    def move_to(self, best: Params) -> None:
-        """Go on from a stored result that this computer did not arrive at."""
-        self.best = best
+    def tell(self, space: ParameterSpace, candidates: list[Params], played: Played) -> list[Outcome]:
+        """Learn from the candidates' games, and return the games whose mean is shown for the generation."""
+        raise NotImplementedError
 
 
-def means(played: Fitnesses) -> list[float]:
-    return [statistics.fmean(each) for each in played]
+def mean_fitness(games: Iterable[Outcome]) -> float:
+    return statistics.fmean(game.fitness for game in games)

@@ -6,8 +6,9 @@ import msgspec
 
 from mspacbot.agents.parameters import Params
 from mspacbot.evolution.folder import FINAL_GAMES, REPORT, VERSION
-from mspacbot.evolution.journal import Journal
-from mspacbot.evolution.run import FINAL_SEEDS, Progress, Run
+from mspacbot.evolution.journal import Entry, Journal
+from mspacbot.evolution.run import FINAL_SEEDS, Evolution, Progress
+from mspacbot.evolution.store import StoredRun
 from mspacbot.games.statistics import Summary, summarise, summarise_gain
 from mspacbot.games.wording import counted, interval, number
 from mspacbot_calibration.jsonfile import write_json
@@ -28,6 +29,12 @@ class CurvePoint(msgspec.Struct, frozen=True):
     ci95: tuple[float, float] | None
 
 
+class Scores(msgspec.Struct, frozen=True, kw_only=True):
+    start: Summary
+    best: Summary
+    gain: Summary
+
+
 class Report(msgspec.Struct, frozen=True, kw_only=True):
     version: int = VERSION
     generation: int
@@ -36,16 +43,20 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     start: Summary
     best: Summary
     gain: Summary
+    score: Scores | None = None
+    """Of the same games, whatever the fitness."""
     gain_shown: bool = False
     verdict: str = ""
     curve: list[CurvePoint] = []
 
 
-def checkpoints_of(run: Run, between: int) -> list[Checkpoint]:
-    """The start, the result, and the results so far at even shares of the games."""
-    known = [Checkpoint(0, run.start), *(Checkpoint(each.games, each.best) for each in run.history)]
-    marks = (run.games_played * share / (between + 1) for share in range(between + 2))
-    return [next(each for each in reversed(known) if each.games <= mark) for mark in marks]
+def checkpoints_of(run: StoredRun, between: int) -> list[Checkpoint]:
+    """The start, the results so far at even shares of the games, and the result."""
+    known = [Checkpoint(0, run.start)]
+    known += [Checkpoint(each.games, run.agent.space.nearest(each.best)) for each in run.history if each.best]
+    marks = (run.games_played * share / (between + 1) for share in range(1, between + 1))
+    along = [next(each for each in reversed(known) if each.games <= mark) for mark in marks]
+    return [known[0], *along, Checkpoint(run.games_played, run.agent.space.nearest(run.best))]
 
 
 def verdict_on(gain: Summary) -> tuple[bool, str]:
@@ -58,16 +69,19 @@ def verdict_on(gain: Summary) -> tuple[bool, str]:
     return False, "No gain was shown: the interval includes 0. A longer run or more --final-games may tell."
 
 
-def make_report(run: Run, games: int, between: int, progress: Progress = lambda share: None) -> Report | None:
-    """None if time ran out."""
+def make_report(
+    evolution: Evolution, games: int, between: int, progress: Progress = lambda share: None
+) -> Report | None:
+    """Play the start, the checkpoints and the result on held-out seeds. None if time ran out."""
+    run = evolution.run
     checkpoints, distinct = checkpoints_of(run, between), [run.start, run.best]
     for checkpoint in checkpoints:
         distinct += [] if checkpoint.params in distinct else [checkpoint.params]
-    journal, total = Journal(run.folder / FINAL_GAMES), games * len(distinct)
+    journal, total = Journal(run.folder / FINAL_GAMES, Entry), games * len(distinct)
     journal.repair()
-    measured = run.measure(
+    measured = evolution.measure(
         journal,
-        len(run.history),
+        run.generation,
         distinct,
         [games] * len(distinct),
         FINAL_SEEDS,
@@ -75,18 +89,21 @@ def make_report(run: Run, games: int, between: int, progress: Progress = lambda 
     )
     if measured is None:
         return None
-    summaries, gain = [summarise(each) for each in measured], summarise_gain(measured[0], measured[1])
+    fitnesses = [[game.fitness for game in each] for each in measured]
+    before, after = ([game.score for game in each] for each in measured[:2])
+    summaries, gain = [summarise(each) for each in fitnesses], summarise_gain(*fitnesses[:2])
     gain_shown, verdict = verdict_on(gain)
     if run.best == run.start:  # in a window, two sets of games differ by chance all the same
         gain_shown, verdict = False, "No gain was shown: the parameters are still those of the start."
     along = {each.games: summaries[distinct.index(each.params)] for each in checkpoints}
     report = Report(
-        generation=len(run.history),
+        generation=run.generation,
         fitness=run.settings.fitness,
         games=games,
         start=summaries[0],
         best=summaries[1],
         gain=gain,
+        score=Scores(start=summarise(before), best=summarise(after), gain=summarise_gain(before, after)),
         gain_shown=gain_shown,
         verdict=verdict,
         curve=[CurvePoint(played, summary.mean, summary.ci95) for played, summary in along.items()],
@@ -96,9 +113,12 @@ def make_report(run: Run, games: int, between: int, progress: Progress = lambda 
 
 
 def describe(report: Report) -> str:
-    return (
-        f"On {counted(report.games, 'fresh seed')}, mean {report.fitness}: "
-        f"{number(report.start.mean)} at the start, "
-        f"{number(report.best.mean)} now. "
-        f"Gain {number(report.gain.mean)}{interval(report.gain)}. {report.verdict}"
-    )
+    def change(figures: Report | Scores) -> str:
+        return (
+            f"{number(figures.start.mean)} at the start, {number(figures.best.mean)} now. "
+            f"Gain {number(figures.gain.mean)}{interval(figures.gain)}."
+        )
+
+    score = f" Mean score: {change(report.score)}" if report.score and report.fitness != "score" else ""
+    seeds = counted(report.games, "fresh seed")
+    return f"On {seeds}, mean {report.fitness}: {change(report)} {report.verdict}{score}"

@@ -3,12 +3,22 @@
 from collections import defaultdict
 
 from mspacbot.edition import Edition
+from mspacbot.errors import BadInput
 from mspacbot.games.deaths import loses_life
 from mspacbot.games.points import PointsWithoutLuck
 from mspacbot.loop import Limits, Step
 from mspacbot.model import Phase, World
 
 LEVEL_FRAMES = 3600  # the "maxtime" of Gallagher and Ryan's fitness: a minute of play
+_SHORTEST_GAME_FRAMES = 1900  # even if she never moves
+
+
+def refuse_constant_fitness(fitness: str, frames: int | None) -> None:
+    if fitness == "steps" and 0 < (frames or 0) < _SHORTEST_GAME_FRAMES:
+        raise BadInput(
+            f"Every agent lives for {frames:,} frames, so that cut makes the fitness `steps` "
+            "the same for all. Use --fitness score, or leave out --frames."
+        )
 
 
 def pace(points: int, frames: int, limits: Limits) -> float:
@@ -56,7 +66,7 @@ class Fitnesses:
             return
         if world.phase is Phase.PLAYING:
             self._playing += frame.elapsed
-        if world.score > step.before.score:
+        if step.before.score_seen and world.score > step.before.score:
             self.steps = self._playing
         self._levels[world.level].see(world, frame.elapsed)
 

@@ -1,6 +1,7 @@
 """An agent with its parameters."""
 
 import copy
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 
@@ -11,18 +12,17 @@ from mspacbot.bot import Bot
 from mspacbot.consoles import recording
 from mspacbot.consoles.base import Console, ConsoleSettings
 from mspacbot.errors import BadInput
-from mspacbot.parameter_files import ParamsSource, load_params, owner_of
+from mspacbot.parameter_files import ParamsSource, given_params, load_params, owner_of
 
 
 @dataclass(frozen=True)
 class Player:
     agent: AgentKind
-    params: Params
-    by_edition: bool = False
-    """No parameters were given, so an edition that is found later may bring its own."""
+    params: Mapping[str, object]
+    """Only those that were given. The rest are the agent's defaults in the edition that it plays."""
 
-    def params_in(self, edition: str) -> Params:
-        return load_params(self.agent, None, edition) if self.by_edition else self.params
+    def params_in(self, edition: str | None) -> Params:
+        return load_params(self.agent, self.params, edition)
 
     def fresh_agent(self) -> AgentKind:
         """An object is copied, so that no game depends on those that its process has played before."""
@@ -59,6 +59,4 @@ def choose_player(
     kind = resolve_agent(agent)
     if console and only and kind.name != only:
         raise BadInput(f"The {console.emulator} game has no pictures, and only --agent {only} can play it.")
-    return Player(
-        kind, load_params(kind, params, console.edition if console else None), by_edition=params is None
-    )
+    return Player(kind, given_params(kind, params, console.edition if console else None))

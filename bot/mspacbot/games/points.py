@@ -35,7 +35,7 @@ class PointsWithoutLuck:
         self.by_level: Counter[int] = Counter()
 
     def see(self, world: World, before: World) -> None:
-        gain = world.score - before.score if world.score else 0
+        gain = world.score - before.score if world.score and before.score_seen else 0
         if not gain and world.level == before.level:
             return
         edition = self._edition

@@ -120,7 +120,7 @@ def equation_1(outcome: Outcome, level_ticks: int) -> float:
 def play_game(player: Player, seed: int, limits: Limits, simulation: Simulation | None = None) -> GameResult:
     """Frames, here, are ticks."""
     simulation = simulation or FITTED
-    outcome = simulate(player.params, seed, limits, simulation)
+    outcome = simulate(player.params_in(None), seed, limits, simulation)
     score, level, frames = (
         DOT_POINTS * outcome.eaten,
         len(outcome.ticks_by_level),

@@ -7,11 +7,13 @@ import time
 from numba.core import event
 
 from mspacbot import stopping
+from mspacbot.agents.parameters import Params
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.emulators import Mode
 from mspacbot.delay import DelayMeter
 from mspacbot.edition import Edition
 from mspacbot.editions import EDITIONS
+from mspacbot.errors import BadInput
 from mspacbot.games.players import Player
 from mspacbot.games.wording import counted
 from mspacbot.maze import LEFT
@@ -58,14 +60,14 @@ def _made_up_world(edition: Edition, board: Board) -> World:
     )
 
 
-def _warm_up_edition(player: Player, edition: Edition) -> None:
+def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
     reader, tracker = edition.new_reader({}), edition.new_tracker()
     for picture in edition.warm_up_pictures():
         tracker.update(sighting := reader.read(picture), 1)
     assert sighting.board is not None
     sighting.board.maze.distances_setting_out(0, LEFT)
     sighting.board.maze.closest(0, sighting.board.food_nodes)
-    pilot = Pilot(player.fresh_agent().build(player.params, 0), edition, 0, DelayMeter(0))
+    pilot = Pilot(player.fresh_agent().build(params, 0), edition, 0, DelayMeter(0))
     pilot.steer(_made_up_world(edition, sighting.board), 1)
     if pilot.planner:
         pilot.planner()
@@ -76,4 +78,8 @@ def warm_up(player: Player, settings: ConsoleSettings) -> None:
     with event.install_listener("numba:compile", _CompileNotice()), stopping.deferred():
         for edition in EDITIONS.values():
             if settings.mode is not Mode.SIMULATION and settings.edition in (None, edition.name):
-                _warm_up_edition(player, edition)
+                try:
+                    params = player.params_in(edition.name)
+                except BadInput:  # they suit another edition, which the game may turn out to be
+                    continue
+                _warm_up_edition(player, edition, params)

@@ -1,7 +1,4 @@
-"""The rules, a row each, and the other parameters. docs/lookahead.md says where the defaults come from.
-
-A stored run draws its candidates again from the bounds and steps, so released ones must not change.
-"""
+"""The rules, a row each, and the other parameters. docs/lookahead.md says where the defaults come from."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -56,7 +53,7 @@ def measure_of(rule: str) -> int:
 
 
 MEMBERSHIPS = (
-    Membership("Avoid", "close", "steps to a ghost"),
+    Membership("Avoid", "close", "steps to a ghost", power=3),
     Membership("Avoid", "trust", "share of turns foreseen", rising=True),
     Membership("Spare", "long_fright", "frames that a pill gives", rising=True),
     Membership("Spare", "patience", "frames since her last meal"),

@@ -1,0 +1,96 @@
+"""What a run stores after each generation: a line of its history, and the state that it goes on from."""
+
+import statistics
+
+import msgspec
+
+from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.parameters import ParameterSpace, Params
+from mspacbot.errors import BadInput
+from mspacbot.evolution import pbil
+from mspacbot.evolution.cma import Cma
+from mspacbot.evolution.es import OnePlusOne
+from mspacbot.evolution.folder import VERSION, RunSettings
+from mspacbot.evolution.journal import Count
+from mspacbot.evolution.race import Race
+
+AnyOptimiser = OnePlusOne | Race | pbil.Pbil | Cma
+
+
+class Candidate(msgspec.Struct, frozen=True, kw_only=True):
+    candidate: Count
+    games: Count
+    fitness: float
+    score: float
+    values: list[float] = []
+    """In the order of the generation's `tuned`. Runs of version 1 did not store them."""
+
+
+class Generation(msgspec.Struct, frozen=True, kw_only=True):
+    """Generation 0 is the start."""
+
+    generation: Count = 0
+    games: Count = 0
+    """Played in tuning, up to its end."""
+    fitness: float | None = None
+    score: float | None = None
+    best: Params = {}
+    """The result so far. Runs of versions 1 and 2 stored only the last."""
+    tuned: list[str] = []
+    candidates: list[Candidate] = []
+    """Those that played."""
+    versions: dict[str, str] = {}
+
+    def params_of(self, candidate: Candidate) -> Params:
+        return dict(zip(self.tuned, candidate.values, strict=False))
+
+    @property
+    def figures(self) -> dict[str, float | None]:
+        """As `evolve --json` prints them."""
+        means = [each.fitness for each in self.candidates]
+        return {
+            "generation": self.generation,
+            "fitness": self.fitness,
+            "score": self.score,
+            "least": round(min(means), 4),
+            "mean": round(statistics.fmean(means), 4),
+            "most": round(max(means), 4),
+            "games": self.games,
+        }
+
+
+class State(msgspec.Struct, kw_only=True):
+    version: int = VERSION
+    last: Generation
+    """The last that was finished, without its candidates."""
+    space: ParameterSpace
+    """The parameters that are tuned, with the bounds and steps that the optimiser's state is for."""
+    optimiser: AnyOptimiser
+
+
+def tuned_space(settings: RunSettings, agent: AgentKind, rest: Params) -> ParameterSpace:
+    space = agent.space.only(settings.tune or (), rest)
+    if not space.parameters:
+        raise BadInput(f"The agent {settings.agent} has no parameters to tune. Choose another --agent.")
+    return space
+
+
+def state_after(last: Generation, settings: RunSettings, agent: AgentKind) -> State:
+    """A new optimiser, which starts from the result of `last` and knows none of the games before."""
+    best = agent.space.nearest(settings.params | last.best)
+    space = tuned_space(settings, agent, best)
+    start, anneal = {name: best[name] for name in space.names}, settings.anneal or 1.0
+    optimisers: dict[str, AnyOptimiser] = {
+        "es": OnePlusOne(best=start),
+        "race": Race(best=start),
+        "cma": Cma(best=start, population=settings.population),
+        "pbil": pbil.Pbil(
+            best=start,
+            population=settings.population or pbil.POPULATION,
+            learning_rate=settings.learning_rate or pbil.LEARNING_RATE,
+            anneal=anneal,
+            scale=anneal**last.generation,
+        ),
+    }
+    last = msgspec.structs.replace(last, best=best, candidates=[])
+    return State(last=last, space=space, optimiser=optimisers[settings.optimiser])
