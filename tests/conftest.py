@@ -17,6 +17,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def kept_faults(monkeypatch, tmp_path_factory):
+    """Where recordings of faults go, so that none goes to the developer's home."""
+    state = tmp_path_factory.mktemp("state")
+    monkeypatch.setenv("XDG_STATE_HOME", str(state))
+    return state / "mspacbot" / "faults"
+
+
 def pytest_terminal_summary(terminalreporter):
     """A green run must not pass for one that has read real screenshots."""
     reasons = (report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))

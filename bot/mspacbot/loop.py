@@ -171,7 +171,8 @@ class Game:
         if world.phase in _TELLS_NOTHING:
             return None
         if world.score < before.score and world.score == 0 and world.phase is Phase.READY:
-            self.end = "fault"  # somebody restarted the game
+            log.warning("The game was restarted before it was over.")
+            self.end = "fault"
             return None
         self.world = world
         if world.phase is not Phase.GAME_OVER and not frame.trouble:
@@ -189,7 +190,8 @@ class Game:
         if frame.ended or self._game_over_frames >= _GAME_OVER_FRAMES:
             return "game_over"
         if world.phase in _NO_GAME:
-            return "fault"  # it ended unseen, or the emulator was reset
+            log.warning("The game ended unseen or was reset: the screen now reads as %s.", world.phase.value)
+            return "fault"
         if self._frames_without_points >= (self.limits.stall or math.inf):
             return "stalled"
         return "time_limit" if self.frames >= (self.limits.frames or math.inf) else None

@@ -1,8 +1,13 @@
 """Turn signals into an exception, at a moment when unwinding is safe."""
 
+import _thread
+import os
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+SAFE_MOMENT_SECONDS, CLEAN_UP_SECONDS = 3, 20
 
 
 class Stopped(BaseException):
@@ -13,14 +18,29 @@ class Stopped(BaseException):
 
 _pending: int | None = None
 _deferrals = 0
+_raised = _overdue = False
+
+
+def _enforce(number: int) -> None:
+    """Code that hangs, such as an agent's, never comes to a safe moment, and may never unwind."""
+    global _overdue
+    time.sleep(SAFE_MOMENT_SECONDS)
+    if not _raised:
+        _overdue = True
+        _thread.interrupt_main(signal.Signals(number))
+    time.sleep(CLEAN_UP_SECONDS)
+    os._exit(128 + number)  # the guardian releases the keys and ends the emulator
 
 
 def _on_signal(number: int, _frame: object) -> None:
     global _pending
     if _pending is None:  # a second Ctrl-C must not cut the clean-up short
         _pending = number
+        _thread.start_new_thread(_enforce, (number,))  # `threading` takes locks that may be held just now
         if not _deferrals:
             check()
+    elif _overdue and not _raised:
+        check()
 
 
 def listen() -> None:
@@ -36,13 +56,15 @@ def is_requested() -> bool:
 
 def check() -> None:
     """Raise `Stopped` if a signal has come. Loops call this, as a finaliser may swallow the first."""
+    global _raised
     if _pending:
+        _raised = True
         raise Stopped(_pending)
 
 
 @contextmanager
 def deferred() -> Iterator[None]:
-    """Within, a signal takes effect only at `check`, and so never half-way through a key press."""
+    """Within, a signal waits a few seconds for `check`, so as not to come half-way through a key press."""
     global _deferrals
     _deferrals += 1
     try:

@@ -33,7 +33,7 @@ class User32:
         self.SetForegroundWindow = lambda handle: self.order.sort(key=lambda other: other != handle)
         self.SetProcessDpiAwarenessContext = lambda context: setattr(self, "dpi_context", context.value)
         self.GetAsyncKeyState = lambda code: -0x8000 if code == 0x12 else 1  # bit 0 is an earlier press
-        self.MapVirtualKeyW = lambda scan_code, _: ord("1234567890"[scan_code - 2])
+        self.MapVirtualKeyW = lambda scan_code, _: ord("1234567890....QWERTYUIOP"[scan_code - 2])
 
     def DwmGetWindowAttribute(self, handle, attribute, value, size):
         assert (attribute, size) == (14, ctypes.sizeof(value.contents))

@@ -75,14 +75,15 @@ def test_a_bot_that_was_suspended_says_so(desktop, bystander):
         assert "held up" in bot.communicate()[1]
 
 
-def test_a_closed_window_ends_play_with_a_message(desktop, bystander):
+def test_a_closed_window_ends_play_with_a_message(desktop, bystander, kept_faults):
     stella = desktop.start_stella()
     with playing("play", "--attach") as bot:
         wait_until_steering(bystander)
         stella.kill()
         output, errors = bot.communicate()
     assert (bot.returncode, json.loads(output)["end"], bystander.any_key_down()) == (1, "fault", False)
-    assert "window has closed" in errors
+    (clip,) = kept_faults.iterdir()
+    assert ("window has closed" in errors, str(clip) in errors) == (True, True)
 
 
 def test_evolve_plays_again_a_game_whose_emulator_was_killed(tmp_path):
@@ -166,4 +167,5 @@ def test_a_display_that_dies_gives_a_message_and_no_traceback():
         time.sleep(1.5)
         next(child for child in psutil.Process(bot.pid).children() if child.name() == "Xvfb").kill()
         errors = bot.communicate()[1]
-    assert (bot.returncode, len(errors.splitlines()), errors.startswith("mspacbot: ")) == (1, 1, True), errors
+    assert (bot.returncode, "Traceback" in errors) == (1, False), errors
+    assert errors.splitlines()[-1].startswith("mspacbot: ")

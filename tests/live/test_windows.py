@@ -3,15 +3,16 @@
 import json
 import os
 import subprocess
+import threading
 import time
 from contextlib import closing
 
 import psutil
 import pytest
-from Xlib import display, error
+from Xlib import X, display, error
 
 from mspacbot.consoles.choosing import choose_console
-from mspacbot.consoles.desktop import visible_display
+from mspacbot.consoles.desktop import stop_key, visible_display
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.keyboard import Keyboard
 from mspacbot.consoles.desktop.windows import bring_to_front
@@ -141,18 +142,64 @@ def test_a_starved_bot_drops_frames_and_warns(desktop):
             time.sleep(0.02)
 
 
-@pytest.mark.parametrize("layout", ["us", "fr", "us -variant dvp"])
-def test_coin_and_start_are_the_same_keys_on_any_layout(desktop, bystander, layout):
+@pytest.mark.parametrize("layout", ["us", "fr", "ru", "us -variant dvp"])
+def test_keys_have_the_same_places_on_any_layout(desktop, bystander, layout):
     require("setxkbmap")
     subprocess.run(["setxkbmap", *layout.split()], check=True)
     bystander.take_focus()
     with closing(type(desktop.windows)()) as windows, Guardian() as guardian:
         with closing(Keyboard(windows, bystander.known_as, guardian)) as keyboard:
-            for key, place in (("5", 14), ("1", 10)):
+            for key, place in (("5", 14), ("1", 10), ("w", 25), ("a", 38), ("m", 58), ("up", 111)):
                 keyboard.hold(key)
                 down = int.from_bytes(bytes(bystander.server.query_keymap()), "little")
                 assert down == 1 << place
         assert not bystander.any_key_down()
+
+
+def test_a_key_that_the_layout_lacks_is_refused_by_name(desktop, bystander):
+    require("setxkbmap")
+    subprocess.run(["setxkbmap", "fr"], check=True)  # its right Alt is AltGr
+    bystander.take_focus()
+    with (
+        Guardian() as guardian,
+        closing(Keyboard(desktop.windows, bystander.known_as, guardian)) as keyboard,
+        pytest.raises(BadInput, match="no alt_r key"),
+    ):
+        keyboard.hold("alt_r")
+
+
+def test_a_letter_stops_the_bot_on_a_layout_without_it(desktop, bystander, monkeypatch):
+    require("setxkbmap")
+    subprocess.run(["setxkbmap", "ru"], check=True)
+    stopped = threading.Event()
+    monkeypatch.setattr(stop_key._thread, "interrupt_main", stopped.set)
+    assert stop_key.listen_for_stop_key("q")
+    bystander.tap("F8")
+    assert not stopped.is_set()
+    bystander.server.xtest_fake_input(X.KeyPress, 24)
+    bystander.server.sync()
+    assert stopped.wait(10)
+
+
+def test_a_stop_key_that_cannot_be_heard_is_not_announced():
+    done = run("play", "--attach", env=without_display() | {"DISPLAY": "nonsense"})
+    assert ("F8" in done.stderr, "stop key cannot be heard" in done.stderr) == (False, True)
+
+
+def test_stellas_new_window_is_followed_after_a_zoom(desktop, bystander):
+    with playing("play", "--emulator", "stella", "--agent", "handa") as bot:
+        wait_until_steering(bystander)
+        old = desktop.window_titled("Stella")
+        bystander.hold("Alt_L")
+        bystander.tap("equal")
+        bystander.hold("Alt_L", down=False)
+        wait_for(lambda: desktop.window_titled("Stella").id != old.id, 10)
+        hear(bot, "Playing again")
+        time.sleep(3.5)  # for which a window that has closed is waited for
+        wait_for(bystander.any_key_down, 10)
+        bot.terminate()
+        (result,) = map(json.loads, bot.communicate()[0].splitlines())
+    assert (result["end"], result["score"] > 0) == ("stopped", True)
 
 
 def test_a_private_display_has_no_port_and_admits_nobody_else(desktop, monkeypatch, tmp_path):

@@ -17,6 +17,7 @@ from mspacbot.consoles.emulators import DEFAULT_WINDOW, Mode
 from mspacbot.consoles.opening import open_console
 from mspacbot.consoles.options import refuse
 from mspacbot.display.status_line import status_line
+from mspacbot.games.faults import keeping_faults
 from mspacbot.games.jobs import Job, play_job
 from mspacbot.games.players import Player, choose_player
 from mspacbot.games.results import GameResult, Scorecard
@@ -100,8 +101,11 @@ def _play_on_console(options: Options, settings: ConsoleSettings, player: Player
         for number, limits in _games(options):
             scorecard = Scorecard(game := Game(console, bot, (options.seed or 0) + number, limits))
             try:
-                with status_line(player.agent.name, game, for_people=not options.json) as status:
-                    _play(game, [scorecard.see, status.see, *watchers])
+                with (
+                    keeping_faults(game, player) as remember,
+                    status_line(player.agent.name, game, for_people=not options.json) as status,
+                ):
+                    _play(game, [remember, scorecard.see, status.see, *watchers])
             finally:
                 if game.started:
                     _report(number, scorecard.result(), options.json)

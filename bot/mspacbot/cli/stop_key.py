@@ -21,7 +21,11 @@ log = logging.getLogger(__name__)
 
 
 def _listen(key: str) -> None:
-    listen_for_stop_key(key)
+    if not listen_for_stop_key(key):
+        log.warning(
+            "The stop key cannot be heard on this display. Stop the bot with Ctrl-C in this terminal."
+        )
+        return
     # On a Mac's keyboard the top row controls the music, unless Fn is held.
     name = "Fn-" * (sys.platform == "darwin" and key[1:].isdigit()) + key.upper()
     where = " from the game's window" * (is_wayland() or bool(visible_display.when_open))

@@ -46,7 +46,7 @@ class Emulator:
     arguments: str = ""
     """Split at spaces; then {folder}, {rom}, {speed} and {consoles}, which is this folder, are filled in."""
     title: str = ""
-    """A pattern for its window's title while it runs this game."""
+    """A pattern for its window's whole title while it runs this game."""
     start: tuple[str, ...] = ("space",)
     check_rom: str = ""
     """Takes --rom and the placed copy. Says that all is well, or raises `BadInput`."""
@@ -81,6 +81,7 @@ _MAME = (
     # On Windows, -resolution is the size when maximised, and raw input ignores made-up keys.
     + ("-maximize -keyboardprovider win32" if _ON_WINDOWS else "-nomaximize")
 )
+_MAME_TITLE = r"MAME: .*\[{0}\]|.*\[{0}\].* - MAME [\d.]+( \(.*\))?"  # older, and newer
 _MAME_IN_LOCK_STEP = (
     "-video none -sound none -nothrottle -frameskip 0 -skip_gameinfo -noreadconfig -noplugins "
     "-cfg_directory {folder} -nvram_directory {folder} -autoboot_delay 0 -autoboot_script {consoles}/mame.lua"
@@ -109,7 +110,7 @@ EMULATORS = (
         # Or Cocoa would hand it the ROM as a document, whereupon it drops all other arguments.
         + "-NSTreatUnknownArgumentsAsOpen NO " * _ON_MACOS
         + "{rom}",
-        title=r"Stella .*Ms\. Pac-Man",
+        title=r'Stella [^ ]+: "Ms\. Pac-Man.*"',
     ),
     Emulator(
         "mame",
@@ -117,7 +118,7 @@ EMULATORS = (
         program="mame",
         version_from="-version",
         arguments="a2600 -cart {rom} -nokeepaspect -resolution 704x446 " + _MAME,
-        title=r"(?=.*MAME).*\[a2600\]",
+        title=_MAME_TITLE.format("a2600"),
         start=("ctrl_l",),
     ),
     Emulator(
@@ -127,7 +128,7 @@ EMULATORS = (
         version_from="-version",
         arguments="mspacman -rompath {rom} -resolution 448x576 -nounevenstretch -effect none -throttle "
         "-frameskip 0 " + _MAME,
-        title=r"(?=.*MAME).*\[mspacman\]",
+        title=_MAME_TITLE.format("mspacman"),
         start=("5", "1"),
         check_rom="mspacbot.consoles.mame:check_rom",
     ),
@@ -199,7 +200,7 @@ def ways_to_run(machine: str) -> str:
 
 
 def emulator_titled(title: str) -> Emulator | None:
-    return next((each for each in EMULATORS if each.title and re.match(each.title, title)), None)
+    return next((each for each in EMULATORS if each.title and re.fullmatch(each.title, title)), None)
 
 
 def _how_to_get(name: str) -> str:

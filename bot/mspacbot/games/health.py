@@ -8,9 +8,29 @@ from mspacbot.maze import LEFT, NOWHERE
 from mspacbot.model import Phase
 
 _IGNORED_FRAMES, _PRESSES = 30, 3  # a key is given up on after this many fresh presses, each this long
-_SPELL_FRAMES, _LEAST_SEEN, _MOST_DELAY = 600, 0.5, 8
+_SPELL_FRAMES, _SHORTEST_SPELL, _MOST_DELAY = 600, 120, 8
+LEAST_SEEN = 0.45  # just under half, so that a program which draws every second frame is steadily above it
 
 log = logging.getLogger(__name__)
+
+
+class FramesSeen:
+    """The share of the frames of play that the bot saw, judged in spells of ten seconds of the game."""
+
+    def __init__(self) -> None:
+        self._frames = self._pictures = 0
+
+    def see(self, step: Step) -> float | None:
+        """Returns the share when a spell ends."""
+        if step.world.phase is Phase.PLAYING and not step.frame.trouble:
+            self._frames += step.frame.elapsed
+            self._pictures += step.frame.fresh
+        return self.end_spell() if self._frames >= _SPELL_FRAMES else None
+
+    def end_spell(self) -> float | None:
+        """Returns the share, unless the spell was too short to tell."""
+        frames, pictures, self._frames, self._pictures = self._frames, self._pictures, 0, 0
+        return pictures / frames if frames >= _SHORTEST_SPELL else None
 
 
 class Health:
@@ -19,11 +39,14 @@ class Health:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._place: tuple[float, float] | None = None
-        self._ignored = self._presses = self._frames = self._pictures = self._late_spells = 0
+        self._ignored = self._presses = self._late_spells = 0
+        self._seen = FramesSeen()
         self._obeyed = self._warned = False
 
     def see(self, step: Step) -> None:
         frame, world, delay = step.frame, step.world, step.delay
+        if (seen := self._seen.see(step)) is not None:
+            self._judge(seen, None if self._console.delay is not None else delay)
         if world.phase is not Phase.PLAYING or frame.trouble or not (world.maze and world.pacman):
             self._ignored = self._presses = 0
             return
@@ -39,19 +62,15 @@ class Health:
             if self._presses % _PRESSES == 0:
                 self._console.keys_ignored(always=not self._obeyed)
             self._console.press_afresh()
-        self._frames, self._pictures = self._frames + frame.elapsed, self._pictures + frame.fresh
-        if self._frames >= _SPELL_FRAMES:
-            self._judge(self._pictures / self._frames, None if self._console.delay is not None else delay)
-            self._frames = self._pictures = 0
 
     def _judge(self, seen: float, delay: float | None) -> None:
         # A delay that was timed across a disturbance may be wrong for a while.
         self._late_spells = self._late_spells + 1 if (delay or 0) > _MOST_DELAY else 0
-        if not self._warned and (seen < _LEAST_SEEN or self._late_spells > 2):
+        if not self._warned and (seen < LEAST_SEEN or self._late_spells > 2):
             self._warned = True
             log.warning(
-                "The bot sees %.0f%% of the frames%s: this game's score and fitness will be too low. "
-                "Close other programs, or lower --speed or --workers.",
+                "The bot sees %.0f%% of the frames%s: this game's score will be too low. "
+                "Close other programs, or slow the game with --speed.",
                 100 * seen,
                 f", and its keys are {delay:.0f} frames late" if delay else "",
             )

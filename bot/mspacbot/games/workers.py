@@ -175,3 +175,4 @@ def open_workers(count: int = 1, scheduler: str | None = None) -> Iterator[Worke
     finally:
         pool.close()
         kept_window.close()
+        kept_window.slowdown = 1

@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import math
 import time
 from contextlib import suppress
 
@@ -20,6 +21,7 @@ from mspacbot_calibration import Calibration, GameNotFound
 
 _START_EVERY, _START_PRESSES = 0.4, 16  # seconds, and presses before giving up
 _HELD_UP_AFTER, _SEARCH_EVERY, _FOCUS_EVERY = 1.0, 0.4, 0.025
+_REOPENING = 3.0  # seconds within which an emulator's new window must follow its old one
 _SETTLING = 0.6  # seconds; half a second after it starts, an emulator may forget the keys that are down
 
 log = logging.getLogger(__name__)
@@ -43,7 +45,10 @@ class WindowConsole:
         self.delay: float | None = settings.delay
         self.colours = found.colours | (settings.profile.colours if settings.profile else {})
         self.desktop, self.window_box = screen.box, windows.box(window) or found.viewport.box
-        self._screen, self._windows, self._window, self._keyboard = screen, windows, window, keyboard
+        self._screen, self._windows, self._keyboard = screen, windows, keyboard
+        listed = windows.listed()
+        self._window = next((each for each in listed if each.id == window.id), window)  # its title by now
+        self._other_windows, self._gone_at = {each.id for each in listed} - {window.id}, math.inf
         self._controls, self._start_keys = controls, itertools.cycle(controls.start)
         self._start_pressed_at, self._start_presses, self._focus_read_at = -1.0, 0, -1.0
         self._edition = edition = find_edition(found.edition)
@@ -109,7 +114,10 @@ class WindowConsole:
         try:
             box = self._windows.box(self._window)
         except WindowGone as error:
-            raise GameLost("The game's window has closed. Start the game again.") from error
+            self._gone_at = min(self._gone_at, self.now())
+            if not self._take_new_window() and self.now() > self._gone_at + _REOPENING:
+                raise GameLost("The game's window has closed. Start the game again.") from error
+            return "the game's window has gone"
         if box is None:
             return "the game's window is minimised"
         if box != (before := self.window_box):
@@ -119,6 +127,17 @@ class WindowConsole:
                 self._searched_at = 0
                 self.search()
         return ""
+
+    def _take_new_window(self) -> bool:
+        """Stella replaces its window when it is zoomed. The new one has the same process and title."""
+        old = self._window
+        for new in self._windows.listed():
+            if old.pid and (new.pid, new.title) == (old.pid, old.title) and new.id not in self._other_windows:
+                self._window, self._gone_at, self._rough = new, math.inf, True
+                self._screen.follow(new)
+                self._keyboard.follow(new)
+                return True
+        return False
 
     def search(self) -> None:
         if self.now() > self._searched_at + _SEARCH_EVERY:

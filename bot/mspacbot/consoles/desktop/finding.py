@@ -1,7 +1,9 @@
 """Find the game's window, and the picture within it."""
 
+import logging
 import re
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -10,11 +12,16 @@ import psutil
 from mspacbot.consoles.base import ConsoleSettings
 from mspacbot.consoles.desktop.screen import Screen
 from mspacbot.consoles.desktop.windows import Window, WindowGone, Windows
+from mspacbot.editions import find_edition
 from mspacbot.errors import Fault
 from mspacbot_calibration import Calibration, GameNotFound
 from mspacbot_calibration.viewport import Box
 
 _LIKELY_TITLE = re.compile(r"ms\W*pac\W*man|\[a2600\]", re.IGNORECASE)
+WATCH_SECONDS, _ATTRACT_SECONDS = 7, 40  # longer than she waits at a start, and than the arcade's title lasts
+_PLACES = 10  # at which one sprite must be seen; a still picture has at most four that look alike
+
+log = logging.getLogger(__name__)
 
 
 def _box(windows: Windows, window: Window) -> Box | None:
@@ -46,6 +53,31 @@ def keep_trying(attempt: Callable[[], Calibration], seconds: float) -> Calibrati
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.1)
+
+
+def await_movement(screen: Screen, windows: Windows, window: Window, found: Calibration) -> Calibration:
+    """Watch until a sprite travels through the maze, as none does in a screenshot, or raise `Fault`."""
+    edition, places = find_edition(found.edition), defaultdict[object, set[object]](set)
+    reader = edition.new_reader(found.colours)
+    if found.rough:
+        log.info(
+            "Waiting to see the game in %r move. Name it with --attach TITLE to start now.", window.title
+        )
+    deadline = time.monotonic() + (_ATTRACT_SECONDS if found.rough else WATCH_SECONDS)
+    while time.monotonic() < deadline:
+        time.sleep(0.5 if found.rough else 0.02)
+        if found.rough:
+            with suppress(GameNotFound):
+                found = locate_in(screen, windows, window)
+        elif (picture := screen.picture(found.viewport, edition)) is not None:
+            for sprite in reader.read(picture).sprites:
+                places[sprite.look, sprite.colour].add((round(sprite.x), round(sprite.y)))
+            if any(len(each) >= _PLACES for each in places.values()):
+                return found
+    raise Fault(
+        f"No game is running in {window.title!r}: its picture stands still, as a screenshot does, so no key "
+        "was pressed. If that is the game, name it with --attach TITLE."
+    )
 
 
 def _choose(screen: Screen, windows: Windows, candidates: list[Window]) -> Window | None:

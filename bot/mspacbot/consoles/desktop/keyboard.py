@@ -6,7 +6,7 @@ from contextlib import suppress
 from mspacbot.consoles.desktop.guardian import Guardian
 from mspacbot.consoles.desktop.keys import Key, open_keys
 from mspacbot.consoles.desktop.windows import Window, Windows, is_wayland
-from mspacbot.errors import GameLost
+from mspacbot.errors import BadInput, GameLost
 
 TAP_SECONDS = 0.15  # emulators miss a shorter press
 NO_FOCUS = "the game's window does not have the focus"
@@ -14,7 +14,7 @@ _RELEASE_SECONDS = 0.1  # for which a system may still report a key as down
 
 
 class Keyboard:
-    """Keys are named as in pynput's `Key`, or by a letter or a digit."""
+    """Keys are named as in pynput's `Key`, or by the letter or digit in their place on a US keyboard."""
 
     def __init__(self, windows: Windows, window: Window, guardian: Guardian) -> None:
         self._address = window.id if is_wayland() else None
@@ -23,6 +23,13 @@ class Keyboard:
         self._held: str | None = None
         self._used: dict[str, Key] = {}
         self._released = "", 0.0
+
+    def follow(self, window: Window) -> None:
+        """Send keys to this window, which has replaced the last."""
+        self.hold(None)
+        self._keys.close()
+        self._address = window.id if is_wayland() else None
+        self._window, self._keys, self._used = window, open_keys(self._address), {}
 
     def obstacle(self) -> str:
         """Why a key would not do in the game what it should, if there is a reason."""
@@ -51,6 +58,9 @@ class Keyboard:
     def _send(self, name: str, *, down: bool) -> None:
         try:
             self._keys.send(self._used[name], down=down)
+        except BadInput:
+            self._held = None
+            raise
         except Exception as error:  # each system has errors of its own
             raise GameLost(f"Keys can no longer be sent ({error}).") from error
 

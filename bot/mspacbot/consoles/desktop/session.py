@@ -125,15 +125,19 @@ def open_window(settings: ConsoleSettings, leave_focus: bool = False) -> Iterato
             window, found = _find_running(screen, windows, settings)
             screen.follow(window)
             emulator = emulator_titled(window.title)
-        keyboard = stack.enter_context(closing(Keyboard(windows, window, guardian)))
+        title = settings.title or (settings.profile and settings.profile.title) or ""
+        trusted = emulator or settings.region or title.strip()  # any other window may only show a screenshot
         if found is None:  # the window may be behind others
             opening.activate_once(window)
             try:
                 found = opening.look(window, 1)
             except GameNotFound:
-                known = emulator or (settings.profile and settings.profile.start)
+                known = emulator or (trusted and settings.profile and settings.profile.start)
                 if not (known and (box := windows.box(window)) and screen.is_largely_black(box)):
                     raise
+        if found and not trusted:
+            found = finding.await_movement(screen, windows, window, found)
+        keyboard = stack.enter_context(closing(Keyboard(windows, window, guardian)))
         controls = controls_for(settings.profile, emulator, found.edition if found else None)
         if found is None or found.rough:
             found = opening.reach_maze(window, keyboard, controls, seen=found is not None)

@@ -1,32 +1,65 @@
 """Listen for the key that stops the bot."""
 
 import _thread
+import queue
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+_START_SECONDS = 10
 
 
-def listen_for_stop_key(name: str) -> None:
-    """From now on this key does what Ctrl-C does, whichever window has the focus."""
-    with suppress(ImportError):  # no display answers, which is reported when the game is looked for
-        from pynput.keyboard import Key, KeyCode, Listener
+def _on_x11(name: str, ready: Callable[[], None]) -> None:
+    from mspacbot.consoles.desktop.keys import X11Keys
+    from mspacbot.consoles.desktop.x11 import X11Windows
 
-        stop = KeyCode.from_char(name) if len(name) == 1 else Key[name]
+    with closing(X11Windows()) as windows:
+        with closing(X11Keys()) as keys:
+            code = keys.keycode(windows.key_code(name) if len(name) == 1 else name)
+        windows.watch_key(code, ready, _thread.interrupt_main)
 
-        def on_press(key: object) -> None:
-            if key == stop:
-                _thread.interrupt_main()
 
-        def listen() -> None:
-            with suppress(Exception):  # the display has closed, which the console reports
-                Listener(on_press).run()
+def _on_windows(name: str, ready: Callable[[], None]) -> None:
+    from pynput.keyboard import Key, Listener
 
-        def poll() -> None:
-            """pynput's listener makes calls that macOS allows only on the main thread, and so can crash."""
-            from mspacbot.consoles.desktop.macos import MacWindows
+    from mspacbot.consoles.desktop.win32 import Win32Windows
 
-            system = MacWindows()
-            system.await_key(system.key_code(name) if len(name) == 1 else stop.value.vk)
+    code = Win32Windows().key_code(name) if len(name) == 1 else None
+
+    def on_press(key: object) -> None:
+        if getattr(key, "vk", None) == code if code else key == Key[name]:
             _thread.interrupt_main()
 
-        threading.Thread(target=poll if sys.platform == "darwin" else listen, daemon=True).start()
+    with Listener(on_press) as listener:
+        ready()
+        listener.join()
+
+
+def _on_macos(name: str, ready: Callable[[], None]) -> None:
+    """pynput's listener makes calls that macOS allows only on the main thread, and so can crash."""
+    from pynput.keyboard import Key
+
+    from mspacbot.consoles.desktop.macos import MacWindows
+
+    system = MacWindows()
+    code = system.key_code(name) if len(name) == 1 else Key[name].value.vk
+    ready()
+    system.await_key(code)
+    _thread.interrupt_main()
+
+
+def listen_for_stop_key(name: str) -> bool:
+    """Have this key do what Ctrl-C does, whichever window has the focus. Returns whether that worked."""
+    started: queue.SimpleQueue[bool] = queue.SimpleQueue()
+    listener = {"win32": _on_windows, "darwin": _on_macos}.get(sys.platform, _on_x11)
+
+    def listen() -> None:
+        with suppress(Exception):  # each system has errors of its own, and a display may close later
+            listener(name, lambda: started.put(True))
+        started.put(False)
+
+    threading.Thread(target=listen, daemon=True).start()
+    with suppress(queue.Empty):
+        return started.get(timeout=_START_SECONDS)
+    return False

@@ -4,13 +4,13 @@ import ctypes
 from ctypes import wintypes
 from typing import Any
 
-from mspacbot.consoles.desktop.windows import Window, WindowGone
+from mspacbot.consoles.desktop.windows import Window, WindowGone, scan_code
 from mspacbot.consoles.emulators import WINDOWS_KEYS_HINT
 from mspacbot_calibration.viewport import Box
 
 _NEXT_WINDOW, _RESTORE = 2, 9
 _AWARE_PER_MONITOR, _CLOAKED = -4, 14
-_SCAN_CODE_OF_1, _SCAN_TO_VIRTUAL = 2, 1
+_SCAN_TO_VIRTUAL = 1
 _MODIFIERS, _DOWN = {0x10: "shift", 0x11: "ctrl", 0x12: "alt", 0x5B: "cmd", 0x5C: "cmd"}, 0x8000
 
 
@@ -28,11 +28,7 @@ class Win32Windows:
         return []
 
     def key_code(self, character: str) -> int:
-        if character.isdigit():
-            return int(
-                self._user32.MapVirtualKeyW(_SCAN_CODE_OF_1 + (int(character) - 1) % 10, _SCAN_TO_VIRTUAL)
-            )
-        return ord(character.upper())
+        return int(self._user32.MapVirtualKeyW(scan_code(character), _SCAN_TO_VIRTUAL))
 
     def _is_shown(self, handle: int) -> bool:
         """A suspended app's window, or one on another virtual desktop, is "visible" but cloaked."""

@@ -9,6 +9,8 @@ from mspacbot.consoles.emulators import WITHOUT_THE_DESKTOP, XWAYLAND_HINT
 from mspacbot.errors import Fault
 from mspacbot_calibration.viewport import Box
 
+_FIRST_SCAN_CODES = {"1234567890": 2, "qwertyuiop": 16, "asdfghjkl": 30, "zxcvbnm": 44}
+
 
 class Window(NamedTuple):
     id: int
@@ -30,7 +32,7 @@ class Windows(Protocol):
         """A sentence for each, with the cure."""
 
     def key_code(self, character: str) -> int:
-        """pynput's code for a letter's key, or for the key of the top row that has a digit's place."""
+        """This system's code for the key that is where a US keyboard has that letter or digit."""
 
     def listed(self) -> list[Window]:
         """Programs' windows, front to back."""
@@ -46,6 +48,11 @@ class Windows(Protocol):
     def activate(self, window: Window) -> None: ...
 
     def close(self) -> None: ...
+
+
+def scan_code(character: str) -> int:
+    """The place of a letter or digit on a US keyboard. Emulators go by a key's place, on any layout."""
+    return next(first + row.index(character) for row, first in _FIRST_SCAN_CODES.items() if character in row)
 
 
 def bring_to_front(windows: Windows, window: Window) -> None:

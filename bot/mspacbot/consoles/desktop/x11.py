@@ -1,19 +1,19 @@
 """Windows on X11, with or without a window manager."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from Xlib import X, Xatom, display, error, protocol
-from Xlib.ext import xinput
+from Xlib.ext import record, xinput
 
-from mspacbot.consoles.desktop.windows import Window, WindowGone
+from mspacbot.consoles.desktop.windows import Window, WindowGone, scan_code
 from mspacbot.consoles.emulators import WITHOUT_THE_DESKTOP
 from mspacbot.errors import Fault, GameLost
 from mspacbot_calibration.viewport import Box
 
-_KEYCODE_OF_1 = 10
+_KEYCODE_OFFSET = 8  # from a scan code
 _FROM_A_PAGER = 2  # the source that window managers obey without question
 _MODIFIERS = {
     X.ShiftMask: "shift",
@@ -63,12 +63,26 @@ class X11Windows:
         has_xtest = self._display.has_extension("XTEST")
         return [] if has_xtest else ["This display takes no keys from programs (no XTEST). Use --private."]
 
-    @while_connected()
     def key_code(self, character: str) -> int:
-        if not character.isdigit():
-            return ord(character)
-        # Emulators go by a key's place, and on some layouts a digit is elsewhere or needs Shift.
-        return int(self._display.keycode_to_keysym(_KEYCODE_OF_1 + (int(character) - 1) % 10, 0))
+        return scan_code(character) + _KEYCODE_OFFSET
+
+    def watch_key(self, keycode: int, ready: Callable[[], None], pressed: Callable[[], None]) -> None:
+        """Calls `ready` once, and then `pressed` at each press in any window, until the display closes."""
+        nothing = ("core_requests", "core_replies", "delivered_events", "errors")
+        presses = (
+            dict.fromkeys(nothing, (0, 0))
+            | dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0))
+            | {"device_events": (X.KeyPress, X.KeyPress), "client_started": False, "client_died": False}
+        )
+
+        def hear(reply: Any) -> None:
+            if reply.category == record.StartOfData:
+                ready()
+            elif keycode in reply.data[1::32]:  # an event has 32 bytes, of which the second is the key
+                pressed()
+
+        context = self._display.record_create_context(0, [record.AllClients], [presses])
+        self._display.record_enable_context(context, hear)
 
     def _property(self, window: Any, name: str) -> Any:
         found = window.get_full_property(self._display.get_atom(name), X.AnyPropertyType)
