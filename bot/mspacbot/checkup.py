@@ -71,13 +71,15 @@ def _emulators() -> Iterator[Finding]:
             yield Finding(name, "note", str(error))
     if sys.platform == "linux":
         if private_display.is_available():
-            yield Finding("Xvfb", "ok", "--private can be used.")
+            yield Finding("Xvfb", "ok", "`play --private` can be used.")
         else:
-            yield Finding("Xvfb", "note", "--private needs it. On Debian: apt install xvfb")
+            yield Finding("Xvfb", "note", "`play --private` needs it. On Debian: apt install xvfb")
         if server := visible_display.server():
-            yield Finding("visible", "ok", f"--private --visible can be used, through {server}.")
+            yield Finding("visible", "ok", f"`play --private --visible` can be used, through {server}.")
         elif has_display():
-            yield Finding("visible", "note", "--visible needs Xephyr. On Debian: apt install xserver-xephyr")
+            yield Finding(
+                "visible", "note", "`play --visible` needs Xephyr. On Debian: apt install xserver-xephyr"
+            )
 
 
 def _rom(given: str | None, edition: str | None, folder: Path) -> Finding:

@@ -10,9 +10,11 @@ from mspacbot.consoles.base import ConsoleSettings, Frame
 from mspacbot.consoles.recording import Recording
 from mspacbot.errors import Fault
 from mspacbot.games import faults, jobs
+from mspacbot.games.health import LEAST_SEEN, FramesSeen
 from mspacbot.games.players import choose_player
 from mspacbot.games.workers import open_workers
-from mspacbot.loop import Limits
+from mspacbot.loop import Limits, Step
+from mspacbot.model import Phase, Stick, World
 from support import CLIPS
 
 
@@ -66,6 +68,15 @@ def test_a_launched_emulator_is_slowed_until_the_bot_keeps_up_and_later_tried_fa
 def test_a_game_that_cannot_be_slowed_stops_the_run(monkeypatch, settings, frames):
     with pytest.raises(Fault, match="saw only 20% of the frames"):
         play(monkeypatch, lambda _: Window(clip("pill_and_ghosts"), elapsed=5), frames=frames, **settings)
+
+
+def test_a_picture_that_the_game_freezes_hides_no_frames():
+    seen, playing = FramesSeen(), World(phase=Phase.PLAYING)
+    moving = [Frame(None, 2, 0.0)] * 100  # a program that draws every second frame
+    frozen = [Frame(None, 1, 0.0, fresh=False, still=count / 60) for count in range(60)]
+    for frame in moving + frozen:
+        seen.see(Step(frame, Stick.NOOP, playing, None, None))
+    assert seen.end_spell() > LEAST_SEEN
 
 
 def test_the_last_seconds_before_each_fault_are_kept_and_named(monkeypatch, kept_faults, caplog):

@@ -167,10 +167,10 @@ EMULATOR_NAMES = tuple(dict.fromkeys(emulator.name for emulator in EMULATORS))
 DEFAULT_WINDOW, DEFAULT_LOCK_STEP = "builtin", "headless"
 WITHOUT_A_WINDOW = f"--emulator {DEFAULT_LOCK_STEP}"
 """For advice in messages."""
-WITHOUT_THE_DESKTOP = f"--private or {WITHOUT_A_WINDOW}" if sys.platform == "linux" else WITHOUT_A_WINDOW
+WITHOUT_THE_DESKTOP = "`play --private` or " * (sys.platform == "linux") + "`play --emulator headless`"
 XWAYLAND_HINT = (
     "On Wayland, only a game under XWayland can be seen. Start it as `SDL_VIDEODRIVER=x11 stella` or "
-    "`SDL_VIDEODRIVER=x11 mame`, or let the bot launch it with --emulator."
+    "`SDL_VIDEODRIVER=x11 mame`, or let the bot launch it with `play --emulator NAME`."
 )
 WINDOWS_KEYS_HINT = "Run the emulator without administrator rights, and MAME with -keyboardprovider win32."
 
@@ -209,7 +209,7 @@ def _how_to_get(name: str) -> str:
         return (
             "The bot cannot launch its Flatpak, whose sandbox hides the ROM and the process. "
             f"Start the game with `flatpak run --socket=x11 --env=SDL_VIDEODRIVER=x11 {flatpak}` "
-            "and use --attach"
+            "and use `play --attach`"
         )
     if _ON_WINDOWS:
         return "Install it and add its folder to PATH"
@@ -221,7 +221,7 @@ def find_program(name: str) -> str:
     if not program:
         raise Fault(
             f"{name} is not installed, or not on PATH. {_how_to_get(name)}, "
-            f"or use --emulator {DEFAULT_WINDOW}."
+            f"or use `play --emulator {DEFAULT_WINDOW}`."
         )
     if program.startswith("/snap/bin/") and not Path(tempfile.gettempdir()).is_relative_to(Path.home()):
         raise Fault(

@@ -53,7 +53,7 @@ class LiveView:
         place = place_beside(*beside) if beside else None
         if sys.platform == "linux" and not (environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
             log.warning(
-                "There is no display for the live view. To see it later, use --record and replay --video."
+                "There is no display for the live view. To see it later, use --record and `replay --video`."
             )
         elif beside and place is None:
             log.warning("There is no room for the live view beside the game. Move the game aside.")

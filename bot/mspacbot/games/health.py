@@ -9,6 +9,7 @@ from mspacbot.model import Phase
 
 _IGNORED_FRAMES, _PRESSES = 30, 3  # a key is given up on after this many fresh presses, each this long
 _SPELL_FRAMES, _SHORTEST_SPELL, _MOST_DELAY = 600, 120, 8
+_FROZEN = 0.25  # seconds; a picture that stands for longer, as when a ghost is eaten, hides no frames
 LEAST_SEEN = 0.45  # just under half, so that a program which draws every second frame is steadily above it
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ class FramesSeen:
 
     def see(self, step: Step) -> float | None:
         """Returns the share when a spell ends."""
-        if step.world.phase is Phase.PLAYING and not step.frame.trouble:
+        if step.world.phase is Phase.PLAYING and not step.frame.trouble and step.frame.still < _FROZEN:
             self._frames += step.frame.elapsed
             self._pictures += step.frame.fresh
         return self.end_spell() if self._frames >= _SPELL_FRAMES else None

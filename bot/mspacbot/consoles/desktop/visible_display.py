@@ -26,9 +26,11 @@ def server() -> str | None:
 
 def command() -> list[str]:
     if not (has_display() or is_wayland()):
-        raise Fault("There is no desktop to show the private display on. Leave out --visible.")
+        raise Fault("There is no desktop to show the private display on. Use `play --private` alone.")
     if not (name := server()):
-        raise Fault("--visible needs Xephyr. Install it (Debian: apt install xserver-xephyr), or use --show.")
+        raise Fault(
+            "A visible private display needs Xephyr. Install it (Debian: apt install xserver-xephyr)."
+        )
     if name == "Xephyr":
         return [name, "-screen", f"{SIZE}x24", "-title", TITLE, "-no-host-grab"]
     # An older one knows neither option, and fills the screen.

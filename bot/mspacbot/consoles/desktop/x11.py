@@ -60,8 +60,9 @@ class X11Windows:
         self._root = self._display.screen().root
 
     def missing_permissions(self) -> list[str]:
-        has_xtest = self._display.has_extension("XTEST")
-        return [] if has_xtest else ["This display takes no keys from programs (no XTEST). Use --private."]
+        if self._display.has_extension("XTEST"):
+            return []
+        return ["This display takes no keys from programs (no XTEST). Use `play --private`."]
 
     def key_code(self, character: str) -> int:
         return scan_code(character) + _KEYCODE_OFFSET

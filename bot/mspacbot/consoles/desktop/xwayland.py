@@ -13,7 +13,7 @@ from mspacbot_calibration.viewport import Box
 
 
 class XwaylandWindows(X11Windows):
-    keys_hint = "Check the emulator's key settings. If it ignores keys that programs send, use --emulator."
+    keys_hint = "Check the emulator's key settings. If it ignores programs' keys, use `play --emulator NAME`."
     capture_hint = XWAYLAND_HINT
     keys_follow_pointer = False  # the pointer's last X window may be far from the focus
 
