@@ -17,6 +17,7 @@ from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import LEFT, UP
 from mspacbot.model import STICKS
 from mspacbot.pilot import Pilot
+from mspacbot.replay import describe
 from support import CLIPS, EXAMPLES, maze_pictures, situation, without_display
 
 
@@ -132,15 +133,25 @@ def test_the_pair_from_reset_is_named():
         Bot().act((maze_pictures()[0], {}))
 
 
+def sticks_and_worlds(bot, pictures):
+    return [(bot.act(picture), describe(bot.world)) for picture in pictures]
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("edition", ["atari", "arcade"])
-def test_bgr_frames_get_one_warning_and_rgb_none(edition):
-    for picture in maze_pictures() if edition == "atari" else [draw(maze=maze) for maze in range(4)]:
-        Bot(edition=edition).act(picture)
-        bot = Bot(edition=edition)
-        with pytest.warns(UserWarning, match="BGR"):
-            bot.act(picture[..., ::-1])
-        bot.act(picture[..., ::-1])
+def test_bgr_frames_are_played_as_rgb_ones_are(edition):
+    if edition == "atari":
+        games = [[picture] * 2 for picture in maze_pictures()]
+        games += [[picture for picture, _ in Recording(CLIPS / name)][:300] for name in ("death", "mame")]
+    else:
+        games = [[draw(her=(111 - x, 211), maze=maze) for x in range(20)] for maze in range(4)]
+    bot = Bot(edition=edition)
+    for pictures in games:
+        bot.reset()
+        expected = sticks_and_worlds(bot, pictures)
+        bot.reset()
+        assert sticks_and_worlds(bot, (picture[..., ::-1] for picture in pictures)) == expected
+        assert expected[-1][1]["pacman"]
 
 
 @pytest.mark.parametrize("full", [False, True])

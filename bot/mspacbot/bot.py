@@ -1,7 +1,6 @@
 """Pictures in, stick positions out."""
 
-import warnings
-
+import cv2
 import numpy as np
 
 from mspacbot.agents import AgentSource, resolve_agent
@@ -13,10 +12,9 @@ from mspacbot.parameter_files import ParamsSource, load_params
 from mspacbot.pilot import Pilot
 from mspacbot_calibration import Colours
 
-_BGR = (
-    "These frames seem to be BGR, as OpenCV and mss give them, and some ghosts will not be seen. "
-    "Give RGB: frame[..., ::-1]."
-)
+
+def _swapped(frame: Picture) -> Picture:
+    return np.asarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), np.uint8)
 
 
 class Bot:
@@ -45,7 +43,6 @@ class Bot:
         self._delay, self._seed, self._colours = delay, seed, colours or {}
         self._meter = DelayMeter(self._edition.reaction_frames)
         self._shape = (*self._edition.size[::-1], 3)
-        self._colour_order_checked = False
         self.reset()
 
     def reset(self, seed: int | None = None) -> None:
@@ -53,21 +50,29 @@ class Bot:
         self._seed = self._seed if seed is None else seed
         self._reader = self._edition.new_reader(self._colours)
         self._tracker = self._edition.new_tracker()
+        self._bgr: bool | None = None  # until a picture of the maze tells
+        self._mazes_seen = 0
         agent = self._kind.build(self._params, self._seed)
         self._pilot = Pilot(agent, self._edition, self._delay, self._meter)
 
     def act(self, frame: Picture, elapsed: int = 1) -> Stick:
-        """The stick to hold, given a native RGB picture taken `elapsed` frames after the last."""
+        """The stick to hold, given a native RGB or BGR picture taken `elapsed` frames after the last."""
         frame = self._checked(frame)
         if elapsed < 1:
             raise BadInput(f"elapsed is {elapsed}; it counts frames, from 1.")
-        sighting = self._reader.read(frame)
-        if sighting.sprites and not self._colour_order_checked:
-            self._colour_order_checked = True
-            if self._edition.looks_bgr(frame):
-                warnings.warn(_BGR, stacklevel=2)
+        sighting = self._reader.read(_swapped(frame) if self._bgr else frame)
+        if self._bgr is None and sighting.board is not None and self._proves_bgr(frame):
+            self._reader = self._edition.new_reader(self._colours)
+            sighting = self._reader.read(_swapped(frame))
         world = self._tracker.update(sighting, int(elapsed))
         return STICKS[self._pilot.steer(world, int(elapsed))]
+
+    def _proves_bgr(self, frame: Picture) -> bool:
+        """The test is slow and grey pictures never tell, so it is made at each power of two."""
+        self._mazes_seen += 1
+        if self._mazes_seen.bit_count() == 1:
+            self._bgr = self._edition.looks_bgr(frame)
+        return bool(self._bgr)
 
     def _checked(self, frame: Picture) -> Picture:
         shape = self._shape

@@ -100,8 +100,8 @@ class Edition:
     """They take the reader through all its kernels, and the last shows a maze."""
     fills_images: Callable[[int, int], bool]
     """Whether an image of this width and height, with nothing in it to locate, may be the picture alone."""
-    looks_bgr: Callable[[Picture], bool]
-    """Whether a picture of the maze seems to have red and blue swapped."""
+    looks_bgr: Callable[[Picture], bool | None]
+    """Whether a picture of the maze has red and blue swapped. None if it does not tell."""
     rom: Rom
     start_keys: tuple[str, ...]
     """The usual ones, for a program that is not known."""

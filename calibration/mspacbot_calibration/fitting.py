@@ -12,6 +12,8 @@ Edges = NDArray[np.float64]
 """Left, top, right and bottom of a maze, in screenshot pixels."""
 
 LOOKS_LIKE_A_MAZE = 0.4
+LEAST_ZOOM = 0.7
+"""Screen pixels to a game pixel. With fewer, dots and digits are lost."""
 COVERED = (
     "The maze is partly hidden: covered by a window, behind a menu, or off the screen. "
     "Bring all of it into view."

@@ -17,6 +17,7 @@ from mspacbot.editions import EDITIONS
 from mspacbot.errors import BadInput
 from mspacbot.model import Picture, Scene
 from mspacbot_calibration import Calibration, GameNotFound, Viewport, calibrate
+from mspacbot_calibration.errors import AnotherPort
 from mspacbot_calibration.viewport import Sampler
 
 MAX_PIXELS = 50_000_000
@@ -118,8 +119,18 @@ def _is_readable(picture: Picture, edition: str) -> bool:
 
 
 def _locate(shot: Picture, edition: str | None) -> Calibration:
+    if (native := _native_edition(shot)) and edition in (None, native):
+        try:
+            calibrate(shot, native)
+        except AnotherPort:
+            raise
+        except GameNotFound:
+            pass  # a native picture need show nothing to be placed by
+        return Calibration(native, Viewport(0, 0, *EDITIONS[native].size), {})
     try:
         return calibrate(shot, edition)
+    except AnotherPort:
+        raise
     except GameNotFound:
         height, width = shot.shape[:2]
         for name, each in EDITIONS.items():
@@ -134,8 +145,6 @@ def find_footage(source: Path, edition: str | None = None) -> Calibration:
     """Look ahead for the game, so that black screens before it can be read as well."""
     problem = ""
     for index, (shot, _) in enumerate(itertools.islice(_shots(source), _SEARCH_FOR)):
-        if (native := _native_edition(shot)) and edition in (None, native):
-            return Calibration(native, Viewport(0, 0, *EDITIONS[native].size), {})
         if source.is_dir() or index < 4 or index % _SEARCH_EVERY == 0:
             try:
                 return _locate(shot, edition)

@@ -15,9 +15,11 @@ Cause = Literal["misread", "edible time ran out", "pen exit", "pincer", "delay",
 CAUSES: tuple[Cause, ...] = get_args(Cause)
 
 LAST_FRAMES = 300  # kept before a death
-_MOMENTS = 48  # steps that are looked at, of which the last 8 show her already still
+_MOMENTS = 48  # frames that are looked at, of which the last 8 show her already still
 _STILL = 8
 _TOUCH, _JUMP = 12, 10  # pixels
+_CLOSING = 2  # pixels a frame by which she and a ghost can near each other
+_FLICKER_TRAVEL = 4  # pixels that a ghost makes for each frame between pictures, if flicker hides it in a few
 _PINCER_STEPS = 45
 
 
@@ -39,16 +41,28 @@ def _hemmed_in(world: World) -> bool:
     return len({way for ghost in near for way in maze.towards(here, ghost.node)[:1]}) >= 2
 
 
+def _end_of_play(steps: Sequence[Step]) -> list[Step]:
+    last: list[Step] = []
+    frames = 0
+    for step in reversed(steps):
+        if frames < _MOMENTS and step.world.phase is Phase.PLAYING and step.world.pacman:
+            last.append(step)
+            frames += step.frame.elapsed
+    return last[::-1]
+
+
 def cause_of_death(steps: Sequence[Step], delay: float | None) -> Cause:
     """The first of the causes, in their order, that fits. `delay` is the console's: None if it is unknown."""
-    last = [step for step in steps if step.world.phase is Phase.PLAYING and step.world.pacman][-_MOMENTS:]
+    last = _end_of_play(steps)
     if not last or not (end := last[-1].world).ghosts:
         return "misread"
     killer = min(end.ghosts, key=lambda ghost: _gap(end, ghost) + _TOUCH * ghost.eaten)
     past = [ghost for step in last for ghost in step.world.ghosts if ghost.name == killer.name]
     assert end.maze and end.pacman
-    jumped = any(separation(end.maze, *a[:2], *b[:2]) > _JUMP for a, b in pairwise(past))
-    if _gap(end, killer) > _TOUCH or killer.eaten or jumped:
+    # Where frames are left out, everyone goes further between two pictures.
+    jump = _JUMP + _FLICKER_TRAVEL * (max(step.frame.elapsed for step in last) - 1)
+    jumped = any(separation(end.maze, *a[:2], *b[:2]) > jump for a, b in pairwise(past))
+    if _gap(end, killer) > _TOUCH + _CLOSING * (steps[-1].frame.elapsed - 1) or killer.eaten or jumped:
         return "misread"
     if any(ghost.edible for ghost in past):
         return "edible time ran out"

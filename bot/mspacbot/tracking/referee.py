@@ -39,6 +39,8 @@ class Referee(ABC):
         self.game_ended = False
         """From a game over until play is seen again."""
         self.still_frames = 0
+        self.clock = 0
+        """Frames for which a maze has been in view."""
         self._lives, self._food_left = 0, _MANY_DOTS
         self._skipped: list[Phase] = []  # that fell between two pictures, and are yet to be announced
 
@@ -67,6 +69,7 @@ class Referee(ABC):
 
     def judge_maze(self, sighting: Sighting, evidence: Evidence, frames: int) -> Phase:
         self.still_frames = 0 if evidence.moved else self.still_frames + frames
+        self.clock += frames
         self._judge_game(sighting, evidence)
         phase = self._maze_phase(sighting, evidence)
         if (frames > SKIP_FRAMES or evidence.at_start) and self.phase in _IN_PLAY:
@@ -93,6 +96,8 @@ class Referee(ABC):
 
     def _phase_of_play(self, evidence: Evidence) -> Phase:
         """Play goes on until everything stands still, with the maze cleared or with her caught."""
+        if not evidence.food_left and self.last_readable_phase is Phase.LEVEL_CHANGE:
+            return Phase.LEVEL_CHANGE  # noise in a video makes still sprites seem to move
         if self.still_frames < STANDSTILL_FRAMES and not evidence.alone:
             return _PLAYING
         if not evidence.food_left:

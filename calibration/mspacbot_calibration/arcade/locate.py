@@ -14,14 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot_calibration import arcade
-from mspacbot_calibration.arcade import MAZE_BOTTOM, MAZE_TOP, SIZE
-from mspacbot_calibration.errors import GameNotFound
-from mspacbot_calibration.fitting import COVERED, Edges, Outlines, is_striped, standardised
+from mspacbot_calibration.arcade import MAZE_BOTTOM, MAZE_TOP, SIZE, bottom_row
+from mspacbot_calibration.errors import AnotherPort, GameNotFound
+from mspacbot_calibration.fitting import COVERED, LEAST_ZOOM, Edges, Outlines, is_striped, standardised
 from mspacbot_calibration.found import Calibration
 from mspacbot_calibration.viewport import Picture, Sampler, Viewport
 from mspacbot_templates.arcade import COLOURS, PLANS, TILE, lettering
 
 DESCRIPTION = "the arcade game"
+NATIVE_SIZE = SIZE
 COLOUR_NAMES = tuple(COLOURS)
 
 Patches = NDArray[np.float64]
@@ -32,6 +33,10 @@ _MOST_PATCHES, _MOST_FITS, _MOST_DARK_AREAS = 150, 3, 3
 _WORTH_FITTING, _GLIMPSED, _SURE = 0.4, 0.6, 0.7
 _MARQUEE_GAPS = (3, 5, 7, 11, 17)  # screen pixels
 _ASPECTS = (0.75, 1.35)  # of a game pixel; stretched to 3:4 it is 0.96
+_FOREIGN_ROW = (
+    "The row below the maze is not the arcade's row of lives and fruit. "
+    "If nothing covers it, this is another port, which cannot be played."
+)
 
 
 def _walls() -> list[NDArray[np.bool_]]:
@@ -63,7 +68,9 @@ def _guesses(lit: NDArray[np.bool_]) -> Edges:
     seen, known = _patches(lit, 18)[:, None], _pieces()[None]
     scale = seen[..., 2:4] / known[..., 2:4]
     aspect, fill = scale[..., 0] / scale[..., 1], seen[..., 4] / known[..., 4] / scale.prod(axis=2)
-    suits = (aspect > _ASPECTS[0]) & (aspect < _ASPECTS[1]) & (abs(fill - 1) < 0.4) & (scale[..., 0] > 0.7)
+    suits = (
+        (aspect > _ASPECTS[0]) & (aspect < _ASPECTS[1]) & (abs(fill - 1) < 0.4) & (scale[..., 0] > LEAST_ZOOM)
+    )
     corner = (seen[..., :2] - known[..., :2] * scale)[suits]
     return np.hstack([corner, corner + scale[suits] * _MAZE])
 
@@ -104,6 +111,8 @@ def _by_maze(screenshot: Picture, bright: Picture, lit: NDArray[np.bool_]) -> Ca
             found = _found(screenshot, np.hstack([edges[:2] - (0, MAZE_TOP) * pixel, SIZE * pixel]), False)
             native = Sampler(found.viewport, SIZE)(bright)
             if (walls := arcade.read_walls(native)) and arcade.walls_are_in_place(native, walls):
+                if bottom_row.is_foreign(Sampler(found.viewport, SIZE)(screenshot), walls):
+                    raise AnotherPort(_FOREIGN_ROW)
                 return found
         glimpsed |= fitted >= _GLIMPSED
     if glimpsed:
@@ -132,7 +141,7 @@ def _by_words(screenshot: Picture, bright: Picture, lit: NDArray[np.bool_]) -> C
         area = np.s_[top : top + height, left : left + width]
         share = lit[area][:, width // 20 : -(width // 20)].mean(axis=1)
         rows = np.flatnonzero((share > 0) & (share < 0.6))
-        if len(rows) == 0 or (down := (rows[-1] + 1 - rows[0]) / (SIZE[1] - 1)) < 0.7:
+        if len(rows) == 0 or (down := (rows[-1] + 1 - rows[0]) / (SIZE[1] - 1)) < LEAST_ZOOM:
             continue
         x, across = _header(bright[area][rows[0] : rows[0] + round(7 * down)], down)
         found = _found(

@@ -14,11 +14,12 @@ import mspacbot_templates
 from mspacbot_calibration import atari
 from mspacbot_calibration.atari.colours import learn_colours
 from mspacbot_calibration.errors import GameNotFound
-from mspacbot_calibration.fitting import COVERED, LOOKS_LIKE_A_MAZE, Edges, Outlines, is_striped
+from mspacbot_calibration.fitting import COVERED, LEAST_ZOOM, LOOKS_LIKE_A_MAZE, Edges, Outlines, is_striped
 from mspacbot_calibration.found import Calibration
 from mspacbot_calibration.viewport import Picture, Sampler, Viewport
 
 DESCRIPTION = "the Atari 2600 game"
+NATIVE_SIZE = atari.SIZE
 COLOUR_NAMES = tuple(mspacbot_templates.load("atari").colours)
 
 _WIDTH, _HEIGHT = atari.SIZE[0], atari.MAZE_BOTTOM
@@ -54,7 +55,7 @@ def _guesses(floor: Picture) -> Iterator[Edges]:
     for left, top, width, height, area in patches[np.argsort(-patches[:, 4])][:_MOST_GUESSES].tolist():
         for x, y, native_width, native_height in (corridors, pen):
             across, down = width / native_width, height / native_height
-            if min(across, down) > 0.7 and 0.4 < across / down < 4 and area > 0.3 * width * height:
+            if min(across, down) > LEAST_ZOOM and 0.4 < across / down < 4 and area > 0.3 * width * height:
                 corner = np.array([left - x * across, top - y * down])
                 yield np.concatenate([corner, corner + np.array([_WIDTH * across, _HEIGHT * down])])
 

@@ -8,7 +8,7 @@ from mspacbot.editions.arcade.reader import ArcadeReader, bare_maze
 from mspacbot.editions.arcade.rom import ROM
 from mspacbot.editions.arcade.tracker import ArcadeTracker
 from mspacbot.model import Look, Picture, Point
-from mspacbot_calibration.arcade import SIZE
+from mspacbot_calibration.arcade import MAZE_BOTTOM, SIZE
 
 
 def _warm_up_pictures() -> list[Picture]:
@@ -20,13 +20,18 @@ def _fills_images(width: int, height: int) -> bool:
     return 0.7 < width / height < 0.9 and width >= 150
 
 
-def _looks_bgr(picture: Picture) -> bool:
-    """Walls come in many colours, so it goes by how many ghosts have theirs."""
-    as_given, swapped = (
-        sum(sprite.look is Look.GHOST for sprite in ArcadeReader({}).read(each).sprites)
-        for each in (picture, picture[..., ::-1].copy())
-    )
-    return swapped >= as_given + 2
+def _signs_of_rgb(picture: Picture) -> int:
+    """Her, each ghost that has its colour, and red or yellow icons. Pinky is the same either way."""
+    sprites = ArcadeReader({}).read(picture).sprites
+    actors = sum(s.clear and s.look in (Look.PACMAN, Look.GHOST) and s.colour != "pink" for s in sprites)
+    icons = picture[MAZE_BOTTOM:].astype(int)
+    return actors + int((icons[..., 0] > icons[..., 2] + 100).sum() >= 20)
+
+
+def _looks_bgr(picture: Picture) -> bool | None:
+    """Walls come in many colours, and tell nothing."""
+    lead = _signs_of_rgb(picture[..., ::-1].copy()) - _signs_of_rgb(picture)
+    return lead > 0 if abs(lead) >= 2 else None
 
 
 EDITION = Edition(

@@ -12,11 +12,14 @@ from mspacbot.model import Point
 
 STEP_PIXELS, TILE_STEPS = 2, 4
 GHOSTS = ("red", "pink", "cyan", "orange")
+PACMAN_START = Point(111.5, 211.5)
 PEN_DOOR = Point(111.5, 115.5)
 PEN = (88.0, 117.0, 136.0, 152.0)
 """Left, top, right and bottom of the places where a ghost is in the pen or its door."""
 FIRST_LEVELS = (1, 3, 6, 10)
 """Of each maze."""
+LAST_LEVELS = (2, 5, 256, 256)
+"""Of each maze. The last two come back for as long as the game lasts."""
 EYES_SPEED = 1.0
 GHOST_PAUSE_FRAMES = 60
 FLASHING_FRAMES = 126

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from mspacbot.editions.arcade.inks import Ink
 from mspacbot.model import Panel, Picture
 from mspacbot_calibration.arcade import LEAST_LEVEL, shows_credit
+from mspacbot_calibration.arcade.bottom_row import FRUIT_LEFTS, ICON_WIDTH, LIFE_LEFTS
 from mspacbot_calibration.fitting import standardised
 from mspacbot_templates.arcade import TILE, lettering
 
 _SCORE_ROWS, _DIGITS = slice(7, 18), 7
-_ICON_ROWS, _ICON_WIDTH = slice(274, 287), 16
-_LIFE_LEFTS, _FRUIT_LEFTS = range(16, 96, _ICON_WIDTH), range(192, 80, -_ICON_WIDTH)
+_ICON_ROWS = slice(274, 287)
 _LEAST_ICON, _LEAST_LIKENESS = 25, 0.6
 
 
@@ -79,9 +79,9 @@ class PanelReader:
 
 def _read_bottom(bright: Picture, inks: Picture) -> Panel:
     def icons(marks: NDArray[np.bool_], lefts: range) -> int:
-        shown = [marks[:, left + 2 : left + _ICON_WIDTH - 2].sum() >= _LEAST_ICON for left in lefts]
+        shown = [marks[:, left + 2 : left + ICON_WIDTH - 2].sum() >= _LEAST_ICON for left in lefts]
         return [*shown, False].index(False)
 
-    fruit = icons(inks != Ink.BLACK.value, _FRUIT_LEFTS)
-    lives = icons(inks == Ink.PACMAN.value, _LIFE_LEFTS)
+    fruit = icons(inks != Ink.BLACK.value, FRUIT_LEFTS)
+    lives = icons(inks == Ink.PACMAN.value, LIFE_LEFTS)
     return Panel(lives=lives, prize=fruit - 1 if fruit else None, idle=shows_credit(bright))

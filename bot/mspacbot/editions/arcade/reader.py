@@ -1,21 +1,30 @@
 """One picture of the arcade game in, one Sighting out."""
 
+import math
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.compiled import kernel
+from mspacbot.editions.arcade import facts
 from mspacbot.editions.arcade.board import Layout, layout_of
+from mspacbot.editions.arcade.covers import find_cover
 from mspacbot.editions.arcade.inks import Ink, InkSorter
 from mspacbot.editions.arcade.panel import PanelReader
 from mspacbot.editions.arcade.sprites import SpriteFinder
-from mspacbot.model import ABSENT, HIDDEN, PRESENT, Panel, Picture, Scene, Sighting
+from mspacbot.model import ABSENT, HIDDEN, PRESENT, Panel, Picture, Scene, Sighting, Sprite
 from mspacbot_calibration import Colours, arcade
 from mspacbot_templates.arcade import PLANS, TILE, Mask
 
 _BANNERS = {Scene.READY: ("READY", 11), Scene.GAME_OVER: ("GAME  OVER", 9)}
 _BANNER_ROW, _BANNER = 20, np.s_[158:170, 70:154]
+_BANNER_MIDDLE, _LEAST_WORD = np.s_[160:168, 80:144], 18  # columns
+_START_SLACK = 2  # pixels
+_STARTS = dict.fromkeys(facts.GHOSTS, ((111.5, 139.5), 20)) | {
+    "red": (facts.PEN_DOOR, _START_SLACK),
+    "pacman": (facts.PACMAN_START, _START_SLACK),
+}
 _TEXT_SCREENS = {"attract": Scene.ATTRACT, "push start": Scene.PUSH_START}
 _WHITE_LEVEL, _DARK = 222, 45
 _INKS = len(Ink)
@@ -57,6 +66,21 @@ def _shows_banner(bright: Picture, text: str, column: int) -> bool:
     return all_lit and arcade.shows(bright, text, column, _BANNER_ROW)
 
 
+def _stand_at_start(sprites: list[Sprite]) -> bool:
+    """Whether she and Blinky are where a life begins, and the other ghosts in the pen."""
+    if not sprites or abs(sprites[0].x - facts.PEN_DOOR.x) > _START_SLACK:  # Blinky comes first
+        return False
+    places = {sprite.colour: (sprite.x, sprite.y) for sprite in sprites}
+    return all(
+        name in places and math.dist(places[name], start) <= slack for name, (start, slack) in _STARTS.items()
+    )
+
+
+def _shows_any_word(inks: Picture) -> bool:
+    """Marks in the banner's place that are wider than a sprite."""
+    return int(inks[_BANNER_MIDDLE].any(axis=0).sum()) >= _LEAST_WORD
+
+
 @cache
 def _finder(layout: Layout) -> SpriteFinder:
     return SpriteFinder(layout)
@@ -95,6 +119,7 @@ class ArcadeReader:
         self._sorter, self._walls, self._panel = InkSorter(colours), arcade.WallReader(), PanelReader()
         self._level: float = _WHITE_LEVEL
         self._food_ink = Ink.WHITE.value
+        self._uncovered: arcade.Walls | None = None  # the wall reader gives the same until the walls change
 
     def read(self, picture: Picture) -> Sighting:
         self._sorter.look_at(picture)
@@ -102,6 +127,11 @@ class ArcadeReader:
         walls = self._walls.read(bright)
         self._level = walls.level if walls else self._level
         inks = self._sorter.inks(self._level)
+        if walls is not None and walls is not self._uncovered:
+            if (cover := find_cover(inks, walls.outline)) is None:
+                self._uncovered = walls
+            else:
+                inks[cover] = Ink.BLACK
         panel = self._panel.read(bright, inks)
         if walls is None:
             return self._without_maze(picture, bright, inks, panel)
@@ -113,7 +143,11 @@ class ArcadeReader:
             if _shows_banner(bright, text, column):
                 scene, words = banner, inks[_BANNER]
                 words[words == (Ink.PACMAN if banner is Scene.READY else Ink.RED).value] = Ink.BLACK
-        return Sighting(scene, panel, layout.board, _finder(layout).find(inks, self._food_ink), food)
+        sprites = _finder(layout).find(inks, self._food_ink)
+        if _stand_at_start(sprites) and scene is Scene.MAZE and _shows_any_word(inks):
+            scene, inks[_BANNER] = Scene.READY, Ink.BLACK  # in a port's own lettering
+            sprites = _finder(layout).find(inks, self._food_ink)
+        return Sighting(scene, panel, layout.board, sprites, food)
 
     def _without_maze(self, picture: Picture, bright: Picture, inks: Picture, panel: Panel) -> Sighting:
         if screen := arcade.text_screen(picture, bright):

@@ -9,6 +9,10 @@ _TEXT_SCREENS = {Scene.ATTRACT: Phase.ATTRACT, Scene.PUSH_START: Phase.PUSH_STAR
 _BETWEEN_LEVELS = (Phase.LEVEL_CHANGE, Phase.INTERMISSION)
 
 
+def shows_ghosts(sighting: Sighting) -> bool:
+    return any(sprite.look in _GHOSTLY for sprite in sighting.sprites)
+
+
 class ArcadeReferee(Referee):
     def __init__(self) -> None:
         super().__init__()
@@ -41,7 +45,7 @@ class ArcadeReferee(Referee):
         self.in_game = self._idle_pictures <= doubted
 
     def _maze_phase(self, sighting: Sighting, evidence: Evidence) -> Phase:
-        ghosts_in_view = any(sprite.look in _GHOSTLY for sprite in sighting.sprites)
+        ghosts_in_view = shows_ghosts(sighting)
         if not self.in_game:
             return Phase.DEMO if ghosts_in_view and not self._just_over else Phase.GAME_OVER
         if evidence.at_start:

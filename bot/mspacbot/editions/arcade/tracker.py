@@ -3,10 +3,10 @@
 from mspacbot.editions.arcade import facts
 from mspacbot.editions.arcade.fruit import FruitTracker
 from mspacbot.editions.arcade.ghosts import OverlappingGhosts
-from mspacbot.editions.arcade.referee import ArcadeReferee
+from mspacbot.editions.arcade.referee import ArcadeReferee, shows_ghosts
 from mspacbot.editions.arcade.sprites import at_an_edge
 from mspacbot.maze import NOWHERE
-from mspacbot.model import Actor, Board, Ghost, Look, Phase, Scene, Sighting, Sprite, World
+from mspacbot.model import PRESENT, Actor, Board, Ghost, Look, Phase, Scene, Sighting, Sprite, World
 from mspacbot.tracking.food import FoodTracker
 from mspacbot.tracking.maze_tracker import MazeTracker
 from mspacbot.tracking.referee import Evidence
@@ -20,7 +20,18 @@ _EDGE, _SAME_SPRITE = 12, 12  # pixels
 _FEW_DOTS, _REFILL = 40, 150  # from the first to the second is a new level
 _LAST_SHOWN_LEVEL = 7
 _LIKELIEST_FRUIT = {"pacman": "banana", "red": "apple", "orange": "pretzel"}
+_JITTER = 2  # pixels by which noise in a video may move a still sprite
+_STANDSTILLS = (Phase.LIFE_LOST, Phase.LEVEL_CHANGE, Phase.GAME_OVER)
+_INTERMISSION, _LIFE_LOST = Phase.INTERMISSION, Phase.LIFE_LOST
 _OUT_OF_GAME = (Phase.ATTRACT, Phase.PUSH_START, Phase.BOOT)
+
+
+def _is_being_drawn(sighting: Sighting) -> bool:
+    """After an intermission the walls come first, under its sprites, and then the food, lives and READY!."""
+    if sighting.scene is not Scene.MAZE or sighting.panel.idle:
+        return False
+    assert sighting.food is not None
+    return not (shows_ghosts(sighting) and PRESENT in sighting.food)
 
 
 class _Life(MazeTracker[OverlappingGhosts]):
@@ -29,6 +40,15 @@ class _Life(MazeTracker[OverlappingGhosts]):
     def __init__(self, board: Board, food: FoodTracker, tunnel_paces: dict[bool, float]) -> None:
         super().__init__(board, food, OverlappingGhosts(board.maze, tunnel_paces), fruit_turnabout=4)
         self.prize = FruitTracker(board.maze)
+        self.last_in_play = World()
+
+    def stand_as_in_play(self, her: Actor | None, ghosts: tuple[Ghost, ...]) -> bool:
+        """Whether everyone is still where play stopped."""
+        then = self.last_in_play
+        return all(
+            now and before and separation(self.board.maze, *now[:2], *before[:2]) <= _JITTER
+            for now, before in ((her, then.pacman), *zip(ghosts, then.ghosts, strict=False))
+        )
 
     def sort_out(self, sprites: list[Sprite], speed: float) -> list[Sprite]:
         """Part of a fruit looks like part of her or of a ghost. What was there before tells them apart."""
@@ -108,6 +128,11 @@ class ArcadeTracker(GameTracker):
         self._nearly_cleared_level = 0
         self._tunnel_paces: dict[bool, float] = {}
 
+    def update(self, sighting: Sighting, elapsed: int) -> World:
+        if self._referee.last_readable_phase is _INTERMISSION and _is_being_drawn(sighting):
+            sighting = Sighting(Scene.BLACK, sighting.panel)
+        return GameTracker.update(self, sighting, elapsed)
+
     def _begin_game(self) -> None:
         self._nearly_cleared_level = 0
 
@@ -149,7 +174,8 @@ class ArcadeTracker(GameTracker):
 
         ghosts = life.ghosts.ghosts()
         caught = life.touched(her, ghosts)
-        evidence = Evidence(at_start, life.moved, caught, life.food.left, life.frozen_frames > 0)
+        moved = life.moved and not (self.world.phase is _LIFE_LOST and life.stand_as_in_play(her, ghosts))
+        evidence = Evidence(at_start, moved, caught, life.food.left, life.frozen_frames > 0)
         phase = self._referee.judge_maze(sighting, evidence, frames_of_play)
         # From level 8 the fruit is random, and the row of fruit cannot tell that level from 7.
         kind = life.prize.kind if level >= _LAST_SHOWN_LEVEL else None
@@ -157,6 +183,12 @@ class ArcadeTracker(GameTracker):
         world = life.assemble_world(
             phase, her, ghosts, score=self._score, lives=sighting.panel.lives, level=level, prize=prize
         )
+        if phase not in _STANDSTILLS:
+            life.last_in_play = world
+        elif not shows_ghosts(sighting):
+            # The game has taken them away. Between levels it also wipes the lives for a moment.
+            lives = max(world.lives, self.world.lives) if phase is Phase.LEVEL_CHANGE else world.lives
+            return world._replace(ghosts=(), edible_frames=0, lives=lives)
         return world._replace(fruit=life.prize.fruit) if life.prize.fruit else world
 
     def _begin_life(self, board: Board, food: FoodTracker) -> _Life:
@@ -164,13 +196,13 @@ class ArcadeTracker(GameTracker):
         return self._life
 
     def _level(self, board: Board, prize: int | None, dots: int) -> int:
-        """The row of fruit tells it up to 7. After that it is counted."""
+        """The row of fruit tells it up to 7, and after that it is counted. It is one that the maze has."""
         last = self.world
         counted = last.level
         if dots > _REFILL and self._nearly_cleared_level:
             counted, self._nearly_cleared_level = self._nearly_cleared_level + 1, 0
         elif dots < _FEW_DOTS and last.maze is not None:
             self._nearly_cleared_level = self._nearly_cleared_level or last.level
-        if prize is not None and prize + 1 < _LAST_SHOWN_LEVEL:
-            return prize + 1
-        return max(counted, facts.FIRST_LEVELS[board.number], (prize or 0) + 1)
+        if prize is not None:
+            counted = prize + 1 if prize + 1 < _LAST_SHOWN_LEVEL else max(counted, prize + 1)
+        return min(max(counted, facts.FIRST_LEVELS[board.number]), facts.LAST_LEVELS[board.number])

@@ -22,10 +22,11 @@ def _fills_images(width: int, height: int) -> bool:
     return False  # its screens without a maze are all but black
 
 
-def _looks_bgr(picture: Picture) -> bool:
+def _looks_bgr(picture: Picture) -> bool | None:
     """The floor is dark blue in every palette."""
     walls = read_walls(picture)
-    return walls is not None and bool(walls.background[0] > walls.background[2] + 30)
+    redness = 0 if walls is None else float(walls.background[0] - walls.background[2])
+    return redness > 0 if abs(redness) > 30 else None
 
 
 EDITION = Edition(

@@ -68,17 +68,16 @@ class PanelReader:
             icons = grey[_ICON_ROWS]
             lives = sum(_icon("life", _patch_pixels(icons, "life", left)) is not None for left in _LIFE_LEFTS)
             prize = _icon("fruit", _patch_pixels(icons, "fruit", _PRIZE_LEFT))
-            self._last = pixels, Panel(self._score(grey), lives, prize)
+            line = grey[_SCORE_ROWS]
+            brightest = line.max(axis=0).tobytes()  # of each column
+            lit = max(_LIT, max(brightest[55:103]) * 0.5)
+            # The copyright line and the title banner stand in the score's place, and run on past it.
+            idle = max(brightest[106:112]) > lit
+            score = None if idle else self._score(line, brightest, lit)
+            self._last = pixels, Panel(score=score, lives=lives, prize=prize, idle=idle)
         return self._last[1]
 
-    def _score(self, grey: Picture) -> int | None:
-        """None where the copyright line or the title banner stands in its place."""
-        line = grey[_SCORE_ROWS]
-        brightest = line.max(axis=0).tobytes()  # of each column
-        lit = max(_LIT, max(brightest[55:103]) * 0.5)
-        if max(brightest[106:112]) > lit:
-            return None
-
+    def _score(self, line: Picture, brightest: bytes, lit: float) -> int | None:
         def digits_above(level: float) -> list[_Digit]:
             lefts = dropwhile(lambda left: max(brightest[left + 1 : left + 6]) <= level, _DIGIT_LEFTS)
             return [_digit(_patch_pixels(line, "digits", left)) for left in lefts]

@@ -5,6 +5,8 @@ from mspacbot.tracking.referee import Evidence, Referee
 
 _UNPAID_DOTS = 4
 _SCORELESS_PICTURES = 120
+_NEW_MAZE_FOOD = 60
+_HELD_FRAMES = 30  # longer than the gap between two flashes, and shorter than the wait before a life
 _FLASHING_MAZE, _PLAYING = Scene.FLASHING_MAZE, Phase.PLAYING
 
 
@@ -12,6 +14,9 @@ class AtariReferee(Referee):
     def __init__(self) -> None:
         super().__init__()
         self._stage = Phase.PLAYING  # the phase, were the maze in view and the game real
+        self._held_until = 0  # by the clock; until then the stage does not give way to play
+        self._lives_in_play = 0
+        self._stirred = False  # one picture has shown a move since play stopped
         self._scoreless = 0
         self._seen_game = False
         self._paid: tuple[int | None, int] | None = None  # the score, and the food left when it last changed
@@ -31,19 +36,37 @@ class AtariReferee(Referee):
         if evidence.frozen:
             self.still_frames = 0  # a ghost that is being eaten touches her, and nothing moves
         if sighting.scene is _FLASHING_MAZE:
-            self._stage = Phase.LEVEL_CHANGE
+            self._stage, self._held_until = Phase.LEVEL_CHANGE, self.clock + _HELD_FRAMES
         elif evidence.at_start:
             if self._stage is not Phase.PLAYING or self.phase is not Phase.PLAYING or self.still_frames > 2:
-                self._stage = Phase.READY
+                self._stage, self._held_until = Phase.READY, 0
         elif self._stage is _PLAYING:
             self._stage = self._phase_of_play(evidence)
-        elif self._stage is Phase.READY or (evidence.moved and not self._is_dying(evidence)):
-            self._stage = Phase.PLAYING
+            self._lives_in_play, self._stirred = sighting.panel.lives, False
+        elif self._stage is Phase.READY:
+            self._stage = Phase.READY if self.clock < self._held_until else Phase.PLAYING
+        elif evidence.moved:
+            self._stage = self._stage_after_a_move(sighting, evidence)
         return Phase.DEMO if self.in_game is False else self._stage
 
-    def _is_dying(self, evidence: Evidence) -> bool:
-        """Her spin as she dies can read as a small move; it does not bring her back."""
-        return self._stage is Phase.LIFE_LOST and evidence.caught
+    def _stage_after_a_move(self, sighting: Sighting, evidence: Evidence) -> Phase:
+        """Something moved after a death or a cleared maze: the next life, noise, or play that never stopped.
+
+        Footage may blur the start of a life, or blend it with the picture before, past recognition.
+        """
+        if self._stage is Phase.LIFE_LOST:
+            new_life = sighting.panel.lives < self._lives_in_play
+            goes_on = evidence.caught  # her spin as she dies can read as a small move
+        else:
+            new_life = evidence.food_left > _NEW_MAZE_FOOD
+            goes_on = not evidence.food_left or self.clock < self._held_until
+        if new_life:
+            self._held_until = self.clock + _HELD_FRAMES
+            return Phase.READY
+        if goes_on:
+            return self._stage
+        stirred_before, self._stirred = self._stirred, True
+        return Phase.PLAYING if stirred_before else self._stage
 
     def _judge_game(self, sighting: Sighting, evidence: Evidence) -> None:
         panel = sighting.panel
@@ -51,8 +74,12 @@ class AtariReferee(Referee):
         if panel.lives and panel.score is not None:
             self.in_game, self._paid, self._seen_game = True, None, True
         elif panel.score is None:
-            if not self._seen_game or (self._scoreless > _SCORELESS_PICTURES and not panel.lives):
-                self.in_game = False  # a copyright line stands where the score would be
+            if (panel.idle and not self._seen_game) or (
+                self._scoreless > _SCORELESS_PICTURES and not panel.lives
+            ):
+                self.in_game = False
+            elif panel.lives and not panel.idle and self.in_game is False:
+                self.in_game = None  # a score that is too blurred to read is no sign of the demo
         elif self._paid is None or panel.score != self._paid[0]:
             if self._paid is not None and self.in_game is None:
                 self.in_game = True

@@ -15,6 +15,8 @@ from mspacbot.tracking.tracks import Track, separation
 _DOT_POINTS, _LEAST_PRIZE = 10, 100
 _GHOST_BITE = 14  # pixels
 _VANISHED = 8  # frames without any ghost, which flicker cannot explain
+_VANISHED_PICTURES = 3  # flicker may leave every ghost out of one or two, however far apart they are
+_SPIN = 4  # pixels by which she may seem to move as she dies
 _ELAPSED_AT_MOST = 600
 _GHOSTS_MOVE = (Phase.PLAYING, Phase.DEMO, Phase.UNREADABLE)
 _UNREADABLE, _LIFE_LOST = Phase.UNREADABLE, Phase.LIFE_LOST
@@ -60,12 +62,19 @@ class _AtariMaze(MazeTracker[FlickeringGhosts]):
         if points // 100 in (2, 4, 8, 16) and self.ghosts.eat_nearest(her.x, her.y, _GHOST_BITE):
             self.frozen_frames = facts.GHOST_PAUSE_FRAMES
 
-    def caught(self, her: Actor | None, ghosts: tuple[Ghost, ...]) -> bool:
+    def caught(self, her: Actor | None, ghosts: tuple[Ghost, ...], unseen_frames: int) -> bool:
+        """Whether a ghost touches her, or none has been seen for more than `unseen_frames`."""
         if self.frames_since_prize <= facts.GHOST_PAUSE_FRAMES + STANDSTILL_FRAMES:
             return False  # a fruit stops the game too
         return her is not None and (
-            self.ghosts.frames_since_any_seen() > _VANISHED or self.touched(her, ghosts)
+            self.ghosts.frames_since_any_seen() > unseen_frames or self.touched(her, ghosts)
         )
+
+    def may_be_dying(self, before: Actor | None, her: Actor | None, ghosts: tuple[Ghost, ...]) -> bool:
+        """Unless the last picture rules it out. A death that is missed here shows later in her lives."""
+        if before is None or her is None:
+            return True
+        return separation(self.board.maze, *before[:2], *her[:2]) <= _SPIN and self.touched(her, ghosts)
 
 
 class AtariTracker(GameTracker):
@@ -115,10 +124,16 @@ class AtariTracker(GameTracker):
 
         her, ghosts, moved = maze.pacman.actor() if maze.pacman else None, maze.ghosts.ghosts(), maze.moved
         standstill = not moved and referee.still_frames + elapsed >= STANDSTILL_FRAMES
-        caught = (standstill or last.phase is _LIFE_LOST) and maze.caught(her, ghosts)
-        alone = first_look and _is_alone(sprites, ghosts)
+        if last.phase is _LIFE_LOST:
+            caught = maze.caught(her, ghosts, _VANISHED)
+        else:
+            caught = standstill and maze.caught(her, ghosts, max(_VANISHED, _VANISHED_PICTURES * elapsed - 1))
+        alone = first_look and _is_alone(sprites, ghosts) and maze.may_be_dying(last.pacman, her, ghosts)
         evidence = Evidence(at_start, moved, caught, maze.food.left, maze.frozen_frames > 0, alone)
         phase = referee.judge_maze(sighting, evidence, elapsed)
+        if not at_start and last.phase in _BEFORE_A_LIFE and phase is Phase.READY:
+            maze.ghosts.send_home()
+            maze.fruit, ghosts = None, maze.ghosts.ghosts()
         levels.follow(phase)
         return maze.assemble_world(
             phase, her, ghosts, score=self._score, lives=panel.lives, level=levels.level, prize=levels.prize
