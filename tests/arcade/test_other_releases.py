@@ -67,3 +67,25 @@ def test_the_attract_screen_needs_no_credit(seed):
 def test_another_frame_of_lights_is_not_hers():
     with pytest.raises(GameNotFound):
         calibrate(attract_screen("cyan"))
+
+
+def test_a_port_with_a_bottom_row_of_its_own_is_refused():
+    picture = draw(level=0)
+    write(picture, "SCORE HIGH READY", 40, 277)
+    with pytest.raises(GameNotFound, match="another port"):
+        calibrate(np.pad(picture.repeat(2, 0).repeat(2, 1), ((30, 30), (30, 30), (0, 0))))
+
+
+def test_ready_in_a_ports_own_lettering_is_read():
+    picture = draw()
+    write(picture, "GO OVER", 84, 160, "pacman")
+    assert worlds([picture])[0].phase == "ready"
+
+
+def test_the_maze_that_is_drawn_under_an_intermission_is_not_play():
+    cleared = draw(her=(60, 211), eaten=slice(16, 272))
+    between = np.zeros_like(cleared)
+    cv2.circle(between, (100, 150), 6, RGB["pacman"], -1)
+    drawn_under = draw(her=(111, 163), ghosts=[], maze=1, eaten=slice(16, 272), level=0)
+    seen = worlds([draw(banner="READY"), *[cleared] * 30, *[between] * 60, *[drawn_under] * 3])
+    assert {(world.phase, world.fruit) for world in seen[-4:]} == {("intermission", None)}

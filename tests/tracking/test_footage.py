@@ -98,3 +98,14 @@ def test_a_score_is_read_over_the_one_before_it():
     for before, meal in itertools.product((140, 1690, 8860), (50, 100, 200, 400, 800, 1600, 5000)):
         both = np.maximum(showing(before), showing(before + meal))
         assert worlds([(showing(before), 1), (both, 1)])[-1].score == before + meal
+
+
+@pytest.mark.parametrize("stride", [3, 4, 6, 8])
+def test_with_frames_left_out_a_death_leads_straight_to_ready_and_is_seldom_misread(tmp_path, stride):
+    gif = save_gif(tmp_path / "demo.gif", [picture for picture, _ in two_games()[::stride]], duration=0)
+    frames = lines("replay", gif)
+    phases = [phase for phase, _ in itertools.groupby(line["phase"] for line in frames)]
+    assert ("life_lost", "playing") not in itertools.pairwise(phases)
+    causes = [line["death"] for line in frames if "death" in line]
+    assert len(causes) == 6
+    assert causes.count("misread") <= 1

@@ -1,5 +1,7 @@
 """Pictures from other projects. They lie beside this one if anywhere, and are model-labelled."""
 
+from itertools import groupby
+
 import cv2
 import numpy as np
 import pytest
@@ -49,3 +51,37 @@ def test_an_attract_screen_without_credit(case):
 def test_a_still_of_her_death(case):
     (line,) = lines("replay", case("dying-still.png"))
     assert (line["phase"], line["score"]) == ("life_lost", 750)
+
+
+def test_no_ghost_is_seen_while_the_arcade_maze_flashes():
+    frames = lines("replay", CASES / "arcade-level-change.mp4")
+    ready = [line["phase"] for line in frames].index("ready")
+    assert {line["phase"] for line in frames[7:142]} == {"level_change"}
+    assert not any(line["ghosts"] for line in frames[45:ready])
+    assert {(line["lives"], line["fruit"]) for line in frames} == {(4, None)}
+
+
+def test_skipped_frames_make_no_death():
+    frames = lines("replay", CASES / "no-death.mp4")
+    assert [phase for phase, _ in groupby(line["phase"] for line in frames)] == [
+        "playing",
+        "level_change",
+        "ready",
+    ]
+    assert not any("death" in line for line in frames)
+
+
+def test_a_logo_over_a_corner_is_no_fruit_and_no_level(case):
+    (line,) = lines("replay", case("covered-corner.png"))
+    assert line["fruit"] is None
+    assert line["level"] in (1, 2)
+
+
+def test_a_blurred_game_is_not_taken_for_the_demo():
+    (line,) = lines("replay", CASES / "blurred.png")
+    assert line["phase"] == "playing"
+    assert line["score"] == 1030 or not line["score_seen"]
+
+
+def test_a_tiny_picture_is_refused_as_too_small():
+    assert_refused(run("replay", CASES / "tiny.png"), 1, "too small")
