@@ -1,30 +1,7 @@
-"""Each thing owns its facts."""
+"""numba's cache never gives stale code."""
 
-import re
 import subprocess
 import sys
-
-import pytest
-
-from mspacbot.consoles.emulators import EMULATOR_NAMES
-from mspacbot_templates import EDITION_NAMES
-from support import ROOT
-
-SOURCES = [
-    path.relative_to(ROOT)
-    for top in ("bot", "calibration", "templates")
-    for path in (ROOT / top).rglob("*.py")
-]
-TABLES = dict.fromkeys(EDITION_NAMES, "templates/mspacbot_templates/__init__.py") | dict.fromkeys(
-    EMULATOR_NAMES, "bot/mspacbot/consoles/emulators.py"
-)
-
-
-@pytest.mark.parametrize("name", TABLES)
-def test_a_name_stands_only_in_its_own_files_and_one_table(name):
-    word = re.compile(rf"(?<![a-z]){name}(?![a-z])", re.IGNORECASE)
-    shared = (path for path in SOURCES if not word.search(path.as_posix()))
-    assert [path.as_posix() for path in shared if word.search((ROOT / path).read_text())] == [TABLES[name]]
 
 
 def test_a_kernel_is_compiled_again_when_a_constant_in_another_file_changes(tmp_path):

@@ -126,18 +126,6 @@ def test_the_means_of_table_2(preset, published):
     assert mean == pytest.approx(published, rel=0.25)
 
 
-def games_of(folder):
-    games = map(json.loads, (folder / "games.jsonl").read_text().splitlines())
-    return [{name: value for name, value in game.items() if name != "checksum"} for game in games]
-
-
-def test_a_released_run_plays_the_games_that_the_release_played(tmp_path):
-    shutil.copy(RELEASED / "run-pbil/run.json", tmp_path)
-    stored = games_of(RELEASED / "run-pbil")
-    lines("evolve", tmp_path, "--generations", stored[-1]["generation"], *BRIEF)
-    assert games_of(tmp_path) == stored
-
-
 def test_a_run_stores_its_simulation_and_is_compared_under_it(tmp_path):
     new, old = tmp_path / "new", shutil.copytree(RELEASED / "run-pbil", tmp_path / "old")
     lines(

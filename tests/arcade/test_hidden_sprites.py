@@ -36,9 +36,12 @@ def test_she_is_no_fruit_as_she_leaves_the_screen():
 
 @pytest.mark.parametrize("look", ["red", "edible"])
 def test_a_ghost_stays_what_it_is_as_it_leaves_the_screen(look):
-    seen = worlds(draw(ghosts=[(look, (x, TUNNEL))]) for x in range(12, -10, -1))
+    seen = worlds(
+        draw(ghosts=[(look, (x, TUNNEL)), ("pink", (111, 139 + x % 2))]) for x in range(12, -10, -1)
+    )
     for world in seen:
-        assert [(ghost.edible, ghost.eaten) for ghost in world.ghosts] == [(look == "edible", False)]
+        leaving = [(ghost.edible, ghost.eaten) for ghost in world.ghosts if not ghost.in_pen]
+        assert leaving == [(look == "edible", False)]
         assert world.fruit is None
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from arcade_screenshots import world_in
-from drawn_arcade import RGB, draw, write
+from drawn_arcade import RGB, draw, worlds, write
 from mspacbot_calibration import GameNotFound, calibrate
 from mspacbot_calibration.arcade import MARQUEE
 from synthetic_desktops import make_desktop
@@ -83,9 +83,9 @@ def test_ready_in_a_ports_own_lettering_is_read():
 
 
 def test_the_maze_that_is_drawn_under_an_intermission_is_not_play():
-    cleared = draw(her=(60, 211), eaten=slice(16, 272))
+    cleared = draw(her=(60, 211), ghosts=[], eaten=slice(16, 272))
     between = np.zeros_like(cleared)
     cv2.circle(between, (100, 150), 6, RGB["pacman"], -1)
     drawn_under = draw(her=(111, 163), ghosts=[], maze=1, eaten=slice(16, 272), level=0)
-    seen = worlds([draw(banner="READY"), *[cleared] * 30, *[between] * 60, *[drawn_under] * 3])
+    seen = worlds([*[cleared] * 30, *[between] * 60, *[drawn_under] * 3])
     assert {(world.phase, world.fruit) for world in seen[-4:]} == {("intermission", None)}

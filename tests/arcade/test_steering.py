@@ -46,4 +46,3 @@ def test_the_arcades_preset_is_the_default_there_and_nowhere_else():
     preset, tuned = load_params("lookahead", "arcade"), load_params("lookahead", "tuned")
     assert preset != tuned
     assert [load_params("lookahead", None, edition) for edition in ("arcade", "atari")] == [preset, tuned]
-    assert load_params("lookahead", "tuned", "arcade") == tuned

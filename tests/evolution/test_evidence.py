@@ -173,7 +173,7 @@ def test_budget_tune_and_resuming_by_the_folder_alone(tmp_path):
     with (tmp_path / "whole" / "candidates.csv").open() as table:
         rows = list(csv.DictReader(table))
     assert sum(int(row["games"]) for row in rows) == whole[-1]["games"]
-    assert [name for name in list(rows[0])[5:] if len({row[name] for row in rows}) > 1] == [
+    assert [name for name in list(rows[0])[4:-1] if len({row[name] for row in rows}) > 1] == [
         "p1",
         "explore_corridor_go_back",
     ]

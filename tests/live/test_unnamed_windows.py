@@ -16,11 +16,12 @@ from support import maze_pictures
 
 VIEWER = """
 import itertools, sys, time, pygame
+pygame.display.init()
 pygame.display.set_caption(sys.argv[1])
 pictures = [pygame.image.load(name) for name in sys.argv[2:]]
-window = pygame.display.set_mode((672, 864 if pictures[0].get_height() == 288 else 420))
+window = pygame.display.set_mode((448, 576) if pictures[0].get_height() == 288 else (640, 420))
 for count, picture in enumerate(itertools.cycle(pictures)):
-    pygame.transform.scale(picture, window.get_size(), window)
+    pygame.transform.scale(picture.convert(), window.get_size(), window)
     window.fill((count % 256,) * 3, (300, 4, 2, 16))  # a caret that fades
     pygame.display.flip()
     if any(event.type == pygame.KEYDOWN for event in pygame.event.get()):

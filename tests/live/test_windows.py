@@ -235,7 +235,7 @@ def test_visible_is_refused_with_nothing_to_show_or_nowhere_to_show_it(monkeypat
         choose_console(ConsoleOptions(emulator="builtin", visible=True))
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
         monkeypatch.delenv(name, raising=False)
-    with pytest.raises(Fault, match="Leave out --visible"):
+    with pytest.raises(Fault, match="no desktop to show"):
         visible_display.command()
 
 

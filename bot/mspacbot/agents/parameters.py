@@ -70,7 +70,9 @@ class ParameterSpace:
     def only(self, names: Collection[str], rest: Params) -> "ParameterSpace":
         """The space of `names`, narrowed so that any point in it is valid beside the `rest`."""
         kept = {
-            each.name: replace(each, step=step)
+            each.name: Parameter(
+                each.name, *map(float, (each.default, each.least, each.most, step)), each.held
+            )
             for each, step in zip(self.parameters, self.steps.tolist(), strict=True)
             if each.name in names
         }

@@ -59,9 +59,10 @@ def cause_of_death(steps: Sequence[Step], delay: float | None) -> Cause:
     killer = min(end.ghosts, key=lambda ghost: _gap(end, ghost) + _TOUCH * ghost.eaten)
     past = [ghost for step in last for ghost in step.world.ghosts if ghost.name == killer.name]
     assert end.maze and end.pacman
-    # Where frames are left out, everyone goes further between two pictures.
-    jump = _JUMP + _FLICKER_TRAVEL * (max(step.frame.elapsed for step in last) - 1)
-    jumped = any(separation(end.maze, *a[:2], *b[:2]) > jump for a, b in pairwise(past))
+    # Footage that skips frames may miss a flickering ghost for long, so a jump there is no fault.
+    elapsed = [step.frame.elapsed for step in last]
+    jump = _JUMP + _FLICKER_TRAVEL * (max(elapsed) - 1)
+    jumped = min(elapsed) == 1 and any(separation(end.maze, *a[:2], *b[:2]) > jump for a, b in pairwise(past))
     if _gap(end, killer) > _TOUCH + _CLOSING * (steps[-1].frame.elapsed - 1) or killer.eaten or jumped:
         return "misread"
     if any(ghost.edible for ghost in past):

@@ -8,7 +8,7 @@ from mspacbot_templates.arcade import Mask
 
 ICON_WIDTH = 16
 LIFE_LEFTS, FRUIT_LEFTS = range(16, 96, ICON_WIDTH), range(192, 80, -ICON_WIDTH)
-_LEAST_HEIGHT, _OFF_CENTRE = 9, 2.5  # of an icon; the arcade's letters are 7 high
+_LEAST_HEIGHT, _OFF_CENTRE = 9, 4.5  # of an icon; the arcade's letters are 7 high
 _MOST_STRAY = 50  # pixels, or two letters
 
 

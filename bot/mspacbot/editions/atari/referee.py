@@ -74,7 +74,7 @@ class AtariReferee(Referee):
         if panel.lives and panel.score is not None:
             self.in_game, self._paid, self._seen_game = True, None, True
         elif panel.score is None:
-            if (panel.idle and not self._seen_game) or (
+            if ((panel.idle or not panel.lives) and not self._seen_game) or (
                 self._scoreless > _SCORELESS_PICTURES and not panel.lives
             ):
                 self.in_game = False
