@@ -1,10 +1,12 @@
 import os
+from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads spin in each of the hundreds of processes
-pytest.register_assert_rewrite("support")
+os.environ["OPENCV_FOR_THREADS_NUM"] = "1"  # its threads do not survive a fork
+pytest.register_assert_rewrite("harness.support")
 
 settings.register_profile(
     "seeded",
@@ -23,6 +25,25 @@ def kept_faults(monkeypatch, tmp_path_factory):
     state = tmp_path_factory.mktemp("state")
     monkeypatch.setenv("XDG_STATE_HOME", str(state))
     return state / "mspacbot" / "faults"
+
+
+@pytest.fixture
+def desktop(request):
+    """A display that this test started; DISPLAY names it. Parametrise with False for no window manager."""
+    from harness.support import require
+    from harness.x_desktop import open_desktop
+
+    require("Xvfb", "openbox", "stella")
+    with open_desktop("1600x900", getattr(request, "param", True)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def bystander(desktop):
+    from harness.bystander import Bystander
+
+    with closing(Bystander(desktop)) as window:
+        yield window
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -9,17 +9,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from drawn_arcade import RGB, draw
+from harness.drawn_arcade import RGB, draw
+from harness.support import ROOT
 from mspacbot import Bot, Stick
 from mspacbot.agents import AGENTS
-from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.agents.parameter_files import owner_of
+from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.errors import BadInput
 from mspacbot.evolution.folder import RunSettings, claim_run
 from mspacbot.evolution.journal import Entry, Journal
-from mspacbot.parameter_files import owner_of
-from mspacbot_calibration import BadFile, GameNotFound, calibrate
-from mspacbot_calibration.profile import read_profile
-from support import ROOT
+from mspacbot.files.profile import read_profile
+from mspacbot_calibration import GameNotFound, calibrate
 
 PROFILE = json.loads((ROOT / "docs/examples/jspacman.json").read_text()) | {
     "viewport": {"x": 0, "y": 0, "width": 224, "height": 288},
@@ -27,7 +27,13 @@ PROFILE = json.loads((ROOT / "docs/examples/jspacman.json").read_text()) | {
 }
 PARAMS = {"version": 1, "agent": "lookahead", "params": {"avoid": 3, "beam": 2}}
 RUN = RunSettings(
-    agent="handa", optimiser="es", fitness="steps", games=1, seed=0, console=ConsoleSettings(), params={}
+    agent="handa",
+    optimiser="es",
+    fitness="steps",
+    games=1,
+    seed=0,
+    connection=ConnectionSettings(),
+    params={},
 )
 LINE = msgspec.to_builtins(Entry(0, 0, 0, 1, 10, 1, 100, "game_over", 1.0))
 
@@ -79,7 +85,7 @@ def test_a_spoiled_file_is_read_or_refused_with_a_message(tmp_path, name, conten
     path.write_bytes(text)
     try:
         read(path)
-    except (BadInput, BadFile) as error:
+    except BadInput as error:
         assert str(tmp_path) in str(error) or "no agent" in str(error)
         assert path.read_bytes() == text
 
@@ -104,22 +110,22 @@ def test_key_names_as_people_type_them(tmp_path):
         ('{"keys": {"up": "down"}}', "its own"),
     ):
         path.write_text(text)
-        with pytest.raises(BadFile, match=cause):
+        with pytest.raises(BadInput, match=cause):
             read_profile(path)
 
 
 @settings(max_examples=25)
 @given(st.integers(0, 2**32 - 1), st.integers(1, 10**6))
 def test_any_arcade_picture_gives_a_stick(seed, elapsed):
-    dice, bot = np.random.default_rng(seed), Bot("lookahead", "arcade")
-    inks = [*RGB.values(), (0, 0, 0)]
+    rng, bot = np.random.default_rng(seed), Bot("lookahead", "arcade")
+    labels = [*RGB.values(), (0, 0, 0)]
     for _ in range(4):
-        picture = draw(maze=int(dice.integers(4)), level=int(dice.integers(9)))
-        for _ in range(dice.integers(40)):
-            (y, x), (height, width) = dice.integers(288, size=2), dice.integers(1, 18, 2)
-            picture[y : y + height, x : x + width] = inks[dice.integers(len(inks))]
+        picture = draw(maze=int(rng.integers(4)), level=int(rng.integers(9)))
+        for _ in range(rng.integers(40)):
+            (y, x), (height, width) = rng.integers(288, size=2), rng.integers(1, 18, 2)
+            picture[y : y + height, x : x + width] = labels[rng.integers(len(labels))]
         assert isinstance(bot.act(picture, elapsed), Stick)
-    assert isinstance(bot.act(dice.integers(0, 256, picture.shape, np.uint8)), Stick)
+    assert isinstance(bot.act(rng.integers(0, 256, picture.shape, np.uint8)), Stick)
 
 
 @settings(max_examples=25)

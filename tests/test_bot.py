@@ -7,18 +7,18 @@ import gymnasium
 import numpy as np
 import pytest
 
-from drawn_arcade import draw
+from harness.drawn_arcade import draw
+from harness.support import CLIPS, EXAMPLES, maze_pictures, situation, without_display
 from mspacbot import Bot, Stick
-from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.headless import HeadlessConsole
-from mspacbot.consoles.recording import Recording
-from mspacbot.delay import DelayMeter
+from mspacbot.capture.recording import Recording
 from mspacbot.editions.atari import EDITION as ATARI
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.headless import HeadlessConnection
+from mspacbot.keys.delay_compensation import DelayCompensator
+from mspacbot.keys.delay_meter import DelayMeter
 from mspacbot.maze import LEFT, UP
 from mspacbot.model import STICKS
-from mspacbot.pilot import Pilot
 from mspacbot.replay import describe
-from support import CLIPS, EXAMPLES, maze_pictures, situation, without_display
 
 
 def test_the_bot_needs_no_display_and_no_emulator():
@@ -59,19 +59,19 @@ def test_a_frame_may_be_a_view_or_read_only_and_is_not_changed():
 
 @pytest.mark.parametrize("delay", [0, 3, 6])
 def test_the_delay_is_measured_during_play(delay):
-    console, bot = HeadlessConsole(ConsoleSettings(delay=delay, sticky=0)), Bot(delay=None)
-    console.prepare(0)
+    connection, bot = HeadlessConnection(ConnectionSettings(delay=delay, sticky=0)), Bot(delay=None)
+    connection.prepare(0)
     for _ in range(2000):
-        console.hold(bot.act(console.grab().picture))
+        connection.hold(bot.act(connection.grab().picture))
     assert bot.measured_delay == pytest.approx(delay, abs=1.5)
 
 
 def test_she_never_hovers_over_a_dot_that_has_gone():
     # Overrating the delay makes her overshoot, which hides the eaten dot under her for good.
-    console, bot, scores = HeadlessConsole(ConsoleSettings(sticky=0)), Bot(delay=2), []
-    console.prepare(1)
+    connection, bot, scores = HeadlessConnection(ConnectionSettings(sticky=0)), Bot(delay=2), []
+    connection.prepare(1)
     for _ in range(1500):
-        console.hold(bot.act(console.grab().picture))
+        connection.hold(bot.act(connection.grab().picture))
         scores.append(bot.world.score)
     assert max(map(scores.count, set(scores))) < 400
 
@@ -87,16 +87,16 @@ class TurnsUpWhenItCan:
 
 def test_the_agent_is_asked_about_where_she_will_be():
     agent = TurnsUpWhenItCan()
-    pilot = Pilot(agent, ATARI, 5, DelayMeter(2.5))
+    compensator = DelayCompensator(agent, ATARI, 5, DelayMeter(2.5))
     for _ in range(8):
-        pilot.steer(situation(85.5, 163.5, LEFT).world, 1)
+        compensator.steer(situation(85.5, 163.5, LEFT).world, 1)
     assert agent.asked_at[-1] == (81.5, 163.5)
 
 
 def test_a_turn_is_pressed_early_and_held_until_taken():
-    pilot = Pilot(TurnsUpWhenItCan(), ATARI, 2, DelayMeter(2.5))
+    compensator = DelayCompensator(TurnsUpWhenItCan(), ATARI, 2, DelayMeter(2.5))
     walk = [(x + 0.5, 163.5, LEFT) for x in range(80, 64, -1)] + [(65.5, 159.5, UP)]
-    keys = [pilot.steer(situation(*place).world, 1) for place in walk]
+    keys = [compensator.steer(situation(*place).world, 1) for place in walk]
     assert keys == [LEFT] * 10 + [UP] * 7
 
 

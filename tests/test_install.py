@@ -7,8 +7,9 @@ import sys
 import zipfile
 
 import pytest
+from PIL import Image
 
-from support import FRAMES_TO_SCORE, ROOT, without_display
+from harness.support import ROOT, maze_pictures, without_display
 
 
 def pip(*arguments):
@@ -38,21 +39,13 @@ def test_a_wheel_holds_three_packages_and_plays_with_nowhere_to_write(tmp_path):
         [sys.executable, "-c", "import mspacbot; print(mspacbot.__file__)"], **options
     )
     assert where.startswith(str(tmp_path))
+    command = tmp_path / "site/bin/mspacbot"
+    Image.fromarray(maze_pictures()[0]).resize((320, 420)).save(tmp_path / "shot.png")
+    assert "Found the atari" in subprocess.check_output(
+        [command, "calibrate", "--image", "shot.png"], **options
+    )
     played = subprocess.check_output(
-        [
-            tmp_path / "site/bin/mspacbot",
-            "play",
-            "--agent",
-            "handa",
-            "--speed",
-            "2",
-            "--games",
-            "1",
-            "--frames",
-            str(FRAMES_TO_SCORE),
-            "--json",
-        ],
-        **options,
+        [command, "play", "--emulator", "simplified", "--games", "1", "--json"], **options
     )
     assert json.loads(played)["score"] > 0
 

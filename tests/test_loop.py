@@ -1,18 +1,18 @@
-"""The game's bookkeeping, on a console that shows a real recording."""
+"""The game's bookkeeping, on a connection that shows a real recording."""
 
 import itertools
 
 import numpy as np
 import pytest
 
-from drawn_arcade import draw
+from harness.drawn_arcade import draw
+from harness.support import CLIPS, maze_pictures
 from mspacbot import Bot
-from mspacbot.consoles.base import ConsoleSettings, Frame
-from mspacbot.consoles.headless import HeadlessConsole
-from mspacbot.consoles.recording import Recording
-from mspacbot.games.results import Scorecard
+from mspacbot.capture.recording import Recording
+from mspacbot.emulators.connection import ConnectionSettings, Frame
+from mspacbot.emulators.headless import HeadlessConnection
+from mspacbot.evaluation.results import ResultWatcher
 from mspacbot.loop import Game, Limits
-from support import CLIPS, maze_pictures
 
 
 class Film:
@@ -43,20 +43,20 @@ def clip(name):
     return [picture for picture, _ in Recording(CLIPS / name)]
 
 
-def play(console, bot=None, **limits):
-    game = Game(console, bot or Bot(), 0, Limits(**limits))
-    scorecard = Scorecard(game)
+def play(connection, bot=None, **limits):
+    game = Game(connection, bot or Bot(), 0, Limits(**limits))
+    result_watcher = ResultWatcher(game)
     for step in game.steps():
-        scorecard.see(step)
-    return scorecard.result()
+        result_watcher.see(step)
+    return result_watcher.result()
 
 
 @pytest.mark.parametrize("first", [200, 1000, 1760], ids=["game over", "title", "demo"])
 def test_the_demo_is_never_a_game_and_start_is_pressed(first):
     pictures = clip("game_over_into_demo")[first:]
-    console = Film(pictures)
-    game = Game(console, Bot(), 0, Limits())
-    assert len(list(itertools.islice(game.steps(), len(pictures)))) == console.starts
+    connection = Film(pictures)
+    game = Game(connection, Bot(), 0, Limits())
+    assert len(list(itertools.islice(game.steps(), len(pictures)))) == connection.starts
     assert not game.started
 
 
@@ -83,21 +83,21 @@ def test_a_stalling_game_is_cut_off_and_its_idle_steps_do_not_count():
 
 
 def test_headless_games_depend_on_the_seed_alone():
-    console = HeadlessConsole(ConsoleSettings(delay=1))
+    connection = HeadlessConnection(ConnectionSettings(delay=1))
 
     def scores(seed):
-        return [step.world.score for step in Game(console, Bot(delay=1), seed, Limits(900)).steps()]
+        return [step.world.score for step in Game(connection, Bot(delay=1), seed, Limits(900)).steps()]
 
     assert scores(1) != scores(2)
     assert scores(1) == scores(1)
 
 
 def test_a_seeded_opening_varies_games_that_would_repeat():
-    console = HeadlessConsole(ConsoleSettings(sticky=0))
+    connection = HeadlessConnection(ConnectionSettings(sticky=0))
 
     def route(seed, opening):
         return tuple(
-            step.world.pacman for step in Game(console, Bot(), seed, Limits(340, opening=opening)).steps()
+            step.world.pacman for step in Game(connection, Bot(), seed, Limits(340, opening=opening)).steps()
         )
 
     assert route(0, 0) == route(1, 0)
@@ -105,20 +105,20 @@ def test_a_seeded_opening_varies_games_that_would_repeat():
 
 
 def test_the_levels_fitness_is_equation_1():
-    console = HeadlessConsole(ConsoleSettings())
-    game = Game(console, Bot(), 0, Limits(1000))
+    connection = HeadlessConnection(ConnectionSettings())
+    game = Game(connection, Bot(), 0, Limits(1000))
     steps = list(game.steps())
     playing = sum(step.world.phase == "playing" for step in steps)
-    assert play(console, frames=1000).levels == pytest.approx(
+    assert play(connection, frames=1000).levels == pytest.approx(
         1 - len(steps[-1].world.dots) / 150 + playing / 3600, abs=1e-3
     )
 
 
 def test_a_last_life_that_stands_still_is_not_taken_for_a_dead_start_key():
     insisted = []
-    console = Film(clip("last_life")[:1] * 50)
-    console.press_start = lambda insist: insisted.append(insist)
-    list(itertools.islice(Game(console, Bot(), 0, Limits(require_start=True)).steps(), 50))
+    connection = Film(clip("last_life")[:1] * 50)
+    connection.press_start = lambda insist: insisted.append(insist)
+    list(itertools.islice(Game(connection, Bot(), 0, Limits(require_start=True)).steps(), 50))
     assert insisted == [False] * 50
 
 
@@ -130,10 +130,10 @@ def test_a_cartridge_that_is_reloaded_ends_the_game_as_a_fault():
 
 
 def test_keys_are_released_as_soon_as_anything_goes_wrong():
-    released, console = [], Film(clip("tunnel")[:5])
-    console.release = lambda: released.append(True)
+    released, connection = [], Film(clip("tunnel")[:5])
+    connection.release = lambda: released.append(True)
     with pytest.raises(RuntimeError):  # the film runs out
-        play(console)
+        play(connection)
     assert released == [True]
 
 
@@ -144,7 +144,7 @@ def test_an_arcade_game_outlasts_black_frames_and_stray_words():
     death = [draw(ghosts=(), score=100)] * 3
     pictures = [draw(banner="READY"), running(110), running(109, credit=True), running(108), *death]
     pictures += [np.zeros_like(pictures[0])] * 10 + [draw(banner="READY", score=100), running(110), *death]
-    console = Film(pictures + [running(110, banner="GAME  OVER")] * 10)
-    console.edition = "arcade"
-    result = play(console, Bot("random", "arcade"))
+    connection = Film(pictures + [running(110, banner="GAME  OVER")] * 10)
+    connection.edition = "arcade"
+    result = play(connection, Bot("random", "arcade"))
     assert (result.end, result.score, result.disturbed) == ("game_over", 100, False)

@@ -8,9 +8,10 @@ import pytest
 from PIL import Image
 
 import mspacbot
+from harness.support import RELEASED, lines, maze_pictures, run
 from mspacbot import Bot, Phase, Stick, World
-from mspacbot_calibration.profile import read_profile
-from support import RELEASED, lines, maze_pictures, run
+from mspacbot.agents.parameter_files import load_params
+from mspacbot.files.profile import read_profile
 
 RUNS = [str(path.relative_to(RELEASED.parent)) for path in sorted(RELEASED.parent.glob("*/run-*"))]
 PLAYING = (
@@ -74,8 +75,8 @@ def test_a_run_keeps_every_game_and_goes_on_from_its_result(tmp_path, name):
 @pytest.mark.parametrize("name", RUNS)
 def test_the_parameters_load(name):
     path = RELEASED.parent / name / "best.json"
-    bot = Bot(json.loads(path.read_text())["agent"], params=path)
-    assert bot.act(maze_pictures()[0]) in (Stick.LEFT, Stick.RIGHT)
+    stored = json.loads(path.read_text())
+    assert stored["params"].items() <= load_params(stored["agent"], path).items()
 
 
 @pytest.mark.parametrize("release", ["7391e0e", "fe75e5a"])
@@ -90,7 +91,7 @@ def test_the_python_names():
     assert has(mspacbot.__all__, "Bot Phase Stick World")
     arguments = [(each.name, each.default) for each in inspect.signature(Bot).parameters.values()]
     assert arguments[:5] == [
-        ("agent", "handa"),
+        ("agent", "lookahead"),
         ("edition", "atari"),
         ("params", None),
         ("delay", 0),

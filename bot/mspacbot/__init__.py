@@ -1,47 +1,10 @@
-"""Plays Ms. Pac-Man from pixels. `Bot` turns pictures into stick positions."""
+"""Plays Ms. Pac-Man from pixels. `Bot` turns pictures into stick positions.
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+A picture passes through five stages, each a folder: capture, vision, maze, fuzzy and keys.
+`loop.py` joins them to an emulator, and `evolution` tunes the rules by the games' results.
+"""
 
-if TYPE_CHECKING:
-    from mspacbot.agents.fuzzy import Membership, Ramp, Votes
-    from mspacbot.agents.handa import Handa
-    from mspacbot.agents.kinds import Agent
-    from mspacbot.agents.parameters import Parameter
-    from mspacbot.agents.situation import Situation
-    from mspacbot.bot import Bot
-    from mspacbot.evaluation import evaluate
-    from mspacbot.model import Phase, Stick, World
+import lazy_loader
 
-__all__ = [
-    "Agent",
-    "Bot",
-    "Handa",
-    "Membership",
-    "Parameter",
-    "Phase",
-    "Ramp",
-    "Situation",
-    "Stick",
-    "Votes",
-    "World",
-    "evaluate",
-]
-_MODULES = {
-    "agents.fuzzy": ("Membership", "Ramp", "Votes"),
-    "agents.handa": ("Handa",),
-    "agents.kinds": ("Agent",),
-    "agents.parameters": ("Parameter",),
-    "agents.situation": ("Situation",),
-    "bot": ("Bot",),
-    "evaluation": ("evaluate",),
-    "model": ("Phase", "Stick", "World"),
-}
-
-
-def __getattr__(name: str) -> object:
-    # Loaded on first use: numba and OpenCV are slow to import, and `--help` needs neither.
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"mspacbot.{module}"), name)
-    raise AttributeError(f"module 'mspacbot' has no attribute {name!r}")
+# The names in __init__.pyi load on first use, since `--help` must not wait for numba and OpenCV.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

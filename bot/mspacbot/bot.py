@@ -4,12 +4,14 @@ import cv2
 import numpy as np
 
 from mspacbot.agents import AgentSource, resolve_agent
-from mspacbot.delay import MAX_DELAY, DelayMeter
+from mspacbot.agents.parameter_files import ParamsSource, load_params
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.errors import BadInput
+from mspacbot.keys.delay_compensation import DelayCompensator
+from mspacbot.keys.delay_meter import DelayMeter
 from mspacbot.model import STICKS, Decision, Picture, Planner, Stick, World
-from mspacbot.parameter_files import ParamsSource, load_params
-from mspacbot.pilot import Pilot
+from mspacbot.options import DEFAULT_AGENT, MAX_DELAY
+from mspacbot.vision.editions import VISION
 from mspacbot_calibration import Colours
 
 
@@ -28,7 +30,7 @@ class Bot:
 
     def __init__(
         self,
-        agent: AgentSource = "handa",
+        agent: AgentSource = DEFAULT_AGENT,
         edition: str = DEFAULT_EDITION,
         params: ParamsSource = None,
         delay: float | None = 0,
@@ -48,30 +50,30 @@ class Bot:
     def reset(self, seed: int | None = None) -> None:
         """Forget the game so far, and take a new seed if one is given. The measured delay is kept."""
         self._seed = self._seed if seed is None else seed
-        self._reader = self._edition.new_reader(self._colours)
-        self._tracker = self._edition.new_tracker()
+        self._reader = VISION[self._edition.name].new_reader(self._colours)
+        self._tracker = VISION[self._edition.name].new_tracker()
         self._bgr: bool | None = None  # until a picture of the maze tells
         self._mazes_seen = 0
         agent = self._kind.build(self._params, self._seed)
-        self._pilot = Pilot(agent, self._edition, self._delay, self._meter)
+        self._compensator = DelayCompensator(agent, self._edition, self._delay, self._meter)
 
     def act(self, frame: Picture, elapsed: int = 1) -> Stick:
         """The stick to hold, given a native RGB or BGR picture taken `elapsed` frames after the last."""
         frame = self._checked(frame)
         if elapsed < 1:
             raise BadInput(f"elapsed is {elapsed}; it counts frames, from 1.")
-        sighting = self._reader.read(_swapped(frame) if self._bgr else frame)
-        if self._bgr is None and sighting.board is not None and self._proves_bgr(frame):
-            self._reader = self._edition.new_reader(self._colours)
-            sighting = self._reader.read(_swapped(frame))
-        world = self._tracker.update(sighting, int(elapsed))
-        return STICKS[self._pilot.steer(world, int(elapsed))]
+        detection = self._reader.read(_swapped(frame) if self._bgr else frame)
+        if self._bgr is None and detection.board is not None and self._proves_bgr(frame):
+            self._reader = VISION[self._edition.name].new_reader(self._colours)
+            detection = self._reader.read(_swapped(frame))
+        world = self._tracker.update(detection, int(elapsed))
+        return STICKS[self._compensator.steer(world, int(elapsed))]
 
     def _proves_bgr(self, frame: Picture) -> bool:
         """The test is slow and grey pictures never tell, so it is made at each power of two."""
         self._mazes_seen += 1
         if self._mazes_seen.bit_count() == 1:
-            self._bgr = self._edition.looks_bgr(frame)
+            self._bgr = VISION[self._edition.name].looks_bgr(frame)
         return bool(self._bgr)
 
     def _checked(self, frame: Picture) -> Picture:
@@ -106,12 +108,12 @@ class Bot:
     @property
     def decision(self) -> Decision | None:
         """The last choice with the rules that fired, or None if there was nothing to choose."""
-        return self._pilot.decision
+        return self._compensator.decision
 
     @property
     def planner(self) -> Planner | None:
         """For the live view: gives the route behind the last choice, if the agent has one."""
-        return self._pilot.planner
+        return self._compensator.planner
 
     @property
     def measured_delay(self) -> float | None:

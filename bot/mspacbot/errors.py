@@ -53,3 +53,7 @@ def agent_traceback(error: BaseException) -> str | None:
     if any(note.startswith(_BLAME) for note in getattr(error, "__notes__", ())):
         return "".join(traceback.format_exception(error))
     return None
+
+
+class WriteFailed(RuntimeError):
+    """A disk is full or has failed. The message names the path and the cure. Exit status 1."""

@@ -11,8 +11,8 @@ import msgspec
 
 from mspacbot import stopping
 from mspacbot.bot import Bot
-from mspacbot.consoles.base import Console, Frame
 from mspacbot.editions import find_edition
+from mspacbot.emulators.connection import Frame, GameConnection
 from mspacbot.model import Decision, Phase, Planner, Stick, World
 
 End = Literal["game_over", "time_limit", "stalled", "stopped", "fault"]
@@ -38,7 +38,7 @@ class Step(NamedTuple):
     seed: int | None = None
     """On the first step after the bot was reset, its seed."""
     held: Stick = Stick.NOOP
-    """What the console was given."""
+    """What the connection was given."""
     latency: float = 0.0
     """Seconds from picture in hand to key sent."""
     waiting: bool = False
@@ -64,25 +64,25 @@ class _Opening:
     """The cartridge is deterministic, so with steady timing a window would repeat one game."""
 
     def __init__(self, most_frames: int, seed: int) -> None:
-        self._most_frames, self._dice = most_frames, random.Random(seed)
+        self._most_frames, self._rng = most_frames, random.Random(seed)
         self._sticks: list[Stick] = []
 
     def stick(self, world: World, before: World, elapsed: int) -> Stick | None:
         if not self._most_frames:
             return None
         if world.phase is Phase.READY and before.phase is not Phase.READY:
-            ways = self._dice.sample((Stick.LEFT, Stick.RIGHT), 2)
-            self._sticks = [way for way in ways for _ in range(self._dice.randint(2, self._most_frames // 2))]
+            ways = self._rng.sample((Stick.LEFT, Stick.RIGHT), 2)
+            self._sticks = [way for way in ways for _ in range(self._rng.randint(2, self._most_frames // 2))]
         elif world.phase is Phase.PLAYING:
             del self._sticks[:elapsed]
         return self._sticks[0] if self._sticks else None
 
 
 class Game:
-    """One game on a console, from asking for it to its end."""
+    """One game on a connection, from asking for it to its end."""
 
-    def __init__(self, console: Console, bot: Bot, seed: int, limits: Limits) -> None:
-        self.console, self._bot, self.seed, self.limits = console, bot, seed, limits
+    def __init__(self, connection: GameConnection, bot: Bot, seed: int, limits: Limits) -> None:
+        self.connection, self._bot, self.seed, self.limits = connection, bot, seed, limits
         self.started = self.out_of_time = False
         self.end: End | None = None
         self.world = World()
@@ -96,23 +96,23 @@ class Game:
     def steps(self) -> Generator[Step, None, None]:
         try:
             self._bot.reset(self.seed)
-            self.console.prepare(self.seed)
+            self.connection.prepare(self.seed)
             yield self._step()._replace(seed=self.seed)
             while self.end is None:
                 yield self._step()
         finally:
-            self.console.release()  # what follows may be slow, and nothing watches the focus then
+            self.connection.release()  # what follows may be slow, and nothing watches the focus then
 
     def take_over(self, stick: Stick) -> None:
         """Hold this from now on, whatever the bot decides."""
         self._manual_stick = stick
         if self.started and not self._trouble:
-            self.console.hold(stick)
+            self.connection.hold(stick)
 
     def _step(self) -> Step:
-        console, bot = self.console, self._bot
+        connection, bot = self.connection, self._bot
         stopping.check()
-        frame = console.grab()
+        frame = connection.grab()
         stick = bot.act(frame.picture, frame.elapsed)
         world = bot.world
         if frame.still > _PAUSED_SECONDS and world.phase not in _MAY_STAND_STILL:
@@ -121,47 +121,45 @@ class Game:
         held = Stick.NOOP  # an unwanted game is left to die; the start key does nothing to a live one
         if self.started and not frame.trouble:
             held = self._manual_stick or self._opening.stick(world, self.world, frame.elapsed) or stick
-        console.hold(held)
-        latency = console.now() - frame.time
-        self._mind_trouble(frame, world)
+        connection.hold(held)
+        latency = connection.now() - frame.time
+        self._report_trouble(frame, world)
         before = None
         if self.started:
             before = self._follow(frame, world)
             self.end = self._ending(frame, world) or self.end
         elif not (bot.in_game or frame.trouble or world.phase is Phase.UNREADABLE):
-            console.press_start(insist=bot.in_game is False and world.phase is not Phase.BOOT)
+            connection.press_start(insist=bot.in_game is False and world.phase is not Phase.BOOT)
         if self.end is None and time.time() >= self.limits.deadline:
             self.end, self.out_of_time = "time_limit", True
-        waiting = bool(self._trouble)
         return Step(
-            frame,
-            stick,
-            world,
-            bot.decision,
-            bot.measured_delay,
-            None,
-            held,
-            latency,
-            waiting,
-            before,
-            bot.planner,
+            frame=frame,
+            stick=stick,
+            world=world,
+            decision=bot.decision,
+            delay=bot.measured_delay,
+            held=held,
+            latency=latency,
+            waiting=bool(self._trouble),
+            before=before,
+            planner=bot.planner,
         )
 
     def _begins(self, world: World) -> bool:
         if not self._bot.in_game or world.phase is Phase.UNREADABLE:
             return False
-        all_lives = world.lives >= find_edition(self.console.edition).spare_lives
+        all_lives = world.lives >= find_edition(self.connection.edition).spare_lives
         return not self.limits.require_start or (
             world.score == 0 and all_lives and world.phase is Phase.READY
         )
 
-    def _mind_trouble(self, frame: Frame, world: World) -> None:
+    def _report_trouble(self, frame: Frame, world: World) -> None:
         self._unreadable_frames = self._unreadable_frames + 1 if world.phase is Phase.UNREADABLE else 0
         if covered := self._unreadable_frames > _GLITCH_FRAMES:
-            self.console.search()
+            self.connection.search()
         trouble = frame.trouble or ("the game is covered, or shows a menu" if covered else "")
         if trouble != self._trouble:
-            if not self.console.lock_step:  # where nobody is there to mend it
+            if not self.connection.lock_step:  # where nobody is there to mend it
                 log.warning(f"Waiting: {trouble}." if trouble else "Playing again.")
             self._trouble = trouble
 

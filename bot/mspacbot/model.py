@@ -1,4 +1,4 @@
-"""The types that pass between the stages: picture, Sighting, World, Decision, Stick."""
+"""The types that pass between the stages: picture, Detection, World, Decision, Stick."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -69,7 +69,7 @@ class Scene(Enum):
     UNREADABLE = auto()
 
 
-class Look(IntEnum):
+class SpriteKind(IntEnum):
     PACMAN = auto()
     GHOST = auto()
     EYES = auto()
@@ -80,7 +80,7 @@ class Look(IntEnum):
 
 
 class Sprite(NamedTuple):
-    look: Look
+    look: SpriteKind
     colour: str
     x: float
     y: float
@@ -115,7 +115,7 @@ class Panel(NamedTuple):
 
 
 @dataclass(slots=True)
-class Sighting:
+class Detection:
     """One frame's evidence. A sprite that is not listed may still be there."""
 
     scene: Scene
@@ -148,7 +148,7 @@ class Ghost(NamedTuple):
     """Steps a frame."""
     beyond: int = 0
     """Steps that it has gone on from an intersection, by an exit that has not been seen."""
-    coasted: int = 0
+    extrapolated: int = 0
     """Steps by which it has been carried on from where it was seen, `beyond` included."""
 
     @property
@@ -178,7 +178,7 @@ class World(NamedTuple):
     dot_nodes: Nodes = NO_NODES
     pill_nodes: Nodes = NO_NODES
     head_start: int = 0
-    """Steps by which the pilot has put her ahead of the ghosts, to ask about a corner early."""
+    """Steps by which the delay compensator has put her ahead of the ghosts, to ask about a corner early."""
     score_seen: bool = False
     """False while `score` is no reading: nothing has been read yet in this game."""
 
@@ -220,13 +220,13 @@ Planner = Callable[[], Plan]
 
 
 class Reader(Protocol):
-    def read(self, picture: Picture) -> Sighting: ...
+    def read(self, picture: Picture) -> Detection: ...
 
 
 class Tracker(Protocol):
     world: World
 
-    def update(self, sighting: Sighting, elapsed: int) -> World: ...
+    def update(self, detection: Detection, elapsed: int) -> World: ...
 
     @property
     def in_game(self) -> bool | None:

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.bot import Bot
-from mspacbot.consoles.base import Frame
-from mspacbot.consoles.footage import read_footage
-from mspacbot.consoles.recording import RecordedStep, Recording
-from mspacbot.games.deaths import LAST_FRAMES, Cause, cause_of_death, loses_life
+from mspacbot.capture.footage import read_footage
+from mspacbot.capture.recording import RecordedStep, Recording
+from mspacbot.emulators.connection import Frame
+from mspacbot.evaluation.deaths import LAST_FRAMES, Cause, cause_of_death, loses_life
 from mspacbot.loop import Step
 from mspacbot.model import Actor, Ghost, Phase, Picture, Stick, World
 from mspacbot_calibration import Calibration
 
 
-class Moment(NamedTuple):
+class ReplayedFrame(NamedTuple):
     number: int
     step: Step
     recorded: str | None
@@ -32,7 +32,7 @@ class Moment(NamedTuple):
         return f"frame {self.number:,}" + (f"   death: {self.last_death}" if self.last_death else "")
 
 
-Replay = Iterator[Moment]
+Replay = Iterator[ReplayedFrame]
 
 
 class _Replayer:
@@ -42,7 +42,7 @@ class _Replayer:
         self._last_death: Cause | None = None
         self._last: deque[Step] = deque(maxlen=LAST_FRAMES)
 
-    def see(self, frame: Frame, recorded: str | None = None, seed: int | None = None) -> Moment:
+    def see(self, frame: Frame, recorded: str | None = None, seed: int | None = None) -> ReplayedFrame:
         bot, death = self._bot, None
         if seed is not None:
             bot.reset(seed)
@@ -53,14 +53,24 @@ class _Replayer:
         self._picture, self._number = frame.picture, self._number + 1
         stick = bot.act(frame.picture, frame.elapsed)
         delay = bot.measured_delay if self._delay is None else self._delay
-        step = Step(frame, stick, bot.world, bot.decision, delay, seed, planner=bot.planner)
+        step = Step(
+            frame=frame,
+            stick=stick,
+            world=bot.world,
+            decision=bot.decision,
+            delay=delay,
+            seed=seed,
+            planner=bot.planner,
+        )
         if step.world.phase is not Phase.UNREADABLE:
             # She died by the keys that were pressed then, whatever this bot would press.
             self._last.append(step._replace(stick=Stick[recorded]) if recorded else step)
             if len(self._last) > 1 and loses_life(step, self._last[-2].world):
                 death = cause_of_death(self._last, self._delay)
         self._last_death = death or (None if step.world.phase is Phase.PLAYING else self._last_death)
-        return Moment(self._number, step, recorded, death, self._last_death)
+        return ReplayedFrame(
+            number=self._number, step=step, recorded=recorded, death=death, last_death=self._last_death
+        )
 
 
 def replay_recording(

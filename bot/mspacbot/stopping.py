@@ -29,7 +29,7 @@ def _enforce(number: int) -> None:
         _overdue = True
         _thread.interrupt_main(signal.Signals(number))
     time.sleep(CLEAN_UP_SECONDS)
-    os._exit(128 + number)  # the guardian releases the keys and ends the emulator
+    os._exit(128 + number)  # the watchdog releases the keys and ends the emulator
 
 
 def _on_signal(number: int, _frame: object) -> None:

@@ -1,12 +1,12 @@
 """Find any edition in a screenshot of any size, at any zoom and aspect."""
 
-from collections.abc import Collection
-from importlib import import_module
-from typing import Protocol, cast
+from typing import Protocol
 
 import cv2
 import numpy as np
 
+from mspacbot_calibration.arcade import locate as arcade_locate
+from mspacbot_calibration.atari import locate as atari_locate
 from mspacbot_calibration.errors import GameNotFound
 from mspacbot_calibration.fitting import LEAST_ZOOM
 from mspacbot_calibration.found import Calibration
@@ -22,16 +22,19 @@ class Locator(Protocol):
 
     DESCRIPTION: str
     NATIVE_SIZE: tuple[int, int]
-    COLOUR_NAMES: Collection[str]
+    COLOUR_NAMES: tuple[str, ...]
 
     def locate(self, screenshot: Picture) -> Calibration | None:
         """Raises `GameNotFound` if it sees the game but cannot use it."""
 
 
+_LOCATORS: dict[str, Locator] = {"atari": atari_locate, "arcade": arcade_locate}
+
+
 def locators(edition: str | None) -> list[Locator]:
     """Of that edition, or of all."""
     names = [name for name in EDITION_NAMES if edition in (None, name)]
-    return [cast(Locator, import_module(f"{__package__}.{name}.locate")) for name in names]
+    return [_LOCATORS[name] for name in names]
 
 
 def _refuse_if_too_small(screenshot: Picture, locator: Locator) -> None:

@@ -7,15 +7,16 @@ import msgspec
 import numpy as np
 import pytest
 
+from harness.support import RELEASED, ask, assert_refused, ghost_at, lines, run, situation
 from mspacbot.agents.gallagher import rules, table
 from mspacbot.agents.gallagher.agent import Gallagher
-from mspacbot.consoles.simulation import FITTED
-from mspacbot.games.jobs import scoring_limits
-from mspacbot.games.players import choose_player
-from mspacbot.games.simplified import Outcome, equation_1, layout, play_game
+from mspacbot.agents.parameter_files import load_params
+from mspacbot.emulators.simplified import Outcome, equation_1, layout
+from mspacbot.emulators.simplified_settings import FITTED
+from mspacbot.evaluation.jobs import scoring_limits
+from mspacbot.evaluation.players import choose_player
+from mspacbot.evaluation.simulated import play_simplified
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
-from mspacbot.parameter_files import load_params
-from support import RELEASED, ask, assert_refused, ghost_at, lines, run, situation
 
 NAMES = table.SPACE.names
 BRIEF = "--workers", 1, "--final-games", 0
@@ -58,8 +59,8 @@ def test_presets_have_the_values_that_the_paper_quotes(preset, corridor, crossin
 
 
 def test_every_parameter_is_used_and_no_situation_lacks_one():
-    dice, used = np.random.default_rng(0), set()
-    params = table.SPACE.repair(np.r_[15, dice.uniform(0.1, 1, 84)])
+    rng, used = np.random.default_rng(0), set()
+    params = table.SPACE.repair(np.r_[15, rng.uniform(0.1, 1, 84)])
     by_value = {round(value, 9): name for name, value in params.items()}
     for ways in (
         [DOWN, *(way for way in (UP, RIGHT, LEFT) if bits >> way & 1)] for bits in range(16) if bits & 0b1011
@@ -122,7 +123,7 @@ def test_equation_1_caps_each_levels_time():
 @pytest.mark.parametrize(("preset", "published"), [("h1", 0.215), ("h2", 0.613), ("h3", 1.372)])
 def test_the_means_of_table_2(preset, published):
     player, limits = choose_player("gallagher", preset), scoring_limits(None, math.inf)
-    mean = statistics.fmean(play_game(player, seed, limits).levels for seed in range(200))
+    mean = statistics.fmean(play_simplified(player, seed, limits).levels for seed in range(200))
     assert mean == pytest.approx(published, rel=0.25)
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from mspacbot.agents.fuzzy import Ramp
+from harness.support import ask, ghost_at, situation
 from mspacbot.agents.handa import Handa
+from mspacbot.agents.parameter_files import load_params
+from mspacbot.fuzzy.votes import Ramp
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
-from mspacbot.parameter_files import load_params
-from support import ask, ghost_at, situation
 
 
 def decide(*place, params=None, **things):

@@ -8,15 +8,15 @@ import sys
 import numpy as np
 import pytest
 
-from ground_truth import OpenCartridge
+from harness.ground_truth import OpenCartridge
+from harness.support import ask, ghost_at, maze_of, situation
 from mspacbot import Bot, evaluate
-from mspacbot.agents import DEFAULT_AGENT
 from mspacbot.agents.lookahead.agent import Lookahead
-from mspacbot.agents.lookahead.watching import at_unseen_turn
+from mspacbot.agents.lookahead.ghost_aims import at_unseen_turn
+from mspacbot.agents.parameter_files import load_params
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
-from mspacbot.parameter_files import load_params
-from support import ask, ghost_at, maze_of, situation
+from mspacbot.options import DEFAULT_AGENT
 
 BOLD = load_params("lookahead", "bold")
 
@@ -121,12 +121,12 @@ def test_the_dot_on_a_corner_that_she_is_asked_about_early_needs_no_second_visit
 
 
 @pytest.mark.parametrize("coasted", [0, 3])
-def test_a_ghost_that_was_not_seen_to_pass_an_intersection_may_have_turned(coasted):
+def test_a_ghost_that_was_not_seen_to_pass_an_intersection_may_have_turned(extrapolated):
     """It is hunting her, and she is up the side corridor."""
     maze, agent = maze_of(), Lookahead(load_params("lookahead", {"ticks": 4, "escape": 0}), 0)
-    ghost = ghost_at(36.5, 163.5, RIGHT, coasted=coasted)
+    ghost = ghost_at(36.5, 163.5, RIGHT, extrapolated=extrapolated)
     position = situation(*maze.points[maze.node_at(33.5, 139.5)], DOWN, [ghost], FAR_DOTS)
-    assert (ask(agent, position).strengths["Avoid"][DOWN] < -1) == bool(coasted)
+    assert (ask(agent, position).strengths["Avoid"][DOWN] < -1) == bool(extrapolated)
 
 
 def test_a_reversal_is_pressed_for_three_frames_unless_it_shows_sooner():
@@ -146,7 +146,7 @@ def test_the_cartridges_ghosts_are_foreseen():
 
 
 def test_the_smallest_search_still_decides():
-    assert decide(situation(73.5, 163.5, LEFT, (), FAR_DOTS), ticks=1, beam=1).direction in (LEFT, RIGHT)
+    assert decide(situation(73.5, 163.5, LEFT, (), FAR_DOTS), ticks=1, beam=1, commit=0).direction == RIGHT
     with pytest.raises(ValueError, match="beam"):
         Bot("lookahead", params={"beam": 0})
 
@@ -164,16 +164,16 @@ def test_patience_runs_out_by_frames_however_many_pictures_show_them():
             )
             waiting.elapsed = elapsed
             votes = agent.decide(waiting)
-        return min(votes.strengths["Spare"][UP], -votes.strengths["Lure"][UP]), agent._frames_unfed
+        return min(votes.strengths["Spare"][UP], -votes.strengths["Lure"][UP]), agent._frames_without_food
 
     assert spare_after(601, 1) == spare_after(201, 3)
     assert spare_after(201, 3)[1] == 600
 
 
-def test_a_seeded_game_keeps_its_score():
-    """The floor is well over half of what it scores."""
-    (game,) = evaluate("lookahead", seeds=[0], frames=6000)
-    assert (game.end, game.score > 10_000) == ("time_limit", True)
+def test_a_seeded_game_scores_more_than_handas_agent_can():
+    """On seeds 0 to 9, Handa's best in these frames is under the floor."""
+    (game,) = evaluate("lookahead", seeds=[0], frames=9000)
+    assert (game.end, game.score > 21_000) == ("time_limit", True)
 
 
 def test_more_food_than_the_search_has_room_for_is_refused():
@@ -207,7 +207,7 @@ pickle.dump(Lookahead(params, 0).decide(position).strengths, sys.stdout.buffer)"
         assert pickle.loads(plain)[rule] == pytest.approx(votes, abs=1e-3)
 
 
-def test_a_ghost_that_is_coasted_through_an_intersection_for_the_delay_is_put_back_on_it():
-    seen = ghost_at(33.5, 163.5, RIGHT, coasted=3, beyond=1)
-    expected = ghost_at(35.5, 163.5, RIGHT, coasted=5, beyond=1)
+def test_a_ghost_that_is_extrapolated_through_an_intersection_for_the_delay_is_put_back_on_it():
+    seen = ghost_at(33.5, 163.5, RIGHT, extrapolated=3, beyond=1)
+    expected = ghost_at(35.5, 163.5, RIGHT, extrapolated=5, beyond=1)
     assert at_unseen_turn(expected, seen, maze_of()) == seen._replace(beyond=3)

@@ -7,14 +7,7 @@ import sys
 import pytest
 
 import mspacbot
-from mspacbot import Bot, Membership, Parameter, Stick, Votes, evaluate
-from mspacbot.consoles.base import Frame
-from mspacbot.display.slides import Slides
-from mspacbot.loop import Step
-from mspacbot.maze import LEFT
-from mspacbot.maze.search import UNREACHABLE
-from mspacbot.model import Actor
-from support import (
+from harness.support import (
     EXAMPLES,
     assert_refused,
     cluster,
@@ -26,6 +19,13 @@ from support import (
     situation,
     without_display,
 )
+from mspacbot import Bot, Membership, Parameter, Stick, Votes, evaluate
+from mspacbot.display.snapshots import SnapshotMaker
+from mspacbot.emulators.connection import Frame
+from mspacbot.loop import Step
+from mspacbot.maze import LEFT
+from mspacbot.maze.search import UNREACHABLE
+from mspacbot.model import Actor
 
 GREEDY, FRUIT_LOVER = f"{EXAMPLES}/greedy.py:Greedy", f"{EXAMPLES}/fruit_rule.py:FruitLover"
 SHORT = ["--games", 2, "--frames", 600]
@@ -85,15 +85,15 @@ def test_the_manual_shows_the_examples_as_they_are(example):
 
 
 def test_a_fifth_rule_votes_and_keeps_its_row_in_the_view():
-    bot, slides = Bot(FRUIT_LOVER), Slides()
+    bot, snapshots = Bot(FRUIT_LOVER), SnapshotMaker()
     world = situation(79.5, 163.5, LEFT, dots=[(57.5, 163.5)]).world
     for fruit, stick in (
         (Actor(99.5, 163.5, maze_of().node_at(99.5, 163.5), LEFT), Stick.RIGHT),
         (None, Stick.LEFT),
     ):
-        assert bot._pilot.steer(world._replace(fruit=fruit), 1) == stick.direction
-        slides.see(step := Step(Frame(maze_pictures()[0], 1, 0), stick, world, bot.decision, None))
-        assert list(slides.make(step).strengths) == ["Avoid", "Chase", "Eat", "Go-Through", "Fruit"]
+        assert bot._compensator.steer(world._replace(fruit=fruit), 1) == stick.direction
+        snapshots.see(step := Step(Frame(maze_pictures()[0], 1, 0), stick, world, bot.decision, None))
+        assert list(snapshots.make(step).strengths) == ["Avoid", "Chase", "Eat", "Go-Through", "Fruit"]
         assert ("Fruit" in bot.decision.fired) == bool(fruit)
 
 

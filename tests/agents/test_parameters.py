@@ -8,12 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mspacbot.agents import AGENTS
+from mspacbot.agents.parameter_files import load_params, owner_of
 from mspacbot.cli import run_settings
-from mspacbot.cli.arguments import parse
+from mspacbot.cli.app import parse
 from mspacbot.display import plots
 from mspacbot.errors import BadInput
-from mspacbot.parameter_files import load_params, owner_of
-from mspacbot_calibration import BadFile
 
 TEXT = json.dumps({"version": 1, "agent": "handa", "params": {"avoid_x1": 3, "chase_x2": 77.5}}, indent=2)
 
@@ -43,12 +42,12 @@ def test_a_file_may_hold_the_names_alone_and_tells_its_agent(tmp_path):
         ('{"avoid_x1": 50, "avoid_x2": 50}', "avoid_x1 .* less than avoid_x2"),
         ('{"avoid_x1": 1, "avoid_x1": 2}', "'avoid_x1' is given twice"),
         ('{"avoid_x1": 1, "params": {}}', "avoid_x1 stands outside"),
-        ('{"avoid_x1": 1,}', "line 1, column 1.: a trailing comma"),
-        ('{\n"avoid_x1": 1 // near\n}', "line 2, column 15: a comment"),
+        ('{"avoid_x1": 1,}', "line 1 column 1.*trailing commas"),
+        ('{\n"avoid_x1": 1 // near\n}', "line 2 column 15.*comments"),
         ("{'avoid_x1': 1}", "double quotes"),
-        ('{"avoid_x1": 1,5}', "write 0.5"),
-        ('{"avoid_x1": 1 "avoid_x2": 9}', "comma is missing"),
-        ("", "empty"),
+        ('{"avoid_x1": 1,5}', "decimal commas"),
+        ('{"avoid_x1": 1 "avoid_x2": 9}', "Expecting ','"),
+        ("", "Expecting value"),
         ('{"Agent": "handa", "params": {}}', "'Agent'. Did you mean 'agent'"),
         ('{"agnet": "handa", "params": {}}', "Did you mean 'agent'"),
         ('{"parameters": {"avoid_x1": 1}}', "Did you mean 'params'"),
@@ -65,7 +64,7 @@ def test_a_file_may_hold_the_names_alone_and_tells_its_agent(tmp_path):
 )
 def test_bad_files_are_refused_by_cause(tmp_path, text, words):
     (tmp_path / "p.json").write_text(text)
-    with pytest.raises((BadInput, BadFile), match=words):
+    with pytest.raises((BadInput), match=words):
         load_params("handa", tmp_path / "p.json")
 
 
@@ -101,10 +100,13 @@ def test_one_value_changes_only_itself_in_the_arcade_game(tmp_path):
 
 def test_a_run_in_an_attached_window_starts_from_the_defaults_of_its_edition(tmp_path, monkeypatch):
     monkeypatch.setattr(
-        run_settings, "open_console", lambda _: nullcontext(SimpleNamespace(edition="arcade"))
+        run_settings, "open_connection", lambda _: nullcontext(SimpleNamespace(edition="arcade"))
     )
-    settings, _, _ = run_settings.choose_run(parse(["evolve", str(tmp_path), "--attach"]))
-    assert (settings.console.edition, settings.params) == ("arcade", load_params("lookahead", None, "arcade"))
+    settings, _, _ = run_settings.choose_run(parse(["evolve", str(tmp_path), "--attach"])[1])
+    assert (settings.connection.edition, settings.params) == (
+        "arcade",
+        load_params("lookahead", None, "arcade"),
+    )
 
 
 def test_the_plot_of_close_is_the_curve_that_the_search_uses():

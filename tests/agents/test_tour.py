@@ -3,8 +3,8 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from harness.support import maze_of
 from mspacbot.agents.lookahead.tour import Tour
-from support import maze_of
 
 
 def steps_along(her, nodes):

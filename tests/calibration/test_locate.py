@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.support import ROOT, maze_pictures
+from harness.synthetic_desktops import make_desktop, worst_edge
 from mspacbot import Bot
-from mspacbot.consoles.footage import image_shots
+from mspacbot.capture.footage import image_shots
 from mspacbot_calibration import GameNotFound, atari, calibrate
 from mspacbot_calibration.viewport import Sampler
-from support import ROOT, maze_pictures
-from synthetic_desktops import make_desktop, worst_edge
 
 SAMPLES = ROOT.parent / "shared" / "frames"
 needs_samples = pytest.mark.skipif(

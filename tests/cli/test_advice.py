@@ -12,12 +12,16 @@ from pathlib import Path
 import pytest
 
 import mspacbot
-from support import run
+from harness.support import run
 
 COMMANDS = ("play", "bench", "evolve", "compare", "calibrate", "replay", "doctor")
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 QUOTED_COMMAND = re.compile(r"`(?:mspacbot )?([a-z]+) ([^`]*)`")
-ONLY_WITH = {"--emulator": {"ConsoleSettings", "EMULATORS"}, "--params": {"load_params"}}
+ONLY_WITH = {
+    "--emulator": {"ConsoleSettings", "EMULATORS"},
+    "--speed": {"EMULATORS"},
+    "--params": {"load_params"},
+}
 """Names that a command without the option refers to, but whose messages it cannot give."""
 ROOT = Path(mspacbot.__file__).parent.parent
 
@@ -62,8 +66,6 @@ def messages(module, name, seen):
                 yield from messages(module, other, seen)
             case ast.Attribute(ast.Name(id=owner), other) if type(definitions(module).get(owner)) is tuple:
                 yield from messages(".".join(definitions(module)[owner]), other, seen)
-            case ast.Constant(str(text)) if re.fullmatch(r"mspacbot[\w.]*:\w+", text):
-                yield from messages(*text.split(":"), seen)
             case ast.JoinedStr(parts):
                 skipped.update(parts)
                 yield f"{module}.{name}", "".join(p.value if type(p) is ast.Constant else "X" for p in parts)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from mspacbot_calibration.profile import read_profile
-from support import assert_refused, lines, maze_pictures, run, without_display
+from harness.support import assert_refused, lines, maze_pictures, run, without_display
+from mspacbot.files.profile import read_profile
 
 NOTHING_INSTALLED = without_display() | {"PATH": str(Path(sys.executable).parent)}
 
@@ -28,6 +28,9 @@ NOTHING_INSTALLED = without_display() | {"PATH": str(Path(sys.executable).parent
         ("play --edition arcade", 2, "your own copy"),
         ("play --stop-key space", 2, "itself presses"),
         ("bench --sticky nan", 2, "from 0 to 1"),
+        ("bench --workers 2 --scheduler x", 2, "cannot go with"),
+        ("bench --sed 1", 2, "--seed"),
+        ("play --attach --emulator stella", 2, "exclusive"),
         ("bench --agent nobody", 2, "Choose from"),
         ("bench --agent handa --emulator simplified", 2, "gallagher"),
         ("evolve run --agent random", 2, "no parameters"),
@@ -138,7 +141,7 @@ def test_calibrate_shows_and_saves_what_it_found(tmp_path):
 
 
 def test_help_loads_nothing_heavy():
-    done = run("play", "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    done = run("play", "--help", fresh=True, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert "--attach [TITLE]" in done.stdout
-    assert "mspacbot.cli.arguments" in done.stderr
+    assert "mspacbot.cli.app" in done.stderr
     assert "numpy" not in done.stderr

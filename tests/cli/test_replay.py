@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from harness.support import CLIPS, assert_refused, lines, maze_pictures, run
 from mspacbot import Bot
-from mspacbot.consoles.footage import read_footage
-from mspacbot.consoles.recording import Recording
+from mspacbot.capture.footage import read_footage
+from mspacbot.capture.recording import Recording
 from mspacbot.errors import BadInput
-from support import CLIPS, assert_refused, lines, maze_pictures, run
 
 PICTURES = [picture for picture, _ in itertools.islice(Recording(CLIPS / "tunnel"), 24)]
 

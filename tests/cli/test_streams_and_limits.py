@@ -8,12 +8,12 @@ import tracemalloc
 import psutil
 import pytest
 
+from harness.support import CLIPS, COMMAND, lines, run, without_display
 from mspacbot.agents import AGENTS
-from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.evolution.folder import RunSettings, claim_run
 from mspacbot.evolution.run import Evolution
 from mspacbot.evolution.store import StoredRun
-from support import CLIPS, COMMAND, lines, run, without_display
 
 COMMANDS = {
     "play": "play --emulator headless --agent random --frames 5 --games 2",
@@ -99,7 +99,7 @@ def test_a_huge_generation_takes_little_memory(tmp_path):
         games=10**6,
         seed=0,
         population=1000,
-        console=ConsoleSettings(),
+        connection=ConnectionSettings(),
         params={"avoid_x1": 8},
         tune=("avoid_x1",),
     )

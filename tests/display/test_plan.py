@@ -2,9 +2,9 @@ from itertools import pairwise
 
 import pytest
 
-from ground_truth import OpenCartridge
+from harness.ground_truth import OpenCartridge
 from mspacbot import Bot
-from mspacbot.tracking.tracks import separation
+from mspacbot.vision.tracking.tracks import separation
 
 
 @pytest.fixture(scope="module")

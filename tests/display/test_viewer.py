@@ -6,25 +6,25 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from harness.support import CLIPS, COMMAND, lines, require, wait_for
+from harness.x_desktop import open_desktop
 from mspacbot import Bot
-from mspacbot.consoles.recording import Recorder, Recording
+from mspacbot.capture.recording import Recorder, Recording
 from mspacbot.display.playback import Playback
 from mspacbot.display.preview import Preview
-from mspacbot.display.slides import Slides
+from mspacbot.display.snapshots import SnapshotMaker
 from mspacbot.display.timeline import Timeline
 from mspacbot.replay import replay_recording
-from support import CLIPS, COMMAND, lines, require, wait_for
-from x_desktop import open_desktop
 
 DEATH = Recording(CLIPS / "death")
 WHOLE = slice(0, None)
 
 
-def slides_of(recording, first=0):
-    slides = Slides()
+def snapshots_of(recording, first=0):
+    snapshots = SnapshotMaker()
     for moment in replay_recording(recording, Bot()):
-        slides.see(moment.step)
-        yield (moment, slides.make(moment.step, str(moment.number))) if moment.number >= first else None
+        snapshots.see(moment.step)
+        yield (moment, snapshots.make(moment.step, str(moment.number))) if moment.number >= first else None
 
 
 def read_whole(timeline):
@@ -34,14 +34,14 @@ def read_whole(timeline):
 
 
 @pytest.mark.parametrize("preview", [Preview(DEATH, Bot), None])
-def test_every_slide_comes_back_as_it_was(preview):
-    made = list(slides_of(DEATH, first=7))
+def test_every_snapshot_comes_back_as_it_was(preview):
+    made = list(snapshots_of(DEATH, first=7))
     with closing(read_whole(Timeline(iter(made), slice(7, None), preview))) as timeline:
         assert (len(timeline), timeline.first_frame) == (233, 7)
         for index in reversed(range(len(timeline))):
-            kept, slide = timeline[index], made[7 + index][1]
-            assert np.array_equal(kept.picture, slide.picture)
-            assert (kept.world.ghosts, *kept[2:]) == (slide.world.ghosts, *slide[2:])
+            kept, snapshot = timeline[index], made[7 + index][1]
+            assert np.array_equal(kept.picture, snapshot.picture)
+            assert (kept.world.ghosts, *kept[2:]) == (snapshot.world.ghosts, *snapshot[2:])
 
 
 def test_it_plays_at_the_games_speed_and_obeys_its_keys():
@@ -49,9 +49,9 @@ def test_it_plays_at_the_games_speed_and_obeys_its_keys():
     hurried = [
         (
             moment._replace(step=moment.step._replace(frame=moment.step.frame._replace(time=0, elapsed=1))),
-            slide,
+            snapshot,
         )
-        for moment, slide in slides_of(DEATH)
+        for moment, snapshot in snapshots_of(DEATH)
     ]
     playback = Playback(read_whole(Timeline(iter(hurried), WHOLE, None)))
 
@@ -71,7 +71,7 @@ def test_it_plays_at_the_games_speed_and_obeys_its_keys():
 
 
 def test_it_reads_on_to_the_next_death_and_closes_only_if_untouched():
-    timeline = Timeline(slides_of(DEATH), WHOLE, None)
+    timeline = Timeline(snapshots_of(DEATH), WHOLE, None)
     timeline.read_on()
     playback, untouched = Playback(timeline), Playback(timeline)
     playback.press("space")
@@ -93,7 +93,7 @@ def test_it_reads_on_to_the_next_death_and_closes_only_if_untouched():
 def test_a_recordings_deaths_and_any_frame_are_there_before_it_has_been_read(tmp_path):
     lines("play", "--emulator", "headless", "--agent", "random", "--games", 2, "--record", tmp_path)
     recording = Recording(tmp_path)
-    timeline = Timeline(slides_of(recording), WHOLE, Preview(recording, Bot))
+    timeline = Timeline(snapshots_of(recording), WHOLE, Preview(recording, Bot))
     while not timeline.is_searched:
         timeline.read_on()
     assert timeline.read == 0
@@ -109,8 +109,8 @@ def test_a_picture_that_was_seen_twice_counts_once(tmp_path):
         for number, (picture, step) in enumerate(list(DEATH)[:30]):
             for again in (0, 1):
                 recorder.add(picture, type(step)((2 * number + again) / 60, step.stick))
-    *_, (_, slide) = slides_of(Recording(tmp_path))
-    assert slide.fps == pytest.approx(30, abs=1)
+    *_, (_, snapshot) = snapshots_of(Recording(tmp_path))
+    assert snapshot.fps == pytest.approx(30, abs=1)
 
 
 def test_the_window_pauses_steps_and_quits():

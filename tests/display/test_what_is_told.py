@@ -9,9 +9,18 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from harness.support import (
+    COMMAND,
+    assert_refused,
+    lines,
+    maze_pictures,
+    require,
+    run,
+    wait_for,
+    without_display,
+)
+from harness.x_desktop import open_desktop
 from mspacbot.display.drawing import CHOSEN, FRUIT
-from support import COMMAND, assert_refused, lines, maze_pictures, require, run, wait_for, without_display
-from x_desktop import open_desktop
 
 
 def test_a_terminal_is_shown_how_the_game_stands():

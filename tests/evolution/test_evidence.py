@@ -8,16 +8,16 @@ import shutil
 import msgspec
 import pytest
 
+from harness.support import EXAMPLES, RELEASED, assert_refused, lines, run
 from mspacbot.agents import AGENTS
-from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.agents.parameter_files import load_params
+from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.errors import BadInput
+from mspacbot.evaluation.results import GameResult
 from mspacbot.evolution.folder import RunSettings, claim_run
 from mspacbot.evolution.report import describe, make_report
 from mspacbot.evolution.run import Evolution
 from mspacbot.evolution.store import StoredRun
-from mspacbot.games.results import GameResult
-from mspacbot.parameter_files import load_params
-from support import EXAMPLES, RELEASED, assert_refused, lines, run
 
 SIMULATED = ["--emulator", "simplified", "--workers", 1]
 IN_A_WINDOW = RunSettings(
@@ -26,7 +26,7 @@ IN_A_WINDOW = RunSettings(
     fitness="score",
     games=1,
     seed=0,
-    console=ConsoleSettings(emulator="stella"),
+    connection=ConnectionSettings(emulator="stella"),
     params=load_params("handa", None),
     tune=("avoid_x2", "chase_x2"),
     versions={"stella": "6.7"},

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from mspacbot.agents import AGENTS
+from mspacbot.agents.parameter_files import load_params
 from mspacbot.evolution.cma import Cma
 from mspacbot.evolution.es import OnePlusOne
 from mspacbot.evolution.optimiser import Outcome
 from mspacbot.evolution.pbil import Pbil
 from mspacbot.evolution.race import Race
-from mspacbot.parameter_files import load_params
 
 START = dict(list(load_params("handa", "poor").items())[:6])
 SPACE = AGENTS["handa"].space.only(START, load_params("handa", "poor"))
@@ -21,9 +21,9 @@ def closeness(params):
     return -float(np.linalg.norm((SPACE.vector(params) - GOAL) / SPACE.steps))
 
 
-def generation(optimiser, games, play, dice=None, space=SPACE):
+def generation(optimiser, games, play, rng=None, space=SPACE):
     """The candidates, and how many games each played."""
-    candidates = optimiser.ask(space, dice or np.random.default_rng(0))
+    candidates = optimiser.ask(space, rng or np.random.default_rng(0))
     assert all(space.complete(candidate) == pytest.approx(candidate) for candidate in candidates)
     played = [[] for _ in candidates]
     while (wanted := optimiser.games_wanted(played, games)) != [*map(len, played)]:
@@ -41,16 +41,16 @@ def stored_and_read(optimiser):
     "optimiser", [OnePlusOne(best=START), Pbil(best=START, learning_rate=0.3), Cma(best=START)]
 )
 def test_each_optimiser_climbs_a_hill_within_bounds_from_its_stored_state(optimiser):
-    dice = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     for _ in range(150):
-        generation(optimiser := stored_and_read(optimiser), 1, closeness, dice)
+        generation(optimiser := stored_and_read(optimiser), 1, closeness, rng)
     assert closeness(optimiser.best) > closeness(START) / 10
 
 
 def test_es_measures_a_lucky_parent_again():
-    es, fitnesses, dice = OnePlusOne(best=START), iter([1, 1000, 2, 3]), np.random.default_rng(0)
-    (_, lucky), _ = generation(es, 1, lambda params: next(fitnesses), dice)
-    (parent, child), _ = generation(es, 1, lambda params: next(fitnesses), dice)
+    es, fitnesses, rng = OnePlusOne(best=START), iter([1, 1000, 2, 3]), np.random.default_rng(0)
+    (_, lucky), _ = generation(es, 1, lambda params: next(fitnesses), rng)
+    (parent, child), _ = generation(es, 1, lambda params: next(fitnesses), rng)
     assert (parent, es.best) == (lucky, child)
 
 
@@ -99,9 +99,9 @@ def test_a_race_pools_the_parents_games_until_it_knows_enough():
 
 @pytest.mark.parametrize(("build", "games"), [(Race, 9), (Cma, 3)])
 def test_a_hill_is_climbed_through_noise(build, games):
-    dice, optimiser = np.random.default_rng(0), build(best=START)
+    rng, optimiser = np.random.default_rng(0), build(best=START)
     for _ in range(100):
-        generation(optimiser, games, lambda params: closeness(params) + dice.normal(0, 3), dice)
+        generation(optimiser, games, lambda params: closeness(params) + rng.normal(0, 3), rng)
     assert closeness(optimiser.best) > closeness(START) / 2
 
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from support import COMMAND, assert_refused, cluster, lines, run, wait_for, without_display
+from harness.support import COMMAND, assert_refused, cluster, lines, run, wait_for, without_display
 
 HEADLESS = [
     "--agent",

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from mspacbot.editions.arcade.board import layout_of
+from harness.support import maze_of
 from mspacbot.maze.lanes import lanes_of
-from support import maze_of
+from mspacbot.vision.arcade.layout import layout_of
 
 
 @pytest.mark.parametrize("number", range(4))

@@ -3,15 +3,15 @@ from collections import deque
 import numpy as np
 import pytest
 
+from harness.support import maze_of
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP, Lattice, Maze
 from mspacbot.maze.search import UNREACHABLE
-from support import maze_of
 
 
 def random_maze(seed):
-    dice = np.random.default_rng(seed)
-    rows, columns = dice.integers(2, 7, 2)
-    rightward, downward = dice.random((rows, columns)) < 0.6, dice.random((rows - 1, columns)) < 0.6
+    rng = np.random.default_rng(seed)
+    rows, columns = rng.integers(2, 7, 2)
+    rightward, downward = rng.random((rows, columns)) < 0.6, rng.random((rows - 1, columns)) < 0.6
     rightward[0, 0] = True
     xs, ys = tuple(3.0 * np.arange(columns)), tuple(2.0 * np.arange(rows))
     return Maze(Lattice(xs, ys, rightward, downward, 3 * columns, (3, 2), (1, 1))), rightward, downward

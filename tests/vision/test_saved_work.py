@@ -9,14 +9,14 @@ import cv2
 import numpy as np
 import pytest
 
-from distortions import DISTORTIONS
-from mspacbot.consoles.recording import Recording
-from mspacbot.editions.atari.board import layout_of
-from mspacbot.editions.atari.reader import AtariReader
-from mspacbot.model import Look
+from harness.distortions import DISTORTIONS
+from harness.support import CLIPS, maze_pictures
+from mspacbot.capture.recording import Recording
+from mspacbot.model import SpriteKind
+from mspacbot.vision.atari.layout import layout_of
+from mspacbot.vision.atari.reader import AtariReader
 from mspacbot.vision.backdrop import Backdrop
 from mspacbot_calibration import atari
-from support import CLIPS, maze_pictures
 
 
 def pictures_of(clip, distortion="none"):
@@ -24,9 +24,9 @@ def pictures_of(clip, distortion="none"):
     return [distort(picture) for picture, _ in Recording(CLIPS / clip)]
 
 
-def evidence(sighting):
-    food = None if sighting.food is None else sighting.food.tolist()
-    return sighting.scene, sighting.panel, sighting.sprites, food
+def evidence(detection):
+    food = None if detection.food is None else detection.food.tolist()
+    return detection.scene, detection.panel, detection.sprites, food
 
 
 @pytest.mark.parametrize("clip", ["pill_and_ghosts", "tunnel", "death", "level_change"])
@@ -34,19 +34,19 @@ def test_a_reader_that_has_seen_earlier_frames_agrees_with_a_new_one(clip):
     reader, buffer, looks = AtariReader({}), np.empty((210, 160, 3), np.uint8), set()
     for index, picture in enumerate(pictures_of(clip)):
         buffer[:] = picture
-        sighting = reader.read(buffer)
+        detection = reader.read(buffer)
         buffer[:] = 0
         if index % 3:  # a new reader is slow to start
             continue
         exhaustive = AtariReader({name: tuple(rgb) for name, rgb in reader._colours.items()})
-        assert evidence(sighting) == evidence(exhaustive.read(picture))
-        looks |= {sprite.look for sprite in sighting.sprites}
-    assert {Look.PACMAN, Look.GHOST} <= looks
+        assert evidence(detection) == evidence(exhaustive.read(picture))
+        looks |= {sprite.look for sprite in detection.sprites}
+    assert {SpriteKind.PACMAN, SpriteKind.GHOST} <= looks
 
 
 @pytest.mark.parametrize("noise", [0, 40])
 def test_comparing_changed_rows_gives_what_comparing_whole_pictures_gives(noise):
-    pictures, dice = pictures_of("pill_and_ghosts")[::4], np.random.default_rng(0)
+    pictures, rng = pictures_of("pill_and_ghosts")[::4], np.random.default_rng(0)
     walls = atari.read_walls(pictures[0])
     layout = layout_of(walls)
     backdrop = Backdrop(
@@ -59,8 +59,8 @@ def test_comparing_changed_rows_gives_what_comparing_whole_pictures_gives(noise)
     threshold = 0.19 * backdrop.contrast
     for whole in pictures:
         picture = whole[: atari.MAZE_BOTTOM].copy()
-        for y, x in dice.integers(0, picture.shape[:2], (noise, 2)):
-            picture[y, x, dice.integers(3)] = dice.integers(256)
+        for y, x in rng.integers(0, picture.shape[:2], (noise, 2)):
+            picture[y, x, rng.integers(3)] = rng.integers(256)
         backdrop.compare(picture)
         change = cv2.cvtColor(cv2.absdiff(picture, bare), cv2.COLOR_RGB2GRAY)
         unexplained = (change > threshold) & (cv2.absdiff(picture, full).sum(axis=2) > 2 * threshold)

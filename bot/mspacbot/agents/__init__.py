@@ -7,12 +7,11 @@ from mspacbot.agents.handa import Handa
 from mspacbot.agents.importing import import_class, source_of
 from mspacbot.agents.kinds import Agent, AgentKind
 from mspacbot.agents.lookahead.agent import Lookahead
-from mspacbot.agents.wanderer import Wanderer
+from mspacbot.agents.random_agent import RandomAgent
 from mspacbot.errors import BadInput
-from mspacbot_calibration.spelling import suggest
+from mspacbot.spelling import suggest
 
-DEFAULT_AGENT = "lookahead"
-_CLASSES = {"lookahead": Lookahead, "handa": Handa, "gallagher": Gallagher, "random": Wanderer}
+_CLASSES = {"lookahead": Lookahead, "handa": Handa, "gallagher": Gallagher, "random": RandomAgent}
 AGENTS = {name: AgentKind.of(agent, name) for name, agent in _CLASSES.items()}
 
 AgentSource = str | type[Agent] | Agent | AgentKind

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from mspacbot.agents.fuzzy import Membership, Ramp, Votes
 from mspacbot.agents.parameters import Parameter, Params
 from mspacbot.agents.situation import Situation
+from mspacbot.fuzzy.votes import Membership, Ramp, Votes
 from mspacbot.maze import Maze
 from mspacbot.model import STICKS, Ghost
 

@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from mspacbot.errors import BadInput, blame_agent
-from mspacbot_calibration.spelling import suggest
+from mspacbot.spelling import suggest
 
 
 class Source(NamedTuple):

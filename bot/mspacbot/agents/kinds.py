@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, Self, cast
 
-from mspacbot.agents.fuzzy import Membership, Votes
 from mspacbot.agents.importing import Source, class_in, source_of
 from mspacbot.agents.parameters import Parameter, ParameterSpace, Params
 from mspacbot.agents.situation import Situation
 from mspacbot.errors import BadInput, blame_agent
+from mspacbot.fuzzy.votes import Membership, Votes
 from mspacbot.model import Stick
-from mspacbot.vocabulary import FITNESSES, OPTIMISERS, Fitness, OptimiserName
+from mspacbot.options import FITNESSES, OPTIMISERS, Fitness, OptimiserName
 
 
 class Agent(Protocol):

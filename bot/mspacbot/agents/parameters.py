@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.errors import BadInput
-from mspacbot_calibration.spelling import suggest
+from mspacbot.spelling import suggest
 
 Params = dict[str, float]
 Vector = NDArray[np.float64]
@@ -70,8 +70,8 @@ class ParameterSpace:
     def only(self, names: Collection[str], rest: Params) -> "ParameterSpace":
         """The space of `names`, narrowed so that any point in it is valid beside the `rest`."""
         kept = {
-            each.name: Parameter(
-                each.name, *map(float, (each.default, each.least, each.most, step)), each.held
+            each.name: replace(
+                each, default=float(each.default), least=float(each.least), most=float(each.most), step=step
             )
             for each, step in zip(self.parameters, self.steps.tolist(), strict=True)
             if each.name in names

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from mspacbot.edition import Edition
+from mspacbot.editions.edition import Edition
 from mspacbot.maze import reverse
 from mspacbot.model import STICKS, Actor, Ghost, Stick, World
 

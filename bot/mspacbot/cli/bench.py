@@ -1,3 +1,5 @@
+"""`mspacbot bench`."""
+
 import logging
 import math
 import time
@@ -6,27 +8,26 @@ from statistics import fmean
 
 from rich.table import Column, Table
 
-from mspacbot.cli.options import Options
+from mspacbot.capture.recording import claim_folder
+from mspacbot.cli.options import BenchOptions
 from mspacbot.cli.output import print_json, say
 from mspacbot.cli.stop_key import arm_stop_key
-from mspacbot.consoles.choosing import choose_console, choose_workers
-from mspacbot.consoles.emulators import Mode
-from mspacbot.consoles.options import refuse
-from mspacbot.consoles.recording import claim_folder
 from mspacbot.display.progress import progress_bar
-from mspacbot.errors import Fault
-from mspacbot.games.breakdown import ExplainedResult, Totals, add_up
-from mspacbot.games.deaths import CAUSES
-from mspacbot.games.fitness import refuse_constant_fitness
-from mspacbot.games.jobs import Job, scoring_limits
-from mspacbot.games.players import Player, choose_player
-from mspacbot.games.points import SOURCES
-from mspacbot.games.results import GameResult
-from mspacbot.games.statistics import summarise, summarise_gain
-from mspacbot.games.warm_up import warm_up
-from mspacbot.games.wording import interval, number
-from mspacbot.games.workers import open_workers
-from mspacbot_calibration import WriteFailed
+from mspacbot.emulators.choosing import choose_connection, choose_workers
+from mspacbot.emulators.table import Mode
+from mspacbot.errors import Fault, WriteFailed
+from mspacbot.evaluation.breakdown import ExplainedResult, Totals, add_up
+from mspacbot.evaluation.deaths import CAUSES
+from mspacbot.evaluation.fitness import refuse_constant_fitness
+from mspacbot.evaluation.jobs import Job, scoring_limits
+from mspacbot.evaluation.players import Player, choose_player
+from mspacbot.evaluation.points import SOURCES
+from mspacbot.evaluation.results import GameResult
+from mspacbot.evaluation.statistics import summarise, summarise_gain
+from mspacbot.evaluation.warm_up import warm_up
+from mspacbot.evaluation.wording import interval, number
+from mspacbot.evaluation.workers import open_workers
+from mspacbot.options import refuse
 
 _CUT_BY_THE_CLOCK = {1: "It counts, and lowers the mean.", 2: "That seed is left out of the comparison."}
 
@@ -99,7 +100,7 @@ def _totals(results: list[GameResult]) -> Totals | None:
     return add_up(explained) if explained else None
 
 
-def _death_folders(options: Options) -> list[Path | None]:
+def _death_folders(options: BenchOptions) -> list[Path | None]:
     """For the first player and the second."""
     if options.deaths is None:
         return [None, None]
@@ -111,25 +112,25 @@ def _death_folders(options: Options) -> list[Path | None]:
     return [options.deaths, options.deaths / "versus"]
 
 
-def _play(options: Options) -> tuple[list[Player], list[list[GameResult]]]:
+def _play(options: BenchOptions) -> tuple[list[Player], list[list[GameResult]]]:
     """Each player's results, on the seeds that all of them got to play."""
     refuse_constant_fitness(options.fitness or "score", options.frames)
-    console, count = choose_workers(choose_console(options), options.workers, options.scheduler)
-    if console.mode is Mode.SIMULATION:
+    connection, count = choose_workers(choose_connection(options), options.workers, options.scheduler)
+    if connection.mode is Mode.SIMULATION:
         refuse("needs a game that has pictures", deaths=options.deaths)
-    players = [choose_player(options.agent, options.params, console)]
+    players = [choose_player(options.agent, options.params, connection)]
     if options.versus or options.versus_params:
-        players.append(choose_player(options.versus, options.versus_params, console))
+        players.append(choose_player(options.versus, options.versus_params, connection))
     folders = _death_folders(options)
-    arm_stop_key(options, console)
+    arm_stop_key(options, connection)
     for player in players:
-        warm_up(player, console)
-    games = options.games or 30
+        warm_up(player, connection)
+    games = options.games
     limits = scoring_limits(options.frames, time.time() + (options.seconds or math.inf))
     jobs = (
         (
             (game, side),
-            Job(console, player, (options.seed or 0) + game, limits, explain=True, deaths=folders[side]),
+            Job(connection, player, (options.seed or 0) + game, limits, explain=True, deaths=folders[side]),
         )
         for game in range(games)
         for side, player in enumerate(players)
@@ -159,7 +160,7 @@ def _play(options: Options) -> tuple[list[Player], list[list[GameResult]]]:
     return players, [[finished[game, side] for game in whole] for side in sides]
 
 
-def run(options: Options) -> None:
+def run(options: BenchOptions) -> None:
     players, results = _play(options)
     fitness = options.fitness or "score"
     line = _figures(players[0], results[0], fitness)

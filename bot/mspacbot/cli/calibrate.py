@@ -1,3 +1,5 @@
+"""`mspacbot calibrate`."""
+
 import os
 from contextlib import closing, suppress
 from pathlib import Path
@@ -7,23 +9,23 @@ import msgspec
 from rich.columns import Columns
 from rich.text import Text
 
-from mspacbot.cli.options import Options
+from mspacbot.capture import finding
+from mspacbot.capture.footage import image_shots
+from mspacbot.capture.screen import Screen
+from mspacbot.cli.options import CalibrateOptions
 from mspacbot.cli.output import print_json, say
-from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.desktop import finding
-from mspacbot.consoles.desktop.screen import Screen
-from mspacbot.consoles.desktop.windows import Windows, connect
-from mspacbot.consoles.footage import image_shots
+from mspacbot.desktop.system import connect
+from mspacbot.desktop.windows import Windows
 from mspacbot.display.found import draw_found, draw_nothing_found
-from mspacbot.display.windows import show_picture
+from mspacbot.display.viewer import show_picture
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput, Fault
+from mspacbot.files.jsonfile import write_json
+from mspacbot.files.profile import Profile, read_profile
+from mspacbot.files.writing import replacing
 from mspacbot.model import Picture
 from mspacbot_calibration import Calibration, GameNotFound, calibrate
-from mspacbot_calibration.jsonfile import write_json
-from mspacbot_calibration.profile import Profile, read_profile
 from mspacbot_calibration.viewport import Box
-from mspacbot_calibration.writing import replacing
 
 _PICTURE_FORMATS = (".png", ".jpg", ".jpeg")
 
@@ -31,7 +33,7 @@ _PICTURE_FORMATS = (".png", ".jpg", ".jpeg")
 class _Search:
     """Looks for the game. What it captured stays, whether or not the game was found."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: CalibrateOptions) -> None:
         self._options = options
         self.title: str | None = None
         self.shot: Picture | None = None
@@ -53,7 +55,7 @@ class _Search:
     def _on_screen(self, screen: Screen, windows: Windows) -> Calibration:
         options = self._options
         if options.attach:
-            window, found = finding.find_running(screen, windows, ConsoleSettings(title=options.attach))
+            window, found = finding.find_running(screen, windows, title=options.attach)
             return found or finding.locate_in(screen, windows, window)
         found = screen.locate(options.region and Box(*options.region))
         with suppress(Fault):  # the game may be drawn on the bare desktop
@@ -104,7 +106,7 @@ def _save(path: Path, typed_title: str | None, window_title: str | None, found: 
     write_json(path, msgspec.structs.replace(kept, edition=found.edition, **place))
 
 
-def _check_files(options: Options) -> None:
+def _check_files(options: CalibrateOptions) -> None:
     files = [path.resolve() for path in (options.image, options.save, options.picture) if path]
     if len(set(files)) < len(files):
         other = "the screenshot itself" if options.image and files.count(files[0]) > 1 else "the same file"
@@ -113,7 +115,7 @@ def _check_files(options: Options) -> None:
         raise BadInput(f"Cannot tell a format from the name {options.picture}. End it in .png or .jpg.")
 
 
-def run(options: Options) -> None:
+def run(options: CalibrateOptions) -> None:
     if options.edition:
         find_edition(options.edition)
     _check_files(options)

@@ -1,38 +1,38 @@
+"""`mspacbot compare`."""
+
 import math
 import time
 from pathlib import Path
 
+import msgspec
 from rich.table import Table
 
 from mspacbot.agents import resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
-from mspacbot.cli.main import printable
-from mspacbot.cli.options import Options
-from mspacbot.cli.output import print_json, say
-from mspacbot.cli.run_settings import with_stored_console, with_stored_simulation
+from mspacbot.cli.options import CHECKPOINTS, CompareOptions
+from mspacbot.cli.output import print_json, printable, say
+from mspacbot.cli.run_settings import resume_connection
 from mspacbot.cli.stop_key import arm_stop_key
-from mspacbot.consoles.choosing import choose_console, choose_workers
-from mspacbot.consoles.options import refuse
 from mspacbot.display import plots
 from mspacbot.display.progress import progress_bar
+from mspacbot.emulators.choosing import choose_workers
 from mspacbot.errors import BadInput
+from mspacbot.evaluation.fitness import refuse_constant_fitness
+from mspacbot.evaluation.jobs import scoring_limits
+from mspacbot.evaluation.players import choose_player
+from mspacbot.evaluation.statistics import summarise
+from mspacbot.evaluation.warm_up import warm_up
+from mspacbot.evaluation.wording import interval, number
+from mspacbot.evaluation.workers import open_workers
 from mspacbot.evolution.comparing import Measured, Trial, group_repeats, measure
-from mspacbot.evolution.folder import SETTINGS, course, is_run, read_settings
-from mspacbot.evolution.report import CHECKPOINTS, checkpoints_of
+from mspacbot.evolution.folder import SETTINGS, defining_settings, is_run, read_settings
+from mspacbot.evolution.report import checkpoints_of
 from mspacbot.evolution.run import COMPARING_SEEDS, draw_seeds
 from mspacbot.evolution.store import StoredRun
-from mspacbot.games.fitness import refuse_constant_fitness
-from mspacbot.games.jobs import scoring_limits
-from mspacbot.games.players import choose_player
-from mspacbot.games.statistics import summarise
-from mspacbot.games.warm_up import warm_up
-from mspacbot.games.wording import interval, number
-from mspacbot.games.workers import open_workers
-
-_GAMES = 20
+from mspacbot.options import refuse
 
 
-def _read(folder: Path, options: Options) -> StoredRun:
+def _read(folder: Path, options: CompareOptions) -> StoredRun:
     if not is_run(folder):
         raise BadInput(f"{folder} is not a run: it has no {SETTINGS}. Give folders that `evolve` made.")
     settings = read_settings(folder)
@@ -40,38 +40,38 @@ def _read(folder: Path, options: Options) -> StoredRun:
     return StoredRun(folder, resolve_agent(named) if named else stored_agent(settings.agent, folder))
 
 
-def _choose_trial(options: Options, runs: list[StoredRun]) -> tuple[Trial, int]:
+def _choose_trial(options: CompareOptions, runs: list[StoredRun]) -> tuple[Trial, int]:
     """The runs' own conditions, which must agree wherever the command line says nothing."""
     first = runs[0].settings
     given: dict[str, object] = {"fitness": options.fitness, "frames": options.frames}
     if not (options.emulator or options.program):
         given |= {"emulator": None, "program": None, "edition": options.edition}
-    console_names = {
+    connection_names = {
         "sticky": options.sticky,
         "delay": options.delay,
         "ghosts": options.ghosts,
         "speed": options.speed,
     }
     for run in runs:
-        for name, value in (given | console_names).items():
-            if value is None and course(run.settings)[name] != course(first)[name]:
+        for name, value in (given | connection_names).items():
+            if value is None and defining_settings(run.settings)[name] != defining_settings(first)[name]:
                 raise BadInput(
                     f"{runs[0].folder} and {run.folder} differ in --{name}. Give the one to compare them by."
                 )
-    console = choose_console(with_stored_console(options, first.console))
-    if all(run.settings.console.simulation == first.console.simulation for run in runs):
-        console = with_stored_simulation(console, first.console)
-    elif not (options.emulator or options.program):
+    mixed = len({run.settings.connection.simulation for run in runs}) > 1
+    stored = msgspec.structs.replace(first.connection, simulation=None) if mixed else first.connection
+    connection = resume_connection(options, stored)
+    if mixed and not (options.emulator or options.program):
         raise BadInput(
             "These runs were tuned under different settings of the simulation. "
-            f"Give --emulator {console.emulator} to compare them under the present ones."
+            f"Give --emulator {connection.emulator} to compare them under the present ones."
         )
-    console, count = choose_workers(console, options.workers, options.scheduler)
+    connection, count = choose_workers(connection, options.workers, options.scheduler)
     limits = scoring_limits(first.frames if options.frames is None else options.frames, math.inf)
     if options.fitness or options.frames:
         refuse_constant_fitness(options.fitness or first.fitness, limits.frames)
-    seeds = draw_seeds([options.seed or 0], options.games or _GAMES, COMPARING_SEEDS)
-    return Trial(console, limits, options.fitness or first.fitness, seeds), count
+    seeds = draw_seeds([options.seed or 0], options.games, COMPARING_SEEDS)
+    return Trial(connection, limits, options.fitness or first.fitness, seeds), count
 
 
 def _print(runs: list[StoredRun], results: list[Measured], fitness: str, as_json: bool) -> None:
@@ -97,7 +97,7 @@ def _print(runs: list[StoredRun], results: list[Measured], fitness: str, as_json
         say(table)
 
 
-def run(options: Options) -> None:
+def run(options: CompareOptions) -> None:
     refuse("is not for compare, which plays each run's own result", params=options.params)
     if options.plot and not (options.plot.suffix.lower() in plots.FORMATS and options.plot.parent.is_dir()):
         raise BadInput(
@@ -105,9 +105,9 @@ def run(options: Options) -> None:
         )
     runs = [_read(folder, options) for folder in options.run_dirs]
     trial, count = _choose_trial(options, runs)
-    arm_stop_key(options, trial.console)
+    arm_stop_key(options, trial.connection)
     for each in runs:
-        warm_up(choose_player(each.agent, None, trial.console), trial.console)
+        warm_up(choose_player(each.agent, None, trial.connection), trial.connection)
     limits = scoring_limits(trial.limits.frames or 0, time.time() + (options.seconds or math.inf))
     between = CHECKPOINTS if options.checkpoints is None else options.checkpoints
     checkpoints = [(each, checkpoints_of(each, between)[0 if options.plot else -1 :]) for each in runs]

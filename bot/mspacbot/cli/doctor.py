@@ -1,14 +1,15 @@
-from mspacbot.checkup import check_up
-from mspacbot.cli.main import printable
-from mspacbot.cli.options import Options
-from mspacbot.cli.output import print_json, say
+"""`mspacbot doctor`."""
+
+from mspacbot.cli.options import DoctorOptions
+from mspacbot.cli.output import print_json, printable, say
+from mspacbot.doctor import run_checks
 from mspacbot.editions import find_edition
 from mspacbot.errors import Fault
 
 
-def run(options: Options) -> None:
+def run(options: DoctorOptions) -> None:
     failed = []
-    for finding in check_up(
+    for finding in run_checks(
         options.rom, options.edition and find_edition(options.edition).name, options.private
     ):
         if options.json:

@@ -1,32 +1,33 @@
+"""`mspacbot evolve`."""
+
 import logging
 import math
 import shlex
 import time
 
 from mspacbot import stopping
-from mspacbot.cli.options import Options
+from mspacbot.cli.options import CHECKPOINTS, GENERATIONS, EvolveOptions
 from mspacbot.cli.output import print_json, say
 from mspacbot.cli.run_settings import choose_run
 from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.display.progress import progress_bar
 from mspacbot.errors import BadInput
+from mspacbot.evaluation.players import Player
+from mspacbot.evaluation.warm_up import warm_up
+from mspacbot.evaluation.wording import counted, number
+from mspacbot.evaluation.workers import open_workers
 from mspacbot.evolution.folder import BEST, GOAL, Goal, claim_run, read_goal
-from mspacbot.evolution.report import CHECKPOINTS, describe, make_report
+from mspacbot.evolution.report import describe, make_report
 from mspacbot.evolution.run import Evolution
 from mspacbot.evolution.state import tuned_space
 from mspacbot.evolution.store import StoredRun
-from mspacbot.games.players import Player
-from mspacbot.games.warm_up import warm_up
-from mspacbot.games.wording import counted, number
-from mspacbot.games.workers import open_workers
-from mspacbot_calibration.jsonfile import write_json
-
-GENERATIONS = 50
+from mspacbot.files.jsonfile import write_json
+from mspacbot.options import refuse
 
 log = logging.getLogger(__name__)
 
 
-def _set_goal(options: Options) -> Goal:
+def _set_goal(options: EvolveOptions) -> Goal:
     stored = read_goal(options.run_dir)
     length = options if options.generations or options.budget else stored
     goal = Goal(
@@ -40,7 +41,7 @@ def _set_goal(options: Options) -> Goal:
     return goal
 
 
-def _resuming_command(options: Options) -> str:
+def _resuming_command(options: EvolveOptions) -> str:
     agent = ["--agent", options.agent] if options.agent and ":" in options.agent else []
     program = ["--program", options.program] if options.program else []
     return shlex.join(["mspacbot", "evolve", str(options.run_dir), *agent, *program])
@@ -60,7 +61,7 @@ def _tune(evolution: Evolution, goal: Goal, as_json: bool) -> None:
                     )
 
 
-def _evolve(evolution: Evolution, options: Options) -> None:
+def _evolve(evolution: Evolution, options: EvolveOptions) -> None:
     from mspacbot.display.run_files import write_run_files  # matplotlib is slow to import
 
     stored, goal, tell = evolution.run, _set_goal(options), log.info if options.json else say
@@ -84,11 +85,13 @@ def _evolve(evolution: Evolution, options: Options) -> None:
         )
 
 
-def run(options: Options) -> None:
+def run(options: EvolveOptions) -> None:
+    if options.generations:
+        refuse("cannot go with --generations", budget=options.budget)
     settings, agent, count = choose_run(options)
     tuned_space(settings, agent, settings.params)  # refuses before a folder is made
-    arm_stop_key(options, settings.console)
-    warm_up(Player(agent, settings.params), settings.console)
+    arm_stop_key(options, settings.connection)
+    warm_up(Player(agent, settings.params), settings.connection)
     folder = options.run_dir
     with claim_run(folder, settings, agent):
         stored = StoredRun(folder, agent)

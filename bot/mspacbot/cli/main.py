@@ -1,16 +1,17 @@
-"""The entry point. Commands are imported only once chosen, so that `--help` is quick."""
+"""The entry point: run a command, and turn its errors into a message and an exit status."""
 
 import gc
 import io
 import logging
 import os
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
-from importlib import import_module
 
 from mspacbot import stopping
-from mspacbot.cli.arguments import parse
-from mspacbot.errors import BadInput, Fault, OutputFailed, agent_traceback
+from mspacbot.cli.app import parse
+from mspacbot.cli.output import printable
+from mspacbot.errors import BadInput, Fault, OutputFailed, WriteFailed, agent_traceback, writing_output
 
 _READER_LEFT = 128 + 13  # as SIGPIPE gives, in `mspacbot ... | head`
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, collecting takes a tenth of the start
@@ -20,11 +21,6 @@ _OPENCV_CURES = {
 }
 
 log = logging.getLogger("mspacbot")
-
-
-def printable(text: str) -> str:
-    """Titles and paths may hold control characters, which a terminal would obey."""
-    return "".join(mark if mark.isprintable() else repr(mark)[1:-1] for mark in text)
 
 
 class _Messages(logging.Handler):
@@ -57,34 +53,40 @@ def _flush_streams() -> None:
 
 
 def _run(arguments: list[str]) -> int:
-    try:
-        options = parse(arguments)
-    except SystemExit as done:  # after --help, or a mistake
-        return int(done.code or 0)
     # The pictures are small: more threads only get in the emulator's way.
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        from mspacbot_calibration import BadFile, GameNotFound, WriteFailed
-    except ImportError as error:  # OpenCV's wheel links to libraries that it does not bring
-        log.error("mspacbot: %s. %s", error, _OPENCV_CURES.get(sys.platform, "Install opencv-python again."))
-        return 1
+        command, options = parse(arguments)
+        if options is None:
+            with writing_output():
+                command()
+            return 0
+        return _run_command(command, options.json)
+    except (BadInput, Fault, WriteFailed, OSError) as error:
+        log.error("mspacbot: %s", error)
+        return 2 if isinstance(error, BadInput) else 1
 
+
+def _run_command(command: Callable[[], object], as_json: bool) -> int:
     try:
-        with redirect_stdout(sys.stderr if options.json else sys.stdout):  # an agent may print
-            command = import_module(f"mspacbot.cli.{options.command}")
-            gc.freeze()  # or Python would go through all of numba's objects as it exits
-            command.run(options)
+        from mspacbot_calibration import GameNotFound
+    except ImportError as error:  # OpenCV's wheel links to libraries that it does not bring
+        raise Fault(f"{error}. {_OPENCV_CURES.get(sys.platform, 'Install opencv-python again.')}") from error
+    try:
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):  # an agent may print
+            command()
     except (Exception, SystemExit) as error:
         if trace := agent_traceback(error):
             for line in trace.splitlines():
                 log.error("%s", line)
             return 1
-        if not isinstance(error, BadInput | BadFile | Fault | GameNotFound | WriteFailed | OSError):
-            raise
-        log.error("mspacbot: %s", error)
-        return 2 if isinstance(error, BadInput | BadFile) else 1
+        if isinstance(error, GameNotFound):
+            raise Fault(error) from error
+        raise
+    finally:
+        gc.freeze()  # or Python would go through all of numba's objects as it exits
     return 0
 
 

@@ -1,51 +1,163 @@
-"""The command line, parsed. What a command does not take keeps the value that it has here."""
+"""Each command's options, with their help and defaults."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
-from mspacbot.consoles.options import ConsoleOptions
-from mspacbot.vocabulary import Fitness, OptimiserName
+from cyclopts import Parameter
+
+from mspacbot.options import (
+    AGENT,
+    DEFAULT_AGENT,
+    GAMES,
+    OUTPUT,
+    SOURCE,
+    TUNING,
+    Attach,
+    ConnectionOptions,
+    Delay,
+    EditionName,
+    Fitness,
+    OptimiserName,
+    Private,
+    Region,
+    RomPath,
+    check_ranges,
+    option,
+)
+
+STOP_KEY, BENCH_GAMES, COMPARE_GAMES, GENERATIONS, CHECKPOINTS = "f8", 30, 20, 50, 3
+TUNING_GAMES = {"es": 5, "cma": 5, "pbil": 10, "race": 9}
+PBIL_POPULATION, PBIL_LEARNING_RATE = 25, 0.05
+
+_AGENTS = "lookahead, handa, gallagher, random, FILE.py:CLASS or MODULE:CLASS."
+_Checkpoints = Annotated[
+    int | None, option(OUTPUT, "N", "Points of the learning curve between its two ends.", CHECKPOINTS)
+]
 
 
-class Options(ConsoleOptions):
-    command: str
-    json: bool
+@dataclass(kw_only=True)
+class CommandOptions:
+    json: Annotated[bool, option(OUTPUT, None, "Print only JSON lines.")] = False
 
-    agent: str | None = None
-    params: str | None = None
-    seed: int | None = None
-    stop_key: str | None = None
+    def __post_init__(self) -> None:
+        check_ranges(**vars(self))
+
+
+@dataclass(kw_only=True)
+class AgentOptions(CommandOptions):
+    agent: Annotated[
+        str | None, option(AGENT, "AGENT", _AGENTS, f"the one that --params is for, else {DEFAULT_AGENT}")
+    ] = None
+    params: Annotated[str | None, option(AGENT, "SOURCE", "Its parameters: a file, run or preset.")] = None
+    seed: Annotated[int | None, option(GAMES, "N", "The first seed.", 0)] = None
+
+
+@dataclass(kw_only=True)
+class GameOptions(AgentOptions, ConnectionOptions):
     games: int | None = None
-    seconds: float | None = None
-    frames: int | None = None
-    show: bool = False
-    record: Path | None = None
+    seconds: Annotated[float | None, option(GAMES, "S", "Stop after playing this long in all.")] = None
+    frames: Annotated[int | None, option(GAMES, "N", "Cut each game off here; 0 for no cut.")] = None
+    stop_key: Annotated[str, option(GAMES, "KEY", "Stops the bot from any window.", STOP_KEY)] = STOP_KEY
 
-    fitness: Fitness | None = None
-    workers: int | None = None
-    scheduler: str | None = None
-    versus: str | None = None
-    versus_params: str | None = None
-    deaths: Path | None = None
 
-    run_dir: Path
-    optimiser: OptimiserName | None = None
-    generations: int | None = None
-    budget: int | None = None
-    tune: list[str] | None = None
-    checkpoints: int | None = None
-    population: int | None = None
-    learning_rate: float | None = None
-    anneal: float | None = None
-    final_games: int | None = None
+@dataclass(kw_only=True)
+class PlayOptions(GameOptions):
+    games: Annotated[int | None, option(GAMES, "N", "How many games.", "until stopped")] = None
+    record: Annotated[Path | None, option(OUTPUT, "DIR", "Keep pictures and keys in a new folder.")] = None
+    show: Annotated[bool, option(OUTPUT, None, "Open the live view.")] = False
 
-    run_dirs: list[Path]
-    plot: Path | None = None
 
-    source: Path
-    video: Path | None = None
-    game_only: bool = False
-    first_frame: int = 0
-    last_frame: int | None = None
-    picture: Path | None = None
-    image: Path | None = None
-    save: Path | None = None
+@dataclass(kw_only=True)
+class ManyGamesOptions(GameOptions):
+    fitness: Annotated[
+        Fitness | None, option(GAMES, "NAME", "What games are judged by.", "a run's own, else score")
+    ] = None
+    workers: Annotated[int | None, option(GAMES, "N", "Processes.", "all cores; 1 in a window")] = None
+    scheduler: Annotated[str | None, option(GAMES, "ADDRESS", "Play on this Dask cluster.")] = None
+
+
+@dataclass(kw_only=True)
+class BenchOptions(ManyGamesOptions):
+    games: Annotated[int, option(GAMES, "N", "How many games.", BENCH_GAMES)] = BENCH_GAMES
+    versus: Annotated[str | None, option(AGENT, "AGENT", "Compare with this agent.")] = None
+    versus_params: Annotated[str | None, option(AGENT, "SOURCE", "Compare with these parameters.")] = None
+    deaths: Annotated[Path | None, option(OUTPUT, "DIR", "Record each death, in a new folder.")] = None
+
+
+@dataclass
+class _RunFolder:
+    run_dir: Annotated[Path, Parameter(help="A new folder, or a run to resume.")]
+
+
+@dataclass(kw_only=True)
+class EvolveOptions(ManyGamesOptions, _RunFolder):
+    games: Annotated[
+        int | None,
+        option(
+            GAMES, "N", "Games a candidate.", ", ".join(f"{name} {n}" for name, n in TUNING_GAMES.items())
+        ),
+    ] = None
+    optimiser: Annotated[
+        OptimiserName | None, option(TUNING, "NAME", "How to search.", "es; pbil for gallagher")
+    ] = None
+    generations: Annotated[int | None, option(TUNING, "N", "The run's total.", GENERATIONS)] = None
+    budget: Annotated[int | None, option(TUNING, "GAMES", "Or its total of tuning games.")] = None
+    tune: Annotated[str | None, option(TUNING, "NAME,NAME", "Vary only these; or all, held ones too.")] = None
+    population: Annotated[
+        int | None, option(TUNING, "N", "Candidates a generation.", f"pbil {PBIL_POPULATION}")
+    ] = None
+    learning_rate: Annotated[float | None, option(TUNING, "A", "For pbil.", PBIL_LEARNING_RATE)] = None
+    anneal: Annotated[
+        float | None, option(TUNING, "F", "For pbil: multiplies its rate and deviations each generation.")
+    ] = None
+    final_games: Annotated[int | None, option(OUTPUT, "N", "Fresh games for the report.", "--games")] = None
+    checkpoints: _Checkpoints = None
+
+
+@dataclass
+class _RunFolders:
+    run_dirs: Annotated[list[Path], Parameter(help="Folders that evolve made.")]
+
+
+@dataclass(kw_only=True)
+class CompareOptions(ManyGamesOptions, _RunFolders):
+    games: Annotated[int, option(GAMES, "N", "Fresh games a run.", COMPARE_GAMES)] = COMPARE_GAMES
+    plot: Annotated[Path | None, option(OUTPUT, "FILE", "Draw their curves: .png, .svg or .pdf.")] = None
+    checkpoints: _Checkpoints = None
+
+
+@dataclass
+class _Source:
+    source: Annotated[Path, Parameter(help="A recording, a video, an image or a folder of images.")]
+
+
+@dataclass(kw_only=True)
+class ReplayOptions(AgentOptions, _Source):
+    edition: EditionName = None
+    delay: Delay = None
+    first_frame: Annotated[int, option(GAMES, "FRAME", "Begin here.", 0, name="--from")] = 0
+    last_frame: Annotated[int | None, option(GAMES, "FRAME", "End with this one.", name="--to")] = None
+    show: Annotated[bool, option(OUTPUT, None, "Open the viewer, which can pause, step and jump.")] = False
+    video: Annotated[Path | None, option(OUTPUT, "FILE", "Film what the bot sees: .mp4, .webm or .gif.")] = (
+        None
+    )
+    game_only: Annotated[bool, option(OUTPUT, None, "With --video: the game alone, without flicker.")] = False
+
+
+@dataclass(kw_only=True)
+class CalibrateOptions(CommandOptions):
+    attach: Attach = None
+    region: Region = None
+    image: Annotated[Path | None, option(SOURCE, "FILE", "Look in a screenshot.")] = None
+    edition: EditionName = None
+    save: Annotated[Path | None, option(OUTPUT, "FILE", "Write a profile, for play --profile.")] = None
+    picture: Annotated[Path | None, option(OUTPUT, "FILE", "Draw what was found: .png or .jpg.")] = None
+    show: Annotated[bool, option(OUTPUT, None, "Show what was found in a window.")] = False
+
+
+@dataclass(kw_only=True)
+class DoctorOptions(CommandOptions):
+    edition: EditionName = None
+    rom: RomPath = None
+    private: Private = False

@@ -25,3 +25,8 @@ def say(content: RenderableType) -> None:
 def print_json(content: object) -> None:
     with writing_output():
         print(msgspec.json.encode(content).decode(), file=sys.__stdout__, flush=True)
+
+
+def printable(text: str) -> str:
+    """Titles and paths may hold control characters, which a terminal would obey."""
+    return "".join(mark if mark.isprintable() else repr(mark)[1:-1] for mark in text)

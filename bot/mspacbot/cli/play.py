@@ -1,3 +1,5 @@
+"""`mspacbot play`."""
+
 import itertools
 import math
 import os
@@ -7,23 +9,23 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from mspacbot import stopping
-from mspacbot.cli.options import Options
+from mspacbot.capture import recording
+from mspacbot.cli.options import PlayOptions
 from mspacbot.cli.output import print_json, say
 from mspacbot.cli.stop_key import arm_stop_key
-from mspacbot.consoles import recording
-from mspacbot.consoles.base import Console, ConsoleSettings
-from mspacbot.consoles.choosing import choose_console, needs_live_view
-from mspacbot.consoles.emulators import DEFAULT_WINDOW, Mode
-from mspacbot.consoles.opening import open_console
-from mspacbot.consoles.options import refuse
 from mspacbot.display.status_line import status_line
-from mspacbot.games.faults import keeping_faults
-from mspacbot.games.jobs import Job, play_job
-from mspacbot.games.players import Player, choose_player
-from mspacbot.games.results import GameResult, Scorecard
-from mspacbot.games.warm_up import warm_up
-from mspacbot.games.wording import counted, picture_rate
+from mspacbot.emulators.choosing import choose_connection, needs_live_view
+from mspacbot.emulators.connection import ConnectionSettings, GameConnection
+from mspacbot.emulators.opening import open_connection
+from mspacbot.emulators.table import Mode
+from mspacbot.evaluation.faults import keeping_faults
+from mspacbot.evaluation.jobs import Job, play_job
+from mspacbot.evaluation.players import Player, choose_player
+from mspacbot.evaluation.results import GameResult, ResultWatcher
+from mspacbot.evaluation.warm_up import warm_up
+from mspacbot.evaluation.wording import counted, picture_rate
 from mspacbot.loop import Game, Limits, Step
+from mspacbot.options import DEFAULT_WINDOW, refuse
 
 Watcher = Callable[[Step], None]
 
@@ -38,9 +40,9 @@ def _report(number: int, result: GameResult, as_json: bool) -> None:
     say(f"Game {number + 1}: {points}, level {result.level}, {counted(result.frames, 'frame')}{rate}{ending}")
 
 
-def _recorder(stack: ExitStack, folder: Path, console: Console, player: Player) -> Watcher:
-    header = player.header(console)
-    recorder, start = stack.enter_context(closing(recording.Recorder(folder, header))), console.now()
+def _recorder(stack: ExitStack, folder: Path, connection: GameConnection, player: Player) -> Watcher:
+    header = player.header(connection)
+    recorder, start = stack.enter_context(closing(recording.Recorder(folder, header))), connection.now()
 
     def record(step: Step) -> None:
         entry = recording.RecordedStep(
@@ -56,18 +58,18 @@ def _recorder(stack: ExitStack, folder: Path, console: Console, player: Player) 
 
 
 def _live_view(
-    stack: ExitStack, console: Console, settings: ConsoleSettings, environment: dict[str, str]
+    stack: ExitStack, connection: GameConnection, settings: ConnectionSettings, environment: dict[str, str]
 ) -> Watcher:
-    from mspacbot.consoles.desktop.console import WindowConsole
     from mspacbot.display.live_view import LiveView
+    from mspacbot.emulators.window import WindowConnection
 
     beside = None
-    if isinstance(console, WindowConsole) and not settings.private:
-        beside = console.window_box, console.desktop
+    if isinstance(connection, WindowConnection) and not settings.private:
+        beside = connection.window_box, connection.desktop
     return stack.enter_context(closing(LiveView(environment, beside))).show
 
 
-def _games(options: Options) -> Iterator[tuple[int, Limits]]:
+def _games(options: PlayOptions) -> Iterator[tuple[int, Limits]]:
     """Each game's number and limits. The clock starts with the first."""
     deadline = time.time() + (options.seconds or math.inf)
     for number in range(options.games) if options.games else itertools.count():
@@ -88,31 +90,33 @@ def _play(game: Game, watchers: list[Watcher]) -> None:
         raise
 
 
-def _play_on_console(options: Options, settings: ConsoleSettings, player: Player) -> None:
+def _play_on_connection(options: PlayOptions, settings: ConnectionSettings, player: Player) -> None:
     own_environment = dict(os.environ)  # a private display is about to replace it
     with ExitStack() as stack:
-        console, watchers = stack.enter_context(open_console(settings)), []
+        connection, watchers = stack.enter_context(open_connection(settings)), []
         if options.record:
-            watchers.append(_recorder(stack, options.record, console, player))
+            watchers.append(_recorder(stack, options.record, connection, player))
         if options.show or needs_live_view(options, settings):
-            watchers.append(_live_view(stack, console, settings, own_environment))
-        bot = player.bot(console)
+            watchers.append(_live_view(stack, connection, settings, own_environment))
+        bot = player.bot(connection)
         stack.enter_context(stopping.deferred())
         for number, limits in _games(options):
-            scorecard = Scorecard(game := Game(console, bot, (options.seed or 0) + number, limits))
+            result_watcher = ResultWatcher(
+                game := Game(connection, bot, (options.seed or 0) + number, limits)
+            )
             try:
                 with (
                     keeping_faults(game, player) as remember,
                     status_line(player.agent.name, game, for_people=not options.json) as status,
                 ):
-                    _play(game, [remember, scorecard.see, status.see, *watchers])
+                    _play(game, [remember, result_watcher.see, status.see, *watchers])
             finally:
                 if game.started:
-                    _report(number, scorecard.result(), options.json)
+                    _report(number, result_watcher.result(), options.json)
 
 
-def run(options: Options) -> None:
-    settings = choose_console(options, default=DEFAULT_WINDOW)
+def run(options: PlayOptions) -> None:
+    settings = choose_connection(options, default=DEFAULT_WINDOW)
     player = choose_player(options.agent, options.params, settings)
     arm_stop_key(options, settings)
     if settings.mode is Mode.SIMULATION:
@@ -124,4 +128,4 @@ def run(options: Options) -> None:
     if options.record:
         recording.claim_folder(options.record)
     warm_up(player, settings)
-    _play_on_console(options, settings, player)
+    _play_on_connection(options, settings, player)

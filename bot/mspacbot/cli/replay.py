@@ -1,29 +1,31 @@
+"""`mspacbot replay`."""
+
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from importlib.metadata import version
 
 from mspacbot import stopping
-from mspacbot.cli.options import Options
+from mspacbot.cli.options import ReplayOptions
 from mspacbot.cli.output import print_json, say
 from mspacbot.cli.replay_source import Source, open_source
 from mspacbot.display.overlay import game_alone, render
 from mspacbot.display.preview import Preview
-from mspacbot.display.slides import Slide, Slides
+from mspacbot.display.snapshots import Snapshot, SnapshotMaker
 from mspacbot.display.timeline import Timeline
 from mspacbot.display.video import VideoFile
-from mspacbot.display.windows import view
-from mspacbot.editions import find_edition
+from mspacbot.display.viewer import view
 from mspacbot.errors import BadInput
-from mspacbot.games.wording import counted
+from mspacbot.evaluation.wording import counted
 from mspacbot.model import Phase, Picture, World
-from mspacbot.replay import Moment, describe
+from mspacbot.replay import ReplayedFrame, describe
+from mspacbot.vision.editions import VISION
 from mspacbot_calibration import GameNotFound
 
 log = logging.getLogger(__name__)
 
 
-def _line(moment: Moment) -> dict[str, object]:
+def _line(moment: ReplayedFrame) -> dict[str, object]:
     step = moment.step
     return {
         "frame": moment.number,
@@ -46,23 +48,23 @@ def _in_words(world: World) -> str:
 class _Replay:
     """One pass over the source, which prints and films the part that was asked for."""
 
-    def __init__(self, options: Options, source: Source, video: VideoFile | None) -> None:
-        self._options, self._source, self._video, self._slides = options, source, video, Slides()
-        new_filler = find_edition(source.edition).new_flicker_filler
+    def __init__(self, options: ReplayOptions, source: Source, video: VideoFile | None) -> None:
+        self._options, self._source, self._video, self._snapshots = options, source, video, SnapshotMaker()
+        new_filler = VISION[source.edition].new_flicker_filler
         self._fill_flicker = new_filler() if options.game_only and new_filler else None
         self._read = self._frames = self._agreed = self._compared = 0
         self._phase: Phase | None = None
         self._readable = self._mid_game = False
         self._deaths: list[tuple[int, int, str]] = []
 
-    def moments(self) -> Iterator[Moment]:
+    def moments(self) -> Iterator[ReplayedFrame]:
         """The bot sees the frames before --from too, so that it decides as in a whole replay."""
         for moment in self._source.moments:
             stopping.check()
             step = moment.step
             self._mid_game, self._read = self._mid_game if self._read else step.seed is None, self._read + 1
             self._readable |= step.world.phase is not Phase.UNREADABLE
-            self._slides.see(step)
+            self._snapshots.see(step)
             if moment.number >= self._options.first_frame:
                 self._tell(moment)
                 self._film(moment)
@@ -70,18 +72,22 @@ class _Replay:
             if moment.number == self._options.last_frame:
                 return
 
-    def slide(self, moment: Moment) -> Slide:
-        return self._slides.make(moment.step, moment.caption)
+    def snapshot(self, moment: ReplayedFrame) -> Snapshot:
+        return self._snapshots.make(moment.step, moment.caption)
 
-    def view(self, moments: Iterator[Moment]) -> bool:
+    def view(self, moments: Iterator[ReplayedFrame]) -> bool:
         """Whether a viewer was closed before all had been read."""
         first, last, source = self._options.first_frame, self._options.last_frame, self._source
-        slides = ((moment, self.slide(moment)) if moment.number >= first else None for moment in moments)
+        snapshots = (
+            (moment, self.snapshot(moment)) if moment.number >= first else None for moment in moments
+        )
         preview = Preview(source.recording, source.new_bot) if source.recording else None
-        with closing(Timeline(slides, slice(first, None if last is None else last + 1), preview)) as timeline:
+        with closing(
+            Timeline(snapshots, slice(first, None if last is None else last + 1), preview)
+        ) as timeline:
             return view(timeline) and not timeline.is_whole
 
-    def _tell(self, moment: Moment) -> None:
+    def _tell(self, moment: ReplayedFrame) -> None:
         world = moment.step.world
         if self._options.json:
             print_json(_line(moment))
@@ -93,13 +99,13 @@ class _Replay:
         self._compared += bool(moment.recorded)
         self._agreed += moment.recorded == moment.step.stick.name
 
-    def _film(self, moment: Moment) -> None:
+    def _film(self, moment: ReplayedFrame) -> None:
         picture = moment.step.frame.picture
         if self._fill_flicker:
             picture = self._fill_flicker(picture, moment.step.world)
 
         def draw() -> Picture:
-            return game_alone(picture) if self._options.game_only else render(self.slide(moment))
+            return game_alone(picture) if self._options.game_only else render(self.snapshot(moment))
 
         if self._video:
             self._video.show(moment.step.frame.elapsed, draw)
@@ -138,7 +144,7 @@ class _Replay:
             log.info("The recording starts in mid-game, so the bot lacks what it had seen before.")
 
 
-def run(options: Options) -> None:
+def run(options: ReplayOptions) -> None:
     if options.last_frame is not None and options.last_frame < options.first_frame:
         raise BadInput(f"--to {options.last_frame} comes before --from {options.first_frame}. Swap them.")
     if options.game_only and not options.video:

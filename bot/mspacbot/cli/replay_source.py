@@ -8,12 +8,12 @@ from typing import NamedTuple
 from mspacbot.agents import resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
 from mspacbot.bot import Bot
-from mspacbot.cli.options import Options
-from mspacbot.consoles.footage import find_footage
-from mspacbot.consoles.recording import HEADER, STEPS, Recording
+from mspacbot.capture.footage import find_footage
+from mspacbot.capture.recording import HEADER, STEPS, Recording
+from mspacbot.cli.options import ReplayOptions
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
-from mspacbot.games.players import Player, choose_player
+from mspacbot.evaluation.players import Player, choose_player
 from mspacbot.replay import Replay, replay_footage, replay_recording
 
 
@@ -24,7 +24,7 @@ class Source(NamedTuple):
     recording: Recording | None
 
 
-def _footage(options: Options) -> Source:
+def _footage(options: ReplayOptions) -> Source:
     player = choose_player(options.agent, options.params)
     found = find_footage(options.source, options.edition and find_edition(options.edition).name)
     params = player.params_in(found.edition)
@@ -32,7 +32,7 @@ def _footage(options: Options) -> Source:
     return Source(replay_footage(options.source, found, new_bot()), found.edition, new_bot, None)
 
 
-def _recording(options: Options) -> Source:
+def _recording(options: ReplayOptions) -> Source:
     source, kept = options.source, Recording(options.source)
     header = kept.header
     if options.edition not in (None, header.edition):
@@ -48,7 +48,7 @@ def _recording(options: Options) -> Source:
     return Source(replay_recording(kept, new_bot()), header.edition, new_bot, kept)
 
 
-def open_source(options: Options) -> Source:
+def open_source(options: ReplayOptions) -> Source:
     source = options.source
     if not os.path.exists(source):  # noqa: PTH110  Path.exists raises on an overlong name
         raise BadInput(

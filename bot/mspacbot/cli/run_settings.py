@@ -12,22 +12,20 @@ import msgspec
 from mspacbot.agents import resolve_agent, stored_agent
 from mspacbot.agents.importing import code_checksum, same_agent
 from mspacbot.agents.kinds import AgentKind
-from mspacbot.cli.options import Options
-from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.choosing import choose_console, choose_workers
-from mspacbot.consoles.emulators import Mode
-from mspacbot.consoles.opening import open_console
-from mspacbot.consoles.options import refuse
-from mspacbot.consoles.versions import versions_of
+from mspacbot.cli.options import PBIL_LEARNING_RATE, PBIL_POPULATION, TUNING_GAMES, EvolveOptions
+from mspacbot.emulators.choosing import choose_connection, choose_workers
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.opening import open_connection
+from mspacbot.emulators.table import Mode
+from mspacbot.emulators.versions import versions_of
 from mspacbot.errors import BadInput
-from mspacbot.evolution import pbil, race
-from mspacbot.evolution.folder import BEST, RunSettings, course, is_run, read_settings
-from mspacbot.games.fitness import refuse_constant_fitness
-from mspacbot.games.players import choose_player
-from mspacbot_calibration.spelling import suggest
+from mspacbot.evaluation.fitness import refuse_constant_fitness
+from mspacbot.evaluation.players import choose_player
+from mspacbot.evolution.folder import BEST, RunSettings, defining_settings, is_run, read_settings
+from mspacbot.options import GHOSTS, ConnectionOptions, check_ranges, refuse
+from mspacbot.spelling import suggest
 
 T = TypeVar("T")
-_GAMES = {"es": 5, "cma": 5, "pbil": 10, "race": race.GAMES}
 _OPTIMISER_OPTIONS = (
     "optimiser",
     "fitness",
@@ -44,51 +42,43 @@ def _or(given: T | None, stored: T) -> T:
     return stored if given is None else given
 
 
-def with_stored_console(options: Options, stored: ConsoleSettings) -> Options:
+def resume_connection(options: ConnectionOptions, stored: ConnectionSettings) -> ConnectionSettings:
+    """The connection that the options ask for, with a run's own settings wherever they say nothing."""
     options = copy(options)
     if options.emulator not in (None, stored.emulator) or (options.program and stored.program is None):
-        return options
+        return choose_connection(options)
     if stored.program is not None and options.program is None:
         raise BadInput(
             "That run names a program, which is started only if you name it too. "
             f"If you trust it, add --program {shlex.quote(stored.program[:500])}"
         )
-    if (
-        stored.program is None
-        and options.attach is None
-        and not (options.region or options.emulator or (options.profile and not stored.emulator))
-    ):
+    names_a_game = options.region or options.emulator or (options.profile and not stored.emulator)
+    if stored.program is None and options.attach is None and not names_a_game:
         options.emulator, options.region = stored.emulator, stored.region
         options.attach = None if stored.emulator else stored.title or ""
     options.edition, options.delay = options.edition or stored.edition, _or(options.delay, stored.delay)
     options.rom = options.rom or stored.rom
     if stored.mode is Mode.LOCK_STEP:
         options.sticky = _or(options.sticky, stored.sticky)
-        options.ghosts = options.ghosts or (
-            stored.ghosts if stored.ghosts != ConsoleSettings().ghosts else None
-        )
+        options.ghosts = options.ghosts or (stored.ghosts if stored.ghosts != GHOSTS else None)
     elif stored.mode is Mode.WINDOW:
         options.speed, options.private = options.speed or stored.speed, options.private or stored.private
-        options.profile = options.profile or stored.profile
-    options.__post_init__()  # the file's values get the checks that the command line's had
-    return options
+    check_ranges(**vars(options))  # the file's values get the checks that the command line's had
+    connection = choose_connection(options, stored_profile=stored.profile)
+    return msgspec.structs.replace(connection, simulation=stored.simulation or connection.simulation)
 
 
-def with_stored_simulation(console: ConsoleSettings, stored: ConsoleSettings) -> ConsoleSettings:
-    """No option names these settings."""
-    if console.simulation and stored.simulation:
-        return msgspec.structs.replace(console, simulation=stored.simulation)
-    return console
-
-
-def _with_stored(options: Options, stored: RunSettings) -> Options:
-    options = with_stored_console(options, stored.console)
+def _with_stored(options: EvolveOptions, stored: RunSettings) -> EvolveOptions:
+    options = copy(options)
     options.optimiser, options.fitness = (
         options.optimiser or stored.optimiser,
         options.fitness or stored.fitness,
     )
     options.games, options.seed = options.games or stored.games, _or(options.seed, stored.seed)
-    options.frames, options.tune = _or(options.frames, stored.frames), options.tune or list(stored.tune or ())
+    options.frames, options.tune = (
+        _or(options.frames, stored.frames),
+        options.tune or ",".join(stored.tune or ()),
+    )
     if options.optimiser == stored.optimiser:
         options.population, options.anneal = (
             options.population or stored.population,
@@ -98,10 +88,11 @@ def _with_stored(options: Options, stored: RunSettings) -> Options:
     return options
 
 
-def _names_to_tune(given: list[str] | None, agent: AgentKind) -> tuple[str, ...]:
+def _names_to_tune(text: str | None, agent: AgentKind) -> tuple[str, ...]:
     names = agent.space.names
-    if given is None:
+    if text is None:
         return tuple(each.name for each in agent.space.parameters if not each.held)
+    given = text.replace(",", " ").split()
     if given == ["all"] and "all" not in names:
         return tuple(names)
     for name in given:
@@ -115,23 +106,26 @@ def _new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str
     """It starts a run like the stored one, from that run's result."""
     folder = Path(os.path.normpath(folder)) if folder.name.strip(".") else folder.resolve()
     new = next(path for number in itertools.count(2) if not (path := Path(f"{folder}-{number}")).exists())
-    console, usual = stored.console, course(msgspec.structs.replace(stored, console=ConsoleSettings()))
-    values = {name: value for name, value in course(stored).items() if value != usual[name]}
-    values |= {name: usual[name] for name in _OPTIMISER_OPTIONS} | {"rom": console.rom}
+    connection, usual = (
+        stored.connection,
+        defining_settings(msgspec.structs.replace(stored, connection=ConnectionSettings())),
+    )
+    values = {name: value for name, value in defining_settings(stored).items() if value != usual[name]}
+    values |= {name: usual[name] for name in _OPTIMISER_OPTIONS} | {"rom": connection.rom}
     if stored.tune != _names_to_tune(None, agent) and set(stored.tune or ()) <= set(agent.space.names):
         values["tune"] = usual["tune"]
-    if console.region:
-        values["region"] = ",".join(map(str, console.region))
-    elif console.row is None:
-        values["attach"] = console.title or ""
+    if connection.region:
+        values["region"] = ",".join(map(str, connection.region))
+    elif connection.launched is None:
+        values["attach"] = connection.title or ""
     words = ["mspacbot", "evolve", str(new), "--agent", agent.name, "--params", str(folder / BEST)]
     for name, value in values.items():
         if value is not None and name not in ("visible", "simulation"):
             words += [f"--{name.replace('_', '-')}", str(value)]
-    return shlex.join(words + ["--private"] * console.private)
+    return shlex.join(words + ["--private"] * connection.private)
 
 
-def _stored_agent(options: Options, stored: RunSettings) -> AgentKind:
+def _stored_agent(options: EvolveOptions, stored: RunSettings) -> AgentKind:
     folder = options.run_dir
     agent = resolve_agent(options.agent) if options.agent else stored_agent(stored.agent, folder)
     if not same_agent(agent.name, stored.agent):
@@ -148,25 +142,28 @@ def _stored_agent(options: Options, stored: RunSettings) -> AgentKind:
     return agent
 
 
-def _with_edition(console: ConsoleSettings) -> ConsoleSettings:
+def _with_edition(connection: ConnectionSettings) -> ConnectionSettings:
     """A running game is looked at first, since an agent's defaults depend on the edition."""
-    if console.edition:
-        return console
-    with open_console(console) as opened:
-        return msgspec.structs.replace(console, edition=opened.edition)
+    if connection.edition:
+        return connection
+    with open_connection(connection) as opened:
+        return msgspec.structs.replace(connection, edition=opened.edition)
 
 
-def choose_run(options: Options) -> tuple[RunSettings, AgentKind, int]:
+def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
     """Also gives the agent, and the number of workers."""
     stored = read_settings(options.run_dir) if is_run(options.run_dir) else None
     options = _with_stored(options, stored) if stored else options
-    console, workers = choose_workers(choose_console(options), options.workers, options.scheduler)
+    connection, workers = choose_workers(
+        resume_connection(options, stored.connection) if stored else choose_connection(options),
+        options.workers,
+        options.scheduler,
+    )
     if stored:
-        console = with_stored_simulation(console, stored.console)
         agent = _stored_agent(options, stored)
-        player = choose_player(agent, options.params or agent.space.nearest(stored.params), console)
+        player = choose_player(agent, options.params or agent.space.nearest(stored.params), connection)
     else:
-        player = choose_player(options.agent, options.params, console)
+        player = choose_player(options.agent, options.params, connection)
     optimiser = options.optimiser or player.agent.optimiser
     is_pbil = optimiser == "pbil"
     if not is_pbil:
@@ -176,21 +173,21 @@ def choose_run(options: Options) -> tuple[RunSettings, AgentKind, int]:
     fitness, tune = options.fitness or player.agent.fitness, _names_to_tune(options.tune, player.agent)
     if not stored:
         refuse_constant_fitness(fitness, options.frames)
-        console = _with_edition(console)
+        connection = _with_edition(connection)
     settings = RunSettings(
         agent=stored.agent if stored else player.agent.name,
         optimiser=optimiser,
         fitness=fitness,
-        games=options.games or _GAMES[optimiser],
+        games=options.games or TUNING_GAMES[optimiser],
         seed=options.seed or 0,
         frames=options.frames,
-        population=options.population or (pbil.POPULATION if is_pbil else None),
-        learning_rate=options.learning_rate or (pbil.LEARNING_RATE if is_pbil else None),
+        population=options.population or (PBIL_POPULATION if is_pbil else None),
+        learning_rate=options.learning_rate or (PBIL_LEARNING_RATE if is_pbil else None),
         anneal=options.anneal or (1.0 if is_pbil else None),
-        console=console,
-        params=player.params_in(console.edition),
+        connection=connection,
+        params=player.params_in(connection.edition),
         tune=tune,
-        versions=versions_of(console),
+        versions=versions_of(connection),
         agent_code=code_checksum(player.agent.agent),
     )
     return settings, player.agent, workers

@@ -6,16 +6,14 @@ from functools import partial
 
 import msgspec
 
-from mspacbot.cli.options import Options
-from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.desktop import visible_display
-from mspacbot.consoles.desktop.stop_key import listen_for_stop_key
-from mspacbot.consoles.desktop.windows import has_display, is_wayland
-from mspacbot.consoles.emulators import EMULATORS
+from mspacbot.cli.options import GameOptions
+from mspacbot.desktop import visible_display
+from mspacbot.desktop.windows import has_display, is_wayland
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.table import EMULATORS
 from mspacbot.errors import BadInput
-from mspacbot_calibration.profile import Profile, key_named
-
-_STOP_KEY = "f8"
+from mspacbot.files.profile import Profile, key_named
+from mspacbot.keys.stop_key import listen_for_stop_key
 
 log = logging.getLogger(__name__)
 
@@ -32,18 +30,18 @@ def _listen(key: str) -> None:
     log.info("%s stops the bot%s, as does Ctrl-C in this terminal.", name, where)
 
 
-def arm_stop_key(options: Options, console: ConsoleSettings) -> None:
+def arm_stop_key(options: GameOptions, connection: ConnectionSettings) -> None:
     """Where the game has the user's keyboard, Ctrl-C would go to the game."""
     try:
-        key = key_named(options.stop_key or _STOP_KEY)
+        key = key_named(options.stop_key)
     except ValueError as error:
         raise BadInput(f"--stop-key: {error}.") from error
-    profile = console.profile or Profile()
+    profile = connection.profile or Profile()
     usual = () if profile.start else [key for emulator in EMULATORS for key in emulator.start]
     pressed = (*msgspec.structs.astuple(profile.keys), *profile.start, *profile.menu, *usual)
     if key.removesuffix("_l") in (name.removesuffix("_l") for name in pressed):
         raise BadInput(f"The bot itself presses {key}. Choose another --stop-key.")
-    if console.visible and visible_display.server() == "Xwayland":
+    if connection.visible and visible_display.server() == "Xwayland":
         visible_display.when_open.append(partial(_listen, key))
-    elif console.windowed and (console.visible or not console.private) and has_display():
+    elif connection.windowed and (connection.visible or not connection.private) and has_display():
         _listen(key)

@@ -18,7 +18,7 @@ from mspacbot.display.drawing import (
     write,
 )
 from mspacbot.editions import find_edition
-from mspacbot.games.wording import counted, standing
+from mspacbot.evaluation.wording import counted, standing
 from mspacbot.model import Actor, Ghost, Picture, World
 from mspacbot_calibration import Calibration, Viewport
 from mspacbot_calibration.viewport import Sampler

@@ -9,14 +9,14 @@ import threading
 import time
 from contextlib import suppress
 
-from mspacbot.consoles.desktop.guardian import apart_from_terminal, end_process_tree
+from mspacbot.desktop.processes import apart_from_terminal, end_process_tree
 from mspacbot.display.overlay import SIZE
-from mspacbot.display.slides import Slide, Slides
+from mspacbot.display.snapshots import Snapshot, SnapshotMaker
 from mspacbot.loop import Step
 from mspacbot_calibration.viewport import Box
 
 _MARGIN = 40  # room for window frames
-_SMALLEST_SCALE, _SLIDES_A_SECOND = 0.35, 30
+_SMALLEST_SCALE, _SNAPSHOTS_A_SECOND = 0.35, 30
 
 log = logging.getLogger(__name__)
 
@@ -47,8 +47,8 @@ class LiveView:
     """`environment` names the user's display; `beside` is the game and the desktop, if the game is there."""
 
     def __init__(self, environment: dict[str, str], beside: tuple[Box, Box] | None = None) -> None:
-        self._slides, self._sent_at = Slides(), 0.0
-        self._waiting: queue.Queue[Slide] = queue.Queue(maxsize=1)
+        self._snapshots, self._sent_at = SnapshotMaker(), 0.0
+        self._waiting: queue.Queue[Snapshot] = queue.Queue(maxsize=1)
         self._process: subprocess.Popen[bytes] | None = None
         place = place_beside(*beside) if beside else None
         if sys.platform == "linux" and not (environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
@@ -87,14 +87,14 @@ class LiveView:
                 process.stdin.flush()
 
     def show(self, step: Step) -> None:
-        self._slides.see(step)
+        self._snapshots.see(step)
         if (
             self._process
             and self._waiting.empty()
-            and time.monotonic() > self._sent_at + 0.9 / _SLIDES_A_SECOND
+            and time.monotonic() > self._sent_at + 0.9 / _SNAPSHOTS_A_SECOND
         ):
             self._sent_at = time.monotonic()
-            self._waiting.put(self._slides.make(step))
+            self._waiting.put(self._snapshots.make(step))
 
     def close(self) -> None:
         if self._process:

@@ -9,14 +9,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from mspacbot.agents.fuzzy import Ramp
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
+from mspacbot.evaluation.wording import counted
 from mspacbot.evolution.comparing import Group
 from mspacbot.evolution.report import CurvePoint, Report
 from mspacbot.evolution.store import StoredRun
-from mspacbot.games.wording import counted
-from mspacbot_calibration.writing import replacing
+from mspacbot.files.writing import replacing
+from mspacbot.fuzzy.votes import Ramp
 
 BEFORE, AFTER, FAINT = "#6b6b6b", "#1f5fbf", "#c4c4c4"
 FORMATS = (".png", ".svg", ".pdf")

@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import islice
 
 from mspacbot.bot import Bot
-from mspacbot.consoles.recording import CHUNK_FRAMES, Recording
-from mspacbot.display.slides import Slide, Slides
-from mspacbot.editions import find_edition
+from mspacbot.capture.recording import CHUNK_FRAMES, Recording
+from mspacbot.display.snapshots import Snapshot, SnapshotMaker
 from mspacbot.model import Scene
 from mspacbot.replay import Replay, replay_recording
+from mspacbot.vision.editions import VISION
 
 _DEATH_CHUNKS = 3  # a life goes from the panel within this many of its loss
 
@@ -19,10 +19,10 @@ class Preview:
         self.recording, self._new_bot = recording, new_bot
         self.steps = recording.steps()
         self._chunks = -(-len(self.steps) // CHUNK_FRAMES)
-        self._reader = find_edition(recording.header.edition).new_reader(recording.header.colours)
-        self._run: Iterator[Slide] = iter(())
+        self._reader = VISION[recording.header.edition].new_reader(recording.header.colours)
+        self._run: Iterator[Snapshot] = iter(())
         self._run_at = -1
-        self._slides = lru_cache(3)(self._slides_of)
+        self._snapshots = lru_cache(3)(self._snapshots_of)
 
     def _replay(self, first_chunk: int) -> Replay:
         entries = (
@@ -36,21 +36,21 @@ class Preview:
         )
         return replay_recording(self.recording, self._new_bot(), entries, first_chunk * CHUNK_FRAMES)
 
-    def _slides_from(self, chunk: int) -> Iterator[Slide]:
-        slides = Slides()
+    def _snapshots_from(self, chunk: int) -> Iterator[Snapshot]:
+        snapshots = SnapshotMaker()
         for moment in self._replay(max(chunk - 1, 0)):
-            slides.see(moment.step)
+            snapshots.see(moment.step)
             if moment.number >= chunk * CHUNK_FRAMES:
-                yield slides.make(moment.step, moment.caption + ("   (preview)" if chunk > 1 else ""))
+                yield snapshots.make(moment.step, moment.caption + ("   (preview)" if chunk > 1 else ""))
 
-    def _slides_of(self, chunk: int) -> list[Slide]:
+    def _snapshots_of(self, chunk: int) -> list[Snapshot]:
         if chunk != self._run_at:
-            self._run = self._slides_from(chunk)
+            self._run = self._snapshots_from(chunk)
         self._run_at = chunk + 1
         return list(islice(self._run, CHUNK_FRAMES))
 
-    def slide(self, frame: int) -> Slide:
-        return self._slides(frame // CHUNK_FRAMES)[frame % CHUNK_FRAMES]
+    def snapshot(self, frame: int) -> Snapshot:
+        return self._snapshots(frame // CHUNK_FRAMES)[frame % CHUNK_FRAMES]
 
     def _lives(self, chunk: int) -> int:
         """As it begins; -1 where no game is on."""

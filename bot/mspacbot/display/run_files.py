@@ -9,13 +9,13 @@ from pathlib import Path
 import msgspec
 
 from mspacbot.display import plots
+from mspacbot.errors import BadInput
 from mspacbot.evolution.folder import CANDIDATES_TABLE, GAMES_TABLE, REPORT, VERSION
 from mspacbot.evolution.journal import Entry
 from mspacbot.evolution.report import Report
 from mspacbot.evolution.store import StoredRun
-from mspacbot_calibration import BadFile
-from mspacbot_calibration.jsonfile import read_struct
-from mspacbot_calibration.writing import replacing
+from mspacbot.files.jsonfile import read_struct
+from mspacbot.files.writing import replacing
 
 
 def _write_table(path: Path, names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -45,7 +45,7 @@ def write_run_files(run: StoredRun) -> None:
         ["generation", "candidate", "games", "fitness", *run.start, "mean_score"],
         _candidates(run),
     )
-    with suppress(BadFile):  # there may be none yet
+    with suppress(BadInput):  # there may be none yet
         report = read_struct(folder / REPORT, "report", VERSION, Report)
     plots.save(plots.learning_curve(run, report), folder / "learning-curve.png")
     plots.save(plots.parameter_paths(run), folder / "parameter-paths.png")

@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from mspacbot.games.timing import PictureRate
-from mspacbot.games.wording import counted, speed_and_delay, standing
+from mspacbot.evaluation.timing import PictureRate
+from mspacbot.evaluation.wording import counted, speed_and_delay, standing
 from mspacbot.loop import Game, Step
 
 _REDRAWS_A_SECOND = 4
@@ -28,7 +28,7 @@ class StatusLine:
 
     def see(self, step: Step) -> None:
         self._rate.see(step)
-        self._delay = step.delay if self._game.console.delay is None else self._game.console.delay
+        self._delay = step.delay if self._game.connection.delay is None else self._game.connection.delay
         if time.monotonic() > self._log_at:
             self._log_at = time.monotonic() + _LOGGED_EVERY
             log.info("%s", self)

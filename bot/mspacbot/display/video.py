@@ -11,11 +11,10 @@ import cv2
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from mspacbot.consoles.footage import quieten_opencv
-from mspacbot.errors import BadInput
+from mspacbot.capture.footage import quieten_opencv
+from mspacbot.errors import BadInput, WriteFailed
+from mspacbot.files.writing import replacing, writing_to
 from mspacbot.model import Picture
-from mspacbot_calibration import WriteFailed
-from mspacbot_calibration.writing import replacing, writing_to
 
 _GAME_FRAMES_EACH = {".mp4": 2, ".webm": 2, ".gif": 3}  # 30 and 20 a second
 _CLEAR = 255  # the GIF's transparent colour

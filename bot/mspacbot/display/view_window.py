@@ -1,4 +1,4 @@
-"""The live view's process. Arguments are its place, if any; slides come on standard input."""
+"""The live view's process. Arguments are its place, if any; snapshots come on standard input."""
 
 import os
 import pickle
@@ -7,17 +7,17 @@ import sys
 import threading
 from contextlib import closing, suppress
 
-from mspacbot.consoles.desktop.sdl import sdl_settings
+from mspacbot.desktop.sdl import sdl_settings
 from mspacbot.display.overlay import SIZE, render
-from mspacbot.display.slides import Slide
+from mspacbot.display.snapshots import Snapshot
 
 TITLE = "mspacbot live view"
 
 
-def _receive(slides: "queue.Queue[Slide]") -> None:
+def _receive(snapshots: "queue.Queue[Snapshot]") -> None:
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            slides.put(pickle.load(sys.stdin.buffer))
+            snapshots.put(pickle.load(sys.stdin.buffer))
     os._exit(0)  # the bot has gone
 
 
@@ -44,18 +44,18 @@ def main() -> None:
         print(error, flush=True)
         return
     if on_x11:
-        from mspacbot.consoles.desktop.x11 import X11Windows
+        from mspacbot.desktop.x11 import X11Windows
 
         with closing(X11Windows()) as windows:
             windows.show_without_focus(pygame.display.get_wm_info()["window"])
     print("ready", flush=True)
 
-    slides: queue.Queue[Slide] = queue.Queue(maxsize=1)
-    threading.Thread(target=_receive, args=(slides,), daemon=True).start()
+    snapshots: queue.Queue[Snapshot] = queue.Queue(maxsize=1)
+    threading.Thread(target=_receive, args=(snapshots,), daemon=True).start()
     while not any(event.type == pygame.QUIT for event in pygame.event.get()):
         with suppress(queue.Empty):
             picture = pygame.image.frombuffer(
-                render(slides.get(timeout=0.1)).tobytes(), SIZE, "RGB"
+                render(snapshots.get(timeout=0.1)).tobytes(), SIZE, "RGB"
             ).convert()
             pygame.transform.smoothscale(picture, window.get_size(), window)
         pygame.display.flip()

@@ -1,13 +1,12 @@
-"""The versions of the game that the bot can read. Each is a folder whose `EDITION` says all about it."""
+"""The facts of each edition, a version of the game: its mazes, speeds, ghosts and ROM."""
 
-from importlib import import_module
-
-from mspacbot.edition import Edition
+from mspacbot.editions import arcade, atari
+from mspacbot.editions.edition import Edition
 from mspacbot.errors import BadInput
-from mspacbot_calibration.spelling import suggest
+from mspacbot.spelling import suggest
 from mspacbot_templates import EDITION_NAMES
 
-EDITIONS: dict[str, Edition] = {name: import_module(f"{__name__}.{name}").EDITION for name in EDITION_NAMES}
+EDITIONS = {edition.name: edition for edition in (atari.EDITION, arcade.EDITION)}
 DEFAULT_EDITION = EDITION_NAMES[0]
 
 

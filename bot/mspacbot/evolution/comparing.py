@@ -4,23 +4,23 @@ import statistics
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mspacbot.consoles.base import ConsoleSettings
+from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.errors import Fault
-from mspacbot.evolution.folder import course
+from mspacbot.evaluation.jobs import Job
+from mspacbot.evaluation.players import Player
+from mspacbot.evaluation.statistics import summarise
+from mspacbot.evaluation.workers import Workers
+from mspacbot.evolution.folder import defining_settings
 from mspacbot.evolution.report import Checkpoint, CurvePoint
 from mspacbot.evolution.run import Progress
 from mspacbot.evolution.store import StoredRun
-from mspacbot.games.jobs import Job
-from mspacbot.games.players import Player
-from mspacbot.games.statistics import summarise
-from mspacbot.games.workers import Workers
 from mspacbot.loop import Limits
 
 
 class Trial(NamedTuple):
     """What all the runs are put to."""
 
-    console: ConsoleSettings
+    connection: ConnectionSettings
     limits: Limits
     fitness: str
     seeds: list[int]
@@ -59,7 +59,7 @@ def measure(
         key(run, each): Player(run.agent, each.params) for run, checkpoints in runs for each in checkpoints
     }
     jobs = (
-        ((name, seed), Job(trial.console, player, seed, trial.limits))
+        ((name, seed), Job(trial.connection, player, seed, trial.limits))
         for seed in trial.seeds
         for name, player in players.items()
     )
@@ -90,7 +90,7 @@ def _label(settings: dict[str, Any], differing: list[str], run: StoredRun) -> st
 def group_repeats(runs: Sequence[StoredRun], curves: Sequence[list[Measured]]) -> list[Group]:
     """A group's label has its optimiser, and whatever else it takes to tell it from the others."""
     members: dict[str, list[int]] = {}
-    settings = [course(run.settings) | {"seed": None} for run in runs]
+    settings = [defining_settings(run.settings) | {"seed": None} for run in runs]
     for index, each in enumerate(settings):
         members.setdefault(repr(each), []).append(index)
     groups = []

@@ -12,13 +12,13 @@ import msgspec
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
-from mspacbot.consoles.base import ConsoleSettings
-from mspacbot.consoles.emulators import Mode
-from mspacbot.consoles.simulation import UNFITTED
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.simplified_settings import UNFITTED
+from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
-from mspacbot.vocabulary import Fitness, OptimiserName
-from mspacbot_calibration.jsonfile import read_struct, write_json
-from mspacbot_calibration.writing import remove_drafts, writing_to
+from mspacbot.files.jsonfile import read_struct, write_json
+from mspacbot.files.writing import remove_drafts, writing_to
+from mspacbot.options import Fitness, OptimiserName
 
 VERSION = 3
 SETTINGS, GOAL, STATE, BEST, REPORT = "run.json", "goal.json", "state.json", "best.json", "report.json"
@@ -43,7 +43,7 @@ class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
     population: Annotated[int, msgspec.Meta(ge=2, le=1000)] | None = None
     learning_rate: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
     anneal: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
-    console: ConsoleSettings
+    connection: ConnectionSettings = msgspec.field(name="console")
     params: Params
     """Where the run starts from."""
     tune: tuple[str, ...] | None = None
@@ -71,10 +71,10 @@ def is_run(folder: Path) -> bool:
 def read_settings(folder: Path) -> RunSettings:
     settings = read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings)
     if settings.version == 1:  # it left these unsaid
-        simulation = UNFITTED if settings.console.mode is Mode.SIMULATION else None
+        simulation = UNFITTED if settings.connection.mode is Mode.SIMULATION else None
         return msgspec.structs.replace(
             settings,
-            console=msgspec.structs.replace(settings.console, simulation=simulation),
+            connection=msgspec.structs.replace(settings.connection, simulation=simulation),
             tune=tuple(settings.params),
             versions={"mspacbot": "0.1.0"},
         )
@@ -85,7 +85,7 @@ def read_goal(folder: Path) -> Goal:
     return read_struct(folder / GOAL, "run's goal", VERSION, Goal) if (folder / GOAL).exists() else Goal()
 
 
-def course(settings: RunSettings) -> dict[str, Any]:
+def defining_settings(settings: RunSettings) -> dict[str, Any]:
     """By the name of its option, each setting that decides what is played."""
     values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(settings))
     values |= values.pop("console") | {"tune": ",".join(sorted(settings.tune or ()))}
@@ -96,8 +96,8 @@ def course(settings: RunSettings) -> dict[str, Any]:
 
 def _check_same(folder: Path, stored: RunSettings, settings: RunSettings, agent: AgentKind) -> None:
     start = agent.space.nearest(stored.params)
-    saved = course(msgspec.structs.replace(stored, params=start))
-    for name, value in course(settings).items():
+    saved = defining_settings(msgspec.structs.replace(stored, params=start))
+    for name, value in defining_settings(settings).items():
         if not (same_agent(value, saved[name]) if name == "agent" else value == saved[name]):
             was = "other values" if name == "params" else "no value" if saved[name] is None else saved[name]
             raise BadInput(

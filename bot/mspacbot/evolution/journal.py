@@ -12,8 +12,8 @@ import msgspec
 
 from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
+from mspacbot.files.writing import appending, keep_copy, replacing, writing_to
 from mspacbot.loop import End
-from mspacbot_calibration.writing import appending, keep_copy, replacing, writing_to
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Line = TypeVar("Line")

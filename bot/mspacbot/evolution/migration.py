@@ -8,13 +8,13 @@ from pathlib import Path
 
 import msgspec
 
+from mspacbot.agents.parameter_files import PARAMS_VERSION
 from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
 from mspacbot.evolution.folder import BEST, CANDIDATES_TABLE, RunSettings
 from mspacbot.evolution.journal import Count, Entry
 from mspacbot.evolution.state import Candidate, Generation
-from mspacbot.parameter_files import PARAMS_VERSION
-from mspacbot_calibration.jsonfile import read_struct
+from mspacbot.files.jsonfile import read_struct
 
 
 class _Result(msgspec.Struct, kw_only=True):

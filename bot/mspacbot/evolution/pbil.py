@@ -5,14 +5,12 @@ import numpy as np
 from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played, mean_fitness
 
-POPULATION, LEARNING_RATE = 25, 0.05
-
 
 class Pbil(Optimiser, tag="pbil"):
     """Its result is the mean of its distribution, which the paper takes as the evolved agent."""
 
-    population: int = POPULATION
-    learning_rate: float = LEARNING_RATE
+    population: int
+    learning_rate: float
     anneal: float = 1.0
     scale: float = 1.0
     """Multiplies the learning rate and the deviations. Each generation multiplies it by `anneal`."""

@@ -7,7 +7,6 @@ from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.evolution.es import OnePlusOne, one_fifth_rule
 from mspacbot.evolution.optimiser import Outcome, Played, mean_fitness
 
-GAMES = 9
 # A child's lead is in standard errors. The least that keeps it in the race grows from game to game.
 _LEAST_LEAD_FIRST, _LEAST_LEAD_LAST, _CLEAR_LEAD = -0.3, 0.6, 2.0
 _LEAST_POOL = 3  # games, to tell a spread

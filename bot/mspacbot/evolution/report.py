@@ -5,15 +5,13 @@ from typing import NamedTuple
 import msgspec
 
 from mspacbot.agents.parameters import Params
+from mspacbot.evaluation.statistics import Summary, summarise, summarise_gain
+from mspacbot.evaluation.wording import counted, interval, number
 from mspacbot.evolution.folder import FINAL_GAMES, REPORT, VERSION
 from mspacbot.evolution.journal import Entry, Journal
 from mspacbot.evolution.run import FINAL_SEEDS, Evolution, Progress
 from mspacbot.evolution.store import StoredRun
-from mspacbot.games.statistics import Summary, summarise, summarise_gain
-from mspacbot.games.wording import counted, interval, number
-from mspacbot_calibration.jsonfile import write_json
-
-CHECKPOINTS = 3
+from mspacbot.files.jsonfile import write_json
 
 
 class Checkpoint(NamedTuple):

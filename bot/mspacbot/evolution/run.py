@@ -8,13 +8,13 @@ import numpy as np
 
 from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
+from mspacbot.evaluation.jobs import Job, scoring_limits
+from mspacbot.evaluation.players import Player
+from mspacbot.evaluation.workers import Workers
 from mspacbot.evolution.journal import Entry, Journal, checksum_of
 from mspacbot.evolution.optimiser import Outcome, Played, mean_fitness
 from mspacbot.evolution.state import Candidate, Generation
 from mspacbot.evolution.store import StoredRun
-from mspacbot.games.jobs import Job, scoring_limits
-from mspacbot.games.players import Player
-from mspacbot.games.workers import Workers
 
 # Ranges that never meet: `bench` counts up from its --seed, 0 unless told.
 TUNING_SEEDS, FINAL_SEEDS, COMPARING_SEEDS = (2**30, 2**31), (2**29, 2**30), (2**28, 2**29)
@@ -127,7 +127,7 @@ class Evolution:
 
         players = [Player(self.run.agent, params) for params in candidates]
         jobs = (
-            (key, Job(settings.console, players[key[0]], seeds[key[1]], self._limits)) for key in missing()
+            (key, Job(settings.connection, players[key[0]], seeds[key[1]], self._limits)) for key in missing()
         )
         for (candidate, game), result in self._workers(jobs):
             if not result.out_of_time:

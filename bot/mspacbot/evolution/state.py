@@ -86,8 +86,8 @@ def state_after(last: Generation, settings: RunSettings, agent: AgentKind) -> St
         "cma": Cma(best=start, population=settings.population),
         "pbil": pbil.Pbil(
             best=start,
-            population=settings.population or pbil.POPULATION,
-            learning_rate=settings.learning_rate or pbil.LEARNING_RATE,
+            population=settings.population or 2,
+            learning_rate=settings.learning_rate or 1.0,
             anneal=anneal,
             scale=anneal**last.generation,
         ),

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.parameter_files import PARAMS_VERSION
 from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
 from mspacbot.evolution import folder as files
@@ -14,9 +15,8 @@ from mspacbot.evolution.folder import RunSettings, read_settings
 from mspacbot.evolution.journal import Entry, Journal
 from mspacbot.evolution.migration import rebuild_history
 from mspacbot.evolution.state import Generation, State, state_after
-from mspacbot.parameter_files import PARAMS_VERSION
-from mspacbot_calibration.jsonfile import as_json, write_json
-from mspacbot_calibration.writing import keep_copy
+from mspacbot.files.jsonfile import as_json, write_json
+from mspacbot.files.writing import keep_copy
 
 log = logging.getLogger(__name__)
 

@@ -10,19 +10,19 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.consoles.base import Console
-from mspacbot.consoles.choosing import choose_console
-from mspacbot.consoles.emulators import Mode
-from mspacbot.consoles.opening import open_console
-from mspacbot.consoles.options import ConsoleOptions, check_ranges
 from mspacbot.editions import DEFAULT_EDITION, find_edition
+from mspacbot.emulators.choosing import choose_connection
+from mspacbot.emulators.connection import GameConnection
+from mspacbot.emulators.opening import open_connection
+from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
-from mspacbot.games.jobs import scoring_limits
-from mspacbot.games.players import choose_player
-from mspacbot.games.warm_up import warm_up
+from mspacbot.evaluation.jobs import scoring_limits
+from mspacbot.evaluation.players import choose_player
+from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.gym import objects
 from mspacbot.loop import Game, Step
 from mspacbot.model import Stick
+from mspacbot.options import ConnectionOptions, check_ranges
 
 Observation = NDArray[Any]
 
@@ -37,13 +37,13 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
         obs_type: str = "objects",
         frames: int | None = None,
         render_mode: str | None = None,
-        **console: Any,
+        **connection: Any,
     ) -> None:
         check_ranges(frames=frames)
-        options = ConsoleOptions(**console)
+        options = ConnectionOptions(**connection)
         if options.attach is not None or options.region:  # the spaces must be known before a picture is
             options.edition = options.edition or DEFAULT_EDITION
-        self._settings, self._limits = choose_console(options), scoring_limits(frames, math.inf)
+        self._settings, self._limits = choose_connection(options), scoring_limits(frames, math.inf)
         if obs_type not in ("objects", "rgb") or self._settings.mode is Mode.SIMULATION:
             raise BadInput(
                 'The environment needs obs_type "objects" or "rgb", and an emulator with pictures.'
@@ -58,7 +58,7 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
         )
         self._player = choose_player("random", None)  # its bot only looks
         self._stack = ExitStack()
-        self._console: Console | None = None
+        self._connection: GameConnection | None = None
         self._game: tuple[Game, Generator[Step, None, None]] | None = None
 
     def reset(
@@ -71,11 +71,11 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
             self._game[1].close()
             if self._settings.windowed and self._settings.emulator and self._game[0].end != "game_over":
                 self.close()  # launching it again is quicker than waiting for her to die
-        if self._console is None:
+        if self._connection is None:
             warm_up(self._player, self._settings)
-            self._console = self._stack.enter_context(open_console(self._settings))
+            self._connection = self._stack.enter_context(open_connection(self._settings))
         seed = int(self.np_random.integers(2**31)) if seed is None else seed
-        game = Game(self._console, self._player.bot(self._console), seed, self._limits)
+        game = Game(self._connection, self._player.bot(self._connection), seed, self._limits)
         game.take_over(Stick.NOOP)
         self._game = game, game.steps()
         self._step = next(step for step in self._game[1] if game.started)
@@ -117,5 +117,5 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
     def close(self) -> None:
         if self._game:
             self._game[1].close()
-        self._console = self._game = None
+        self._connection = self._game = None
         self._stack.close()

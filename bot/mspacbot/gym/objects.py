@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.agents.situation import Place, Situation
-from mspacbot.edition import Edition
+from mspacbot.editions.edition import Edition
 from mspacbot.model import STICKS, Actor, Ghost, Stick, World
 
 SIZE = 5 + 4 * 7 + 3 + 4 * 3 + 4 * 3 + 4

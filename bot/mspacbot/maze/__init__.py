@@ -1,4 +1,4 @@
-"""The maze as a graph, and distances along it."""
+"""Stage 3: the maze as a graph, and distances along it."""
 
 from mspacbot.maze.graph import DIRECTIONS, DOWN, LEFT, NOWHERE, RIGHT, UP, Lattice, Maze, reverse
 

@@ -10,7 +10,7 @@ from mspacbot.maze import search
 
 UP, RIGHT, DOWN, LEFT = DIRECTIONS = (0, 1, 2, 3)
 NOWHERE = -1
-_LONGEST_KEPT_COAST = 8  # steps; longer ones are rare, and would only fill memory
+_LONGEST_KEPT_EXTRAPOLATE = 8  # steps; longer ones are rare, and would only fill memory
 
 
 def reverse(direction: int) -> int:
@@ -59,7 +59,7 @@ class Maze:
         self.points: list[tuple[float, float]] = []
         self.beside: list[list[int]] = []
         """Each node's neighbour in each direction, or NOWHERE."""
-        self._lay_corridors(lattice)
+        self._build_corridors(lattice)
         self.neighbours = np.array(self.beside, np.int32)
         self.exits = [[way for way in DIRECTIONS if beside[way] != NOWHERE] for beside in self.beside]
         self.is_intersection = np.array([len(ways) > 2 for ways in self.exits])
@@ -67,14 +67,14 @@ class Maze:
         """[node, direction] gives the first intersection that way, and the steps to it."""
         self._coordinates = np.array(self.points)
         self._nearest: dict[tuple[float, float], int] = {}
-        self._coasted: dict[tuple[int, int, int], tuple[int, int, int]] = {}
+        self._extrapolated: dict[tuple[int, int, int], tuple[int, int, int]] = {}
 
     def _add_node(self, x: float, y: float) -> int:
         self.points.append((x % self.width, y))
         self.beside.append([NOWHERE] * 4)
         return len(self.points) - 1
 
-    def _lay_corridors(self, lattice: Lattice) -> None:
+    def _build_corridors(self, lattice: Lattice) -> None:
         links = [((r, c), (r, (c + 1) % len(lattice.xs)), RIGHT) for r, c in np.argwhere(lattice.rightward)]
         links += [((r, c), (r + 1, c), DOWN) for r, c in np.argwhere(lattice.downward)]
         joined = sorted({cell for link in links for cell in link[:2]})
@@ -127,15 +127,15 @@ class Maze:
             nodes.append(self.beside[nodes[-1]][ways[0]])
         return nodes
 
-    def coast(self, node: int, heading: int, steps: int) -> tuple[int, int, int]:
+    def extrapolate(self, node: int, heading: int, steps: int) -> tuple[int, int, int]:
         """Go on round bends, and stop at an intersection. Gives node, heading and the steps left over."""
-        if steps > _LONGEST_KEPT_COAST:
-            return self._coast(node, heading, steps)
-        if (end := self._coasted.get((node, heading, steps))) is None:
-            end = self._coasted[node, heading, steps] = self._coast(node, heading, steps)
+        if steps > _LONGEST_KEPT_EXTRAPOLATE:
+            return self._extrapolate(node, heading, steps)
+        if (end := self._extrapolated.get((node, heading, steps))) is None:
+            end = self._extrapolated[node, heading, steps] = self._extrapolate(node, heading, steps)
         return end
 
-    def _coast(self, node: int, heading: int, steps: int) -> tuple[int, int, int]:
+    def _extrapolate(self, node: int, heading: int, steps: int) -> tuple[int, int, int]:
         for step in range(steps):
             ways = [way for way in self.exits[node] if way != reverse(heading)]
             if (len(ways) > 1 and (step or heading not in ways)) or not ways:

@@ -1,1 +1,1 @@
-"""Colour segmentation and template matching, for any game whose sprites move over a known backdrop."""
+"""Stage 2: read a picture into a Detection, and track Detections into a World. Each edition has a folder."""

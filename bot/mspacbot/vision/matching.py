@@ -51,47 +51,53 @@ def blank_votes(colours: int, shape: tuple[int, ...]) -> Words:
 
 @inner_kernel
 def _judge(
-    pixel: Bytes, on_scenery: bool, floor: Floats, away: Floats, lengths: Floats, fits: Floats, ballot: Words
+    pixel: Bytes,
+    on_scenery: bool,
+    floor: Floats,
+    away: Floats,
+    lengths: Floats,
+    fits: Floats,
+    pixel_votes: Words,
 ) -> None:
-    """Fill `ballot` with a pixel's rows of (colour, vote), and end them with a vote of 0.
+    """Fill `pixel_votes` with a pixel's rows of (colour, vote), and end them with a vote of 0.
 
     `away` leads from the floor to each colour, `lengths` are its squares, and `fits` is working space.
     """
     count, errors, blends = len(away), fits[0], fits[1]
     red, green, blue = pixel[0] - floor[0], pixel[1] - floor[1], pixel[2] - floor[2]
     best = STRANGE
-    for ink in range(count if on_scenery else count - 1):
-        along = red * away[ink, 0] + green * away[ink, 1] + blue * away[ink, 2]
-        blend = min(max(along / lengths[ink], FAINTEST), 1.1)
-        squared = red * red + green * green + blue * blue - 2 * blend * along + blend * blend * lengths[ink]
-        errors[ink] = np.sqrt(max(squared, 0.0)) + 20 * abs(1 - blend)
-        blends[ink] = blend
-        best = min(best, errors[ink])
+    for label in range(count if on_scenery else count - 1):
+        along = red * away[label, 0] + green * away[label, 1] + blue * away[label, 2]
+        blend = min(max(along / lengths[label], FAINTEST), 1.1)
+        squared = red * red + green * green + blue * blue - 2 * blend * along + blend * blend * lengths[label]
+        errors[label] = np.sqrt(max(squared, 0.0)) + 20 * abs(1 - blend)
+        blends[label] = blend
+        best = min(best, errors[label])
     entries = 0
-    for ink in range(count - 1):
-        share = min(1 - (errors[ink] - best) / RIVALRY, 2 - 2 * errors[ink] / STRANGE)
-        vote = int(FULL_VOTE * share * min(0.25 + 0.8 * blends[ink], 1.0))
+    for label in range(count - 1):
+        share = min(1 - (errors[label] - best) / RIVALRY, 2 - 2 * errors[label] / STRANGE)
+        vote = int(FULL_VOTE * share * min(0.25 + 0.8 * blends[label], 1.0))
         if vote > 0:
-            ballot[entries, 0], ballot[entries, 1] = ink, vote
+            pixel_votes[entries, 0], pixel_votes[entries, 1] = label, vote
             entries += 1
-    ballot[entries, 1] = 0
+    pixel_votes[entries, 1] = 0
 
 
 @kernel
 def _vote(
-    picture: Bytes, points: Indices, scenery: Bytes, floor: Floats, inks: Floats, votes: Words
+    picture: Bytes, points: Indices, scenery: Bytes, floor: Floats, labels: Floats, votes: Words
 ) -> tuple[Indices, Indices]:
     """Fill `votes`, and return for each colour the points that vote strongly for it, and how many.
 
-    The last of `inks` is the walls', which competes only on `scenery`.
+    The last of `labels` is the walls', which competes only on `scenery`.
     """
-    count = len(inks)
-    away, lengths = np.empty_like(inks), np.zeros(count, np.float32)
-    for ink in range(count):
+    count = len(labels)
+    away, lengths = np.empty_like(labels), np.zeros(count, np.float32)
+    for label in range(count):
         for channel in range(3):
-            away[ink, channel] = inks[ink, channel] - floor[channel]
-            lengths[ink] += away[ink, channel] * away[ink, channel]
-        lengths[ink] += np.float32(1)
+            away[label, channel] = labels[label, channel] - floor[channel]
+            lengths[label] += away[label, channel] * away[label, channel]
+        lengths[label] += np.float32(1)
     fits = np.empty((2, count), np.float32)
     # Most of a sprite is one shade, which need be judged only once.
     shades = np.full(_REMEMBERED_SHADES, -1, np.int64)
@@ -126,17 +132,17 @@ def _candidates(
     found = np.empty((MOST_CANDIDATES, 3), np.int32)
     total, columns = 0, counts.shape[1]
     near = np.empty((counts.size + 1, 2), np.uint16)
-    for ink in range(len(strong)):
-        if strong_counts[ink] < LEAST_PIXELS:
+    for label in range(len(strong)):
+        if strong_counts[label] < LEAST_PIXELS:
             continue
         boxes = np.uint32(0)
-        for index in range(0, strong_counts[ink], SPACING):
-            point = np.uint32(strong[ink, index])
+        for index in range(0, strong_counts[label], SPACING):
+            point = np.uint32(strong[label, index])
             x, y = points[point, 0], points[point, 1]
             first_byte, second_byte = np.uint32(x >> 3), np.uint32((x >> 3) + 1)
             for row in range(max(y - HEIGHT + 1, 0), y + 1):
                 top = np.uint32(row)
-                both = np.int64(lanes[ink, top, second_byte]) << 8 | lanes[ink, top, first_byte]
+                both = np.int64(lanes[label, top, second_byte]) << 8 | lanes[label, top, first_byte]
                 in_lane = both >> (x & 7) & 255
                 while in_lane:
                     column = x - WIDTH + 1 + _LOWEST_BIT[in_lane]
@@ -148,7 +154,7 @@ def _candidates(
         for box in range(boxes):
             top, left = near[box, 0], near[box, 1]
             if counts[top, left] * SPACING >= LEAST_PIXELS - SPACING + 1 and total < MOST_CANDIDATES:
-                found[total, 0], found[total, 1], found[total, 2] = ink, top, left
+                found[total, 0], found[total, 1], found[total, 2] = label, top, left
                 total += 1
             counts[top, left] = 0
     return found[:total]
@@ -193,16 +199,16 @@ def _best_mask(
     box: Words,
 ) -> tuple[int, int]:
     """Which of a colour's masks scores most at (colour, top, left), and its score: 0 if none fits."""
-    ink, top, left = np.uint32(place[0]), place[1], place[2]
+    label, top, left = np.uint32(place[0]), place[1], place[2]
     first, second, shift = _words_under(left, votes.shape[1])
     pair_sums = np.int64(0)
     for row in range(HEIGHT):
         y = np.uint32(top + row)
-        box[0, row] = _straddle(votes[y, first, ink], votes[y, second, ink], shift)
+        box[0, row] = _straddle(votes[y, first, label], votes[y, second, label], shift)
         box[1, row] = _straddle(open_floor[y, first], open_floor[y, second], shift)
         pair_sums += _pair_sums(box[0, row])
     in_box, chosen, best = _total(pair_sums), 0, 0
-    for choice in range(first_mask[ink], first_mask[ink + 1]):
+    for choice in range(first_mask[label], first_mask[label + 1]):
         mask = np.uint32(choice)
         if in_box < least[mask] or in_box <= best:
             continue
@@ -225,13 +231,13 @@ def _best_mask(
 @inner_kernel
 def _claim(picture: Bytes, votes: Words, place: tuple[int, int, int], mask: Words, colour: Floats) -> None:
     """Take a sprite's pixels out of the vote, and set `colour` to their mean."""
-    ink, top, left = np.uint32(place[0]), place[1], place[2]
+    label, top, left = np.uint32(place[0]), place[1], place[2]
     first, second, shift = _words_under(left, votes.shape[1])
     columns, before_box = picture.shape[1], (np.int64(1) << shift) - 1
     pixels, red, green, blue = 0, np.int64(0), np.int64(0), np.int64(0)
     for row in range(HEIGHT):
         y, owned = np.uint32(top + row), np.int64(0)
-        under = _straddle(votes[y, first, ink], votes[y, second, ink], shift) & mask[row]
+        under = _straddle(votes[y, first, label], votes[y, second, label], shift) & mask[row]
         for column in range(WIDTH):
             if under >> 8 * column & 255 > OWNING_VOTE:
                 x = np.uint32(left + column - (columns if left + column >= columns else 0))
@@ -241,8 +247,8 @@ def _claim(picture: Bytes, votes: Words, place: tuple[int, int, int], mask: Word
         for other in range(votes.shape[2]):  # a pixel belongs to one sprite
             votes[y, first, other] &= ~(owned << shift)
             votes[y, second, other] &= ~(owned >> 56 - shift >> 8)
-        votes[y, first, ink] &= before_box
-        votes[y, second, ink] &= ~before_box
+        votes[y, first, label] &= before_box
+        votes[y, second, label] &= ~before_box
     pixels = max(pixels, 1)
     colour[0], colour[1], colour[2] = red / pixels, green / pixels, blue / pixels
 
@@ -254,8 +260,8 @@ def _clear(votes: Words, points: Indices) -> None:
         y, word = np.uint32(points[point, 1]), np.uint32(points[point, 0] // WIDTH)
         if (y, word) != cleared:
             cleared = y, word
-            for ink in range(votes.shape[2]):
-                votes[y, word, ink] = 0
+            for label in range(votes.shape[2]):
+                votes[y, word, label] = 0
 
 
 @kernel
@@ -266,7 +272,7 @@ def match_sprites(
     scenery: Bytes,
     lanes: Bytes,
     floor: Floats,
-    inks: Floats,
+    labels: Floats,
     masks: Words,
     first_mask: Words,
     least: Words,
@@ -280,7 +286,7 @@ def match_sprites(
     Sprites wrap round the picture's sides. `votes` and `counts`, of the picture's height and width,
     are working space: all zero before and after.
     """
-    strong, strong_counts = _vote(picture, points, scenery, floor, inks, votes)
+    strong, strong_counts = _vote(picture, points, scenery, floor, labels, votes)
     places = _candidates(points, strong, strong_counts, lanes, counts)
     floor_words, box = open_floor.view(np.int64), np.empty((2, HEIGHT), np.int64)
     scores, chosen, matched = np.empty(len(places), np.int64), np.empty(len(places), np.int64), 0
@@ -299,11 +305,11 @@ def match_sprites(
                 winner, best = index, scores[index]
         if best == 0:
             break
-        ink, top, left = places[winner, 0], places[winner, 1], places[winner, 2]
+        label, top, left = places[winner, 0], places[winner, 1], places[winner, 2]
         sprite = sprites[total]
         sprite[0], sprite[1] = (left + (WIDTH - 1) / 2) % picture.shape[1], top + (HEIGHT - 1) / 2
         sprite[2], sprite[3] = chosen[winner], best / FULL_VOTE
-        _claim(picture, votes, (ink, top, left), masks[chosen[winner]], sprite[4:])
+        _claim(picture, votes, (label, top, left), masks[chosen[winner]], sprite[4:])
         total += 1
         for index in range(len(places)):
             place = places[index, 0], places[index, 1], places[index, 2]

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.model import Look, Picture, Sprite
+from mspacbot.model import Picture, Sprite, SpriteKind
 from mspacbot.vision import matching
 from mspacbot.vision.backdrop import Backdrop
 
-_LEAST_SHARE = {Look.EYES: 0.5, Look.FRUIT: 0.4}  # of a mask's pixels; others may be more hidden
+_LEAST_SHARE = {SpriteKind.EYES: 0.5, SpriteKind.FRUIT: 0.4}  # of a mask's pixels; others may be more hidden
 _LEAST_SHARE_OTHERWISE, _CLEAR_SHARE = 0.25, 0.72
 _LEARNING_RATE = 0.1
 
 
 @dataclass(frozen=True)
-class Ink:
+class ColourLabel:
     """One colour of sprite: the masks that it is drawn with, and where their top left may be."""
 
     name: str
-    looks: Mapping[Look, NDArray[np.bool_]]
+    looks: Mapping[SpriteKind, NDArray[np.bool_]]
     lanes: NDArray[np.bool_]
 
 
@@ -28,26 +28,26 @@ class SpriteFinder:
     """`colours` is refined in place from each clear sprite, since a palette starts as an estimate."""
 
     def __init__(
-        self, inks: Sequence[Ink], colours: dict[str, NDArray[np.float32]], backdrop: Backdrop
+        self, labels: Sequence[ColourLabel], colours: dict[str, NDArray[np.float32]], backdrop: Backdrop
     ) -> None:
         self._backdrop, self._colours = backdrop, colours
-        self._inks = np.array([*(colours[ink.name] for ink in inks), backdrop.wall], np.float32)
-        self._lanes = matching.pack_lanes(np.array([ink.lanes for ink in inks]))
+        self._labels = np.array([*(colours[label.name] for label in labels), backdrop.wall], np.float32)
+        self._lanes = matching.pack_lanes(np.array([label.lanes for label in labels]))
         entries = [
             (index, look, mask)
-            for index, ink in enumerate(inks)
-            for look, masks in ink.looks.items()
+            for index, label in enumerate(labels)
+            for look, masks in label.looks.items()
             for mask in masks
         ]
         self._masks = matching.pack_masks(np.array([mask for _, _, mask in entries]))
-        self._first_mask = np.searchsorted([index for index, _, _ in entries], np.arange(len(inks) + 1))
-        self._meanings = [(index, inks[index].name, look, int(mask.sum())) for index, look, mask in entries]
+        self._first_mask = np.searchsorted([index for index, _, _ in entries], np.arange(len(labels) + 1))
+        self._meanings = [(index, labels[index].name, look, int(mask.sum())) for index, look, mask in entries]
         shares = [
             _LEAST_SHARE.get(look, _LEAST_SHARE_OTHERWISE) * size for _, _, look, size in self._meanings
         ]
         least_votes = np.array(shares, np.float32).astype(np.float64) * matching.FULL_VOTE
         self._least = np.ceil(least_votes).astype(np.int64)
-        self._votes = matching.blank_votes(len(inks), backdrop.change.shape)
+        self._votes = matching.blank_votes(len(labels), backdrop.change.shape)
         self._counts = np.zeros_like(backdrop.change)
         self._frames = 0
 
@@ -64,7 +64,7 @@ class SpriteFinder:
             backdrop.scenery,
             self._lanes,
             backdrop.floor,
-            self._inks,
+            self._labels,
             self._masks,
             self._first_mask,
             self._least,
@@ -75,14 +75,14 @@ class SpriteFinder:
         learning = self._frames % 7 == 0
         sprites = []
         for x, y, mask, score, red, green, blue in matches.tolist():
-            ink, name, look, size = self._meanings[int(mask)]
+            label, name, look, size = self._meanings[int(mask)]
             sprites.append(tuple.__new__(Sprite, (look, name, x, y, score >= _CLEAR_SHARE * size)))
             if learning and score >= 0.55 * size and size > 45:
-                self._learn(ink, name, [red, green, blue])
+                self._learn(label, name, [red, green, blue])
         return sprites, matches
 
-    def _learn(self, ink: int, name: str, colour: list[float]) -> None:
-        floor, believed = self._backdrop.floor, self._inks[ink]
+    def _learn(self, label: int, name: str, colour: list[float]) -> None:
+        floor, believed = self._backdrop.floor, self._labels[label]
         if believed.tolist() == colour:
             return
         seen, away = np.array(colour, np.float32), believed - floor

@@ -4,10 +4,10 @@ import random
 
 import numpy as np
 
-from mspacbot.agents.fuzzy import Votes
 from mspacbot.agents.gallagher import rules, table
 from mspacbot.agents.parameters import Params
 from mspacbot.agents.situation import Situation
+from mspacbot.fuzzy.votes import Votes
 from mspacbot.maze import NOWHERE, Maze, reverse
 from mspacbot.model import STICKS, Actor, World
 
@@ -21,7 +21,7 @@ class Gallagher:
     optimiser, fitness = "pbil", "levels"
 
     def __init__(self, params: Params, seed: int) -> None:
-        self._table, self._p1, self._dice = table.chance_table(params), params["p1"], random.Random(seed)
+        self._table, self._p1, self._rng = table.chance_table(params), params["p1"], random.Random(seed)
         self._cell, self._decisions_in_cell, self._way = NOWHERE, 0, NOWHERE
         self._state, self._chances = _STATES[0], [0.0] * 4
 
@@ -58,4 +58,4 @@ class Gallagher:
             self._table, self._p1, sum(1 << way for way in exits), heading, *nearest, chances
         )
         self._state, self._chances = _STATES[int(retreat)], chances.tolist()
-        self._way = rules.pick(chances, self._dice.random())
+        self._way = rules.pick(chances, self._rng.random())

@@ -7,27 +7,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.fuzzy import Ramp, Votes
 from mspacbot.agents.lookahead import records, rules
-from mspacbot.agents.lookahead.plan import Searched, plan
-from mspacbot.agents.lookahead.records import FRUIT_HABITS, HER, MOST_PHANTOMS, TICK, Floats, Records
-from mspacbot.agents.lookahead.route import PILL_WAIT_STEPS
-from mspacbot.agents.lookahead.rules import COMMIT, LURE, ROUTE_RULES, RULES, Stakes
-from mspacbot.agents.lookahead.search import REVERSAL_STEPS, search
-from mspacbot.agents.lookahead.tour import Tour
-from mspacbot.agents.lookahead.watching import (
+from mspacbot.agents.lookahead.ghost_aims import (
     WANDERING,
     TurnWatcher,
     at_unseen_turn,
     compile_learning,
     corners_of,
     first_aims,
-    habits_table,
     learn,
+    model_table,
 )
+from mspacbot.agents.lookahead.plan import Searched, plan
+from mspacbot.agents.lookahead.records import CHASING, FRUIT_MODEL, MOST_HYPOTHESES, TICK, Floats, Records
+from mspacbot.agents.lookahead.route import PILL_WAIT_STEPS
+from mspacbot.agents.lookahead.rules import COMMIT, LURE, ROUTE_RULES, RULES, Stakes
+from mspacbot.agents.lookahead.search import REVERSAL_STEPS, search
+from mspacbot.agents.lookahead.tour import Tour
 from mspacbot.agents.parameters import Params
 from mspacbot.agents.situation import Situation
-from mspacbot.edition import Edition
+from mspacbot.editions.edition import Edition
+from mspacbot.fuzzy.votes import Ramp, Votes
 from mspacbot.maze import NOWHERE, Maze, reverse
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import STICKS, Actor, Ghost, Phase, World
@@ -41,7 +41,7 @@ _USUAL_SPEED = 0.75  # hers, for which the parameters are given; in a slower gam
 _TURNS_REMEMBERED = 50
 _TURN_NOTICED_FRAMES = 5  # after a ghost has passed the intersection
 _TRAIL_FRAMES = 20
-_UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose habits are not to be trusted
+_UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose model are not to be trusted
 _FEAR_WHEN_ALWAYS_CHASED = 0.2  # where no route is free of risk, full fear would keep her from eating
 
 
@@ -61,13 +61,13 @@ class Lookahead:
         self._patience = Ramp(params["patience_x1"], params["patience_x2"])
         self._trust = Ramp(params["trust_x1"], params["trust_x2"])
         self.foreseen = 0.75
-        """The share of the ghosts' latest turns that went as their habits said."""
+        """The share of the ghosts' latest turns that went as their model said."""
         beams = int(params["beam"]) + records.ESCAPE_BEAM
         self._routes = np.zeros(records.ROUTES_PER_BEAM * beams, records.ROUTE)
-        self._phantoms = np.zeros((len(self._routes), MOST_PHANTOMS), records.PHANTOM)
+        self._hypotheses = np.zeros((len(self._routes), MOST_HYPOTHESES), records.HYPOTHESIS)
         self._setups = np.zeros(1, records.SETUP)
         self._stage: tuple[Maze, int] | None = None
-        self._least_food = self._frames_unfed = self._frames_decided = 0
+        self._least_food = self._frames_without_food = self._frames_decided = 0
         self._decision: _Decision | None = None
         self._direction = NOWHERE
 
@@ -75,7 +75,7 @@ class Lookahead:
         world, maze, pacman = situation.world, situation.maze, situation.pacman
         if self._stage != (maze, world.level):
             self._enter_level(situation.edition, maze, world.level)
-        self._count_frames_unfed(situation.seen, situation.elapsed)
+        self._count_frames_without_food(situation.seen, situation.elapsed)
         self._trail.extend([pacman] * min(situation.elapsed, _TRAIL_FRAMES))
         self._frames_decided += situation.elapsed
         if self._decision and self._still_holds(self._decision, situation):
@@ -114,9 +114,9 @@ class Lookahead:
     def _enter_level(self, edition: Edition, maze: Maze, level: int) -> None:
         params, setup = self._params, self._setups[0]
         self._edition, self._rows = edition, {name: row for row, name in enumerate(edition.ghost_names)}
-        self._stage, self._habits = (maze, level), habits_table(edition, level)
+        self._stage, self._model = (maze, level), model_table(edition, level)
         self._watchers = {name: TurnWatcher() for name in self._rows}
-        self._aims = {name: first_aims(self._habits[row]) for name, row in self._rows.items()}
+        self._aims = {name: first_aims(self._model[row]) for name, row in self._rows.items()}
         self._trail: deque[Actor] = deque(maxlen=_TRAIL_FRAMES)
         self._least_food = records.MOST_FOOD
         self._tour = Tour(maze)
@@ -124,10 +124,10 @@ class Lookahead:
         lanes = lanes_of(maze)
         self._exposure = np.zeros(len(maze.points))
         self._exposure[lanes.slots["node"]] = (lanes.slots["end"] - lanes.slots["start"]) / 100
-        pace = edition.pace(level)
+        pace = edition.speeds(level)
         setup["speed"], setup["dot_steps"] = pace.clear, pace.dot_frames * pace.clear
         setup["edible_speed"], self._corners = pace.edible, corners_of(edition, maze)
-        compile_learning(maze, self._habits[0], self._corners)
+        compile_learning(maze, self._model[0], self._corners)
         setup["frightening_speed"], setup["corner_gain"] = pace.frightening, pace.corner_gain
         setup["run_steps"] = edition.dot_gap
         setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
@@ -138,16 +138,16 @@ class Lookahead:
         for name in ("danger", "food", "prize"):
             setup[f"{name}_decay"] = tempo * math.log(2) / params[f"{name}_half_life"]
 
-    def _count_frames_unfed(self, world: World, elapsed: int) -> None:
+    def _count_frames_without_food(self, world: World, elapsed: int) -> None:
         food = len(world.dots) + len(world.pills)
-        self._frames_unfed = (
-            0 if food < self._least_food or world.edible_frames else self._frames_unfed + elapsed
+        self._frames_without_food = (
+            0 if food < self._least_food or world.edible_frames else self._frames_without_food + elapsed
         )
         self._least_food = min(food, self._least_food)
 
     def _watch(self, world: World, maze: Maze, pacman: Actor) -> None:
         for ghost in world.ghosts:
-            name, watcher, own = ghost.name, self._watchers[ghost.name], self._habits[self._rows[ghost.name]]
+            name, watcher, own = ghost.name, self._watchers[ghost.name], self._model[self._rows[ghost.name]]
             keeps_aim = own["random_when_edible"] and world.phase is not Phase.READY
             turn = watcher.see(ghost, world, maze, pacman)
             if turn and not (ghost.edible and keeps_aim):
@@ -173,10 +173,10 @@ class Lookahead:
 
     def _vote(self, world: World, maze: Maze, pacman: Actor) -> Votes:
         params, exits = self._params, maze.exits[pacman.node]
-        patient = self._patience.falling(self._frames_unfed)
+        patient = self._patience.falling(self._frames_without_food)
         long_fright = self._fright_is_long
         sparing = long_fright * patient
-        food = self._lay_food(world, sparing if params["spare"] else 0)
+        food = self._food_table(world, sparing if params["spare"] else 0)
         touring, tour_steps = params["tour"] and len(food) and not long_fright, 0
         if touring:
             order, tour_steps = self._tour.plan(pacman.node, food["node"].astype(np.int64))
@@ -195,7 +195,7 @@ class Lookahead:
         )
         if sparing and len(world.pill_nodes):
             pill, steps = maze.closest(pacman.node, world.pill_nodes)
-            hunters = sum(float(self._aims[ghost.name][HER]) for ghost in world.ghosts if ghost.dangerous)
+            hunters = sum(float(self._aims[ghost.name][CHASING]) for ghost in world.ghosts if ghost.dangerous)
             if steps > PILL_WAIT_STEPS and not world.edible_frames:
                 ways = [STICKS[way] for way in maze.towards(pacman.node, pill)]
                 votes.add(LURE, ways, params["lure"] * min(sparing, hunters / 4))
@@ -211,7 +211,7 @@ class Lookahead:
             return _FEAR_WHEN_ALWAYS_CHASED
         return 1 / (1 + self._params["boldness"] * spare_lives)
 
-    def _lay_food(self, world: World, sparing: float) -> Records:
+    def _food_table(self, world: World, sparing: float) -> Records:
         dots, pills = len(world.dot_nodes), len(world.pill_nodes)
         reserve = sparing * self._params["reserve"]
         food = np.zeros(dots + pills, records.FOOD)
@@ -227,18 +227,21 @@ class Lookahead:
 
     def _search(self, world: World, maze: Maze, pacman: Actor, food: Records) -> Floats:
         lanes, exits = lanes_of(maze), maze.exits[pacman.node]
-        phantoms = [
-            phantom for ghost in world.ghosts if not ghost.eaten for phantom in self._phantoms_of(ghost, maze)
+        hypotheses = [
+            hypothesis
+            for ghost in world.ghosts
+            if not ghost.eaten
+            for hypothesis in self._hypotheses_of(ghost, maze)
         ]
         if world.fruit:
             slot = lanes.places(world.fruit.node, world.fruit.heading)[0]
-            phantoms.append((slot, 0, 1, 0, FRUIT_HABITS, False, WANDERING))
+            hypotheses.append((slot, 0, 1, 0, FRUIT_MODEL, False, WANDERING))
         self._setups["fruit_points"] = self._edition.prize_points[world.prize]
-        self._phantoms[: len(exits), : len(phantoms)] = first = np.array(phantoms, records.PHANTOM)
+        self._hypotheses[: len(exits), : len(hypotheses)] = first = np.array(hypotheses, records.HYPOTHESIS)
 
         start, chosen = np.zeros(1, records.ROUTE), np.empty(4, records.ROUTE)
         start["turn"], start["turning_slot"], start["target"], start["alive"] = -1, -1, -1, 1
-        start["food_left"], start["phantoms"] = max(len(food), 1), len(phantoms)
+        start["food_left"], start["hypotheses"] = max(len(food), 1), len(hypotheses)
         start["past_slots"] = [self._her_slot(ticks * TICK) for ticks in (1, 2, 3)]
         start["fright"] = world.edible_frames - self._params["recovery_frames"]
         start["caught"] = min(sum(not ghost.edible for ghost in world.ghosts), 3)
@@ -250,27 +253,27 @@ class Lookahead:
             world.head_start - REVERSAL_STEPS if way == back else -world.head_start for way in exits
         ]
         self._setups["trust"] = trust = self._trust.rising(self.foreseen)
-        habits = self._habits
+        model = self._model
         if trust < 1:
-            habits = habits.copy()
-            habits["random_turn_chance"] = np.maximum(
-                habits["random_turn_chance"], _UNTRUSTED_RANDOM_TURNS * (1 - trust)
+            model = model.copy()
+            model["random_turn_chance"] = np.maximum(
+                model["random_turn_chance"], _UNTRUSTED_RANDOM_TURNS * (1 - trust)
             )
-        self._searched = Searched(maze, start, first, habits, self._corners, self._setups.copy(), chosen)
+        self._searched = Searched(maze, start, first, model, self._corners, self._setups.copy(), chosen)
         return search(
             self._routes,
-            self._phantoms,
+            self._hypotheses,
             len(exits),
             lanes.slots,
             maze.distance,
             food,
-            habits,
+            model,
             self._corners,
             self._setups,
             chosen,
         )
 
-    def _phantoms_of(self, ghost: Ghost, maze: Maze) -> list[tuple[object, ...]]:
+    def _hypotheses_of(self, ghost: Ghost, maze: Maze) -> list[tuple[object, ...]]:
         slots = lanes_of(maze).places(ghost.node, ghost.heading)
         walked, chance = float(ghost.beyond), 1.0
         if ghost.in_pen:
@@ -278,6 +281,6 @@ class Lookahead:
             chance = 1.0 if -walked < _DOOR_STEPS else _PEN_CHANCE
         row, aims = self._rows[ghost.name], self._aims[ghost.name]
         places = [(slot, walked, chance / len(slots)) for slot in slots]
-        if len(slots) == 1 and ghost.dangerous and (back := self._habits["reverse_chance"][row]):
+        if len(slots) == 1 and ghost.dangerous and (back := self._model["reverse_chance"][row]):
             places.append((lanes_of(maze).slots["opposite"][slots[0]], 0, back))
         return [(*place, 0, row, ghost.edible, aims) for place in places]

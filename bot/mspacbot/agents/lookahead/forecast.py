@@ -4,9 +4,9 @@ import numpy as np
 
 from mspacbot.agents.lookahead.records import (
     AIMS,
-    FRUIT_HABITS,
-    HER,
-    MOST_PHANTOMS,
+    CHASING,
+    FRUIT_MODEL,
+    MOST_HYPOTHESES,
     ROAMING,
     TICK,
     Floats,
@@ -25,33 +25,33 @@ _LEAST_CHANCE = 0.003
 
 @inner_kernel
 def _chase_target(
-    slots: Records, end: Record, habits: Record, her: int, partner: int, corners: Records
+    slots: Records, end: Record, model: Record, her: int, partner: int, corners: Records
 ) -> tuple[float, float]:
     """The place for which a hunting ghost makes."""
     x, y, facing = slots[her].x, slots[her].y, slots[her].facing
-    if (x - end.x) ** 2 + (y - end.y) ** 2 < habits.retreat_radius**2:
+    if (x - end.x) ** 2 + (y - end.y) ** 2 < model.retreat_radius**2:
         return corners[3].x, corners[3].y
-    x += habits.aim_ahead if facing == RIGHT else 0 if facing == DOWN else -habits.aim_ahead
-    y += habits.aim_ahead if facing == DOWN else -habits.aim_ahead if facing == UP else 0
+    x += model.aim_ahead if facing == RIGHT else 0 if facing == DOWN else -model.aim_ahead
+    y += model.aim_ahead if facing == DOWN else -model.aim_ahead if facing == UP else 0
     if partner >= 0:
         return 2 * x - slots[partner].x, 2 * y - slots[partner].y
     return x, y
 
 
 @inner_kernel
-def _roams_beyond(steps: float, habits: Record) -> float:
+def _roams_beyond(steps: float, model: Record) -> float:
     """The chance that a ghost still roams, this far from its corner."""
-    return float(min(max(1 - steps / habits.roam_steps, 0) / (1 - _LEAST_ROAM), 1))
+    return float(min(max(1 - steps / model.roam_steps, 0) / (1 - _LEAST_ROAM), 1))
 
 
 @inner_kernel
-def _roams_through(slots: Records, lane: Record, habits: Record, corners: Records) -> float:
+def _roams_through(slots: Records, lane: Record, model: Record, corners: Records) -> float:
     """The chance that a ghost that roamed into this lane still roams at its end."""
     start, roamed = slots[lane.start], np.inf
     for index in range(4):
         roamed = min(roamed, abs(corners[index].x - start.x) + abs(corners[index].y - start.y))
-    onward = _roams_beyond(roamed + lane.end - lane.start, habits)
-    return onward / _roams_beyond(roamed, habits) if onward else 0.0
+    onward = _roams_beyond(roamed + lane.end - lane.start, model)
+    return onward / _roams_beyond(roamed, model) if onward else 0.0
 
 
 @inner_kernel
@@ -68,7 +68,7 @@ def weigh_exits(
     slots: Records,
     slot: int,
     aims: Floats,
-    habits: Record,
+    model: Record,
     her: int,
     partner: int,
     corners: Records,
@@ -80,48 +80,48 @@ def weigh_exits(
     It first may change its aim, and then takes the exit that points most nearly at it.
     """
     end = slots[slots[slot].end]
-    scale = min((end.end - end.start) / habits.chance_steps, 1) if habits.chance_steps else 1
-    leave_chance, new_corner_chance = habits.leave_chase_chance * scale, habits.new_corner_chance * scale
-    wandering = 1 - aims[HER]
+    scale = min((end.end - end.start) / model.chance_steps, 1) if model.chance_steps else 1
+    leave_chance, new_corner_chance = model.leave_chase_chance * scale, model.new_corner_chance * scale
+    wandering = 1 - aims[CHASING]
     roaming = ended = 0.0
     if aims[ROAMING]:
-        roaming = aims[ROAMING] * (1 - new_corner_chance) * _roams_through(slots, end, habits, corners)
+        roaming = aims[ROAMING] * (1 - new_corner_chance) * _roams_through(slots, end, model, corners)
         ended = aims[ROAMING] * (1 - new_corner_chance) - roaming
-    hunting = aims[HER] * (1 - leave_chance) + ended
-    for aim in range(HER + 1):
-        if aim == HER:
-            x, y = _chase_target(slots, end, habits, her, partner, corners)
+    hunting = aims[CHASING] * (1 - leave_chance) + ended
+    for aim in range(CHASING + 1):
+        if aim == CHASING:
+            x, y = _chase_target(slots, end, model, her, partner, corners)
             across, down, chance = x - end.x, y - end.y, hunting
         else:
             across, down = corners[aim].x - end.x, corners[aim].y - end.y
             chance = aims[aim] * (1 - new_corner_chance)
-            steps = _steps_from_corner(corners[aim], end) if habits.roam_steps else -1
+            steps = _steps_from_corner(corners[aim], end) if model.roam_steps else -1
             if steps >= 0:
-                roaming += chance * _roams_beyond(steps, habits)
-                hunting += chance * (1 - _roams_beyond(steps, habits))
+                roaming += chance * _roams_beyond(steps, model)
+                hunting += chance * (1 - _roams_beyond(steps, model))
                 chance = 0
-            hunting += chance * habits.start_chase_chance
-            chance *= 1 - habits.start_chase_chance
-            chance += (wandering * new_corner_chance + aims[HER] * leave_chance) / 4
-        down *= habits.aim_height
-        if habits.tile_size:
-            across, down = np.rint(across / habits.tile_size), np.rint(down / habits.tile_size)
+            hunting += chance * model.start_chase_chance
+            chance *= 1 - model.start_chase_chance
+            chance += (wandering * new_corner_chance + aims[CHASING] * leave_chance) / 4
+        down *= model.aim_height
+        if model.tile_size:
+            across, down = np.rint(across / model.tile_size), np.rint(down / model.tile_size)
         best, best_pull, second, second_pull = 0, -np.inf, 0, -np.inf
         for choice in range(end.exits):
             way = slots[end.onward[choice]].way
             pull = -down if way == UP else across if way == RIGHT else down if way == DOWN else -across
-            if habits.tile_size:
+            if model.tile_size:
                 pull += (way + 3) % 4 / 8
-            odds[choice, aim] = chance * habits.random_turn_chance / end.exits
+            odds[choice, aim] = chance * model.random_turn_chance / end.exits
             if pull > best_pull:
                 best, best_pull, second, second_pull = choice, pull, best, best_pull
             elif pull > second_pull:
                 second, second_pull = choice, pull
-        chance *= 1 - habits.random_turn_chance
-        if habits.aim_error and aim == HER:
+        chance *= 1 - model.random_turn_chance
+        if model.aim_error and aim == CHASING:
             # On a tie the order of the ways decides, which is worth half a tile.
-            error = habits.aim_error + habits.aim_error_growth * frame
-            margin = max(best_pull - second_pull, 0.5) * max(habits.tile_size, 1) / error
+            error = model.aim_error + model.aim_error_growth * frame
+            margin = max(best_pull - second_pull, 0.5) * max(model.tile_size, 1) / error
             upset = chance / (1 + np.exp(min(margin, 20)))
             odds[second, aim] += upset
             chance -= upset
@@ -138,9 +138,9 @@ def _weigh_at_random(end: Record, aims: Floats, odds: Floats) -> None:
 
 
 @inner_kernel
-def _speed_of(habits: Record, food_left: int) -> float:
-    stages = int(food_left <= habits.speed_up_dots) + int(2 * food_left <= habits.speed_up_dots)
-    return float(habits.speed + stages * habits.speed_up)
+def _speed_of(model: Record, food_left: int) -> float:
+    stages = int(food_left <= model.speed_up_dots) + int(2 * food_left <= model.speed_up_dots)
+    return float(model.speed + stages * model.speed_up)
 
 
 @inner_kernel
@@ -151,12 +151,12 @@ def _her_slot_then(route: Record, frames_ago: float) -> int:
 
 
 @inner_kernel
-def _partner(route: Record, phantoms: Records, ghost_habits: Record) -> int:
+def _partner(route: Record, hypotheses: Records, ghost_models: Record) -> int:
     """The likeliest slot of the ghost with which this one works, or -1."""
     slot, chance = -1, 0.0
-    for index in range(route.phantoms if ghost_habits.partner >= 0 else 0):
-        if phantoms[index].habits == ghost_habits.partner and phantoms[index].chance > chance:
-            slot, chance = phantoms[index].slot, phantoms[index].chance
+    for index in range(route.hypotheses if ghost_models.partner >= 0 else 0):
+        if hypotheses[index].model == ghost_models.partner and hypotheses[index].chance > chance:
+            slot, chance = hypotheses[index].slot, hypotheses[index].chance
     return slot
 
 
@@ -169,127 +169,129 @@ def _total(values: Floats) -> float:
 
 
 @inner_kernel
-def _enter(phantom: Record, slot: int, odds: Floats) -> None:
-    phantom.slot = slot
+def _enter(hypothesis: Record, slot: int, odds: Floats) -> None:
+    hypothesis.slot = slot
     total = _total(odds)
     for aim in range(AIMS):
-        phantom.aims[aim] = odds[aim] / total
+        hypothesis.aims[aim] = odds[aim] / total
 
 
 @inner_kernel
-def _fork(route: Record, phantoms: Records, index: int, slots: Records, odds: Floats, divide: bool) -> None:
-    """Send a phantom down its likeliest exit, and with `divide`, copies of it down the others."""
-    phantom = phantoms[index]
-    end, chance = slots[phantom.slot], phantom.chance
+def _fork(route: Record, hypotheses: Records, index: int, slots: Records, odds: Floats, divide: bool) -> None:
+    """Send a hypothesis down its likeliest exit, and with `divide`, copies of it down the others."""
+    hypothesis = hypotheses[index]
+    end, chance = slots[hypothesis.slot], hypothesis.chance
     best = 0
     for choice in range(1, end.exits):
         if _total(odds[choice]) > _total(odds[best]):
             best = choice
     for choice in range(end.exits if divide else 0):
         share = chance * _total(odds[choice])
-        if choice != best and share > _LEAST_CHANCE and route.phantoms < MOST_PHANTOMS:
-            phantoms[route.phantoms] = phantom
-            phantoms[route.phantoms].chance = share
-            _enter(phantoms[route.phantoms], end.onward[choice], odds[choice])
-            route.phantoms += 1
-            phantom.chance -= share
-    _enter(phantom, end.onward[best], odds[best])
+        if choice != best and share > _LEAST_CHANCE and route.hypotheses < MOST_HYPOTHESES:
+            hypotheses[route.hypotheses] = hypothesis
+            hypotheses[route.hypotheses].chance = share
+            _enter(hypotheses[route.hypotheses], end.onward[choice], odds[choice])
+            route.hypotheses += 1
+            hypothesis.chance -= share
+    _enter(hypothesis, end.onward[best], odds[best])
 
 
 @inner_kernel
-def move_phantoms(
+def move_hypotheses(
     route: Record,
-    phantoms: Records,
+    hypotheses: Records,
     slots: Records,
     away: Steps,
-    habits: Records,
+    model: Records,
     setup: Record,
     corners: Records,
     frame: int,
     odds: Floats,
     other_odds: Floats,
 ) -> None:
-    for index in range(route.phantoms):
-        phantom = phantoms[index]
-        blue = phantom.edible and route.fright > 0
-        ghost_habits = habits[phantom.habits]
-        speed = ghost_habits.speed * (ghost_habits.tunnel_pace if slots[phantom.slot].tunnel else 1)
-        if slots[phantom.slot].facing in (UP, DOWN):
-            speed *= ghost_habits.vertical_pace
-        if route.food_left <= ghost_habits.speed_up_dots:
-            speed *= _speed_of(ghost_habits, route.food_left) / ghost_habits.speed
-        phantom.walked += TICK * (min(setup.edible_speed, speed) if blue else speed)
+    for index in range(route.hypotheses):
+        hypothesis = hypotheses[index]
+        blue = hypothesis.edible and route.fright > 0
+        ghost_models = model[hypothesis.model]
+        speed = ghost_models.speed * (ghost_models.tunnel_pace if slots[hypothesis.slot].tunnel else 1)
+        if slots[hypothesis.slot].facing in (UP, DOWN):
+            speed *= ghost_models.vertical_pace
+        if route.food_left <= ghost_models.speed_up_dots:
+            speed *= _speed_of(ghost_models, route.food_left) / ghost_models.speed
+        hypothesis.walked += TICK * (min(setup.edible_speed, speed) if blue else speed)
     index = 0
-    while index < route.phantoms:
-        phantom = phantoms[index]
-        end = slots[phantom.slot].end
-        steps = max(min(int(phantom.walked), end - phantom.slot), 0)
-        phantom.slot += steps
-        phantom.walked -= steps
-        if phantom.walked < 1:
+    while index < route.hypotheses:
+        hypothesis = hypotheses[index]
+        end = slots[hypothesis.slot].end
+        steps = max(min(int(hypothesis.walked), end - hypothesis.slot), 0)
+        hypothesis.slot += steps
+        hypothesis.walked -= steps
+        if hypothesis.walked < 1:
             index += 1
             continue
         # She can follow prey whichever way it turns, so one guess will do for it.
-        prey = phantom.habits == FRUIT_HABITS or (phantom.edible and route.fright > DOUBT_FRAMES)
-        ghost_habits = habits[phantom.habits]
+        prey = hypothesis.model == FRUIT_MODEL or (hypothesis.edible and route.fright > DOUBT_FRAMES)
+        ghost_models = model[hypothesis.model]
         divide = not prey and away[slots[end].node] < FORK_STEPS
-        if phantom.edible and route.fright > 0 and ghost_habits.random_when_edible:
-            _weigh_at_random(slots[end], phantom.aims, odds)
+        if hypothesis.edible and route.fright > 0 and ghost_models.random_when_edible:
+            _weigh_at_random(slots[end], hypothesis.aims, odds)
         else:
-            her, partner = route.slot, _partner(route, phantoms, ghost_habits)
-            frames_ago = ghost_habits.foresight_frames + phantom.walked / ghost_habits.speed
-            if ghost_habits.foresight_frames:
+            her, partner = route.slot, _partner(route, hypotheses, ghost_models)
+            frames_ago = ghost_models.foresight_frames + hypothesis.walked / ghost_models.speed
+            if ghost_models.foresight_frames:
                 her = _her_slot_then(route, frames_ago - TICK / 2)
             else:
                 her = max(her - int(frames_ago * setup.speed - route.walked), slots[her].start)
-            weigh_exits(slots, end, phantom.aims, ghost_habits, her, partner, corners, frame, odds)
-            if ghost_habits.foresight_frames and divide:
+            weigh_exits(slots, end, hypothesis.aims, ghost_models, her, partner, corners, frame, odds)
+            if ghost_models.foresight_frames and divide:
                 # A few frames either way can change which way she faces, and so its aim.
                 her = _her_slot_then(route, frames_ago + TICK / 2)
-                weigh_exits(slots, end, phantom.aims, ghost_habits, her, partner, corners, frame, other_odds)
+                weigh_exits(
+                    slots, end, hypothesis.aims, ghost_models, her, partner, corners, frame, other_odds
+                )
                 for choice in range(slots[end].exits):
                     for aim in range(AIMS):
                         odds[choice, aim] = (odds[choice, aim] + other_odds[choice, aim]) / 2
-        _fork(route, phantoms, index, slots, odds, divide)
+        _fork(route, hypotheses, index, slots, odds, divide)
 
 
 @inner_kernel
-def frighten(route: Record, phantoms: Records, slots: Records, habits: Records, setup: Record) -> None:
+def frighten(route: Record, hypotheses: Records, slots: Records, model: Records, setup: Record) -> None:
     route.took_pill, route.fright, route.caught = False, setup.fright, 0
-    for index in range(route.phantoms):
-        phantom = phantoms[index]
-        if phantom.habits != FRUIT_HABITS:
-            phantom.edible = True
-            if phantom.walked >= 0:
-                phantom.slot, phantom.walked = slots[phantom.slot].opposite, 0
-            for aim in range(0 if habits[phantom.habits].random_when_edible else AIMS):
-                phantom.aims[aim] = 0.25 if aim < HER else 0
+    for index in range(route.hypotheses):
+        hypothesis = hypotheses[index]
+        if hypothesis.model != FRUIT_MODEL:
+            hypothesis.edible = True
+            if hypothesis.walked >= 0:
+                hypothesis.slot, hypothesis.walked = slots[hypothesis.slot].opposite, 0
+            for aim in range(0 if model[hypothesis.model].random_when_edible else AIMS):
+                hypothesis.aims[aim] = 0.25 if aim < CHASING else 0
 
 
 @kernel
-def foresee(
+def forecast_paths(
     starts: Records,
     chosen: Records,
-    phantoms: Records,
+    hypotheses: Records,
     slots: Records,
     distance: Steps,
-    habits: Records,
+    model: Records,
     corners: Records,
     setups: Records,
 ) -> None:
-    """Move the phantoms of `phantoms[0]` as she goes along the chosen route, a row for each tick.
+    """Move the hypotheses of `hypotheses[0]` as she goes along the chosen route, a row for each tick.
 
     Each keeps its column, and a copy takes the next free one.
     """
     route, setup = starts[0], setups[0]
     odds, other_odds = np.empty((3, AIMS), np.float32), np.empty((3, AIMS), np.float32)
-    for tick in range(1, len(phantoms)):
-        own, past = phantoms[tick], route.past_slots
-        for index in range(route.phantoms):
-            own[index] = phantoms[tick - 1, index]
+    for tick in range(1, len(hypotheses)):
+        own, past = hypotheses[tick], route.past_slots
+        for index in range(route.hypotheses):
+            own[index] = hypotheses[tick - 1, index]
         past[2], past[1], past[0], route.slot = past[1], past[0], route.slot, chosen[0].trail[tick - 1]
         away = distance[slots[route.slot].node]
-        move_phantoms(route, own, slots, away, habits, setup, corners, tick * TICK, odds, other_odds)
+        move_hypotheses(route, own, slots, away, model, setup, corners, tick * TICK, odds, other_odds)
         route.fright -= TICK
         if tick == chosen[0].pill_tick:
-            frighten(route, own, slots, habits, setup)
+            frighten(route, own, slots, model, setup)

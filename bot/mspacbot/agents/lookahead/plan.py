@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.lookahead.forecast import foresee
-from mspacbot.agents.lookahead.records import FRUIT_HABITS, MOST_PHANTOMS, PHANTOM, TRAIL_TICKS, Records
+from mspacbot.agents.lookahead.forecast import forecast_paths
+from mspacbot.agents.lookahead.records import FRUIT_MODEL, HYPOTHESIS, MOST_HYPOTHESES, TRAIL_TICKS, Records
 from mspacbot.maze import Maze
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Expected, Plan
@@ -21,8 +21,8 @@ class Searched(NamedTuple):
 
     maze: Maze
     start: Records
-    phantoms: Records
-    habits: Records
+    hypotheses: Records
+    model: Records
     corners: Records
     setups: Records
     chosen: Records
@@ -36,14 +36,16 @@ def plan(searched: Searched, her: int, way: int, names: tuple[str, ...]) -> Plan
     maze, chosen = searched.maze, searched.chosen[way : way + 1]
     slots, ticks = lanes_of(maze).slots, min(int(searched.setups["ticks"][0]), TRAIL_TICKS)
     trail, soon = [her, *slots["node"][chosen["trail"][0, :ticks]].tolist()], min(ticks, _GHOST_TICKS)
-    start, phantoms = searched.start.copy(), np.zeros((soon + 1, MOST_PHANTOMS), PHANTOM)
+    start, hypotheses = searched.start.copy(), np.zeros((soon + 1, MOST_HYPOTHESES), HYPOTHESIS)
     start["slot"] = lanes_of(maze).leaving[her][way]
-    phantoms[0, : len(searched.phantoms)] = searched.phantoms
-    foresee(start, chosen, phantoms, slots, maze.distance, searched.habits, searched.corners, searched.setups)
+    hypotheses[0, : len(searched.hypotheses)] = searched.hypotheses
+    forecast_paths(
+        start, chosen, hypotheses, slots, maze.distance, searched.model, searched.corners, searched.setups
+    )
     ghosts = []
-    for index, (row, chance) in enumerate(phantoms[-1][["habits", "chance"]].tolist()):
-        if row != FRUIT_HABITS and chance >= _LEAST_CHANCE:
-            steps = phantoms[:, index]
+    for index, (row, chance) in enumerate(hypotheses[-1][["model", "chance"]].tolist()):
+        if row != FRUIT_MODEL and chance >= _LEAST_CHANCE:
+            steps = hypotheses[:, index]
             nodes = slots["node"][steps["slot"][steps["chance"] > 0]].tolist()
             ghosts.append(Expected(names[row], chance, _joined(maze, [nodes[0], *nodes])))
     return Plan(_joined(maze, trail), len(_joined(maze, trail[: soon + 1])) - 1, ghosts)

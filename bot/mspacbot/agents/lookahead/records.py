@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mspacbot.agents.lookahead.rules import ROUTE_RULES
 from mspacbot.compiled import record_type
-from mspacbot.edition import Habits
+from mspacbot.editions.edition import GhostModel
 
 Record = Any
 Records = NDArray[Any]
@@ -17,10 +17,10 @@ Steps = NDArray[np.int16]
 TICK = 6  # frames; two who meet head-on cannot pass unnoticed within one
 AIMS = 6
 """A ghost makes for one of the four corners, or for her, or it roams."""
-HER, ROAMING = 4, 5
-FRUIT_HABITS = 4
-"""The row of the habits, after the ghosts', by which fruit moves."""
-MOST_FOOD, MOST_PHANTOMS = 256, 18
+CHASING, ROAMING = 4, 5
+FRUIT_MODEL = 4
+"""The row of the model, after the ghosts', by which fruit moves."""
+MOST_FOOD, MOST_HYPOTHESES = 256, 18
 TRAIL_TICKS = 28
 """Of a route, kept in order to draw it."""
 ROUTES_PER_BEAM = 4 * 2 * 3
@@ -42,15 +42,15 @@ CORNER = record_type(
     slots=("i4", (4,)),  # in which a ghost comes to it, by direction; -1 where there is none
 )
 
-HABITS = record_type(**dict.fromkeys(Habits._fields, "f4"))
+GHOST_MODEL = record_type(**dict.fromkeys(GhostModel._fields, "f4"))
 
 # One of the places where a ghost may be, or the fruit.
-PHANTOM = record_type(
+HYPOTHESIS = record_type(
     slot="i4",
     walked="f4",  # steps beyond the slot; below 0, steps still to go inside the pen
     chance="f4",
     closest="f4",  # the greatest membership of "close" so far
-    habits="i4",
+    model="i4",
     edible="?",
     aims=("f4", (AIMS,)),
 )
@@ -71,7 +71,7 @@ ROUTE = record_type(
     kept="?",
     alive="f4",
     room="f4",  # steps to the nearest likely ghost
-    phantoms="i4",
+    hypotheses="i4",
     measures=("f4", (len(ROUTE_RULES),)),  # sums over its events, of which later ones count for less
     pill_tick="i2",  # at which it first takes a pill, or 0
     trail=("i2", (TRAIL_TICKS,)),  # its slot after each tick
@@ -85,7 +85,7 @@ SETUP = record_type(
     dot_steps="f4",  # lost in eating a dot
     run_steps="f4",  # dots this near each other lie in one run
     edible_speed="f4",
-    trust="f4",  # in the ghosts' habits; at 0, wherever a ghost may be counts as if it were there
+    trust="f4",  # in the ghosts' model; at 0, wherever a ghost may be counts as if it were there
     fright="f4",  # frames that a pill will give
     fruit_points="f4",
     close_x1="f4",

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mspacbot.agents.lookahead.forecast import DOUBT_FRAMES, FORK_STEPS
-from mspacbot.agents.lookahead.records import FRUIT_HABITS, TICK, Floats, Record, Records, Steps
+from mspacbot.agents.lookahead.records import FRUIT_MODEL, TICK, Floats, Record, Records, Steps
 from mspacbot.agents.lookahead.rules import measure_of
 from mspacbot.compiled import inner_kernel, kernel
 
@@ -23,39 +23,39 @@ def _allow_reversal(route: Record) -> None:
 
 
 @inner_kernel
-def meet_phantoms(
-    route: Record, phantoms: Records, slots: Records, away: Steps, setup: Record, frame: int
+def meet_hypotheses(
+    route: Record, hypotheses: Records, slots: Records, away: Steps, setup: Record, frame: int
 ) -> None:
     route.room = FORK_STEPS
-    for index in range(route.phantoms - 1, -1, -1):
-        phantom = phantoms[index]
-        steps = away[slots[phantom.slot].node] - min(phantom.walked, 0)
-        gone = steps > FORK_STEPS and phantom.chance < 0.1
-        if phantom.habits != FRUIT_HABITS and setup.fright < DOUBT_FRAMES:  # it is no use as prey
+    for index in range(route.hypotheses - 1, -1, -1):
+        hypothesis = hypotheses[index]
+        steps = away[slots[hypothesis.slot].node] - min(hypothesis.walked, 0)
+        gone = steps > FORK_STEPS and hypothesis.chance < 0.1
+        if hypothesis.model != FRUIT_MODEL and setup.fright < DOUBT_FRAMES:  # it is no use as prey
             gone |= steps > setup.close_x2 + 2 * setup.speed * (
                 (setup.ticks + setup.escape_ticks) * TICK - frame
             )
-        if phantom.habits == FRUIT_HABITS or (phantom.edible and route.fright > 0):
+        if hypothesis.model == FRUIT_MODEL or (hypothesis.edible and route.fright > 0):
             if steps < _CATCH_STEPS:
                 soon = route.alive * np.exp(-setup.prize_decay * (frame - route.walked / setup.speed))
-                if phantom.habits == FRUIT_HABITS:
+                if hypothesis.model == FRUIT_MODEL:
                     route.measures[FRUIT] += setup.fruit_points * soon
                 else:
-                    route.measures[HUNT] += phantom.chance * 200 * 2**route.caught * soon
-                    route.caught = min(route.caught + phantom.chance, 3)
+                    route.measures[HUNT] += hypothesis.chance * 200 * 2**route.caught * soon
+                    route.caught = min(route.caught + hypothesis.chance, 3)
                 gone = True
                 _allow_reversal(route)
         else:
-            route.room = min(route.room, steps / phantom.chance)
+            route.room = min(route.room, steps / hypothesis.chance)
             close = min(max(setup.close_x2 - steps, 0) / (setup.close_x2 - setup.close_x1), 1) ** 3
-            if close > phantom.closest:
-                risk = route.alive * phantom.chance**setup.trust * (close - phantom.closest)
+            if close > hypothesis.closest:
+                risk = route.alive * hypothesis.chance**setup.trust * (close - hypothesis.closest)
                 route.measures[AVOID] += risk * np.exp(-setup.danger_decay * frame)
                 route.alive -= risk
-                phantom.closest = close
+                hypothesis.closest = close
         if gone:
-            route.phantoms -= 1
-            phantoms[index] = phantoms[route.phantoms]
+            route.hypotheses -= 1
+            hypotheses[index] = hypotheses[route.hypotheses]
 
 
 @inner_kernel
@@ -136,25 +136,25 @@ def walk(
 
 
 @inner_kernel
-def _hope_of_prey(
-    route: Record, phantoms: Records, slots: Records, distance: Steps, setup: Record, frame: int
+def _expected_ghost_points(
+    route: Record, hypotheses: Records, slots: Records, distance: Steps, setup: Record, frame: int
 ) -> float:
     """The points for eating the edible ghosts, the nearest first, while the time lasts."""
     node, taken, caught, frames, points = slots[route.slot].node, 0, route.caught, 0.0, 0.0
     while True:
         nearest, least = -1, 30_000.0
-        for index in range(route.phantoms):
-            phantom = phantoms[index]
-            if phantom.edible and phantom.chance > 0.2 and not taken >> index & 1:
-                steps = distance[node, slots[phantom.slot].node] - min(phantom.walked, 0)
+        for index in range(route.hypotheses):
+            hypothesis = hypotheses[index]
+            if hypothesis.edible and hypothesis.chance > 0.2 and not taken >> index & 1:
+                steps = distance[node, slots[hypothesis.slot].node] - min(hypothesis.walked, 0)
                 if steps < least:
                     nearest, least = index, steps
         frames += least / setup.closing_speed
         if frames >= route.fright:
             return points
-        sure = phantoms[nearest].chance * min((route.fright - frames) / DOUBT_FRAMES, 1)
+        sure = hypotheses[nearest].chance * min((route.fright - frames) / DOUBT_FRAMES, 1)
         points += sure * 200 * 2**caught * np.exp(-setup.prize_decay * (frame + frames))
-        node, taken = slots[phantoms[nearest].slot].node, taken | 1 << nearest
+        node, taken = slots[hypotheses[nearest].slot].node, taken | 1 << nearest
         caught = min(caught + sure, 3)
 
 
@@ -176,9 +176,9 @@ def _steps_to_finish(route: Record, food: Records, distance: Steps, away: Steps)
 
 
 @inner_kernel
-def judge(
+def evaluate_route(
     route: Record,
-    phantoms: Records,
+    hypotheses: Records,
     slots: Records,
     distance: Steps,
     food: Records,
@@ -197,14 +197,16 @@ def judge(
             frames = frame + (away[food[route.target].node] - route.walked) / setup.speed
             measures[GRAZE] += route.alive * np.exp(-setup.food_decay * frames)
         if route.fright > 0:
-            measures[HUNT] += route.alive * _hope_of_prey(route, phantoms, slots, distance, setup, frame)
+            measures[HUNT] += route.alive * _expected_ghost_points(
+                route, hypotheses, slots, distance, setup, frame
+            )
     if setup.tour_steps:
         left = _steps_to_finish(route, food, distance, away) - route.walked if route.food_left else 0
         eating = (len(food) - route.food_left) * setup.dot_steps
         measures[TOUR] += route.alive * (setup.tour_steps - left + eating) / 100
-    for index in range(route.phantoms):
-        if phantoms[index].habits == FRUIT_HABITS:
-            frames = frame + away[slots[phantoms[index].slot].node] / setup.closing_speed
+    for index in range(route.hypotheses):
+        if hypotheses[index].model == FRUIT_MODEL:
+            frames = frame + away[slots[hypotheses[index].slot].node] / setup.closing_speed
             measures[FRUIT] += (
                 route.alive * setup.fruit_points * np.exp(-setup.prize_decay * frames)
                 if route.food_left

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mspacbot.agents.fuzzy import Membership
 from mspacbot.agents.parameters import Parameter
+from mspacbot.fuzzy.votes import Membership
 
 _POINTS = 1000  # that make a strength of 1
 

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.agents.lookahead.forecast import frighten, move_phantoms
+from mspacbot.agents.lookahead.forecast import frighten, move_hypotheses
 from mspacbot.agents.lookahead.records import (
     AIMS,
     ESCAPE_BEAM,
-    FRUIT_HABITS,
+    FRUIT_MODEL,
     MOST_FOOD,
-    MOST_PHANTOMS,
+    MOST_HYPOTHESES,
     TICK,
     TRAIL_TICKS,
     Floats,
@@ -17,7 +17,7 @@ from mspacbot.agents.lookahead.records import (
     Records,
     Steps,
 )
-from mspacbot.agents.lookahead.route import eat, her_speed, judge, map_food, meet_phantoms, walk
+from mspacbot.agents.lookahead.route import eat, evaluate_route, her_speed, map_food, meet_hypotheses, walk
 from mspacbot.agents.lookahead.rules import measure_of
 from mspacbot.compiled import inner_kernel, kernel
 
@@ -30,23 +30,23 @@ _ROOM_WORTH = 1e-5  # of a step from the nearest ghost, to choose among routes t
 
 
 @inner_kernel
-def _copy(routes: Records, phantoms: Records, source: int, copy: int) -> Record:
+def _copy(routes: Records, hypotheses: Records, source: int, copy: int) -> Record:
     routes[copy] = routes[source]
-    for index in range(routes[source].phantoms):
-        phantoms[copy, index] = phantoms[source, index]
+    for index in range(routes[source].hypotheses):
+        hypotheses[copy, index] = hypotheses[source, index]
     return routes[copy]
 
 
 @inner_kernel
 def _branch(
-    routes: Records, phantoms: Records, order: Indices, live: int, slots: Records, setup: Record
+    routes: Records, hypotheses: Records, order: Indices, live: int, slots: Records, setup: Record
 ) -> int:
     """Copy each route for every choice that the next tick offers. Returns how many there now are."""
     if 2 * 3 * live > len(routes):
         raise ValueError("The search has too little room for its routes.")
     for index in range(live):
         if routes[order[index]].turning_slot >= 0:
-            back = _copy(routes, phantoms, order[index], order[live])
+            back = _copy(routes, hypotheses, order[index], order[live])
             back.slot, back.turn = slots[back.turning_slot].opposite, -1
             back.walked += back.overshoot - REVERSAL_STEPS
             live += 1
@@ -57,7 +57,7 @@ def _branch(
         if route.food_left and route.turn < 0 and reach + setup.corner_gain > here.end:
             route.turn = 0
             for turn in range(1, here.exits):
-                _copy(routes, phantoms, order[index], order[live]).turn = turn
+                _copy(routes, hypotheses, order[index], order[live]).turn = turn
                 live += 1
     return live
 
@@ -105,12 +105,12 @@ def _drop_unkept(routes: Records, order: Indices, live: int) -> int:
 @kernel
 def search(
     routes: Records,
-    phantoms: Records,
+    hypotheses: Records,
     live: int,
     slots: Records,
     distance: Steps,
     food: Records,
-    habits: Records,
+    model: Records,
     corners: Records,
     setups: Records,
     chosen: Records,
@@ -122,9 +122,13 @@ def search(
     # Compiled code checks no index.
     if len(food) > MOST_FOOD:
         raise ValueError("The maze has more food than the search has room for: raise MOST_FOOD.")
-    if len(phantoms) < len(routes) or phantoms.shape[1] < MOST_PHANTOMS or routes[0].phantoms > MOST_PHANTOMS:
+    if (
+        len(hypotheses) < len(routes)
+        or hypotheses.shape[1] < MOST_HYPOTHESES
+        or routes[0].hypotheses > MOST_HYPOTHESES
+    ):
         raise ValueError("The search has too little room for its phantoms: raise MOST_PHANTOMS.")
-    if len(habits) != FRUIT_HABITS + 1:
+    if len(model) != FRUIT_MODEL + 1:
         raise ValueError("The search needs the habits of four ghosts and of the fruit.")
     setup, food_at = setups[0], map_food(food, distance)
     order, values = np.arange(len(routes), dtype=np.int32), np.empty(len(routes), np.float32)
@@ -140,17 +144,17 @@ def search(
     last_tick = setup.ticks + (setup.escape_ticks if setup.weights[ESCAPE] else 0)
     for tick in range(1, last_tick + 1):
         frame, before = tick * TICK, live
-        live = _branch(routes, phantoms, order, live, slots, setup)
+        live = _branch(routes, hypotheses, order, live, slots, setup)
         for index in order[:live]:
-            route, own = routes[index], phantoms[index]
+            route, own = routes[index], hypotheses[index]
             if route.food_left:
                 walk(route, slots, distance, food, food_at, setup, frame)
                 away = distance[slots[route.slot].node]
-                move_phantoms(route, own, slots, away, habits, setup, corners, frame, odds, other_odds)
+                move_hypotheses(route, own, slots, away, model, setup, corners, frame, odds, other_odds)
                 route.fright -= TICK
-                meet_phantoms(route, own, slots, away, setup, frame)
+                meet_hypotheses(route, own, slots, away, setup, frame)
                 if route.took_pill:
-                    frighten(route, own, slots, habits, setup)
+                    frighten(route, own, slots, model, setup)
                     route.pill_tick = route.pill_tick or tick
             if tick <= TRAIL_TICKS:
                 route.trail[tick - 1] = route.slot
@@ -158,8 +162,10 @@ def search(
             continue
         if tick <= setup.ticks:
             for index in order[:live]:
-                route, own = routes[index], phantoms[index]
-                values[index] = judge(route, own, slots, distance, food, setup, frame, measures[index])
+                route, own = routes[index], hypotheses[index]
+                values[index] = evaluate_route(
+                    route, own, slots, distance, food, setup, frame, measures[index]
+                )
             _rank(order, live, values)
             _keep_first(routes, order[:live], setup.beam, reached, tick, kept, leaders)
             for way in ways:

@@ -95,11 +95,11 @@ class Tour:
         self._maze = maze
         self._rank = np.zeros(len(maze.points), np.int64)
         self._planned_for = -1, 0
-        self._dice = np.random.default_rng(0)
+        self._rng = np.random.default_rng(0)
         self._reorder(np.zeros(1, np.int64), 0)  # or numba would compile it in mid-game
 
     def _reorder(self, path: Indices, tries: int) -> Indices:
-        cuts = np.sort(self._dice.integers(1, len(path) + 1, (tries, 3)))
+        cuts = np.sort(self._rng.integers(1, len(path) + 1, (tries, 3)))
         return _shorter_order(path, self._maze.distance, cuts)
 
     def plan(self, her: int, nodes: Indices) -> tuple[Indices, int]:

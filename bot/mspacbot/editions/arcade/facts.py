@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from functools import cache
 
-from mspacbot.edition import Habits, Pace
+from mspacbot.editions.edition import GhostModel, Speeds
 from mspacbot.model import Point
 
 STEP_PIXELS, TILE_STEPS = 2, 4
@@ -20,7 +20,7 @@ FIRST_LEVELS = (1, 3, 6, 10)
 """Of each maze."""
 LAST_LEVELS = (2, 5, 256, 256)
 """Of each maze. The last two come back for as long as the game lasts."""
-EYES_SPEED = 1.0
+EYES_SPEED, FRUIT_SPEED = 1.0, 0.25
 GHOST_PAUSE_FRAMES = 60
 FLASHING_FRAMES = 126
 """Edible time left, at most, when the ghosts first turn white."""
@@ -44,10 +44,10 @@ def edible_frames(level: int) -> int:
 
 
 @cache
-def pace(level: int) -> Pace:
+def speeds(level: int) -> Speeds:
     band = bisect_right(_BANDS, level)
     clear = _FULL_SPEED * _HER[band]
-    return Pace(
+    return Speeds(
         average=0.94 * clear,
         clear=clear,
         dot_frames=1,
@@ -58,10 +58,10 @@ def pace(level: int) -> Pace:
 
 
 @cache
-def ghost_habits(level: int) -> Mapping[str, Habits]:
+def ghost_models(level: int) -> Mapping[str, GhostModel]:
     """They start each life at random or for their corners, and then hunt, with a reversal now and then."""
     band = bisect_right(_BANDS, level)
-    usual = Habits(
+    usual = GhostModel(
         speed=_FULL_SPEED * _GHOST[band],
         leave_chase_chance=0.01,
         start_chase_chance=0.2,

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from mspacbot.edition import Rom
+from mspacbot.editions.edition import Rom
 from mspacbot.errors import BadInput
 
 MOST_BYTES = 20_000_000

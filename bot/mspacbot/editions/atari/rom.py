@@ -4,7 +4,7 @@ import hashlib
 import shutil
 from pathlib import Path
 
-from mspacbot.edition import Rom
+from mspacbot.editions.edition import Rom
 from mspacbot.errors import BadInput
 
 _MD5 = "87e79cd41ce136fd4f72cc6e2c161bee"

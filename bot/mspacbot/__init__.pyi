@@ -1,0 +1,12 @@
+from .agents.handa import Handa as Handa
+from .agents.kinds import Agent as Agent
+from .agents.parameters import Parameter as Parameter
+from .agents.situation import Situation as Situation
+from .bot import Bot as Bot
+from .evaluation.api import evaluate as evaluate
+from .fuzzy.votes import Membership as Membership
+from .fuzzy.votes import Ramp as Ramp
+from .fuzzy.votes import Votes as Votes
+from .model import Phase as Phase
+from .model import Stick as Stick
+from .model import World as World

@@ -1,0 +1,116 @@
+"""Tell each ghost's aim from the turns that it takes: a hidden Markov model."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.agents.lookahead.forecast import weigh_exits
+from mspacbot.agents.lookahead.records import AIMS, CORNER, GHOST_MODEL, Floats, Record, Records
+from mspacbot.editions.edition import Edition, GhostModel
+from mspacbot.maze import NOWHERE, Maze
+from mspacbot.maze.lanes import lanes_of
+from mspacbot.model import Actor, Ghost, Phase, World
+
+WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0, 0], np.float32)
+_SURE_STEPS = 2  # into a lane, before the turn is believed
+_NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # of the fruit, which never hunts
+
+
+class Turn(NamedTuple):
+    lane: int
+    """The last slot of the lane that the ghost left."""
+    exit: int
+    her: int
+    """Her slot at the time."""
+    afresh: bool
+    """The ghost's turns before this one say nothing of its aim."""
+    steps_ago: int
+    """How far the ghost has come since."""
+    partner: int = -1
+    """The slot of the ghost with which it works."""
+
+
+def at_unseen_turn(ghost: Ghost, seen: Ghost, maze: Maze) -> Ghost:
+    """A ghost is extrapolated straight on from an intersection, but may have taken any exit.
+
+    `seen` is the ghost as it was tracked, before the delay compensator extrapolated it further.
+    """
+    if seen.heading == NOWHERE:
+        return ghost
+    lanes = lanes_of(maze)
+    slot = lanes.places(seen.node, seen.heading)[0]
+    _, way, start, *_ = lanes.slots[slot].item()
+    if 0 < slot - start == seen.extrapolated - seen.beyond:
+        node = int(lanes.slots["node"][start])
+        x, y = maze.points[node]
+        return ghost._replace(x=x, y=y, node=node, heading=way, beyond=ghost.extrapolated)
+    if maze.is_intersection[seen.node]:
+        return seen._replace(beyond=seen.beyond + ghost.extrapolated - seen.extrapolated)
+    return ghost
+
+
+class TurnWatcher:
+    """Notices one ghost's turns."""
+
+    def __init__(self) -> None:
+        self._lane: int | None = None
+        self._edible = False
+        self.afresh = True
+
+    def see(self, ghost: Ghost, world: World, maze: Maze, her: Actor) -> Turn | None:
+        frightened, self._edible = ghost.edible and not self._edible, ghost.edible
+        if frightened or ghost.in_pen or ghost.eaten or world.phase is Phase.READY:
+            self._lane, self.afresh = None, True
+            return None
+        lanes = lanes_of(maze)
+        slot, *others = lanes.places(ghost.node, ghost.heading)
+        _, _, start, end, *_ = lanes.slots[slot].item()
+        if others or end == self._lane or slot - start < _SURE_STEPS:
+            return None
+        left, self._lane = self._lane, end
+        if left is None:
+            return None
+        onward = lanes.slots["onward"][left, : lanes.slots["exits"][left]].tolist()
+        if start not in onward:
+            return None
+        turn = Turn(
+            left, onward.index(start), lanes.places(her.node, her.heading)[0], self.afresh, slot - start
+        )
+        self.afresh = False
+        return turn
+
+
+def model_table(edition: Edition, level: int) -> Records:
+    """A row for each ghost, and one for the fruit."""
+    ghosts = edition.ghost_models(level)
+    fruit = GhostModel(edition.fruit_speed, 0, 0, _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE)
+    rows = [*(ghosts[name] for name in edition.ghost_names), fruit]
+    return np.array([tuple(row) for row in rows], GHOST_MODEL)
+
+
+def first_aims(model: Record) -> Floats:
+    """Of a ghost that has just left the pen, or whose aim a pill has wiped out."""
+    chasing = model["first_chase_chance"]
+    return np.array([(1 - chasing) / 4] * 4 + [chasing, 0], np.float32)
+
+
+def corners_of(edition: Edition, maze: Maze) -> Records:
+    arriving = lanes_of(maze).arriving
+    return np.array(
+        [(*np.divide(corner, maze.step_size), arriving[maze.node_at(*corner)]) for corner in edition.corners],
+        CORNER,
+    )
+
+
+def compile_learning(maze: Maze, model: Record, corners: Records) -> None:
+    """Or numba would do so at a ghost's first turn, in mid-game."""
+    weigh_exits(lanes_of(maze).slots, 0, WANDERING, model, 0, -1, corners, 0, np.zeros((3, AIMS), np.float32))
+
+
+def learn(aims: Floats, turn: Turn, maze: Maze, model: Record, corners: Records) -> tuple[Floats, Floats]:
+    """The aims after a turn, and the chance that each exit had before it."""
+    odds = np.zeros((3, AIMS), np.float32)
+    before = first_aims(model) if turn.afresh and not model["random_when_edible"] else aims
+    weigh_exits(lanes_of(maze).slots, turn.lane, before, model, turn.her, turn.partner, corners, 0, odds)
+    chances = odds.sum(axis=1)
+    return odds[turn.exit] / chances[turn.exit], chances

@@ -1,0 +1,1 @@
+"""Stage 1: get pictures of the game from the screen, a recording, a video or images."""

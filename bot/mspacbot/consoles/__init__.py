@@ -1,1 +1,0 @@
-"""Consoles give pictures and take the stick: a desktop window, an emulator in lock step, a replay."""

@@ -1,1 +1,0 @@
-"""A game in a window: seen through mss, and played through pynput."""

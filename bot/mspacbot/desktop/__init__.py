@@ -1,0 +1,1 @@
+"""Each operating system's windows, and private displays. Capture and keys are built on these."""

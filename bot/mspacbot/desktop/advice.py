@@ -1,0 +1,11 @@
+"""Cures that several messages give."""
+
+import sys
+
+WITHOUT_A_WINDOW = "`play --emulator headless`"
+WITHOUT_THE_DESKTOP = "`play --private` or " * (sys.platform == "linux") + WITHOUT_A_WINDOW
+XWAYLAND_HINT = (
+    "On Wayland, only a game under XWayland can be seen. Start it as `SDL_VIDEODRIVER=x11 stella` or "
+    "`SDL_VIDEODRIVER=x11 mame`, or let the bot launch it with `play --emulator NAME`."
+)
+WINDOWS_KEYS_HINT = "Run the emulator without administrator rights, and MAME with -keyboardprovider win32."

@@ -1,0 +1,78 @@
+"""Windows on macOS, through the Quartz bindings that come with pynput. Not run on that system."""
+
+import time
+from typing import Any
+
+import HIServices
+import Quartz
+
+from mspacbot.desktop.windows import Window, WindowGone
+from mspacbot_calibration.viewport import Box
+
+_ALLOW = "Allow your terminal under System Settings, Privacy & Security, {}, and start it again."
+_KEYS_BY_CODE = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k; ,/nm"  # by place, on a US keyboard
+_MODIFIER_BITS = {17: "shift", 18: "ctrl", 19: "alt", 20: "cmd"}
+
+
+def _described(option: int, window_id: int = 0) -> list[Any]:
+    """Ordinary windows, front to back; menus and the Dock lie on other layers."""
+    return [
+        info
+        for info in Quartz.CGWindowListCopyWindowInfo(option, window_id) or ()
+        if not info["kCGWindowLayer"]
+    ]
+
+
+class MacWindows:
+    keys_hint = _ALLOW.format("Accessibility")
+    capture_hint = _ALLOW.format("Screen Recording")
+
+    def missing_permissions(self) -> list[str]:
+        """Without them, captures show only the wallpaper and keys vanish, with no error."""
+        granted = {
+            self.capture_hint: Quartz.CGPreflightScreenCaptureAccess(),
+            self.keys_hint: HIServices.AXIsProcessTrusted(),
+        }
+        return [hint for hint, allowed in granted.items() if not allowed]
+
+    def key_code(self, character: str) -> int:
+        return _KEYS_BY_CODE.index(character)
+
+    def listed(self) -> list[Window]:
+        return [
+            Window(info["kCGWindowNumber"], info.get("kCGWindowName") or "", info["kCGWindowOwnerPID"])
+            for info in _described(Quartz.kCGWindowListOptionOnScreenOnly)
+        ]
+
+    def box(self, window: Window) -> Box | None:
+        found = _described(Quartz.kCGWindowListOptionIncludingWindow, window.id)
+        if not found:  # that lists it only while it is on the screen
+            found = [
+                info
+                for info in _described(Quartz.kCGWindowListOptionAll)
+                if info["kCGWindowNumber"] == window.id
+            ]
+        if not found:
+            raise WindowGone
+        if not found[0].get("kCGWindowIsOnscreen"):
+            return None
+        return Box(*(round(found[0]["kCGWindowBounds"][side]) for side in ("X", "Y", "Width", "Height")))
+
+    def has_focus(self, window: Window) -> bool:
+        return [front.id for front in self.listed()[:1]] == [window.id]
+
+    def modifiers_down(self) -> set[str]:
+        flags = Quartz.CGEventSourceFlagsState(Quartz.kCGEventSourceStateHIDSystemState)
+        return {name for bit, name in _MODIFIER_BITS.items() if flags >> bit & 1}
+
+    def activate(self, window: Window) -> None:
+        """Through Accessibility: from macOS 14, AppKit may decline to take the focus from the terminal."""
+        program = HIServices.AXUIElementCreateApplication(window.pid)
+        HIServices.AXUIElementSetAttributeValue(program, "AXFrontmost", True)
+
+    def await_key(self, code: int) -> None:
+        while not Quartz.CGEventSourceKeyState(Quartz.kCGEventSourceStateHIDSystemState, code):
+            time.sleep(0.02)
+
+    def close(self) -> None:
+        """Nothing is held open."""

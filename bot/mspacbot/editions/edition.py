@@ -1,0 +1,122 @@
+"""What an edition, one version of the game, must tell the rest of the bot."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from mspacbot.model import Board, Point
+
+
+class GhostModel(NamedTuple):
+    """How a ghost moves. Chances are at each intersection."""
+
+    speed: float
+    leave_chase_chance: float
+    """The chance that it stops chasing her, and makes for a corner."""
+    start_chase_chance: float
+    """The chance that it starts to chase her, on its way to a corner."""
+    new_corner_chance: float
+    random_turn_chance: float
+    """The chance that it takes any exit, whatever its aim."""
+    aim_ahead: float = 0
+    """Steps in front of her at which it aims; when she faces up, as many to the left too."""
+    partner: int = -1
+    """Which of the ghosts it works with: it aims as far past that place as the other is short of it."""
+    retreat_radius: float = 0
+    """Within this many steps of her, in a straight line, it makes for the last corner."""
+    tile_size: float = 0
+    """It aims by tiles of this many steps, and on a tie goes up, left, down or right."""
+    tunnel_pace: float = 1
+    """The share of its speed that it keeps in a tunnel."""
+    reverse_chance: float = 0
+    """The chance that it is just about to turn back, wherever it is."""
+    first_chase_chance: float = 0
+    """The chance that it chases her, while nothing is known of its aim."""
+    random_when_edible: bool = False
+    """A pill only interrupts it: it turns at random, and then takes up its aim again."""
+    foresight_frames: float = 0
+    """It chooses an exit this long before the intersection, by where she is then."""
+    aim_error: float = 0
+    """Steps by which its aim may be misjudged, so that a close choice of exit may go either way."""
+    aim_error_growth: float = 0
+    """Steps more for each frame ahead, since it may come to the intersection early or late."""
+    speed_up_dots: int = 0
+    """With this much food left, and again with half as much, it gains `speed_up`."""
+    speed_up: float = 0
+    vertical_pace: float = 1
+    """Its speed up and down, as a multiple of `speed`."""
+    aim_height: float = 1
+    """What a step up or down counts for in its aim, where a step across counts 1."""
+    roam_steps: float = 0
+    """From its corner it goes on at random, for up to this many steps, and then chases her."""
+    chance_steps: float = 0
+    """If not 0, it leaves a chase or takes a new corner by the clock: those chances are for so many steps."""
+
+
+class Speeds(NamedTuple):
+    """Speeds on one level, in steps a frame."""
+
+    average: float
+    """Ms. Pac-Man's mean speed."""
+    clear: float
+    """Her speed where there are no dots, each of which costs `dot_frames`."""
+    dot_frames: float
+    edible: float
+    """An edible ghost's speed."""
+    frightening: float
+    """Her speed in place of `clear` while ghosts are edible."""
+    corner_gain: float = 0
+    """Steps that she saves by cutting a corner."""
+
+
+class Rom(NamedTuple):
+    """How an edition's game gets to an emulator. Each function takes what the user gave to --rom."""
+
+    machine: str
+    """The hardware that runs it, by which the table of emulators goes."""
+    looks_like: Callable[[str], bool]
+    """Whether a file is this edition's ROM, judged by its name alone."""
+    find: Callable[[str | None], Path]
+    """Raises `BadInput` if it can tell that the file is wrong."""
+    place: Callable[[str | None, Path], Path]
+    """Copies it into a folder, under the name that emulators expect. Returns the path to give them."""
+    comes_with_bot: bool = False
+
+
+@dataclass(frozen=True)
+class Edition:
+    """All that is particular to one version of the game. Speeds are in maze steps a frame."""
+
+    name: str
+    size: tuple[int, int]
+    drawn_rows: int
+    """The rows of the picture that are used. Those below stay black, and may be off the screen."""
+    frame_rate: float
+    rom: Rom
+    start_keys: tuple[str, ...]
+    """The keys that usually start a game, for a program that is not known."""
+    spare_lives: int
+    """The fewest spare lives with which a game begins."""
+    ghost_names: tuple[str, ...]
+    pen_door: Point
+    board: Callable[[int], Board]
+    """A maze with its food, by its number from 0."""
+    speeds: Callable[[int], Speeds]
+    """By level, as are the other functions of a number."""
+    ghost_models: Callable[[int], Mapping[str, GhostModel]]
+    corners: tuple[Point, Point, Point, Point]
+    """The targets of ghosts when they do not chase, clockwise from the top left."""
+    fruit_speed: float
+    edible_frames: Callable[[int], int]
+    dot_gap: int
+    """The most steps between neighbouring dots."""
+    ghosts_always_chase: bool
+    ghosts_flicker: bool
+    presets: Mapping[str, Mapping[str, float]]
+    """By agent: the preset that has the edition's name, and is that agent's default in it."""
+    prize_points: tuple[int, ...]
+    mean_random_prize: int
+    """Once each fruit has had its level, a level's fruit is drawn by chance."""
+    reaction_frames: float
+    """Frames from a key to its effect in the picture, in lock step."""

@@ -1,0 +1,152 @@
+"""From a user's options to a connection's settings, refusing combinations that mean nothing."""
+
+import logging
+import os
+from pathlib import Path
+
+import msgspec
+
+from mspacbot.desktop import private_display, visible_display
+from mspacbot.desktop.windows import has_display, is_wayland
+from mspacbot.editions import DEFAULT_EDITION, edition_of_rom, find_edition
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.program import edition_of_program
+from mspacbot.emulators.simplified_settings import FITTED
+from mspacbot.emulators.table import Mode, emulators_named, find_emulator, ways_to_run
+from mspacbot.errors import BadInput
+from mspacbot.files.profile import Profile, read_profile
+from mspacbot.options import (
+    DEFAULT_LOCK_STEP,
+    DEFAULT_WINDOW,
+    GHOSTS,
+    SPEED,
+    STICKY,
+    ConnectionOptions,
+    refuse,
+)
+
+log = logging.getLogger(__name__)
+
+
+def _choose_edition(options: ConnectionOptions, profile: Profile | None, emulator: str | None) -> str | None:
+    edition = find_edition(options.edition).name if options.edition else profile.edition if profile else None
+    if profile and profile.edition not in (None, edition):
+        raise BadInput(f"{options.profile} is a profile of the {profile.edition} game. Leave out --edition.")
+    if emulator is None:
+        return edition
+    by_rom = edition_of_rom(options.rom and str(options.rom))
+    runs_it = any(row.machine == by_rom.rom.machine for row in emulators_named(emulator))
+    edition = edition or (by_rom.name if runs_it else DEFAULT_EDITION)
+    rom = find_edition(edition).rom
+    row = find_emulator(emulator, rom.machine)
+    if row.mode is Mode.LOCK_STEP and not (options.rom or rom.comes_with_bot):
+        raise BadInput(f"No --rom was given for the {edition} edition. {ways_to_run(rom.machine)}")
+    if not row.fewer_ghosts:
+        refuse(f"is not for --emulator {emulator} with the {edition} edition", ghosts=options.ghosts)
+    return edition
+
+
+def _choose_display(options: ConnectionOptions, emulator: str, watched: bool) -> tuple[str, bool, bool]:
+    """The emulator, and whether its display is private and visible, as the user's own may be of no use."""
+    wayland = is_wayland()
+    if has_display() and not wayland:
+        if not options.emulator:
+            log.info("Using the %s emulator, in a window.", emulator)
+        return emulator, False, False
+    cause = "This is Wayland" if wayland else "There is no display"
+    if wayland and visible_display.server() and (watched or not private_display.is_available()):
+        log.info("%s: running %s on a private display, in a window.", cause, emulator)
+        return emulator, True, True
+    if options.emulator or private_display.is_available():
+        log.info("%s: running %s on a private Xvfb display.", cause, emulator)
+        return emulator, True, False
+    log.info("%s, and Xvfb is not installed: using the %s emulator.", cause, DEFAULT_LOCK_STEP)
+    return DEFAULT_LOCK_STEP, False, False
+
+
+def needs_live_view(options: ConnectionOptions, settings: ConnectionSettings) -> bool:
+    """A person at a desktop has asked for a game in a window, and would otherwise see nothing."""
+    return is_wayland() and settings.private and not (options.private or settings.visible)
+
+
+def _refuse_what_has_no_effect(options: ConnectionOptions, emulator: str | None) -> None:
+    mode = emulators_named(emulator)[0].mode if emulator else Mode.WINDOW
+    if emulator is None:
+        reason = "is for an emulator that the bot launches, not for a running game"
+        refuse(reason, private=options.private, rom=options.rom)
+    if mode is not Mode.LOCK_STEP:
+        reason = f"is for an emulator in lock step; add --emulator {DEFAULT_LOCK_STEP}"
+        refuse(reason, sticky=options.sticky, ghosts=options.ghosts)
+    if mode is not Mode.WINDOW:
+        reason = f"is for a game in a window, not for the {emulator} emulator"
+        refuse(reason, private=options.private, speed=options.speed, profile=options.profile)
+    if mode is Mode.SIMULATION:
+        refuse(f"is not for the {emulator} game, which has no pictures", rom=options.rom, delay=options.delay)
+
+
+def _choose_program(options: ConnectionOptions, command: str) -> ConnectionSettings:
+    others = ("emulator", "rom", "ghosts", "speed", "private", "attach", "region", "profile")
+    refuse("cannot go with --program", **{name: getattr(options, name) for name in others})
+    return ConnectionSettings(
+        emulator=None,
+        edition=find_edition(options.edition).name if options.edition else edition_of_program(command),
+        sticky=STICKY if options.sticky is None else options.sticky,
+        delay=options.delay,
+        program=command,
+    )
+
+
+def choose_connection(
+    options: ConnectionOptions, default: str = DEFAULT_LOCK_STEP, stored_profile: Profile | None = None
+) -> ConnectionSettings:
+    """`default` is the emulator to launch if the options name no game."""
+    if not options.private:
+        refuse("shows a private display; add --private", visible=options.visible)
+    if options.program is not None:
+        return _choose_program(options, options.program)
+    profile = read_profile(Path(options.profile)) if options.profile else stored_profile
+    running = options.attach is not None or options.region or (profile and not options.emulator)
+    emulator = None if running else options.emulator or (DEFAULT_WINDOW if options.private else default)
+    private, visible = options.private, options.visible
+    if emulator and emulators_named(emulator)[0].mode is Mode.WINDOW and not private:
+        emulator, private, visible = _choose_display(options, emulator, watched=default == DEFAULT_WINDOW)
+    _refuse_what_has_no_effect(options, emulator)
+    edition = _choose_edition(options, profile, emulator)
+    return ConnectionSettings(
+        emulator=emulator,
+        edition=edition,
+        rom=str(find_edition(edition).rom.find(str(options.rom))) if options.rom and edition else None,
+        sticky=STICKY if options.sticky is None else options.sticky,
+        delay=options.delay,
+        ghosts=options.ghosts or GHOSTS,
+        speed=options.speed or SPEED,
+        private=private,
+        visible=visible,
+        title=options.attach or None,
+        region=options.region,
+        profile=profile,
+        simulation=FITTED if emulator and emulators_named(emulator)[0].mode is Mode.SIMULATION else None,
+    )
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def choose_workers(
+    connection: ConnectionSettings, workers: int | None, scheduler: str | None
+) -> tuple[ConnectionSettings, int]:
+    """Windows can be played in parallel only on displays of their own."""
+    if scheduler:
+        refuse("cannot go with --scheduler", workers=workers)
+    if not connection.windowed:
+        return connection, workers or _usable_cores()
+    refuse("is for emulators without a window. For windows, use --workers", scheduler=scheduler)
+    if workers is None:
+        return connection, 1
+    if connection.emulator is None and workers > 1:
+        raise BadInput(
+            "One running game cannot serve several --workers. Let the bot launch them with --emulator."
+        )
+    private = connection.emulator is not None and (workers > 1 or private_display.is_available())
+    return msgspec.structs.replace(connection, private=connection.private or private), workers

@@ -1,0 +1,106 @@
+"""What every connection does, and the settings that choose one."""
+
+from typing import NamedTuple, Protocol
+
+import msgspec
+
+from mspacbot.editions import DEFAULT_EDITION, find_edition
+from mspacbot.emulators.simplified_settings import SimplifiedSettings
+from mspacbot.emulators.table import USERS_PROGRAM, Emulator, Mode, find_emulator
+from mspacbot.files.profile import Profile
+from mspacbot.model import Picture, Stick
+from mspacbot.options import DEFAULT_LOCK_STEP, GHOSTS, SPEED, STICKY
+from mspacbot_calibration import Colours
+
+
+class Frame(NamedTuple):
+    picture: Picture
+    """Native RGB."""
+    elapsed: int
+    """Game frames since the last picture."""
+    time: float
+    """When the picture was in hand, in seconds."""
+    fresh: bool = True
+    """It differs from the last."""
+    ended: bool = False
+    """The connection itself knows that the game is over."""
+    trouble: str = ""
+    """Why the game cannot be seen or steered just now."""
+    still: float = 0.0
+    """Seconds for which the picture has not changed."""
+
+
+class GameConnection(Protocol):
+    edition: str
+    delay: float | None
+    """Frames by which keys are late, where the connection knows it."""
+    colours: Colours
+    lock_step: bool
+    focus_elsewhere: bool
+    """A person has turned to another window."""
+
+    def prepare(self, seed: int) -> None:
+        """Get ready for another game."""
+
+    def grab(self) -> Frame:
+        """Wait for the next picture."""
+
+    def hold(self, stick: Stick) -> None: ...
+
+    def release(self) -> None:
+        """Let go of every key, at once. Never raises."""
+
+    def press_start(self, *, insist: bool = True) -> None:
+        """Ask for a new game. Harmless during one, and may be called on every frame.
+
+        With `insist`, no game can be on, so presses that keep doing nothing are a `Fault`.
+        """
+
+    def press_afresh(self) -> None:
+        """Have the next `hold` press its key again: after a pause, an emulator forgets what is down."""
+
+    def keys_ignored(self, *, always: bool) -> None:
+        """She stands still against the stick. With `always` she has never obeyed it, which is a `Fault`."""
+
+    def search(self) -> None:
+        """The last picture was unreadable: look for the game again."""
+
+    def now(self) -> float:
+        """The clock of `Frame.time`."""
+
+
+class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
+    emulator: str | None = DEFAULT_LOCK_STEP
+    """None uses a game that is already running."""
+    edition: str | None = DEFAULT_EDITION
+    """None finds it from the picture of a running game."""
+    rom: str | None = None
+    sticky: float = STICKY
+    delay: int | None = None
+    ghosts: int = GHOSTS
+    speed: float = SPEED
+    private: bool = False
+    visible: bool = False
+    """The private display has a window on the user's desktop."""
+    title: str | None = None
+    region: tuple[int, int, int, int] | None = None
+    profile: Profile | None = None
+    program: str | None = None
+    """The user's command. Stored in a run, it is started only when the command line names it too."""
+    simulation: SimplifiedSettings | None = None
+    """Of a simulated game. A run holds them, so that a later fit does not change its games."""
+
+    @property
+    def launched(self) -> Emulator | None:
+        """The emulator that the bot launches. None for a game that is already running."""
+        if self.emulator is None:
+            return None if self.program is None else USERS_PROGRAM
+        return find_emulator(self.emulator, find_edition(self.edition or DEFAULT_EDITION).rom.machine)
+
+    @property
+    def mode(self) -> Mode:
+        return emulator.mode if (emulator := self.launched) else Mode.WINDOW
+
+    @property
+    def windowed(self) -> bool:
+        return self.mode is Mode.WINDOW

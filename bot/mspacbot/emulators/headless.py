@@ -1,0 +1,56 @@
+"""ale-py in lock step. It hands over pixels and the end of the game, and nothing else."""
+
+import time
+from collections import deque
+
+from ale_py import Action
+
+from mspacbot.editions import DEFAULT_EDITION, find_edition
+from mspacbot.emulators.ale import power_on
+from mspacbot.emulators.connection import ConnectionSettings, Frame
+from mspacbot.model import Stick
+from mspacbot_calibration import Colours
+
+_ACTIONS = {stick: getattr(Action, stick.name) for stick in Stick}
+
+
+class HeadlessConnection:
+    focus_elsewhere, lock_step = False, True
+
+    def __init__(self, settings: ConnectionSettings) -> None:
+        self.edition = settings.edition or DEFAULT_EDITION
+        self._settings, self._rom = settings, find_edition(self.edition).rom.find(settings.rom)
+        self.delay: float | None = settings.delay or 0
+        self.colours: Colours = {}
+
+    def prepare(self, seed: int) -> None:
+        # A new emulator for each game, so that the seed alone decides it.
+        self._ale = power_on(self._rom, seed, self._settings.sticky, self._settings.ghosts)
+        self._held = Action.NOOP
+        self._on_their_way = deque([Action.NOOP] * (self._settings.delay or 0))
+
+    def grab(self) -> Frame:
+        self._on_their_way.append(self._held)
+        self._ale.act(self._on_their_way.popleft())
+        return Frame(self._ale.getScreenRGB(), 1, self.now(), ended=self._ale.game_over())
+
+    def hold(self, stick: Stick) -> None:
+        self._held = _ACTIONS[stick]
+
+    def release(self) -> None:
+        self._held = Action.NOOP
+
+    def press_start(self, *, insist: bool = True) -> None:
+        """`prepare` has started the game."""
+
+    def press_afresh(self) -> None:
+        """It is given the stick on every frame."""
+
+    def keys_ignored(self, *, always: bool) -> None:
+        """Only sticky actions can do that."""
+
+    def search(self) -> None:
+        """The picture cannot move."""
+
+    def now(self) -> float:
+        return time.perf_counter()

@@ -1,0 +1,155 @@
+"""The connection for any program in lock step: the user's own, or one from the table of emulators."""
+
+import os
+import random
+import shlex
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+import numpy as np
+
+from mspacbot.editions import DEFAULT_EDITION, EDITIONS, find_edition
+from mspacbot.emulators.connection import ConnectionSettings, Frame
+from mspacbot.emulators.piped import PipedProgram
+from mspacbot.emulators.rom_check import check_rom
+from mspacbot.errors import BadInput, Fault
+from mspacbot.files.writing import writing_to
+from mspacbot.keys.watchdog import Watchdog
+from mspacbot.model import Picture, Stick
+from mspacbot.options import MAX_DELAY
+from mspacbot_calibration import Colours, GameNotFound, calibrate
+from mspacbot_calibration.viewport import Sampler
+
+_START, _SEED = "START", "MSPACBOT_SEED"
+_PATIENCE_FRAMES = 3600  # for the game to show, and for it to start
+_SEARCH_EVERY = 20  # frames
+_NO_WINDOW = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+
+
+def _split(command: str) -> list[str] | str:
+    """No shell reads it. Windows leaves the splitting to the program."""
+    try:
+        words = command if os.name == "nt" else shlex.split(command)
+    except ValueError as error:
+        raise BadInput(f"--program cannot be split into words: {error}.") from error
+    if not words:
+        raise BadInput("--program is empty. Give a command.")
+    return words
+
+
+def edition_of_program(command: str) -> str:
+    """By the size of its first picture."""
+    with Watchdog() as watchdog, closing(PipedProgram(_split(command), watchdog, {_SEED: "0"})) as program:
+        size = program.exchange(None).shape[1::-1]
+    for edition in EDITIONS.values():
+        if edition.size == size:
+            return edition.name
+    raise BadInput(f"The program's pictures are {size[0]}x{size[1]}, which tells no edition. Give --edition.")
+
+
+class ProgramConnection:
+    focus_elsewhere, lock_step = False, True
+
+    def __init__(self, settings: ConnectionSettings, watchdog: Watchdog) -> None:
+        self._settings, self._watchdog = settings, watchdog
+        self._program: PipedProgram | None = None
+        own_delay = settings.launched.own_delay if settings.launched else 0
+        self.delay: float | None = min((settings.delay or 0) + own_delay, MAX_DELAY)
+        self.colours: Colours = {}
+        self.edition = settings.edition or DEFAULT_EDITION
+        self._size = find_edition(self.edition).size
+
+    def _launch(self, seed: int) -> PipedProgram:
+        settings, emulator = self._settings, self._settings.launched
+        if settings.program is not None:
+            return PipedProgram(_split(settings.program), self._watchdog, {_SEED: str(seed)})
+        assert emulator is not None
+        folder = self._watchdog.temporary_folder()
+        with writing_to(folder):
+            self._rom = find_edition(self.edition).rom.place(settings.rom, folder)
+        return PipedProgram(emulator.command(folder, self._rom, 1), self._watchdog, _NO_WINDOW, folder)
+
+    def prepare(self, seed: int) -> None:
+        # A new process for each game, so that the seed alone decides it.
+        self.close()
+        self._program, self._rng = self._launch(seed), random.Random(seed)
+        self._held = self._applied = Stick.NOOP.name
+        self._on_their_way = deque([self._held] * (self._settings.delay or 0))
+        self._sampler: tuple[object, Sampler] | None = None
+        self._frames = self._idle_since = self._idle_at = 0
+
+    def grab(self) -> Frame:
+        assert self._program is not None
+        self._on_their_way.append(self._held)
+        arrived = self._on_their_way.popleft()
+        # Start-up is the same for every seed: only the stick sticks.
+        if _START in (arrived, self._applied) or self._rng.random() >= self._settings.sticky:
+            self._applied = arrived
+        try:
+            picture = self._program.exchange(self._applied if self._frames else None)
+        except Fault:
+            if (emulator := self._settings.launched) and emulator.machine:
+                check_rom(emulator.machine, self._settings.rom, self._rom)
+            raise
+        self._frames += 1
+        return Frame(self._native(picture), 1, self.now())
+
+    def _native(self, picture: Picture) -> Picture:
+        self._is_native = picture.shape[1::-1] == self._size
+        if self._is_native:
+            return picture
+        if not (self._sampler and self._sampler[0] == picture.shape) and self._frames % _SEARCH_EVERY == 0:
+            with suppress(GameNotFound):
+                if not (found := calibrate(picture, self.edition)).rough:
+                    self._sampler = picture.shape, Sampler(found.viewport, self._size)
+        if self._sampler:
+            return self._sampler[1](picture)
+        return np.full((*self._size[::-1], 3), 128, np.uint8)
+
+    def hold(self, stick: Stick) -> None:
+        self._held = stick.name
+
+    def release(self) -> None:
+        self._held = Stick.NOOP.name
+
+    def press_start(self, *, insist: bool = True) -> None:
+        self._held = _START
+        self._count_idle_frame(f"did not begin a game at {_START}")
+
+    def search(self) -> None:
+        if self._sampler is None and not self._is_native:
+            self._held = _START  # only a maze places a picture that is not native
+        self._count_idle_frame(f"does not show the {self.edition} game")
+
+    def _count_idle_frame(self, trouble: str) -> None:
+        if self._frames > self._idle_at + _SEARCH_EVERY:
+            self._idle_since = self._frames
+        self._idle_at = self._frames
+        if self._frames > self._idle_since + _PATIENCE_FRAMES:
+            assert self._program is not None
+            raise Fault(
+                f"The program {self._program.name} {trouble}, in {_PATIENCE_FRAMES:,} frames. "
+                "Check --edition, and see docs/programs.md."
+            )
+
+    def press_afresh(self) -> None:
+        """It is given the stick on every frame."""
+
+    def keys_ignored(self, *, always: bool) -> None:
+        if always and self._settings.sticky < 0.9:
+            raise Fault("The program does not react to the stick. See docs/programs.md.")
+
+    def now(self) -> float:
+        return time.perf_counter()
+
+    def close(self) -> None:
+        if self._program:
+            self._program.close()
+
+
+@contextmanager
+def open_program(settings: ConnectionSettings) -> Iterator[ProgramConnection]:
+    with Watchdog() as watchdog, closing(ProgramConnection(settings, watchdog)) as connection:
+        yield connection

@@ -1,0 +1,207 @@
+"""The one table of emulators: how each is launched, recognised and started."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from mspacbot.errors import BadInput, Fault
+from mspacbot.options import DEFAULT_WINDOW
+
+_ON_WINDOWS, _ON_MACOS = sys.platform == "win32", sys.platform == "darwin"
+_OTHER_PLACES = (
+    (str(Path(os.environ.get("PROGRAMFILES", ""), "Stella")),)
+    if _ON_WINDOWS
+    else ("/usr/games", "/usr/local/games", "/Applications/Stella.app/Contents/MacOS")
+)
+_FLATPAKS = {"stella": "io.github.stella_emu.Stella", "mame": "org.mamedev.MAME"}
+_FLATPAK_PLACES = ("/var/lib/flatpak/exports/bin", "~/.local/share/flatpak/exports/bin")
+
+
+class Mode(Enum):
+    WINDOW = auto()
+    LOCK_STEP = auto()
+    """It waits for the bot's stick before each frame."""
+    SIMULATION = auto()
+    """It has no pictures, and plays a whole game by itself."""
+
+
+@dataclass(frozen=True)
+class Emulator:
+    """One emulator of one machine."""
+
+    name: str
+    machine: str
+    """As in an edition's `Rom`."""
+    mode: Mode = Mode.WINDOW
+    program: str = ""
+    arguments: str = ""
+    """Split at spaces; then {folder}, {rom}, {speed} and {scripts}, which is this folder, are filled in."""
+    title: str = ""
+    """A pattern for its window's whole title while it runs this game."""
+    start: tuple[str, ...] = ("space",)
+    only_agent: str | None = None
+    fewer_ghosts: bool = False
+    """It takes --ghosts."""
+    own_delay: int = 0
+    """In lock step, the frames by which it is slower to show a key's effect than the game itself."""
+    version_from: str = "ale-py"
+    """For a program of its own, the arguments that make it say its version; otherwise the package."""
+    settings_in_home: str = ""
+    """Where under HOME it saves its arguments as settings, if no argument can prevent that."""
+
+    def own_home(self, folder: Path) -> dict[str, str]:
+        """The environment that keeps it from the user's settings."""
+        if not self.settings_in_home:
+            return {}
+        (folder / self.settings_in_home).mkdir(parents=True, exist_ok=True)
+        return {"HOME": str(folder)}
+
+    def command(self, folder: Path, rom: Path, speed: float) -> list[str]:
+        words = [
+            word.format(folder=folder, rom=rom, speed=speed, scripts=Path(__file__).parent)
+            for word in self.arguments.split()
+        ]
+        return [find_program(self.program), *words]
+
+
+_MAME = (
+    "-window -sound none -skip_gameinfo -noreadconfig -cfg_directory {folder} "
+    "-video soft -nofilter -nomouse -speed {speed} "
+    # On Windows, -resolution is the size when maximised, and raw input ignores made-up keys.
+    + ("-maximize -keyboardprovider win32" if _ON_WINDOWS else "-nomaximize")
+)
+_MAME_TITLE = r"MAME: .*\[{0}\]|.*\[{0}\].* - MAME [\d.]+( \(.*\))?"  # older, and newer
+_MAME_IN_LOCK_STEP = (
+    "-video none -sound none -nothrottle -frameskip 0 -skip_gameinfo -noreadconfig -noplugins "
+    "-cfg_directory {folder} -nvram_directory {folder} -autoboot_delay 0 -autoboot_script {scripts}/mame.lua"
+)
+
+USERS_PROGRAM = Emulator("--program", "", Mode.LOCK_STEP, version_from="mspacbot")
+EMULATORS = (
+    Emulator(
+        "builtin",
+        "a2600",
+        program=sys.executable,
+        arguments="-P -m mspacbot.emulators.builtin --rom {rom} --speed {speed}",
+        title=r"Ms\. Pac-Man \(mspacbot builtin\)",
+    ),
+    Emulator(
+        "stella",
+        "a2600",
+        program="stella",
+        version_from="" if _ON_WINDOWS else "-basedir {folder} -help",  # there it writes on the terminal
+        settings_in_home="Library/Application Support/Stella" if _ON_MACOS else "",  # it ignores -basedir
+        # Stella saves its flags as settings, hence the private folder.
+        arguments="-basedir {folder} -video software -audio.enabled 0 -fullscreen 0 -tia.zoom 2 "
+        "-tia.correct_aspect 0 -tv.phosphor byrom -pp NO -uimessages 0 -grabmouse 0 -speed {speed} "
+        # Or Cocoa would hand it the ROM as a document, whereupon it drops all other arguments.
+        + "-NSTreatUnknownArgumentsAsOpen NO " * _ON_MACOS
+        + "{rom}",
+        title=r'Stella [^ ]+: "Ms\. Pac-Man.*"',
+    ),
+    Emulator(
+        "mame",
+        "a2600",
+        program="mame",
+        version_from="-version",
+        arguments="a2600 -cart {rom} -nokeepaspect -resolution 704x446 " + _MAME,
+        title=_MAME_TITLE.format("a2600"),
+        start=("ctrl_l",),
+    ),
+    Emulator(
+        "mame",
+        "mspacman",
+        program="mame",
+        version_from="-version",
+        arguments="mspacman -rompath {rom} -resolution 448x576 -nounevenstretch -effect none -throttle "
+        "-frameskip 0 " + _MAME,
+        title=_MAME_TITLE.format("mspacman"),
+        start=("5", "1"),
+    ),
+    Emulator("headless", "a2600", Mode.LOCK_STEP, fewer_ghosts=True),
+    *(
+        Emulator(
+            name,
+            machine,
+            Mode.LOCK_STEP,
+            program="mame",
+            arguments=f"{machine} {rom_option} {{rom}} {_MAME_IN_LOCK_STEP}",
+            own_delay=2,
+            version_from="-version",
+        )
+        for name, machine, rom_option in (
+            ("headless", "mspacman", "-rompath"),
+            ("mame-headless", "mspacman", "-rompath"),
+            ("mame-headless", "a2600", "-cart"),
+        )
+    ),
+    Emulator(
+        "simplified",
+        "a2600",
+        Mode.SIMULATION,
+        only_agent="gallagher",
+        version_from="mspacbot",
+    ),
+)
+EMULATOR_NAMES = tuple(dict.fromkeys(emulator.name for emulator in EMULATORS))
+
+
+def emulators_named(name: str) -> list[Emulator]:
+    """A row for each machine. All have the same mode."""
+    if name not in EMULATOR_NAMES:
+        raise BadInput(f"There is no emulator {name!r:.80}. Choose from: {', '.join(EMULATOR_NAMES)}.")
+    return [emulator for emulator in EMULATORS if emulator.name == name]
+
+
+def find_emulator(name: str, machine: str) -> Emulator:
+    for emulator in emulators_named(name):
+        if emulator.machine == machine:
+            return emulator
+    raise BadInput(f"--emulator {name} cannot run that edition. {ways_to_run(machine)}")
+
+
+def ways_to_run(machine: str) -> str:
+    """For a game that does not come with the bot."""
+    names = " or ".join(f"--emulator {each.name}" for each in EMULATORS if each.machine == machine)
+    return (
+        f"It needs your own copy of the game: give --rom {machine}.zip with {names}; "
+        "or a remake in lock step with --program COMMAND (docs/programs.md); "
+        "or start the game yourself and give --attach."
+    )
+
+
+def emulator_titled(title: str) -> Emulator | None:
+    return next((each for each in EMULATORS if each.title and re.fullmatch(each.title, title)), None)
+
+
+def _how_to_get(name: str) -> str:
+    flatpak = _FLATPAKS.get(name, name)
+    if any(shutil.which(flatpak, path=os.path.expanduser(place)) for place in _FLATPAK_PLACES):  # noqa: PTH111
+        return (
+            "The bot cannot launch its Flatpak, whose sandbox hides the ROM and the process. "
+            f"Start the game with `flatpak run --socket=x11 --env=SDL_VIDEODRIVER=x11 {flatpak}` "
+            "and use `play --attach`"
+        )
+    if _ON_WINDOWS:
+        return "Install it and add its folder to PATH"
+    return f"Install it ({'Homebrew: brew' if _ON_MACOS else 'Debian: apt'} install {name})"
+
+
+def find_program(name: str) -> str:
+    program = shutil.which(name, path=os.pathsep.join((*os.get_exec_path(), *_OTHER_PLACES)))
+    if not program:
+        raise Fault(
+            f"{name} is not installed, or not on PATH. {_how_to_get(name)}, "
+            f"or use `play --emulator {DEFAULT_WINDOW}`."
+        )
+    if program.startswith("/snap/bin/") and not Path(tempfile.gettempdir()).is_relative_to(Path.home()):
+        raise Fault(
+            f"{name} is a Snap, which cannot read the ROM's copy in {tempfile.gettempdir()}. "
+            "Set TMPDIR to a folder in your home that is not hidden."
+        )
+    return program

@@ -1,0 +1,42 @@
+"""Which versions play a game."""
+
+import hashlib
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.table import find_program
+
+
+def _own_version() -> str:
+    """With a checksum of the code, which changes between releases too."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(path.read_bytes())
+    return f"{version('mspacbot')}+{digest.hexdigest()[:8]}"
+
+
+def versions_of(connection: ConnectionSettings) -> dict[str, str]:
+    """Of mspacbot and of the emulator, if that is known and tells."""
+    versions, emulator = {"mspacbot": _own_version()}, connection.launched
+    if emulator and emulator.program in ("", sys.executable):
+        versions[emulator.version_from] = version(emulator.version_from)
+    elif emulator and emulator.version_from:
+        with tempfile.TemporaryDirectory() as folder, suppress(subprocess.TimeoutExpired):
+            arguments = [word.format(folder=folder) for word in emulator.version_from.split()]
+            said = subprocess.run(
+                [find_program(emulator.program), *arguments],
+                capture_output=True,
+                timeout=20,
+                cwd=folder,
+                env=os.environ | emulator.own_home(Path(folder)),
+            )
+            if found := re.search(rb"\d+(\.\d+)+", said.stdout):
+                versions[emulator.program] = found[0].decode()
+    return versions

@@ -1,0 +1,154 @@
+"""Launch or find the game, and undo everything afterwards."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+
+from mspacbot import stopping
+from mspacbot.capture import finding
+from mspacbot.capture.screen import Screen
+from mspacbot.desktop.advice import XWAYLAND_HINT
+from mspacbot.desktop.private_display import private_display
+from mspacbot.desktop.system import connect
+from mspacbot.desktop.windows import Window, WindowGone, Windows, bring_to_front, is_wayland
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.launching import LAUNCH_SECONDS, Launched
+from mspacbot.emulators.table import emulator_titled
+from mspacbot.emulators.window import WindowConnection
+from mspacbot.errors import Fault, GameLost
+from mspacbot.keys.controls import Controls, controls_for
+from mspacbot.keys.keyboard import Keyboard
+from mspacbot.keys.watchdog import Watchdog
+from mspacbot_calibration import Calibration, GameNotFound
+
+_BEHIND_SECONDS = 2  # after which a launched window is taken to have opened behind another
+_START_SECONDS, _BOOT_SECONDS = 6, 20
+
+log = logging.getLogger(__name__)
+
+
+class _Opening:
+    """The way from a window to the exact place of a maze in it."""
+
+    def __init__(self, screen: Screen, windows: Windows, leave_focus: bool) -> None:
+        self._screen, self._windows = screen, windows
+        self.activated = self._leave_focus = leave_focus
+
+    def activate_once(self, window: Window) -> None:
+        if not self.activated:
+            self.activated = True
+            bring_to_front(self._windows, window)
+
+    def await_picture(self, launched: Launched, name: str) -> tuple[Window, Calibration]:
+        began, told = time.monotonic(), False
+        while True:
+            window = launched.window(self._windows)
+            try:
+                return window, finding.locate_in(self._screen, self._windows, window)
+            except GameNotFound as error:
+                if self._leave_focus:  # it may be behind the person's window for as long as they like
+                    if not told and (told := time.monotonic() > began + _BEHIND_SECONDS):
+                        log.warning("Waiting: the game is covered.")
+                elif time.monotonic() > launched.deadline:
+                    launched.check_rom()
+                    raise Fault(f"{name} did not show the game within {LAUNCH_SECONDS} s. {error}") from error
+            if time.monotonic() > began + _BEHIND_SECONDS:
+                self.activate_once(window)
+            time.sleep(0.05)
+
+    def _await_keys(self, window: Window, keyboard: Keyboard) -> float:
+        """Returns the seconds that it took."""
+        began = time.monotonic()
+        if obstacle := keyboard.obstacle():
+            log.warning("Waiting: %s.", obstacle)
+        while keyboard.obstacle():
+            try:
+                self._windows.box(window)
+            except WindowGone as error:
+                raise GameLost("The game's window has closed. Start the game again.") from error
+            time.sleep(0.1)
+        return time.monotonic() - began
+
+    def look(self, window: Window, seconds: float) -> Calibration:
+        return finding.keep_trying(lambda: finding.locate_in(self._screen, self._windows, window), seconds)
+
+    def reach_maze(self, window: Window, keyboard: Keyboard, controls: Controls, seen: bool) -> Calibration:
+        """Start a game, from a screen of text or a black one, since only a maze can be fitted exactly."""
+        self.activate_once(window)
+        blind = () if seen else (*controls.menu, *controls.start)  # one round, until a screen is recognised
+        deadline = time.monotonic() + (_START_SECONDS if seen or controls.menu else _BOOT_SECONDS)
+        while time.monotonic() < deadline:
+            deadline += self._await_keys(window, keyboard)
+            for key in controls.start if seen else blind:
+                keyboard.tap(key)
+            blind = ()
+            with suppress(GameNotFound):
+                if not (found := self.look(window, 0.3)).rough:
+                    return found
+                seen = True
+        raise Fault(
+            f"No game began after the keys {', '.join(controls.start)}. If this window is Ms. Pac-Man, "
+            f"give its start keys in a --profile. {self._windows.keys_hint}"
+        )
+
+
+def _find_running(
+    screen: Screen, windows: Windows, settings: ConnectionSettings
+) -> tuple[Window, Calibration | None]:
+    try:
+        return finding.find_running(
+            screen, windows, title=settings.title, region=settings.region, profile=settings.profile
+        )
+    except (Fault, GameNotFound) as error:
+        # The game may be in plain view, in a window of which X knows nothing.
+        if is_wayland() and str(error).startswith("No ") and XWAYLAND_HINT not in str(error):
+            raise GameNotFound(f"{error} {XWAYLAND_HINT}") from error
+        raise
+
+
+@contextmanager
+def open_window(settings: ConnectionSettings, leave_focus: bool = False) -> Iterator[WindowConnection]:
+    """With `leave_focus`, a person is at work in another window, and keeps the focus."""
+    with ExitStack() as stack:
+        watchdog = stack.enter_context(Watchdog())
+        folder = watchdog.temporary_folder()
+        if settings.private:
+            stack.enter_context(private_display(watchdog.start, folder, visible=settings.visible))
+        windows = stack.enter_context(closing(connect()))
+        screen = stack.enter_context(closing(Screen(settings.edition, windows.capture_hint)))
+        opening = _Opening(screen, windows, leave_focus)
+        found: Calibration | None
+        if emulator := settings.launched:
+            theirs = [window for window in windows.listed() if leave_focus and windows.has_focus(window)]
+            launched = Launched(emulator, settings, watchdog, folder, leave_focus)
+            window, found = opening.await_picture(launched, emulator.name)
+            if theirs and windows.has_focus(window):  # the window manager gave it the focus all the same
+                bring_to_front(windows, theirs[0])
+        else:
+            window, found = _find_running(screen, windows, settings)
+            screen.follow(window)
+            emulator = emulator_titled(window.title)
+        title = settings.title or (settings.profile and settings.profile.title) or ""
+        trusted = emulator or settings.region or title.strip()  # any other window may only show a screenshot
+        if found is None:  # the window may be behind others
+            opening.activate_once(window)
+            try:
+                found = opening.look(window, 1)
+            except GameNotFound:
+                known = emulator or (trusted and settings.profile and settings.profile.start)
+                if not (known and (box := windows.box(window)) and screen.is_largely_black(box)):
+                    raise
+        if found and not trusted:
+            found = finding.await_movement(screen, windows, window, found)
+        keyboard = stack.enter_context(closing(Keyboard(windows, window, watchdog)))
+        controls = controls_for(
+            settings.profile, emulator.start if emulator else (), found.edition if found else None
+        )
+        if found is None or found.rough:
+            found = opening.reach_maze(window, keyboard, controls, seen=found is not None)
+        stopping.check()
+        log.info("Found the %s game in %r at %d,%d, %dx%d.", found.edition, window.title, *found.viewport.box)
+        yield WindowConnection(
+            settings, screen, windows, window, keyboard, found, controls, not opening.activated
+        )

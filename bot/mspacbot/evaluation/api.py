@@ -1,0 +1,48 @@
+"""Play games from Python, as `bench` does."""
+
+import math
+import threading
+from collections.abc import Iterable
+from contextlib import nullcontext
+from typing import Any
+
+from mspacbot.agents import AgentSource
+from mspacbot.agents.parameter_files import ParamsSource
+from mspacbot.emulators.choosing import choose_connection, choose_workers
+from mspacbot.evaluation.jobs import Job, scoring_limits
+from mspacbot.evaluation.players import choose_player
+from mspacbot.evaluation.results import GameResult
+from mspacbot.evaluation.warm_up import warm_up
+from mspacbot.evaluation.workers import open_workers
+from mspacbot.options import ConnectionOptions, check_ranges
+
+_one_window = threading.Lock()  # threads share the keyboard, and DISPLAY, which a private display replaces
+
+
+def evaluate(
+    agent: AgentSource,
+    params: ParamsSource = None,
+    seeds: Iterable[int] = range(5),
+    frames: int | None = None,
+    workers: int | None = None,
+    *,
+    scheduler: str | None = None,
+    **connection: Any,
+) -> list[GameResult]:
+    """A result for each seed, in order. `connection` takes `bench`'s options: emulator, sticky, delay..."""
+    seeds = list(seeds)
+    check_ranges(frames=frames, workers=workers)
+    for seed in seeds:
+        check_ranges(seed=seed)
+    with _one_window:  # or another thread's private display would pass for the user's
+        settings, count = choose_workers(
+            choose_connection(ConnectionOptions(**connection)), workers, scheduler
+        )
+    player, limits = choose_player(agent, params, settings), scoring_limits(frames, math.inf)
+    warm_up(player, settings)
+    with (
+        _one_window if settings.windowed else nullcontext(),
+        open_workers(min(count, len(seeds)), scheduler) as play,
+    ):
+        results = dict(play(enumerate(Job(settings, player, int(seed), limits) for seed in seeds)))
+    return [results[index] for index in range(len(seeds))]

@@ -1,0 +1,100 @@
+"""Where a game's points came from and its time and lives went, judged from the bot's own view."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from mspacbot.editions.edition import Edition
+from mspacbot.evaluation.deaths import CAUSES, LAST_FRAMES, Cause, cause_of_death, loses_life
+from mspacbot.evaluation.points import FIRST_GHOST_POINTS, PILL_POINTS, SOURCES, PointsWithoutLuck, split_gain
+from mspacbot.evaluation.results import GameResult
+from mspacbot.loop import Step
+
+
+class Death(msgspec.Struct, frozen=True):
+    frame: int
+    level: int
+    cause: Cause
+    recording: str | None = None
+
+
+class Breakdown(msgspec.Struct):
+    points: Counter[str] = msgspec.field(default_factory=Counter)
+    level_frames: dict[int, int] = {}
+    """For the levels that she finished."""
+    level_points: Counter[int] = msgspec.field(default_factory=Counter)
+    """Without the luck of the fruit."""
+    ghosts_eaten: int = 0
+    deaths: list[Death] = []
+
+
+class ExplainedResult(GameResult, frozen=True, kw_only=True):
+    breakdown: Breakdown
+    unsaved: str = ""
+    """Why a death could not be recorded."""
+
+
+KeepDeath = Callable[[Sequence[Step], int, Cause], str | None]
+"""Saves the last steps, given the frame and the cause, and says where."""
+
+
+class BreakdownWatcher:
+    """Watches the steps of one game."""
+
+    def __init__(self, edition: Edition, delay: float | None, keep_death: KeepDeath) -> None:
+        self._delay = delay
+        self._edition, self._keep_death = edition, keep_death
+        self._last: deque[Step] = deque(maxlen=LAST_FRAMES)
+        self._frame = self._level_began = 0
+        self._points = PointsWithoutLuck(edition)
+        self.breakdown = Breakdown(level_points=self._points.by_level)
+
+    def see(self, step: Step) -> None:
+        world, before = step.world, self._last[-1].world if self._last else step.world
+        self._last.append(step)
+        self._frame += step.frame.elapsed
+        if world.score > before.score:
+            points = split_gain(world.score - before.score, before, self._edition)
+            self.breakdown.points.update(points)
+            self.breakdown.ghosts_eaten += (points["ghosts"] // FIRST_GHOST_POINTS).bit_count()
+        elif 0 < world.score < before.score:  # blended pictures may show a ghost's points too high at first
+            self.breakdown.points["ghosts"] -= before.score - world.score
+        self._points.see(world, before)
+        if world.level == before.level + 1:
+            self.breakdown.level_frames[before.level] = self._frame - self._level_began
+            self._level_began = self._frame
+        if loses_life(step, before):
+            cause = cause_of_death(self._last, self._delay)
+            recording = self._keep_death(self._last, self._frame, cause)
+            self.breakdown.deaths.append(Death(self._frame, before.level, cause, recording))
+
+
+class Totals(msgspec.Struct, frozen=True):
+    points: dict[str, float]
+    """In the mean game."""
+    frames_per_level: dict[int, float]
+    ghosts_per_pill: float
+    deaths: dict[str, int]
+    points_per_10k_frames: float
+    deaths_per_10k_frames: float
+    by_game: list[Breakdown]
+
+
+def add_up(results: Sequence[ExplainedResult]) -> Totals:
+    games = [result.breakdown for result in results]
+    points = sum((game.points for game in games), Counter[str]())
+    causes = Counter(death.cause for game in games for death in game.deaths)
+    levels = sorted({level for game in games for level in game.level_frames})
+    times = {level: [g.level_frames[level] for g in games if level in g.level_frames] for level in levels}
+    spells = max(sum(result.frames for result in results), 1) / 10_000
+    pills = max(points["pills"] / PILL_POINTS, 1)
+    return Totals(
+        points={source: round(points[source] / len(games), 1) for source in SOURCES},
+        frames_per_level={level: round(sum(each) / len(each), 1) for level, each in times.items()},
+        ghosts_per_pill=round(sum(game.ghosts_eaten for game in games) / pills, 2),
+        deaths={cause: causes[cause] for cause in CAUSES},
+        points_per_10k_frames=round(sum(result.score for result in results) / spells, 1),
+        deaths_per_10k_frames=round(causes.total() / spells, 3),
+        by_game=games,
+    )

@@ -1,0 +1,85 @@
+"""Why she died, judged from the last steps, and the recording of them."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal, get_args
+
+from mspacbot.capture.recording import Header, RecordedStep, Recorder
+from mspacbot.loop import Step
+from mspacbot.model import STICKS, Ghost, Phase, World
+from mspacbot.vision.tracking.tracks import separation
+
+Cause = Literal["misread", "edible time ran out", "pen exit", "pincer", "delay", "other"]
+CAUSES: tuple[Cause, ...] = get_args(Cause)
+
+LAST_FRAMES = 300  # kept before a death
+_MOMENTS = 48  # frames that are looked at, of which the last 8 show her already still
+_STILL = 8
+_TOUCH, _JUMP = 12, 10  # pixels
+_CLOSING = 2  # pixels a frame by which she and a ghost can near each other
+_FLICKER_TRAVEL = 4  # pixels that a ghost makes for each frame between pictures, if flicker hides it in a few
+_PINCER_STEPS = 45
+
+
+def loses_life(step: Step, before: World) -> bool:
+    over = step.world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) or step.frame.ended
+    return over and before.phase is Phase.PLAYING
+
+
+def _gap(world: World, ghost: Ghost) -> float:
+    assert world.maze and world.pacman
+    return separation(world.maze, *world.pacman[:2], *ghost[:2])
+
+
+def _hemmed_in(world: World) -> bool:
+    """Ghosts are near on two sides of her."""
+    assert world.maze and world.pacman
+    maze, here = world.maze, world.pacman.node
+    near = [g for g in world.ghosts if g.dangerous and maze.distance[here, g.node] <= _PINCER_STEPS]
+    return len({way for ghost in near for way in maze.towards(here, ghost.node)[:1]}) >= 2
+
+
+def _end_of_play(steps: Sequence[Step]) -> list[Step]:
+    last: list[Step] = []
+    frames = 0
+    for step in reversed(steps):
+        if frames < _MOMENTS and step.world.phase is Phase.PLAYING and step.world.pacman:
+            last.append(step)
+            frames += step.frame.elapsed
+    return last[::-1]
+
+
+def cause_of_death(steps: Sequence[Step], delay: float | None) -> Cause:
+    """The first of the causes, in their order, that fits. `delay` is None if it is unknown."""
+    last = _end_of_play(steps)
+    if not last or not (end := last[-1].world).ghosts:
+        return "misread"
+    killer = min(end.ghosts, key=lambda ghost: _gap(end, ghost) + _TOUCH * ghost.eaten)
+    past = [ghost for step in last for ghost in step.world.ghosts if ghost.name == killer.name]
+    assert end.maze and end.pacman
+    # Footage that skips frames may miss a flickering ghost for long, so a jump there is no fault.
+    elapsed = [step.frame.elapsed for step in last]
+    jump = _JUMP + _FLICKER_TRAVEL * (max(elapsed) - 1)
+    jumped = min(elapsed) == 1 and any(separation(end.maze, *a[:2], *b[:2]) > jump for a, b in pairwise(past))
+    if _gap(end, killer) > _TOUCH + _CLOSING * (steps[-1].frame.elapsed - 1) or killer.eaten or jumped:
+        return "misread"
+    if any(ghost.edible for ghost in past):
+        return "edible time ran out"
+    if any(ghost.in_pen for ghost in past):
+        return "pen exit"
+    if any(_hemmed_in(step.world) for step in last):
+        return "pincer"
+    # The key that was down when she was caught had not yet turned her.
+    return "delay" if delay != 0 and last[-_STILL:][0].stick is not STICKS[end.pacman.heading] else "other"
+
+
+def save_steps(folder: Path, header: Header, steps: Sequence[Step]) -> None:
+    with closing(Recorder(folder, header)) as recorder:
+        for step in steps:
+            time = round(step.frame.time - steps[0].frame.time, 4)
+            recorder.add(
+                step.frame.picture,
+                RecordedStep(time, step.stick.name, step.frame.elapsed, ended=step.frame.ended),
+            )

@@ -1,0 +1,199 @@
+"""One game as a job that any process, here or on a cluster, can be given."""
+
+import gc
+import logging
+import shutil
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import msgspec
+
+from mspacbot import stopping
+from mspacbot.editions import find_edition
+from mspacbot.emulators.connection import ConnectionSettings, GameConnection
+from mspacbot.emulators.opening import open_connection
+from mspacbot.emulators.table import Mode
+from mspacbot.errors import BadInput, Fault, GameLost, WriteFailed
+from mspacbot.evaluation.breakdown import BreakdownWatcher, ExplainedResult
+from mspacbot.evaluation.deaths import save_steps
+from mspacbot.evaluation.faults import keeping_faults
+from mspacbot.evaluation.health import LEAST_SEEN, FramesSeen
+from mspacbot.evaluation.players import Player
+from mspacbot.evaluation.results import GameResult, ResultWatcher
+from mspacbot.evaluation.simulated import play_simplified
+from mspacbot.evaluation.warm_up import warm_up
+from mspacbot.loop import Game, Limits, Step
+from mspacbot.options import RANGES
+
+MOST_FRAMES = 108_000  # half an hour, as in the published results
+STALL_FRAMES = 3600
+OPENING_FRAMES = 40
+_WINDOW_ATTEMPTS = 20  # a person at the computer may spoil many games in a row
+_HURRIED_ATTEMPTS = 3  # at a speed that cannot be lowered
+_GAMES_BEFORE_SPEEDING_UP = 10  # the computer may have been busy only for a while
+_LEAST_SPEED = RANGES["speed"][1]
+
+log = logging.getLogger(__name__)
+
+
+class Job(msgspec.Struct, frozen=True):
+    connection: ConnectionSettings
+    player: Player
+    seed: int
+    limits: Limits
+    explain: bool = False
+    """Give an ExplainedResult."""
+    deaths: Path | None = None
+    """Where the last seconds before each death are saved."""
+
+
+def scoring_limits(frames: int | None, deadline: float) -> Limits:
+    """The limits of games that are compared with each other. With 0 frames there is no cut."""
+    return Limits(
+        MOST_FRAMES if frames is None else frames or None, STALL_FRAMES, deadline, require_start=True
+    )
+
+
+class _TooFewFrames(Exception):
+    """The game ran too fast for the bot, so its score says nothing of the agent."""
+
+
+def _demand_frames(seen: float | None) -> None:
+    if seen is not None and seen < LEAST_SEEN:
+        raise _TooFewFrames(f"The bot saw only {seen:.0%} of the frames")
+
+
+class _ReusedWindow(threading.local):
+    """A thread keeps its emulator's window from one game to the next."""
+
+    def __init__(self) -> None:
+        self._stack = ExitStack()
+        self._open: tuple[ConnectionSettings, GameConnection] | None = None
+        self._leave_focus = self.has_worked = False
+        self.slowdown, self.games_at_this_speed = 1, 0
+
+    def slowed(self, connection: ConnectionSettings) -> ConnectionSettings:
+        """These settings, at a speed with which the bot has kept up."""
+        if self.slowdown > 1 and self.games_at_this_speed >= _GAMES_BEFORE_SPEEDING_UP:
+            self.slowdown, self.games_at_this_speed = self.slowdown // 2, 0
+        speed = max(connection.speed / self.slowdown, _LEAST_SPEED)
+        return msgspec.structs.replace(connection, speed=speed) if connection.emulator else connection
+
+    def get(self, job: Job) -> GameConnection:
+        if self._open is None or self._open[0] != job.connection:
+            self.close()
+            gc.collect()  # Xlib's closed connections are cycles, and hold the last game's pictures
+            warm_up(job.player, job.connection)
+            self._open = (
+                job.connection,
+                self._stack.enter_context(open_connection(job.connection, self._leave_focus)),
+            )
+            self.has_worked = True
+        return self._open[1]
+
+    def close(self) -> None:
+        if self._open:
+            self._leave_focus = self._open[1].focus_elsewhere
+        self._open = None
+        self._stack.close()
+
+
+reused_window = _ReusedWindow()
+
+
+def _play_on(connection: GameConnection, job: Job) -> GameResult | None:
+    game = Game(connection, job.player.bot(connection), job.seed, job.limits)
+    failures: list[str] = []
+
+    def keep_death(steps: Sequence[Step], frame: int, cause: str) -> str | None:
+        if job.deaths is None:
+            return None
+        folder = job.deaths / f"seed-{job.seed}-frame-{frame}-{cause.replace(' ', '-')}"
+        shutil.rmtree(folder, ignore_errors=True)  # left by an attempt at this game that a fault ended
+        try:
+            save_steps(folder, job.player.header(connection), steps)
+        except (BadInput, WriteFailed) as error:  # the games are worth more than their clips
+            shutil.rmtree(folder, ignore_errors=True)
+            failures.append(str(error))
+            return None
+        return str(folder)
+
+    result_watcher, breakdown = (
+        ResultWatcher(game),
+        BreakdownWatcher(find_edition(connection.edition), connection.delay, keep_death),
+    )
+    frames_seen = FramesSeen()
+    with stopping.deferred(), keeping_faults(game, job.player) as remember, closing(game.steps()) as steps:
+        for step in steps:
+            remember(step)
+            if game.started:
+                _demand_frames(frames_seen.see(step))
+            result_watcher.see(step)
+            if job.explain and game.started:
+                breakdown.see(step)
+    if not game.started:
+        return None
+    _demand_frames(frames_seen.end_period())
+    result = result_watcher.result()
+    if not result.score_seen and result.frames > STALL_FRAMES // 10:
+        raise Fault("The game's score cannot be read, so its games cannot be compared. `play` needs none.")
+    return (
+        ExplainedResult(
+            **msgspec.structs.asdict(result), breakdown=breakdown.breakdown, unsaved="".join(failures[:1])
+        )
+        if job.explain
+        else result
+    )
+
+
+def _play_in_window(job: Job) -> GameResult | None:
+    job = msgspec.structs.replace(job, limits=msgspec.structs.replace(job.limits, opening=OPENING_FRAMES))
+    asked_for, hurried = job.connection, 0
+    for _ in range(_WINDOW_ATTEMPTS):
+        job = msgspec.structs.replace(job, connection=reused_window.slowed(asked_for))
+        try:
+            result = _play_on(reused_window.get(job), job)
+        except _TooFewFrames as cause:
+            if job.connection.emulator and job.connection.speed > _LEAST_SPEED:
+                reused_window.slowdown, reused_window.games_at_this_speed = 2 * reused_window.slowdown, 0
+            elif (hurried := hurried + 1) == _HURRIED_ATTEMPTS:
+                raise Fault(
+                    f"{cause}, and too few in {hurried} games in a row, so no game can count. Close other "
+                    "programs, or slow the game yourself and give its --speed."
+                ) from None
+            speed = reused_window.slowed(asked_for).speed
+            log.warning("%s, so that game does not count. Playing it again at speed %g.", cause, speed)
+            continue
+        except GameLost:
+            reused_window.close()
+            if job.connection.emulator is None or not reused_window.has_worked:
+                raise
+            log.warning("The emulator has gone. Launching it again.")
+            continue
+        if result and result.end in ("time_limit", "stalled") and job.connection.private:
+            reused_window.close()  # quicker than waiting for her to die, where no user sees it
+        if result is None or not (result.disturbed or result.end == "fault"):
+            reused_window.games_at_this_speed += 1
+            return result
+        log.warning("That game was disturbed, and does not count. Playing it again.")
+    raise Fault(
+        f"{_WINDOW_ATTEMPTS} games in a row were lost to faults. "
+        "Use --private, or leave the game's window alone."
+    )
+
+
+def play_job(job: Job) -> GameResult | None:
+    """None if the time was up before the game began. A game lost to a fault is played again."""
+    if time.time() >= job.limits.deadline:
+        return None
+    emulator = job.connection.launched
+    if emulator is None or emulator.mode is Mode.WINDOW:
+        return _play_in_window(job)
+    if emulator.mode is Mode.SIMULATION:
+        with stopping.deferred():
+            return play_simplified(job.player, job.seed, job.limits, job.connection.simulation)
+    with open_connection(job.connection) as connection:
+        return _play_on(connection, job)

@@ -1,0 +1,65 @@
+"""An agent with its parameters."""
+
+import copy
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+
+from mspacbot.agents import AgentSource, resolve_agent
+from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.parameter_files import ParamsSource, given_params, load_params, owner_of
+from mspacbot.agents.parameters import Params
+from mspacbot.bot import Bot
+from mspacbot.capture import recording
+from mspacbot.emulators.connection import ConnectionSettings, GameConnection
+from mspacbot.errors import BadInput
+from mspacbot.options import DEFAULT_AGENT
+
+
+@dataclass(frozen=True)
+class Player:
+    agent: AgentKind
+    params: Mapping[str, object]
+    """Only those that were given. The rest are the agent's defaults in the edition that it plays."""
+
+    def params_in(self, edition: str | None) -> Params:
+        return load_params(self.agent, self.params, edition)
+
+    def fresh_agent(self) -> AgentKind:
+        """An object is copied, so that no game depends on those that its process has played before."""
+        return replace(self.agent, agent=copy.deepcopy(self.agent.agent))
+
+    def bot(self, connection: GameConnection) -> Bot:
+        return Bot(
+            self.fresh_agent(),
+            connection.edition,
+            self.params_in(connection.edition),
+            connection.delay,
+            colours=connection.colours,
+        )
+
+    def header(self, connection: GameConnection) -> recording.Header:
+        return recording.Header(
+            version=recording.VERSION,
+            edition=connection.edition,
+            agent=self.agent.name,
+            params=self.params_in(connection.edition),
+            delay=connection.delay,
+            colours=connection.colours,
+            mspacbot=version("mspacbot"),
+        )
+
+
+def choose_player(
+    agent: AgentSource | None, params: ParamsSource, connection: ConnectionSettings | None = None
+) -> Player:
+    """Without `agent`, the one that the parameters are for, or else the default."""
+    only = connection and connection.launched and connection.launched.only_agent
+    if agent is None:
+        agent = owner_of(params if isinstance(params, str) else None) or only or DEFAULT_AGENT
+    kind = resolve_agent(agent)
+    if connection and only and kind.name != only:
+        raise BadInput(
+            f"The {connection.emulator} game has no pictures, and only --agent {only} can play it."
+        )
+    return Player(kind, given_params(kind, params, connection.edition if connection else None))

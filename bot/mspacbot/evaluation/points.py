@@ -1,0 +1,51 @@
+"""What a rise in the score came from, judged from the bot's own view."""
+
+from collections import Counter
+
+from mspacbot.editions.edition import Edition
+from mspacbot.model import Phase, World
+from mspacbot.vision.tracking.tracks import separation
+
+SOURCES = ("dots", "pills", "ghosts", "fruit")
+PILL_POINTS, FIRST_GHOST_POINTS = 50, 200
+_FRUIT_A_LEVEL = 2
+_FRUIT_REACH = 14  # pixels
+
+
+def split_gain(gain: int, before: World, edition: Edition) -> Counter[str]:
+    """By source."""
+    small = gain % 100
+    points = Counter(pills=small // PILL_POINTS * PILL_POINTS, dots=small % PILL_POINTS)
+    prize, her, fruit = edition.prize_points[before.prize], before.pacman, before.fruit
+    by_fruit = before.maze and her and fruit and separation(before.maze, *her[:2], *fruit[:2]) < _FRUIT_REACH
+    if gain >= prize and (by_fruit or not before.edible_frames):
+        points["fruit"] = prize
+    points["ghosts"] = gain - points.total()
+    return points
+
+
+class PointsWithoutLuck:
+    """The score, less what the draw of the late levels' fruit has put on offer beyond its mean.
+
+    A fruit that she eats thus counts as the mean, and one that she misses costs what it was worth.
+    """
+
+    def __init__(self, edition: Edition) -> None:
+        self._edition, self._fruit_eaten, self._prize = edition, 0, 0
+        self.by_level: Counter[int] = Counter()
+
+    def see(self, world: World, before: World) -> None:
+        gain = world.score - before.score if world.score and before.score_seen else 0
+        if not gain and world.level == before.level:
+            return
+        edition = self._edition
+        if before.phase is Phase.PLAYING:  # the next level's fruit is shown before that level begins
+            self._prize = before.prize
+        by_chance = before.level > len(edition.prize_points)
+        luck = (edition.prize_points[self._prize] - edition.mean_random_prize) * by_chance
+        fruit = int(gain > 0 and split_gain(gain, before, edition)["fruit"] > 0)
+        self._fruit_eaten += fruit
+        if world.level != before.level:
+            fruit += max(_FRUIT_A_LEVEL - self._fruit_eaten, 0)
+            self._fruit_eaten = 0
+        self.by_level[before.level] += gain - fruit * luck

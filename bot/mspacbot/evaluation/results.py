@@ -1,0 +1,86 @@
+"""A game's result, and the watchers that add it up."""
+
+import msgspec
+
+from mspacbot.editions import find_edition
+from mspacbot.evaluation.fitness import FitnessWatcher, pace, per_life
+from mspacbot.evaluation.health import HealthWatcher
+from mspacbot.evaluation.timing import Timing
+from mspacbot.loop import End, Game, Step
+from mspacbot.model import Phase
+
+_BLAME_FRAMES = 90  # a life lost this soon after trouble is not the agent's doing
+
+
+class GameResult(msgspec.Struct, frozen=True, kw_only=True):
+    seed: int
+    score: int
+    level: int
+    frames: int
+    end: End
+    steps: int
+    """Handa's fitness: frames in which she could move, up to the last point that she scored."""
+    levels: float
+    """Gallagher and Ryan's fitness."""
+    step_ms: dict[str, float]
+    fps: float | None = None
+    """Different pictures seen in a second of play."""
+    delay: float | None = None
+    disturbed: bool = False
+    """A life was lost while the game could not be seen or steered."""
+    out_of_time: bool = False
+    """The clock cut it short, and not one of the game's own limits."""
+    score_seen: bool = True
+    """False if `score` is no reading."""
+    pace: float = 0.0
+    per_life: float = 0.0
+    """These two are points without the luck of the fruit: in 10,000 frames, and for each life."""
+
+
+class _Disturbance:
+    def __init__(self) -> None:
+        self._since_trouble, self.cost_a_life = _BLAME_FRAMES, False
+
+    def see(self, step: Step) -> None:
+        self._since_trouble = 0 if step.waiting else self._since_trouble + step.frame.elapsed
+        if self._since_trouble < _BLAME_FRAMES and (before := step.before):
+            dead = step.world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) or step.world.lives < before.lives
+            self.cost_a_life |= dead and before.phase in (Phase.PLAYING, Phase.GHOST_EATEN)
+
+
+class ResultWatcher:
+    """Show it every step of a game, and then ask for the `result`."""
+
+    def __init__(self, game: Game) -> None:
+        edition = find_edition(game.connection.edition)
+        self._game, self._health = game, HealthWatcher(game.connection)
+        self._fitnesses, self._timing, self._disturbance = FitnessWatcher(edition), Timing(), _Disturbance()
+        self._delay: float | None = None
+
+    def see(self, step: Step) -> None:
+        if self._game.started:
+            self._delay = step.delay
+            self._fitnesses.see(step)
+            self._timing.see(step)
+            self._disturbance.see(step)
+            self._health.see(step)
+
+    def result(self) -> GameResult:
+        game, points = self._game, self._fitnesses.points.by_level.total()
+        return GameResult(
+            seed=game.seed,
+            score=game.world.score,
+            level=game.world.level,
+            frames=game.frames,
+            end=game.end or "fault",
+            steps=self._fitnesses.steps,
+            levels=self._fitnesses.levels,
+            step_ms={"p50": self._timing.latency_ms(0.5), "p99": self._timing.latency_ms(0.99)},
+            fps=self._timing.rate.overall,
+            delay=None if self._delay is None else round(self._delay, 1),
+            disturbed=self._disturbance.cost_a_life,
+            out_of_time=game.out_of_time,
+            score_seen=game.world.score_seen,
+            pace=pace(points, game.frames, game.limits),
+            per_life=per_life(points, self._fitnesses.deaths, game.end == "game_over"),
+        )

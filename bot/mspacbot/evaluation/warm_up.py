@@ -1,0 +1,87 @@
+"""Have numba compile before a game's clock is running."""
+
+import logging
+import math
+import time
+
+from numba.core import event
+
+from mspacbot import stopping
+from mspacbot.agents.parameters import Params
+from mspacbot.editions import EDITIONS
+from mspacbot.editions.edition import Edition
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.table import Mode
+from mspacbot.errors import BadInput
+from mspacbot.evaluation.players import Player
+from mspacbot.evaluation.wording import counted
+from mspacbot.keys.delay_compensation import DelayCompensator
+from mspacbot.keys.delay_meter import DelayMeter
+from mspacbot.maze import LEFT
+from mspacbot.model import Actor, Board, Ghost, Phase, World
+from mspacbot.vision.editions import VISION
+
+_NOTICE_SECONDS = 3
+
+log = logging.getLogger(__name__)
+
+
+class _CompileNotice(event.Listener):
+    """Speaks every few seconds while numba is at work."""
+
+    def __init__(self) -> None:
+        self._count, self._spoke_at = 0, -math.inf
+
+    def on_start(self, event: object) -> None:
+        if time.monotonic() > self._spoke_at + _NOTICE_SECONDS:
+            self._spoke_at = time.monotonic()
+            if self._count:
+                log.info("Compiling: %s so far...", counted(self._count, "function"))
+            else:
+                log.info("Compiling vision and search, which takes up to a minute the first time...")
+        self._count += 1
+
+    def on_end(self, event: object) -> None:
+        pass
+
+
+def _made_up_world(edition: Edition, board: Board) -> World:
+    """A full maze, with her at an intersection and the ghosts at their door."""
+    maze, is_pill = board.maze, board.is_pill
+    her, door = int(maze.is_intersection.argmax()), maze.node_at(*edition.pen_door)
+    return World(
+        Phase.READY,
+        pacman=Actor(*maze.points[her], her, LEFT),
+        ghosts=tuple(Ghost(*maze.points[door], door, LEFT, name) for name in edition.ghost_names),
+        dots=tuple(place for place, pill in zip(board.food, is_pill, strict=True) if not pill),
+        pills=tuple(place for place, pill in zip(board.food, is_pill, strict=True) if pill),
+        maze=maze,
+        dot_nodes=board.food_nodes[~is_pill],
+        pill_nodes=board.food_nodes[is_pill],
+    )
+
+
+def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
+    vision = VISION[edition.name]
+    reader, tracker = vision.new_reader({}), vision.new_tracker()
+    for picture in vision.warm_up_pictures():
+        tracker.update(detection := reader.read(picture), 1)
+    assert detection.board is not None
+    detection.board.maze.distances_setting_out(0, LEFT)
+    detection.board.maze.closest(0, detection.board.food_nodes)
+    compensator = DelayCompensator(player.fresh_agent().build(params, 0), edition, 0, DelayMeter(0))
+    compensator.steer(_made_up_world(edition, detection.board), 1)
+    if compensator.planner:
+        compensator.planner()
+
+
+def warm_up(player: Player, settings: ConnectionSettings) -> None:
+    # Deferred, because the compiler's callbacks would swallow a Ctrl-C.
+    with event.install_listener("numba:compile", _CompileNotice()), stopping.deferred():
+        for edition in EDITIONS.values():
+            if settings.mode is not Mode.SIMULATION and settings.edition in (None, edition.name):
+                try:
+                    params = player.params_in(edition.name)
+                except BadInput:  # they suit another edition, which the game may turn out to be
+                    continue
+                _warm_up_edition(player, edition, params)

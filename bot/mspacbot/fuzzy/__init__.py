@@ -1,0 +1,1 @@
+"""Stage 4: fuzzy rules vote for the open ways, and the way with the greatest sum wins."""

@@ -1,1 +1,0 @@
-"""Whole games as jobs: who plays, where they run, and what their results add up to."""

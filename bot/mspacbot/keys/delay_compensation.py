@@ -1,0 +1,138 @@
+"""Bridge the time between seeing a picture and a key taking effect."""
+
+from collections import deque
+
+from mspacbot.agents.kinds import Agent
+from mspacbot.agents.situation import Situation
+from mspacbot.editions.edition import Edition
+from mspacbot.errors import blame_agent
+from mspacbot.fuzzy.votes import Votes
+from mspacbot.keys.delay_meter import DelayMeter
+from mspacbot.maze import LEFT, NOWHERE, Maze
+from mspacbot.model import NO_NODES, Actor, Decision, Ghost, Phase, Planner, Stick, World
+from mspacbot.options import MAX_DELAY
+
+_RIM = 6  # pixels
+_FIRST_GUESS = 1.0
+_EARLY_STEPS = 3  # a turn is pressed this far before its corner, to allow for jitter in the delay
+_PLAYING = Phase.PLAYING
+_STEERABLE = (Phase.PLAYING, Phase.READY, Phase.GHOST_EATEN)
+_PACMAN, _GHOSTS, _EDIBLE_FRAMES, _HEAD_START = map(
+    World._fields.index, ("pacman", "ghosts", "edible_frames", "head_start")
+)
+
+
+class DelayCompensator:
+    """Asks the agent about the moment at which its key will land, and not about the picture."""
+
+    def __init__(self, agent: Agent, edition: Edition, delay: float | None, meter: DelayMeter) -> None:
+        self._agent, self._edition, self._fixed_delay, self._meter = agent, edition, delay, meter
+        self._keys: deque[int] = deque([NOWHERE], maxlen=MAX_DELAY + 2)  # one for each past frame
+        self._dot_nodes = NO_NODES
+        self._dot_list: list[int] = []
+        self._through_tunnel = NOWHERE
+        self.decision: Decision | None = None
+        self.planner: Planner | None = None
+
+    @property
+    def delay(self) -> float:
+        if self._fixed_delay is not None:
+            return self._fixed_delay
+        return _FIRST_GUESS if self._meter.delay is None else self._meter.delay
+
+    def steer(self, world: World, elapsed: int) -> int:
+        """The direction to hold from now on, or NOWHERE."""
+        if elapsed > 1:
+            self._keys.extend([self._keys[-1]] * min(elapsed - 1, MAX_DELAY))
+        self._meter.see(world, elapsed)
+        direction, self.decision, self.planner = NOWHERE, None, None
+        if world.phase in _STEERABLE and world.maze and world.pacman:
+            # She moves every second frame, so even lock step is a frame behind on average.
+            ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
+            self.decision = self._ask(Situation(ahead, self._edition, elapsed, seen=world))
+            direction = self.decision.direction
+            if not self._out_of_sight(world.maze, pacman):
+                self._through_tunnel = NOWHERE
+            else:  # a reversal could not be seen there, and half a sprite may seem to make one
+                if self._through_tunnel == NOWHERE:
+                    self._through_tunnel = pacman.heading
+                direction = self._through_tunnel
+            self._meter.press(direction)
+        self._keys.append(direction)
+        return direction
+
+    def _ask(self, situation: Situation) -> Decision:
+        try:
+            answer = self._agent.decide(situation)
+            stick, strengths, self.planner = (
+                (answer.winner(situation.ways), answer.strengths, answer.planner)
+                if isinstance(answer, Votes)
+                else (answer, {}, None)
+            )
+            if not isinstance(stick, Stick):
+                raise TypeError(f"decide() answered {stick!r:.80}; it must return a Stick or Votes.")
+        except (Exception, SystemExit) as error:
+            blame_agent(error, type(self._agent).__qualname__)
+            raise
+        return Decision(stick.direction, strengths)
+
+    def _out_of_sight(self, maze: Maze, pacman: Actor) -> bool:
+        """Whether she is in a tunnel that goes on beyond the picture."""
+        width = self._edition.size[0]
+        return maze.width > width and not _RIM < pacman.x < width - _RIM
+
+    def _advance(self, world: World, maze: Maze, pacman: Actor, frames: int) -> tuple[World, Actor]:
+        frames = max(frames - world.frozen_frames, 0) if world.phase is _PLAYING else 0
+        node, heading = pacman.node, LEFT if pacman.heading == NOWHERE else pacman.heading
+        walked, speed = 0.5, self._edition.speeds(world.level).average
+        for age in range(min(frames, len(self._keys)), 0, -1):
+            walked += speed
+            while walked >= 1:
+                walked -= 1
+                world = self._without_dot(world, node)
+                node, heading = _step(maze, node, heading, self._keys[-age])
+        # The game forgets a turn. Asking about a corner from just before it presses the turn early,
+        # and the answer stays the same, and the key down, until she is round it.
+        onward, head_start, straight = node, 0, [heading % 2, heading % 2 + 2]
+        for steps in range(_EARLY_STEPS + 1):
+            if maze.exits[onward] != straight:
+                node, head_start = onward, steps
+                break
+            onward = maze.beside[onward][heading]
+        her = Actor(*maze.points[node], node, heading)
+        flicker = self._edition.ghosts_flicker
+        ghosts = tuple([_extrapolate(maze, ghost, frames, flicker) for ghost in world.ghosts])
+        edible_frames = world.edible_frames and max(world.edible_frames - frames, 1)
+        ahead = list(world)  # a quarter of the cost of _replace
+        ahead[_PACMAN], ahead[_GHOSTS] = her, ghosts
+        ahead[_EDIBLE_FRAMES], ahead[_HEAD_START] = edible_frames, head_start
+        return tuple.__new__(World, ahead), her
+
+    def _without_dot(self, world: World, node: int) -> World:
+        if world.dot_nodes is not self._dot_nodes:
+            self._dot_nodes, self._dot_list = world.dot_nodes, world.dot_nodes.tolist()
+        if node not in self._dot_list:
+            return world
+        index = self._dot_list.index(node)
+        dots = world.dots[:index] + world.dots[index + 1 :]
+        return world._replace(dots=dots, dot_nodes=world.dot_nodes[world.dot_nodes != node])
+
+
+def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:
+    if key in maze.exits[node]:
+        heading = key
+    onward = maze.beside[node][heading]
+    return (node if onward == NOWHERE else onward), heading
+
+
+def _extrapolate(maze: Maze, ghost: Ghost, frames: int, flicker: bool) -> Ghost:
+    _, _, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond, extrapolated = ghost
+    if heading == NOWHERE or not (steps := round(frames * speed)):
+        return ghost
+    if not flicker and maze.is_intersection[node]:  # it has not yet shown which exit it takes
+        return ghost._replace(beyond=beyond + steps, extrapolated=extrapolated + steps)
+    node, heading, further = maze.extrapolate(node, heading, steps)
+    x, y = maze.points[node]
+    beyond, extrapolated = beyond + further, extrapolated + steps
+    state = x, y, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond, extrapolated
+    return tuple.__new__(Ghost, state)  # a third of the cost of calling Ghost

@@ -1,1 +1,0 @@
-"""From single frames' evidence to a belief that lasts: the parts that the editions' trackers share."""

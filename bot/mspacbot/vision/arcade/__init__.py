@@ -1,0 +1,1 @@
+"""Vision for the arcade game."""

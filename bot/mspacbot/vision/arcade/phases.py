@@ -1,0 +1,60 @@
+"""The arcade game's signs of its phases, most of which are words on the screen."""
+
+from mspacbot.model import Detection, Phase, Scene, SpriteKind
+from mspacbot.vision.tracking.phases import Evidence, PhaseDetector
+
+_REDRAW_PICTURES, _DOUBTED_PICTURES = 60, 4
+_GHOSTLY = {SpriteKind.GHOST, SpriteKind.EDIBLE, SpriteKind.FLASHING, SpriteKind.EYES}
+_TEXT_SCREENS = {Scene.ATTRACT: Phase.ATTRACT, Scene.PUSH_START: Phase.PUSH_START}
+_BETWEEN_LEVELS = (Phase.LEVEL_CHANGE, Phase.INTERMISSION)
+
+
+def shows_ghosts(detection: Detection) -> bool:
+    return any(sprite.look in _GHOSTLY for sprite in detection.sprites)
+
+
+class ArcadePhaseDetector(PhaseDetector):
+    def __init__(self) -> None:
+        super().__init__()
+        self._idle_pictures = self._black_pictures = 0
+        self._just_over = False
+
+    def _screen_phase(self, detection: Detection) -> Phase:
+        scene, before = detection.scene, self.last_readable_phase
+        self._black_pictures = self._black_pictures + 1 if scene is Scene.BLACK else 0
+        if scene in _TEXT_SCREENS or (scene is Scene.TEST_PATTERN and not self.in_game):
+            self.in_game = self._just_over = False
+            return _TEXT_SCREENS.get(scene, Phase.BOOT)
+        if scene is Scene.FLASHING_MAZE:
+            return Phase.LEVEL_CHANGE
+        if scene is Scene.BLACK:
+            joined_late = self.in_game is None and detection.panel.prize is not None
+            if before in _BETWEEN_LEVELS or joined_late:
+                return Phase.INTERMISSION
+            if before is Phase.LIFE_LOST and self._black_pictures <= _REDRAW_PICTURES:
+                return Phase.LIFE_LOST
+        return Phase.UNREADABLE
+
+    def _detect_game(self, detection: Detection, evidence: Evidence) -> None:
+        """In the midst of play, one misread word must not end the game."""
+        says_idle = detection.panel.idle or detection.scene is Scene.GAME_OVER
+        self._black_pictures = 0
+        self._idle_pictures = self._idle_pictures + 1 if says_idle else 0
+        self._just_over = says_idle and (self._just_over or self.last_readable_phase is Phase.LIFE_LOST)
+        doubted = _DOUBTED_PICTURES if self.in_game and not self._just_over else 0
+        self.in_game = self._idle_pictures <= doubted
+
+    def _maze_phase(self, detection: Detection, evidence: Evidence) -> Phase:
+        ghosts_in_view = shows_ghosts(detection)
+        if not self.in_game:
+            return Phase.DEMO if ghosts_in_view and not self._just_over else Phase.GAME_OVER
+        if evidence.at_start:
+            return Phase.READY
+        if evidence.frozen:
+            return Phase.GHOST_EATEN
+        if ghosts_in_view:
+            return self._phase_of_play(evidence)
+        # She may be hiding the last dot, which she has eaten.
+        before = self.last_readable_phase
+        cleared = evidence.food_left <= (0 if before is Phase.LIFE_LOST else 1)
+        return Phase.LEVEL_CHANGE if cleared or before in _BETWEEN_LEVELS else Phase.LIFE_LOST

@@ -1,0 +1,1 @@
+"""Vision for the Atari 2600 cartridge."""

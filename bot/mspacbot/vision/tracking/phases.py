@@ -1,0 +1,105 @@
+"""Following the phases of a game, and telling a game from the demo."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from mspacbot.model import Detection, Phase
+
+STANDSTILL_FRAMES = 8  # no live game is still for this long, except in the pause over an eaten ghost
+SKIP_FRAMES = 8
+"""Pictures further apart than this may leave out the signs of a phase."""
+_NO_GAME = (Phase.GAME_OVER, Phase.DEMO, Phase.BOOT, Phase.ATTRACT, Phase.PUSH_START)
+_PLAYING = Phase.PLAYING
+_IN_PLAY = (Phase.PLAYING, Phase.GHOST_EATEN)
+_FEW_DOTS, _MANY_DOTS = 60, 120  # from the first to the second is a new level
+
+
+class Evidence(NamedTuple):
+    """What the tracker makes of a frame that shows the maze."""
+
+    at_start: bool
+    """A life is about to begin."""
+    moved: bool
+    caught: bool
+    """A dangerous ghost touches her, or the ghosts have vanished. It may be left False in plain play."""
+    food_left: int
+    frozen: bool
+    """In the pause over an eaten ghost."""
+    alone: bool = False
+    """She alone is drawn, as when she dies, and there is no recent picture to time a standstill by."""
+
+
+class PhaseDetector(ABC):
+    """Keeps the phase and times standstills. An edition adds the signs that its own screens give."""
+
+    def __init__(self) -> None:
+        self.phase = self.last_readable_phase = Phase.UNREADABLE
+        self.in_game: bool | None = None
+        """None until the pictures tell."""
+        self.game_ended = False
+        """From a game over until play is seen again."""
+        self.still_frames = 0
+        self.clock = 0
+        """Frames for which a maze has been in view."""
+        self._lives, self._food_left = 0, _MANY_DOTS
+        self._skipped: list[Phase] = []  # that fell between two pictures, and are yet to be announced
+
+    @abstractmethod
+    def _screen_phase(self, detection: Detection) -> Phase:
+        """The phase of a frame without a maze. It also settles `in_game`."""
+
+    @abstractmethod
+    def _detect_game(self, detection: Detection, evidence: Evidence) -> None:
+        """Settle `in_game` from a frame with a maze."""
+
+    @abstractmethod
+    def _maze_phase(self, detection: Detection, evidence: Evidence) -> Phase: ...
+
+    def begin_game(self, frames: int) -> None:
+        """The picture about to be judged shows a new game, `frames` after one of the old game."""
+        self._food_left = _MANY_DOTS
+        if self.phase in _IN_PLAY and not self._lives and frames > SKIP_FRAMES:
+            self._skipped = [Phase.LIFE_LOST, Phase.READY]
+        elif self.phase in (*_IN_PLAY, Phase.LIFE_LOST):
+            self._skipped = [Phase.READY]
+
+    def classify_screen(self, detection: Detection) -> Phase:
+        self._skipped.clear()
+        return self._enter(self._screen_phase(detection))
+
+    def classify_maze(self, detection: Detection, evidence: Evidence, frames: int) -> Phase:
+        self.still_frames = 0 if evidence.moved else self.still_frames + frames
+        self.clock += frames
+        self._detect_game(detection, evidence)
+        phase = self._maze_phase(detection, evidence)
+        if (frames > SKIP_FRAMES or evidence.at_start) and self.phase in _IN_PLAY:
+            self._notice_skipped_phase(phase, detection.panel.lives, evidence.food_left)
+        self._lives, self._food_left = detection.panel.lives, evidence.food_left
+        return self._enter(self._skipped.pop(0) if self._skipped else phase)
+
+    def _notice_skipped_phase(self, phase: Phase, lives: int, food_left: int) -> None:
+        """Footage that leaves out most frames may show a death or a cleared maze only by what follows it."""
+        if self._skipped or phase not in (Phase.READY, *_IN_PLAY):
+            return
+        if lives < self._lives:
+            self._skipped = [Phase.LIFE_LOST]
+        elif self._food_left < _FEW_DOTS and food_left > _MANY_DOTS:
+            self._skipped = [Phase.LEVEL_CHANGE]
+
+    def _enter(self, phase: Phase) -> Phase:
+        if phase is not self.phase:
+            self.game_ended = phase in _NO_GAME or (self.game_ended and phase not in (Phase.READY, *_IN_PLAY))
+            self.phase = phase
+            if phase is not Phase.UNREADABLE:
+                self.last_readable_phase = phase
+        return phase
+
+    def _phase_of_play(self, evidence: Evidence) -> Phase:
+        """Play goes on until everything stands still, with the maze cleared or with her caught."""
+        if not evidence.food_left and self.last_readable_phase is Phase.LEVEL_CHANGE:
+            return Phase.LEVEL_CHANGE  # noise in a video makes still sprites seem to move
+        if self.still_frames < STANDSTILL_FRAMES and not evidence.alone:
+            return _PLAYING
+        if not evidence.food_left:
+            return Phase.LEVEL_CHANGE
+        return Phase.LIFE_LOST if evidence.caught or evidence.alone else Phase.PLAYING

@@ -1,0 +1,60 @@
+from pathlib import Path
+
+import pytest
+
+from harness.support import ghost_at, lines, situation
+from mspacbot.editions.atari import EDITION as ATARI
+from mspacbot.emulators.connection import Frame
+from mspacbot.evaluation.breakdown import BreakdownWatcher
+from mspacbot.evaluation.deaths import cause_of_death
+from mspacbot.loop import Step
+from mspacbot.maze import RIGHT
+from mspacbot.model import Stick
+
+
+def test_points_add_up_and_each_death_is_recorded(tmp_path):
+    (line,) = lines("bench", "--agent", "random", "--games", 1, "--deaths", tmp_path / "morts")
+    breakdown = line["breakdown"]
+    assert sum(breakdown["points"].values()) == line["mean"]
+    assert breakdown["points"]["dots"] >= 100
+    deaths = breakdown["by_game"][0]["deaths"]
+    assert len(deaths) == sum(breakdown["deaths"].values()) == 3 + (line["mean"] >= 10_000)
+    assert sorted(Path(death["recording"]) for death in deaths) == sorted((tmp_path / "morts").iterdir())
+    for death in deaths[0], deaths[-1]:
+        assert lines("replay", death["recording"])[-1]["death"] == death["cause"]
+
+
+def last_steps(before, after, stick=Stick.RIGHT):
+    worlds = [situation(49.5, 163.5, RIGHT, ghosts).world for ghosts in (before, after)]
+    return [Step(Frame(None, 1, 0), stick, world, None, None) for world in worlds for _ in range(10)]
+
+
+TOUCHING, COMING = ghost_at(53.5, 163.5), ghost_at(57.5, 163.5)
+BEHIND = ghost_at(37.5, 163.5, RIGHT)._replace(name="pink")
+
+
+@pytest.mark.parametrize(
+    ("cause", "steps"),
+    [
+        ("misread", ([ghost_at(93.5, 163.5)], [TOUCHING])),
+        ("edible time ran out", ([COMING._replace(edible=True)], [TOUCHING])),
+        ("pen exit", ([COMING._replace(in_pen=True)], [TOUCHING])),
+        ("pincer", ([COMING, BEHIND], [TOUCHING, BEHIND])),
+        ("delay", ([COMING], [TOUCHING], Stick.LEFT)),
+        ("other", ([COMING], [TOUCHING])),
+    ],
+)
+def test_causes_of_death(cause, steps):
+    assert cause_of_death(last_steps(*steps), delay=None) == cause
+    assert cause_of_death(last_steps(*steps), delay=0) == cause.replace("delay", "other")
+
+
+def test_edible_time_goes_by_level_and_not_by_fruit():
+    assert [ATARI.edible_frames(level) for level in (1, 2, 7, 8, 20)] == [488, 424, 104, 56, 56]
+
+
+def test_points_that_were_misread_are_taken_back():
+    breakdown, (step, *_) = BreakdownWatcher(ATARI, 0, lambda *_: None), last_steps([], [])
+    for score in (0, 10, 1010, 410):
+        breakdown.see(step._replace(world=step.world._replace(score=score, edible_frames=100)))
+    assert (breakdown.breakdown.points["dots"], breakdown.breakdown.points["ghosts"]) == (10, 400)

@@ -1,0 +1,1 @@
+"""What tests and scripts share: ground truth, desktops of our own, and drawn pictures."""

@@ -1,0 +1,16 @@
+"""Fill numba's cache for an edition. The search is compiled with the arcade, to share out the work.
+
+python -m harness.compile_kernels EDITION
+"""
+
+import sys
+
+from mspacbot.editions import DEFAULT_EDITION
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.evaluation.players import choose_player
+from mspacbot.evaluation.warm_up import warm_up
+
+if __name__ == "__main__":
+    edition = sys.argv[1]
+    agent = "handa" if edition == DEFAULT_EDITION else "lookahead"
+    warm_up(choose_player(agent, None), ConnectionSettings(edition=edition))

@@ -1,0 +1,77 @@
+"""Keep the clips in tests/recordings/, and the results that the tests expect of them.
+
+python -m harness.references                          write the references again, on purpose
+python -m harness.references --cut NAME DIR FIRST LAST   first cut a new clip from a recording
+
+Read the difference in git before you commit it: it is what the bot now sees or decides otherwise.
+"""
+
+import argparse
+import itertools
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from mspacbot import Bot
+from mspacbot.capture.recording import Recorder, Recording
+from mspacbot.model import PRESENT
+from mspacbot.vision.editions import VISION
+
+CLIPS = Path(__file__).parents[1] / "recordings"
+STAGES = ("sighting", "world", "stick")
+
+
+def _place(x: float, y: float, *_: object) -> str:
+    return f"{x:.1f},{y:.1f}"
+
+
+def stages(clip: Path) -> Iterator[dict[str, str]]:
+    """For each frame, a line of text for each stage."""
+    recording = Recording(clip)
+    header = recording.header
+    reader = VISION[header.edition].new_reader(header.colours)
+    bot = Bot(header.agent, header.edition, header.params, header.delay, colours=header.colours)
+    for picture, step in recording:
+        seen, stick, world = reader.read(picture), bot.act(picture, step.elapsed), bot.world
+        sprites = sorted(f"{s.look.name}:{s.colour}@{_place(s.x, s.y)}" for s in seen.sprites)
+        food = 0 if seen.food is None else int((seen.food == PRESENT).sum())
+        ghosts = [f"{g.name}{'*' * g.edible}{'x' * g.eaten}@{_place(*g)}" for g in world.ghosts]
+        counts = (
+            world.score,
+            world.lives,
+            world.level,
+            len(world.dots),
+            len(world.pills),
+            world.edible_frames,
+        )
+        yield {
+            "sighting": " ".join(map(str, (seen.scene.name, *seen.panel[:3], food, *sprites))),
+            "world": " ".join(
+                map(str, (world.phase, *counts, world.pacman and _place(*world.pacman), *ghosts))
+            ),
+            "stick": stick.name,
+        }
+
+
+def cut(name: str, source: Path, first: int, last: int) -> None:
+    recording = Recording(source)
+    shutil.rmtree(CLIPS / name, ignore_errors=True)
+    with closing(Recorder(CLIPS / name, recording.header)) as recorder:
+        for picture, step in itertools.islice(recording, first, last + 1):
+            recorder.add(picture, step)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cut", nargs=4, metavar=("NAME", "DIR", "FIRST", "LAST"))
+    if arguments := parser.parse_args().cut:
+        cut(arguments[0], Path(arguments[1]), int(arguments[2]), int(arguments[3]))
+    for header in sorted(CLIPS.glob("*/header.json")):
+        lines = (json.dumps(frame) + "\n" for frame in stages(header.parent))
+        (header.parent / "reference.jsonl").write_text("".join(lines))
+
+
+if __name__ == "__main__":
+    main()

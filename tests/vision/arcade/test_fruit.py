@@ -1,0 +1,41 @@
+"""The fruit over time, on drawn pictures."""
+
+import pytest
+
+from harness.drawn_arcade import draw, worlds
+
+KINDS = [
+    ("red", "orange"),
+    ("red", "green"),
+    ("orange", "green"),
+    ("orange",),
+    ("red",),
+    ("green",),
+    ("pacman",),
+]
+
+
+def test_the_fruit_is_read_where_the_level_no_longer_tells():
+    seen = [worlds([draw(maze=3, level=10, fruit=(135, 115, *kind))])[0] for kind in KINDS]
+    assert [world.prize for world in seen] == list(range(7))
+
+
+def test_it_is_followed_round_a_corner_under_a_ghost():
+    way = [(x, 115) for x in range(128, 147)] + [(147, y) for y in range(115, 130)]
+    places = [place for place in way for _ in range(2)]
+    seen = worlds(
+        draw(ghosts=[("cyan", place if frame > 20 else (75, 115))], fruit=(*place, "green"))
+        for frame, place in enumerate(places)
+    )
+    assert seen[-1].fruit[:2] == pytest.approx(places[-1], abs=4)
+
+
+def test_it_is_gone_once_she_has_its_points():
+    coming = [draw((147, 115), fruit=(120 + frame // 2, 115, "green")) for frame in range(30)]
+    seen = worlds([*coming, draw((140, 115), score=0), draw((139, 115), score=100)])
+    assert [world.fruit is not None for world in seen[-2:]] == [True, False]
+
+
+def test_it_is_gone_once_it_has_left_the_screen():
+    seen = worlds(draw(fruit=(210 + frame // 2, 91, "green")) for frame in range(44))
+    assert [world.fruit is not None for world in (seen[24], seen[-1])] == [True, False]

@@ -1,0 +1,160 @@
+"""The arcade edition over time, on drawn pictures."""
+
+import itertools
+import random
+
+import cv2
+import numpy as np
+import pytest
+
+from harness.drawn_arcade import RGB, START, draw, worlds, write
+from harness.synthetic_desktops import make_desktop, worst_edge
+from mspacbot import Bot, Situation
+from mspacbot.agents import AGENTS
+from mspacbot.agents.lookahead.agent import Lookahead
+from mspacbot.agents.parameter_files import load_params
+from mspacbot.editions.arcade import EDITION as ARCADE
+from mspacbot.maze import DOWN, LEFT, RIGHT, UP
+from mspacbot.model import Actor, Ghost, Phase, World
+from mspacbot.vision.arcade.layout import layout_of
+from mspacbot_calibration import GameNotFound, calibrate
+from mspacbot_calibration.arcade import floor_pixels, grown, wall_pixels
+
+
+def changes(values):
+    return [value for value, _ in itertools.groupby(values)]
+
+
+@pytest.mark.parametrize(
+    ("maze", "colours"),
+    [
+        (0, ("edible", "white")),
+        (1, ("sky", "pacman")),
+        (2, ("orange", "red")),
+        (3, ("edible", "white")),
+        (2, ("pink", "cyan")),
+    ],
+)
+def test_walls_and_food_in_a_sprites_colour_are_not_taken_for_it(maze, colours):
+    (empty,) = worlds([draw(None, (), maze=maze, colours=colours)])
+    assert (empty.pacman, empty.ghosts, empty.fruit, len(empty.pills)) == (None, (), None, 4)
+    picture = draw(
+        ghosts=[("red", (111, 115)), ("edible", (75, 115))], maze=maze, colours=colours, score=1234560
+    )
+    (world,) = worlds([picture])
+    assert [(ghost.edible, ghost.x) for ghost in world.ghosts] == [
+        (False, pytest.approx(111.5, abs=1)),
+        (True, pytest.approx(75.5, abs=1)),
+    ]
+    assert (world.score, world.pacman[:2]) == (1234560, pytest.approx((111.5, 211.5), abs=1))
+    desktop, place = make_desktop(picture, maze)
+    found = calibrate(desktop)
+    assert (found.edition, worst_edge(found.viewport, place, ARCADE.size) < 1) == ("arcade", True)
+
+
+def test_a_maze_that_is_not_hers_or_is_covered_is_refused():
+    other = draw()
+    other[24:272] = other[24:272][::-1]
+    covered = draw()
+    covered[170:230, 20:120] = 200
+    for picture in (other, covered):
+        with pytest.raises(GameNotFound):
+            calibrate(picture)
+
+
+def test_the_phases_of_a_game():
+    def chase(x, look="red"):
+        return [(look, (x, 211))]
+
+    points = draw(None, [("edible", (111, 115))], 260, eaten=slice(236, 250))
+    write(points, "20", 60, 208, "cyan")
+    flash = np.zeros_like(points)
+    flash[wall_pixels(0) & grown(floor_pixels(0), 1)] = RGB["white"]
+    interlude = np.zeros_like(points)
+    cv2.circle(interlude, (100, 100), 6, RGB["pacman"], -1)
+    seen = worlds(
+        [draw(credit=True, banner="GAME  OVER"), draw(banner="READY")]
+        + [draw((110 - step, 211), [("edible", (111, 115)), *chase(68, "edible")], 60) for step in range(6)]
+        + [points] * 3
+        + [draw((68, 211), [("eyes", (80, 211)), ("white", (109, 115))], 260)]
+        + [draw((68, 211), chase(74), 260)] * 10
+        + [draw((68, 211), (), 260), draw(banner="READY", score=260)]
+        + [draw((100, 211), score=260, eaten=slice(24, 272))] * 16
+        + [flash, interlude, draw(banner="READY", score=260, level=2)]
+        + [draw(ghosts=(), banner=words, score=260, level=2) for words in ("", "GAME  OVER")]
+    )
+    assert " ".join(changes(world.phase for world in seen)) == (
+        "demo ready playing ghost_eaten playing life_lost ready playing "
+        "level_change intermission ready life_lost game_over"
+    )
+    after_the_meal = seen[11]
+    assert sorted((ghost.eaten, ghost.flashing) for ghost in after_the_meal.ghosts if not ghost.in_pen) == [
+        (False, True),
+        (True, False),
+    ]
+    assert (seen[2].edible_frames, after_the_meal.edible_frames, seen[-1].level) == (359, 125, 2)
+
+
+def test_points_across_a_white_ghost_are_not_inky_catching_her():
+    before = [draw((60 + step, 211), [("white", (70, 211)), ("white", (72, 211))], 60) for step in range(6)]
+    pause = draw(None, [("white", (70, 211))], 260)
+    for x in (62, 63):
+        write(pause, "20", x, 208, "cyan")
+    seen = worlds([draw(banner="READY"), *before, *[pause] * 12])
+    assert changes(world.phase for world in seen) == ["ready", "playing", "ghost_eaten"]
+    assert not any(ghost.dangerous and ghost.y > 200 for ghost in seen[-1].ghosts)
+
+
+def test_levels_are_counted_once_the_fruit_no_longer_tell():
+    full, cleared = draw(maze=2, level=7, score=50), draw(maze=2, level=7, score=50, eaten=slice(24, 272))
+    assert [world.level for world in worlds([full, cleared, full, cleared, full])] == [7, 7, 8, 8, 9]
+    sixth = [draw(maze=2, level=6, score=50), draw(maze=2, level=6, score=50, eaten=slice(24, 272))]
+    assert worlds([*sixth, cleared, full])[-1].level == 7  # its fruit came before its dots
+
+
+def test_she_is_followed_through_a_tunnel():
+    seen = worlds([draw((x, 91)) for x in range(14, 3, -1)] + [draw(None)] * 38)
+    assert (seen[-1].phase, seen[-1].pacman.heading) == ("playing", LEFT)
+    assert 215 < seen[-1].pacman.x < 235
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_every_agent_steers(agent):
+    bot = Bot(agent, "arcade")
+    assert bot.act(draw(banner="READY")).name in ("LEFT", "RIGHT")
+
+
+STEP = {UP: (0, -8), LEFT: (-8, 0), DOWN: (0, 8), RIGHT: (8, 0)}  # in the order that settles ties
+
+
+def target(name, here, her, red):
+    """The arcade's targeting, as the Dossier gives it, for her facing up."""
+    if name == "pink":
+        return her - 32
+    if name == "cyan":
+        return 2 * (her - 16) - red
+    return np.array((3.5, 283.5)) if name == "orange" and np.hypot(*(her - here)) < 64 else her
+
+
+@pytest.mark.parametrize(("by_the_rules", "low", "high"), [(True, 0.9, 1), (False, 0.3, 0.55)])
+def test_lookahead_foresees_the_arcades_ghosts_and_notices_others(by_the_rules, low, high):
+    maze, rng = layout_of(0).board.maze, random.Random(1)
+    agent = Lookahead(load_params("lookahead", {"ticks": 1}), 0)
+    her = Actor(75.5, 131.5, maze.node_at(75.5, 131.5), UP)
+    places = {name: (maze.node_at(11.5 + 40 * index, 59.5), RIGHT) for index, name in enumerate(START)}
+    for step in range(2500):
+        for name, (node, heading) in places.items():
+            ways = [way for way in STEP if way in maze.exits[node] and way != heading ^ 2]
+            here = np.array(maze.points[node])
+            aim = target(name, here, np.array(her[:2]), maze.points[places["red"][0]])
+            way = (
+                min(ways, key=lambda way: np.hypot(*(here + STEP[way] - aim)))
+                if by_the_rules
+                else rng.choice(ways)
+            )
+            places[name] = maze.beside[node][way], way
+        ghosts = tuple(Ghost(*maze.points[node], node, way, name) for name, (node, way) in places.items())
+        agent.decide(
+            Situation(World(Phase.PLAYING, pacman=her, ghosts=ghosts, maze=maze, head_start=step % 2), ARCADE)
+        )
+    assert low < agent.foreseen <= high
