@@ -22,7 +22,7 @@ def _swapped(frame: Picture) -> Picture:
 class Bot:
     """Vision, tracking and an agent. The same pictures always give the same sticks.
 
-    `agent` is a name, "file.py:Class", a class, or an object, which `reset` leaves as it is.
+    `agent` is a name, a rule file, "file.py:Class", a class, or an object, which `reset` leaves as it is.
     `params` is a mapping, a preset's name or a file. `delay` is the frames by which keys arrive
     later than in lock step; None measures it during play. `colours`, from a calibration, are the
     palette to start from; without them it is learnt from the first picture of the maze.
@@ -40,7 +40,7 @@ class Bot:
     ) -> None:
         if delay is not None and not 0 <= delay <= MAX_DELAY:
             raise BadInput(f"The delay is {delay}; make it from 0 to {MAX_DELAY} frames.")
-        self._edition, self._kind = find_edition(edition), resolve_agent(agent)
+        self._edition, self._kind = find_edition(edition), resolve_agent(agent).in_edition(edition)
         self._params = load_params(self._kind, params, edition)
         self._delay, self._seed, self._colours = delay, seed, colours or {}
         self._meter = DelayMeter(self._edition.reaction_frames)
@@ -56,6 +56,12 @@ class Bot:
         self._mazes_seen = 0
         agent = self._kind.build(self._params, self._seed)
         self._compensator = DelayCompensator(agent, self._edition, self._delay, self._meter)
+
+    def change_agent(self, agent: AgentSource, params: ParamsSource = None) -> None:
+        """Let another agent play on from the next picture. What has been seen of the game is kept."""
+        kind = resolve_agent(agent).in_edition(self._edition.name)
+        self._kind, self._params = kind, load_params(kind, params, self._edition.name)
+        self._compensator.agent = kind.build(self._params, self._seed)
 
     def act(self, frame: Picture, elapsed: int = 1) -> Stick:
         """The stick to hold, given a native RGB or BGR picture taken `elapsed` frames after the last."""

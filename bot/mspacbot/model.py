@@ -183,14 +183,28 @@ class World(NamedTuple):
     """False while `score` is no reading: nothing has been read yet in this game."""
 
 
+class Workings(Protocol):
+    """How a rule base came to its votes."""
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        """Each rule in words, by its name."""
+
+    def explain(self, direction: int) -> dict[str, dict[str, float]]:
+        """That way's `measures`, and the `degrees` of their terms."""
+
+
 class Decision(NamedTuple):
     direction: int
     strengths: Mapping[str, list[float]]
     """For each rule, how strongly it spoke for up, right, down and left."""
+    ways: tuple[Stick, ...] = ()
+    """The open ways, in the order that settles a tie."""
+    workings: Workings | None = None
 
     @property
     def fired(self) -> dict[str, dict[str, float]]:
-        """The rules that fired, with the directions that they spoke for."""
+        """The rules that fired, with the directions that they spoke for. Below 0 is against."""
         named = {
             rule: {STICKS[way].name: round(value, 3) for way, value in enumerate(values) if value}
             for rule, values in self.strengths.items()

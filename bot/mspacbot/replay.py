@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mspacbot.agents import stored_agent
 from mspacbot.bot import Bot
 from mspacbot.capture.footage import read_footage
 from mspacbot.capture.recording import RecordedStep, Recording
@@ -78,10 +79,17 @@ def replay_recording(
     bot: Bot,
     entries: Iterable[tuple[Picture, RecordedStep]] | None = None,
     first: int = 0,
+    *,
+    follow_rules: bool = True,
 ) -> Replay:
-    """All of it, or some `entries` of it, of which the first has that number."""
+    """All of it, or some `entries` of it, of which the first has that number.
+
+    With `follow_rules`, the bot takes up each rule file that was saved during play.
+    """
     replayer = _Replayer(bot, recording.header.delay, first)
     for picture, step in recording if entries is None else entries:
+        if step.rules and follow_rules:
+            bot.change_agent(stored_agent(recording.header.agent, recording.folder, step.rules))
         yield replayer.see(Frame(picture, step.elapsed, step.time, ended=step.ended), step.stick, step.seed)
 
 

@@ -1,36 +1,63 @@
-"""The agents: the bot's own by name, and anybody's by their class."""
+"""The agents: the bot's own by name, and anybody's by a rule file or a class."""
 
+import os
 import shlex
+from pathlib import Path
 
 from mspacbot.agents.gallagher.agent import Gallagher
-from mspacbot.agents.handa import Handa
+from mspacbot.agents.handa import RULES, Handa
 from mspacbot.agents.importing import import_class, source_of
 from mspacbot.agents.kinds import Agent, AgentKind
-from mspacbot.agents.lookahead.agent import Lookahead
+from mspacbot.agents.lookahead.presets import PRESETS
 from mspacbot.agents.random_agent import RandomAgent
 from mspacbot.errors import BadInput
+from mspacbot.fuzzy.parser import parse_rules, read_rules
 from mspacbot.spelling import suggest
 
-_CLASSES = {"lookahead": Lookahead, "handa": Handa, "gallagher": Gallagher, "random": RandomAgent}
-AGENTS = {name: AgentKind.of(agent, name) for name, agent in _CLASSES.items()}
+RULES_SUFFIX, BEST_RULES = ".rules", "best.rules"
 
-AgentSource = str | type[Agent] | Agent | AgentKind
+
+def _shipped(name: str, presets: dict[str, dict[str, float]]) -> AgentKind:
+    """From NAME.rules, and NAME-arcade.rules for the arcade game."""
+    usual, arcade = (read_rules(Path(__file__).with_name(f"{name}{tail}.rules")) for tail in ("", "-arcade"))
+    presets = presets and presets | {"arcade": arcade.values}
+    by_edition = {"arcade": AgentKind.of_rules(arcade, name, presets=presets)}
+    return AgentKind.of_rules(usual, name, presets=presets, by_edition=by_edition)
+
+
+AGENTS = {
+    "lookahead": _shipped("lookahead", PRESETS),
+    "handa": AgentKind.of_rules(RULES, "handa", agent=Handa, presets=Handa.presets),
+    "gallagher": AgentKind.of(Gallagher, "gallagher"),
+    "random": AgentKind.of(RandomAgent, "random"),
+}
+
+AgentSource = str | Path | type[Agent] | Agent | AgentKind
 
 
 def _unknown(name: str) -> str:
     return (
         f"There is no agent {name!r:.80}.{suggest(name, AGENTS)} "
-        f"Choose from: {', '.join(AGENTS)}, or FILE.py:CLASS for your own."
+        f"Choose from: {', '.join(AGENTS)}, or your own as FILE.rules or FILE.py:CLASS."
     )
+
+
+def is_rule_file(name: str) -> bool:
+    return name.lower().endswith((RULES_SUFFIX, f"{RULES_SUFFIX}.txt"))  # Notepad adds the .txt
 
 
 def resolve_agent(given: AgentSource) -> AgentKind:
     """From the command line or from Python. It may import code: a name in a file is for `stored_agent`."""
     if isinstance(given, AgentKind):
         return given
-    if isinstance(given, str):
+    if isinstance(given, str | Path):
+        given = str(given)
         if given in AGENTS:
             return AGENTS[given]
+        if os.path.isfile(best := os.path.join(given, BEST_RULES)):  # noqa: PTH113, PTH118  a run's folder
+            given = best
+        if is_rule_file(given):
+            return AgentKind.of_rules(read_rules(Path(given).expanduser()), given)
         if ":" not in given or given.endswith(".py"):
             raise BadInput(_unknown(given))
         return AgentKind.of(import_class(given), given)
@@ -42,10 +69,17 @@ def resolve_agent(given: AgentSource) -> AgentKind:
     return AgentKind.of(given, f"{source.path if source else agent.__module__}:{agent.__qualname__}")
 
 
-def stored_agent(name: str, file: object) -> AgentKind:
-    """The agent that a file names, if it is one of the bot's own. A file never makes code run."""
+def stored_agent(name: str, file: Path, rules: str | None = None) -> AgentKind:
+    """The agent that a file names, if it is one of the bot's own or a rule base. A file never makes code run.
+
+    `rules` is the rule base that the file holds, if any. A rule file that it names lies beside it.
+    """
+    if rules is not None:
+        return AgentKind.of_rules(parse_rules(rules, f"the rules in {file}"), name)
     if name in AGENTS:
         return AGENTS[name]
+    if is_rule_file(name):
+        return resolve_agent(file.parent / name)
     if ":" not in name:
         raise BadInput(f"In {file}: {_unknown(name)}")
     raise BadInput(

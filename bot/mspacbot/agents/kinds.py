@@ -1,13 +1,17 @@
 """What the rest of the bot needs to know of an agent's class, read from its attributes and checked."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, Self, cast
 
 from mspacbot.agents.importing import Source, class_in, source_of
+from mspacbot.agents.lookahead.agent import Lookahead
 from mspacbot.agents.parameters import Parameter, ParameterSpace, Params
+from mspacbot.agents.rule_agent import RuleAgent
+from mspacbot.agents.rule_parameters import needs_search, parameter_space
 from mspacbot.agents.situation import Situation
 from mspacbot.errors import BadInput, blame_agent
+from mspacbot.fuzzy.rules import RuleBase
 from mspacbot.fuzzy.votes import Membership, Votes
 from mspacbot.model import Stick
 from mspacbot.options import FITNESSES, OPTIMISERS, Fitness, OptimiserName
@@ -31,6 +35,24 @@ class AgentKind:
     optimiser: OptimiserName
     fitness: Fitness
     """With `optimiser`, how the agent is tuned unless the user says otherwise."""
+    rules: RuleBase | None = None
+    """If it plays by a rule base alone."""
+    by_edition: Mapping[str, "AgentKind"] = field(default_factory=dict)
+    """What takes its place in other editions."""
+
+    @classmethod
+    def of_rules(cls, rules: RuleBase, name: str, **more: Any) -> Self:
+        fields: dict[str, Any] = {
+            "agent": None,
+            "presets": {},
+            "memberships": (),
+            "optimiser": "es",
+            "fitness": "score",
+        } | more
+        return cls(name=name, space=parameter_space(rules), rules=rules, **fields)
+
+    def in_edition(self, edition: str | None) -> "AgentKind":
+        return self.by_edition.get(edition or "", self)
 
     @classmethod
     def of(cls, agent: Any, name: str) -> Self:
@@ -60,6 +82,8 @@ class AgentKind:
         )
 
     def build(self, params: Params, seed: int) -> Agent:
+        if self.rules:
+            return (Lookahead if needs_search(self.rules) else RuleAgent)(self.rules, params)
         is_class = isinstance(self.agent, type)
         try:
             if not is_class:
@@ -72,6 +96,8 @@ class AgentKind:
 
     def __reduce__(self) -> tuple[Callable[..., "AgentKind"], tuple[Any, ...]]:
         """An outside class travels as its source, since a worker may be unable to import it."""
+        if self.rules:
+            return AgentKind, tuple(vars(self).values())
         if isinstance(self.agent, type) and (source := source_of(self.agent)):
             return _from_source, (source, self.agent.__qualname__, self.name)
         return AgentKind.of, (self.agent, self.name)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from mspacbot.agents import AGENTS, AgentSource, resolve_agent, stored_agent
+from mspacbot.agents import AGENTS, AgentSource, is_rule_file, resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
@@ -20,27 +20,19 @@ _KEYS = ("version", "agent", "params", "generation", "fitness")  # the last two 
 ParamsSource = Mapping[str, object] | str | os.PathLike[str] | None
 
 
-def presets_of(kind: AgentKind) -> dict[str, Mapping[str, float]]:
-    """Its own, and those that editions have for it."""
-    by_edition = {
-        name: each.presets[kind.name] for name, each in EDITIONS.items() if kind.name in each.presets
-    }
-    return {**kind.presets, **by_edition}
-
-
 def _read(source: str | os.PathLike[str], kinds: list[AgentKind]) -> tuple[Path, dict[str, Any]]:
     path = Path(source)
     path = path / "best.json" if os.path.isdir(path) else path  # noqa: PTH112  is_dir raises on an overlong name
     try:
         return path, read_object(path, "parameter file", PARAMS_VERSION)
     except BadInput as error:
-        presets = ", ".join(name for kind in kinds for name in presets_of(kind))
+        presets = ", ".join(name for kind in kinds for name in kind.presets)
         missing = presets and isinstance(error.__cause__, FileNotFoundError)
         raise BadInput(f"{error} The presets are: {presets}." if missing else str(error)) from error
 
 
 def _owner_of_preset(source: object) -> AgentKind | None:
-    return next((kind for kind in AGENTS.values() if source in presets_of(kind)), None)
+    return next((kind for kind in AGENTS.values() if source in kind.presets), None)
 
 
 def _refuse_misspelt_keys(path: Path, content: dict[str, Any]) -> None:
@@ -68,6 +60,8 @@ def _check_owner(path: Path, owner: object, kind: AgentKind) -> None:
     parents = [name for name, each in AGENTS.items() if each.agent in getattr(kind.agent, "__mro__", ())]
     if isinstance(owner, str) and (owner in parents or same_agent(owner, kind.name)):
         return
+    if isinstance(owner, str) and kind.rules and (is_rule_file(owner) or is_rule_file(kind.name)):
+        return  # a copy of a rule base has the same parameters, and their names are checked next
     cure = "Change --agent."
     if not (isinstance(owner, str) and (owner in AGENTS or ":" in owner)):
         cure = f'Make "agent" one of: {", ".join(AGENTS)}.{suggest(str(owner), AGENTS)}'
@@ -75,8 +69,7 @@ def _check_owner(path: Path, owner: object, kind: AgentKind) -> None:
 
 
 def _over_defaults(kind: AgentKind, given: Mapping[str, object], edition: str | None) -> Params:
-    defaults = EDITIONS[edition].presets.get(kind.name, {}) if edition in EDITIONS else {}
-    return kind.space.complete({**defaults, **given})
+    return kind.in_edition(edition).space.complete(given)
 
 
 def load_params(agent: AgentSource, source: ParamsSource, edition: str | None = None) -> Params:
@@ -89,8 +82,8 @@ def given_params(kind: AgentKind, source: ParamsSource, edition: str | None) -> 
     """The values that `source` names, checked. While the edition is unknown, they need suit only one."""
     if source is None or isinstance(source, Mapping):
         given, place = source or {}, ""
-    elif isinstance(source, str) and source in presets_of(kind):
-        given, place = presets_of(kind)[source], ""
+    elif isinstance(source, str) and source in kind.presets:
+        given, place = kind.presets[source], ""
     else:
         given, place = _given_in_file(kind, source), f"{source}: "
     errors = []
@@ -105,6 +98,8 @@ def given_params(kind: AgentKind, source: ParamsSource, edition: str | None) -> 
 
 def _given_in_file(kind: AgentKind, source: str | os.PathLike[str]) -> Mapping[str, object]:
     if other := _owner_of_preset(source):
+        if is_rule_file(kind.name):
+            return other.presets[str(source)]
         raise BadInput(f"{source} is a preset of {other.name}, not of {kind.name}. Change --agent.")
     path, content = _read(source, [kind])
     _refuse_misspelt_keys(path, content)

@@ -133,6 +133,14 @@ class ParameterSpace:
             x1, x2 = by_name[first], by_name[second]
             params[first] = max(min(low, x1.most, x2.most - _LEAST_GAP), float(x1.least))
             params[second] = min(max(high, params[first] + _LEAST_GAP, x2.least), x2.most)
+        for (
+            first,
+            second,
+        ) in self.ordered:  # in a term of three points or more, a later pair may have undone it
+            params[second] = min(max(params[second], params[first] + _LEAST_GAP), by_name[second].most)
+        for first, second in reversed(self.ordered):
+            if params[first] >= params[second]:
+                params[first] = params[second] - _LEAST_GAP
         for group in self.groups:
             total = math.fsum(params[name] for name in group)
             params.update({name: params[name] / total if total else 1 / len(group) for name in group})

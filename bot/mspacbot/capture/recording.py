@@ -20,10 +20,10 @@ from mspacbot.files.profile import Channel
 from mspacbot.files.writing import appending, replacing, writing_to
 from mspacbot.model import Picture
 
-VERSION = 1
+VERSION = 2
 HEADER, STEPS = "header.json", "steps.jsonl"
 CHUNK_FRAMES = 120
-_LONGEST_LINE = 4096
+_LONGEST_LINE = 1_000_000
 _DAMAGE = (ValueError, zlib.error, msgspec.DecodeError)
 
 log = logging.getLogger(__name__)
@@ -38,6 +38,8 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     params: dict[str, float]
     delay: float | None
     colours: dict[str, tuple[Channel, Channel, Channel]]
+    rules: str | None = None
+    """The rule file that it was played with. Version 1 has none."""
     mspacbot: Annotated[str, msgspec.Meta(pattern=r"^[\w.+!-]{1,40}$")] = "0.1.0"
     """The version that made it. The first did not say."""
 
@@ -50,6 +52,8 @@ class RecordedStep(msgspec.Struct, frozen=True, omit_defaults=True):
     """Set where the bot was reset for a new game."""
     ended: bool = False
     """The emulator stopped here, at game over."""
+    rules: str | None = None
+    """Set where a saved rule file took over."""
 
 
 def _chunk_path(folder: Path, number: int) -> Path:
@@ -148,7 +152,7 @@ class Recorder:
 
 class Recording:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self.header = read_struct(folder / HEADER, "recording's header", VERSION, Header)
         width, height = find_edition(self.header.edition).size
         self._shape = (height, width, 3)
@@ -158,9 +162,9 @@ class Recording:
         try:
             yield
         except _DAMAGE as error:
-            name = _chunk_path(self._folder, chunk).name
+            name = _chunk_path(self.folder, chunk).name
             raise BadInput(
-                f"The recording {self._folder} is damaged at {name} or its steps: {error}."
+                f"The recording {self.folder} is damaged at {name} or its steps: {error}."
             ) from error
         except OSError as error:
             raise BadInput(
@@ -168,18 +172,18 @@ class Recording:
             ) from error
 
     def _chunks(self) -> int:
-        return sum(1 for _ in self._folder.glob("frames-*.zlib"))
+        return sum(1 for _ in self.folder.glob("frames-*.zlib"))
 
     def __iter__(self) -> Iterator[tuple[Picture, RecordedStep]]:
         """Up to the last whole chunk. Damage before that is an error."""
         chunks = self._chunks()
         with self._reading(0):
-            lines = (self._folder / STEPS).open("rb")
+            lines = (self.folder / STEPS).open("rb")
         with lines:
             for number in range(max(chunks, 1)):
                 with self._reading(number):
                     try:
-                        pictures = read_pictures(_chunk_path(self._folder, number), self._shape)
+                        pictures = read_pictures(_chunk_path(self.folder, number), self._shape)
                         steps = [_read_step(lines) for _ in pictures]
                     except _DAMAGE:
                         if number == 0 or number < chunks - 1:
@@ -192,7 +196,7 @@ class Recording:
         """Without their pictures, and so quickly. They end where there is damage."""
         steps: list[RecordedStep] = []
         last = self._chunks() - 1
-        with self._reading(0), (self._folder / STEPS).open("rb") as lines, suppress(BadInput, *_DAMAGE):
+        with self._reading(0), (self.folder / STEPS).open("rb") as lines, suppress(BadInput, *_DAMAGE):
             for number in range(last + 1):
                 steps += [
                     _read_step(lines)
@@ -202,10 +206,10 @@ class Recording:
 
     def pictures(self, chunk: int) -> Picture:
         with self._reading(chunk):
-            return read_pictures(_chunk_path(self._folder, chunk), self._shape)
+            return read_pictures(_chunk_path(self.folder, chunk), self._shape)
 
     def first_picture(self, chunk: int) -> Picture:
         size = int(np.prod(self._shape))
-        with self._reading(chunk), _chunk_path(self._folder, chunk).open("rb") as file:
+        with self._reading(chunk), _chunk_path(self.folder, chunk).open("rb") as file:
             raw = zlib.decompressobj().decompress(file.read(2 * size), size)
             return np.frombuffer(bytearray(raw), np.uint8).reshape(self._shape)

@@ -7,6 +7,7 @@ from typing import Annotated
 from cyclopts import App, CycloptsError, Parameter
 
 from mspacbot.cli import options
+from mspacbot.cli.output import Terminal
 from mspacbot.errors import BadInput
 
 _FLAT = Parameter(name="*")
@@ -14,6 +15,7 @@ _FLAT = Parameter(name="*")
 app = App(
     name="mspacbot",
     help="Plays Ms. Pac-Man by watching the screen and pressing keys.",
+    console=Terminal(),
     help_format="plaintext",
     version=lambda: f"mspacbot {version('mspacbot')}",
     default_parameter=Parameter(negative=(), allow_repeating=True),
@@ -62,6 +64,14 @@ def compare(given: Annotated[options.CompareOptions, _FLAT]) -> None:
 
 
 @app.command(sort_key=5)
+def rules(given: Annotated[options.RulesOptions, _FLAT] = options.RulesOptions()) -> None:
+    """Print an agent's rule base as a rule file, or list the measures."""
+    from mspacbot.cli.rules import run
+
+    run(given)
+
+
+@app.command(sort_key=6)
 def calibrate(given: Annotated[options.CalibrateOptions, _FLAT] = options.CalibrateOptions()) -> None:
     """Find the game on the screen or in an image."""
     from mspacbot.cli.calibrate import run
@@ -69,7 +79,7 @@ def calibrate(given: Annotated[options.CalibrateOptions, _FLAT] = options.Calibr
     run(given)
 
 
-@app.command(sort_key=6)
+@app.command(sort_key=7)
 def doctor(given: Annotated[options.DoctorOptions, _FLAT] = options.DoctorOptions()) -> None:
     """Check this computer, and say how to mend what is missing."""
     from mspacbot.cli.doctor import run

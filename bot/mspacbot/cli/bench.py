@@ -10,7 +10,7 @@ from rich.table import Column, Table
 
 from mspacbot.capture.recording import claim_folder
 from mspacbot.cli.options import BenchOptions
-from mspacbot.cli.output import print_json, say
+from mspacbot.cli.output import print_json, printable, say
 from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.display.progress import progress_bar
 from mspacbot.emulators.choosing import choose_connection, choose_workers
@@ -55,7 +55,7 @@ def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[st
 
 
 def _labels(players: list[Player]) -> list[str]:
-    agents = [player.agent.name for player in players]
+    agents = [printable(player.agent.name) for player in players]
     return agents if len(set(agents)) == len(agents) else [f"{agents[0]}, first", f"{agents[1]}, second"]
 
 
@@ -91,6 +91,15 @@ def _breakdown_table(players: list[Player], totals: list[Totals]) -> Table:
     table.add_row("Deaths in 10,000 frames", *(f"{each.deaths_per_10k_frames:.2f}" for each in totals))
     for cause in CAUSES:
         table.add_row(f"Deaths: {cause}", *(str(each.deaths[cause]) for each in totals))
+    return table
+
+
+def _rules_table(label: str, totals: Totals) -> Table:
+    table = Table(
+        f"Rule of {label}", *(Column(name, justify="right") for name in ("Fired", "Changed the decision"))
+    )
+    for rule, share in totals.rules.items():
+        table.add_row(printable(rule), f"{share['fired']:.1%}", f"{share['decisive']:.1%}")
     return table
 
 
@@ -168,6 +177,9 @@ def run(options: BenchOptions) -> None:
         say(_table(players, results, fitness))
         if totals := [each for games in results if (each := _totals(games))]:
             say(_breakdown_table(players, totals))
+            for label, each in zip(_labels(players), totals, strict=True):
+                if each.rules:
+                    say(_rules_table(label, each))
     if len(players) == 2:
         first, second = ([getattr(game, fitness) for game in games] for games in results)
         lead = summarise_gain(second, first)

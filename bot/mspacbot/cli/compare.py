@@ -99,10 +99,8 @@ def _print(runs: list[StoredRun], results: list[Measured], fitness: str, as_json
 
 def run(options: CompareOptions) -> None:
     refuse("is not for compare, which plays each run's own result", params=options.params)
-    if options.plot and not (options.plot.suffix.lower() in plots.FORMATS and options.plot.parent.is_dir()):
-        raise BadInput(
-            f"Cannot draw {options.plot}. End the name in .png, .svg or .pdf, in a folder that exists."
-        )
+    if options.plot:
+        plots.check_name(options.plot)
     runs = [_read(folder, options) for folder in options.run_dirs]
     trial, count = _choose_trial(options, runs)
     arm_stop_key(options, trial.connection)

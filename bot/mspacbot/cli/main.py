@@ -71,9 +71,11 @@ def _run(arguments: list[str]) -> int:
 
 def _run_command(command: Callable[[], object], as_json: bool) -> int:
     try:
+        import mspacbot.bot  # noqa: F401  brings numba and OpenCV
         from mspacbot_calibration import GameNotFound
     except ImportError as error:  # OpenCV's wheel links to libraries that it does not bring
         raise Fault(f"{error}. {_OPENCV_CURES.get(sys.platform, 'Install opencv-python again.')}") from error
+    gc.freeze()  # or Python would go through all of numba's objects as it exits
     try:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):  # an agent may print
             command()
@@ -85,8 +87,6 @@ def _run_command(command: Callable[[], object], as_json: bool) -> int:
         if isinstance(error, GameNotFound):
             raise Fault(error) from error
         raise
-    finally:
-        gc.freeze()  # or Python would go through all of numba's objects as it exits
     return 0
 
 

@@ -30,7 +30,8 @@ STOP_KEY, BENCH_GAMES, COMPARE_GAMES, GENERATIONS, CHECKPOINTS = "f8", 30, 20, 5
 TUNING_GAMES = {"es": 5, "cma": 5, "pbil": 10, "race": 9}
 PBIL_POPULATION, PBIL_LEARNING_RATE = 25, 0.05
 
-_AGENTS = "lookahead, handa, gallagher, random, FILE.py:CLASS or MODULE:CLASS."
+_AGENTS = "lookahead, handa, gallagher, random, FILE.rules, FILE.py:CLASS or MODULE:CLASS."
+_Params = Annotated[str | None, option(AGENT, "SOURCE", "Its parameters: a file, run or preset.")]
 _Checkpoints = Annotated[
     int | None, option(OUTPUT, "N", "Points of the learning curve between its two ends.", CHECKPOINTS)
 ]
@@ -49,7 +50,7 @@ class AgentOptions(CommandOptions):
     agent: Annotated[
         str | None, option(AGENT, "AGENT", _AGENTS, f"the one that --params is for, else {DEFAULT_AGENT}")
     ] = None
-    params: Annotated[str | None, option(AGENT, "SOURCE", "Its parameters: a file, run or preset.")] = None
+    params: _Params = None
     seed: Annotated[int | None, option(GAMES, "N", "The first seed.", 0)] = None
 
 
@@ -142,7 +143,25 @@ class ReplayOptions(AgentOptions, _Source):
     video: Annotated[Path | None, option(OUTPUT, "FILE", "Film what the bot sees: .mp4, .webm or .gif.")] = (
         None
     )
+    explain: Annotated[int | None, option(OUTPUT, "FRAME", "Show how that frame's decision was taken.")] = (
+        None
+    )
+    table: Annotated[Path | None, option(OUTPUT, "FILE", "Write states, actions and rewards as CSV.")] = None
     game_only: Annotated[bool, option(OUTPUT, None, "With --video: the game alone, without flicker.")] = False
+
+
+@dataclass
+class _Agent:
+    agent: Annotated[str | None, Parameter(help="handa, lookahead, a rule file or a run.")] = None
+
+
+@dataclass(kw_only=True)
+class RulesOptions(CommandOptions, _Agent):
+    params: _Params = None
+    edition: Annotated[str | None, option(AGENT, "NAME", "Its rules for this edition.", "atari")] = None
+    measures: Annotated[bool, option(OUTPUT, None, "List the measures that rules may name.")] = False
+    plot: Annotated[Path | None, option(OUTPUT, "FILE", "Draw the terms: .png, .svg or .pdf.")] = None
+    fll: Annotated[bool, option(OUTPUT, None, "Print in the format of fuzzylite.")] = False
 
 
 @dataclass(kw_only=True)

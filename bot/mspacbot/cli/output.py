@@ -10,16 +10,24 @@ from rich.console import Console, RenderableType
 from mspacbot.errors import writing_output
 
 
-class _Terminal(Console):
+class Terminal(Console):
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))  # rich would exit by itself
 
 
 def say(content: RenderableType) -> None:
     with writing_output():
-        _Terminal(file=sys.__stdout__, markup=False, highlight=False, emoji=False, soft_wrap=True).print(
+        Terminal(file=sys.__stdout__, markup=False, highlight=False, emoji=False, soft_wrap=True).print(
             content
         )
+
+
+def print_text(text: str) -> None:
+    """As UTF-8 whatever the locale, since it is meant to be kept as a file."""
+    assert sys.__stdout__ is not None
+    with writing_output():
+        sys.__stdout__.buffer.write(text.encode())
+        sys.__stdout__.flush()
 
 
 def print_json(content: object) -> None:

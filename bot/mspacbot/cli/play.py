@@ -9,9 +9,11 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from mspacbot import stopping
+from mspacbot.agents import is_rule_file
 from mspacbot.capture import recording
 from mspacbot.cli.options import PlayOptions
 from mspacbot.cli.output import print_json, say
+from mspacbot.cli.rule_reloading import RuleReloader
 from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.display.status_line import status_line
 from mspacbot.emulators.choosing import choose_connection, needs_live_view
@@ -40,21 +42,34 @@ def _report(number: int, result: GameResult, as_json: bool) -> None:
     say(f"Game {number + 1}: {points}, level {result.level}, {counted(result.frames, 'frame')}{rate}{ending}")
 
 
-def _recorder(stack: ExitStack, folder: Path, connection: GameConnection, player: Player) -> Watcher:
-    header = player.header(connection)
-    recorder, start = stack.enter_context(closing(recording.Recorder(folder, header))), connection.now()
+class _Session:
+    """The bot and its recording, which both follow a change of rules."""
 
-    def record(step: Step) -> None:
-        entry = recording.RecordedStep(
-            round(step.frame.time - start, 4),
-            step.stick.name,
-            step.frame.elapsed,
-            step.seed,
-            step.frame.ended,
-        )
-        recorder.add(step.frame.picture, entry)
+    def __init__(self, connection: GameConnection, player: Player) -> None:
+        self._connection, self.player, self.bot = connection, player, player.bot(connection)
+        self._new_rules: str | None = None
 
-    return record
+    def take_up(self, player: Player) -> None:
+        self.bot.change_agent(player.agent, player.params)
+        self.player, self._new_rules = player, str(player.rules_in(self._connection.edition))
+
+    def recorder(self, stack: ExitStack, folder: Path) -> Watcher:
+        header, start = self.player.header(self._connection), self._connection.now()
+        recorder = stack.enter_context(closing(recording.Recorder(folder, header)))
+
+        def record(step: Step) -> None:
+            entry = recording.RecordedStep(
+                time=round(step.frame.time - start, 4),
+                stick=step.stick.name,
+                elapsed=step.frame.elapsed,
+                seed=step.seed,
+                ended=step.frame.ended,
+                rules=self._new_rules,
+            )
+            recorder.add(step.frame.picture, entry)
+            self._new_rules = None
+
+        return record
 
 
 def _live_view(
@@ -94,19 +109,21 @@ def _play_on_connection(options: PlayOptions, settings: ConnectionSettings, play
     own_environment = dict(os.environ)  # a private display is about to replace it
     with ExitStack() as stack:
         connection, watchers = stack.enter_context(open_connection(settings)), []
+        session = _Session(connection, player)
         if options.record:
-            watchers.append(_recorder(stack, options.record, connection, player))
+            watchers.append(session.recorder(stack, options.record))
         if options.show or needs_live_view(options, settings):
             watchers.append(_live_view(stack, connection, settings, own_environment))
-        bot = player.bot(connection)
+        if is_rule_file(player.agent.name):  # last, as new rules play from the next step on
+            watchers.append(RuleReloader(player, connection.edition, session.take_up).see)
         stack.enter_context(stopping.deferred())
         for number, limits in _games(options):
             result_watcher = ResultWatcher(
-                game := Game(connection, bot, (options.seed or 0) + number, limits)
+                game := Game(connection, session.bot, (options.seed or 0) + number, limits)
             )
             try:
                 with (
-                    keeping_faults(game, player) as remember,
+                    keeping_faults(game, session.player) as remember,
                     status_line(player.agent.name, game, for_people=not options.json) as status,
                 ):
                     _play(game, [remember, result_watcher.see, status.see, *watchers])

@@ -9,6 +9,8 @@ from mspacbot import stopping
 from mspacbot.cli.options import ReplayOptions
 from mspacbot.cli.output import print_json, say
 from mspacbot.cli.replay_source import Source, open_source
+from mspacbot.cli.replay_table import tabulated
+from mspacbot.display.explanation import explanation_table, ways_of
 from mspacbot.display.overlay import game_alone, render
 from mspacbot.display.preview import Preview
 from mspacbot.display.snapshots import Snapshot, SnapshotMaker
@@ -18,6 +20,7 @@ from mspacbot.display.viewer import view
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.wording import counted
 from mspacbot.model import Phase, Picture, World
+from mspacbot.options import refuse
 from mspacbot.replay import ReplayedFrame, describe
 from mspacbot.vision.editions import VISION
 from mspacbot_calibration import GameNotFound
@@ -144,17 +147,44 @@ class _Replay:
             log.info("The recording starts in mid-game, so the bot lacks what it had seen before.")
 
 
+def _explain(source: Source, number: int, as_json: bool) -> None:
+    step = next((each.step for each in source.moments if each.number == number), None)
+    if step is None:
+        raise BadInput(f"--explain {number} is past the last frame.")
+    if step.decision is None:
+        raise BadInput(f"Frame {number} ({step.world.phase}) has no decision. Choose one in which she plays.")
+    if as_json:
+        ways = {
+            name: way | {"sum": sum(way["rules"].values())} for name, way in ways_of(step.decision).items()
+        }
+        print_json({"frame": number, "stick": step.stick.name, "ways": ways})
+    else:
+        say(f"Frame {number}: {_in_words(step.world)}. She goes {step.stick.name}.")
+        say(explanation_table(step.decision))
+        say(
+            "AND takes the least degree, OR the greatest, and NOT one minus it. That times the weight is the vote."
+        )
+
+
 def run(options: ReplayOptions) -> None:
     if options.last_frame is not None and options.last_frame < options.first_frame:
         raise BadInput(f"--to {options.last_frame} comes before --from {options.first_frame}. Swap them.")
     if options.game_only and not options.video:
         raise BadInput("--game-only is for a video. Add --video FILE.")
+    if min(options.first_frame, options.explain or 0) < 0:
+        raise BadInput("Frames are numbered from 0.")
     source = open_source(options)
+    if options.explain is not None:
+        refuse("cannot go with --explain", video=options.video, table=options.table, show=options.show)
+        _explain(source, options.explain, options.json)
+        return
     with ExitStack() as stack:
         video = stack.enter_context(closing(VideoFile(options.video))) if options.video else None
         replay = _Replay(options, source, video)
         moments = replay.moments()
-        if options.show and replay.view(moments) and not (video or options.json):
+        if options.table:
+            moments = tabulated(moments, options.table, source.edition, options.first_frame)
+        if options.show and replay.view(moments) and not (video or options.json or options.table):
             return
         for _ in moments:
             pass

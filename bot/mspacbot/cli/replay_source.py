@@ -37,15 +37,20 @@ def _recording(options: ReplayOptions) -> Source:
     header = kept.header
     if options.edition not in (None, header.edition):
         raise BadInput(f"{source} is a recording of the {header.edition} game. Leave out --edition.")
-    if options.params or (options.agent and not same_agent(options.agent, header.agent)):
+    is_other = options.agent and (header.rules or not same_agent(options.agent, header.agent))
+    if other := options.params or is_other:
         player = choose_player(options.agent, options.params)
     else:
-        agent = resolve_agent(options.agent) if options.agent else stored_agent(header.agent, source)
+        agent = (
+            resolve_agent(options.agent)
+            if options.agent
+            else stored_agent(header.agent, source, header.rules)
+        )
         player = Player(agent, header.params)
     delay = header.delay if options.delay is None else options.delay
     params = player.params_in(header.edition)
     new_bot = partial(Bot, player.agent, header.edition, params, delay, colours=header.colours)
-    return Source(replay_recording(kept, new_bot()), header.edition, new_bot, kept)
+    return Source(replay_recording(kept, new_bot(), follow_rules=not other), header.edition, new_bot, kept)
 
 
 def open_source(options: ReplayOptions) -> Source:
@@ -54,7 +59,8 @@ def open_source(options: ReplayOptions) -> Source:
         raise BadInput(
             f"There is no {source}. Give a recording's folder, a video, an image or a folder of images."
         )
-    if options.video and options.video.exists() and options.video.samefile(source):
-        raise BadInput("--video names the file that is being replayed. Choose another name.")
+    for output in (options.video, options.table):
+        if output and output.exists() and output.samefile(source):
+            raise BadInput(f"{output} is the file that is being replayed. Choose another name.")
     is_recording = any((source / name).exists() for name in (HEADER, STEPS))
     return _recording(options) if is_recording else _footage(options)

@@ -1,5 +1,6 @@
 """The live view. Its window belongs to another process, so that drawing never holds up play."""
 
+import itertools
 import logging
 import pickle
 import queue
@@ -10,12 +11,12 @@ import time
 from contextlib import suppress
 
 from mspacbot.desktop.processes import apart_from_terminal, end_process_tree
-from mspacbot.display.overlay import SIZE
+from mspacbot.display.overlay import SIZE, STACKED_SIZE
 from mspacbot.display.snapshots import Snapshot, SnapshotMaker
 from mspacbot.loop import Step
 from mspacbot_calibration.viewport import Box
 
-_MARGIN = 40  # room for window frames
+_MARGIN = 30  # room for window frames
 _SMALLEST_SCALE, _SNAPSHOTS_A_SECOND = 0.35, 30
 
 log = logging.getLogger(__name__)
@@ -31,13 +32,13 @@ def place_beside(game: Box, desktop: Box) -> Box | None:
         Box(desktop.left, desktop.top, desktop.width, game.top - desktop.top),
     )
 
-    def scale_in(side: Box) -> float:
-        return min((side.width - _MARGIN) / SIZE[0], (side.height - 2 * _MARGIN) / SIZE[1], 1.0)
+    def scale_in(side: Box, size: tuple[int, int]) -> float:
+        return min((side.width - _MARGIN) / size[0], (side.height - 2 * _MARGIN) / size[1], 1.0)
 
-    side = max(sides, key=scale_in)
-    if (scale := scale_in(side)) < _SMALLEST_SCALE:
+    side, size = max(itertools.product(sides, (SIZE, STACKED_SIZE)), key=lambda pair: scale_in(*pair))
+    if (scale := scale_in(side, size)) < _SMALLEST_SCALE:
         return None
-    width, height = int(SIZE[0] * scale), int(SIZE[1] * scale)
+    width, height = int(size[0] * scale), int(size[1] * scale)
     left = min(max(game.left, side.left + _MARGIN // 2), side.left + side.width - width - _MARGIN // 2)
     top = min(max(game.top, side.top + _MARGIN), side.top + side.height - height - _MARGIN)
     return Box(left, top, width, height)

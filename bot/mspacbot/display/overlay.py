@@ -1,5 +1,7 @@
 """Draw the game with what was detected and planned, and the rules' votes."""
 
+import textwrap
+
 import cv2
 import numpy as np
 
@@ -27,15 +29,17 @@ from mspacbot.evaluation.wording import speed_and_delay
 from mspacbot.maze import NOWHERE
 from mspacbot.model import STICKS, Actor, Ghost, Picture, Plan, World
 
-SIZE = (800, 420)
-_GAME_WIDTH, _PANEL_LEFT = 480, 496
-_NARROWEST = 324  # a picture that would be narrower has wide pixels
+PANEL = (440, 420)
+SIZE, STACKED_SIZE = (2 * PANEL[0], PANEL[1]), (PANEL[0], 2 * PANEL[1])
+"""The game's panel and the rules' panel, side by side or one above the other."""
+_GAME_HEIGHT = 336
 _BRIGHTNESS = 0.6  # of the game, so that the marks stand out
+_LINES, _LINE_LETTERS = 33, 78  # that the rules' panel holds
 
 
 def _has_wide_pixels(picture: Picture) -> bool:
     height, width = picture.shape[:2]
-    return bool(width * SIZE[1] / height < _NARROWEST)
+    return bool(width / height < 0.77)
 
 
 def _colour_of(ghost: Ghost) -> Rgb:
@@ -59,8 +63,8 @@ def _draw_plan(game: Picture, plan: Plan, world: World, place: Placer) -> None:
 def _draw_game(snapshot: Snapshot) -> Picture:
     world, (height, width) = snapshot.world, snapshot.picture.shape[:2]
     wide_pixels = _has_wide_pixels(snapshot.picture)
-    down = SIZE[1] / height
-    across = _GAME_WIDTH / width if wide_pixels else down
+    down = _GAME_HEIGHT / height
+    across = PANEL[0] / width if wide_pixels else down
     sharp = cv2.INTER_NEAREST if wide_pixels else cv2.INTER_LINEAR
     enlarged = cv2.resize(snapshot.picture, None, fx=across, fy=down, interpolation=sharp)
     game = np.asarray(cv2.convertScaleAbs(enlarged, alpha=_BRIGHTNESS), np.uint8)
@@ -70,7 +74,7 @@ def _draw_game(snapshot: Snapshot) -> Picture:
 
     def frame(sprite: Actor | Ghost, colour: Rgb) -> None:
         x, y = place(sprite.x, sprite.y)
-        cv2.rectangle(game, (x - 14, y - 13), (x + 14, y + 13), colour, 1)
+        cv2.rectangle(game, (x - 12, y - 11), (x + 12, y + 11), colour, 1)
 
     if snapshot.plan:
         _draw_plan(game, snapshot.plan, world, place)
@@ -91,44 +95,65 @@ def _draw_game(snapshot: Snapshot) -> Picture:
     return game
 
 
-def _draw_rules(canvas: Picture, snapshot: Snapshot) -> None:
-    lefts = [_PANEL_LEFT + 100 + 50 * way for way in range(4)]
+def _rule_lines(snapshot: Snapshot) -> list[tuple[str, list[float] | None]]:
+    """Each rule's name with its votes, and then its text. Of too many rules, the strongest."""
+    strengths = snapshot.strengths
+    shown = sorted(strengths, key=lambda rule: -max(map(abs, strengths[rule])))[: _LINES // 2 - 1]
+    lines: list[tuple[str, list[float] | None]] = []
+    for rule in (each for each in strengths if each in shown):
+        most = 1 + (len(shown) < _LINES // 2 - 1)
+        text = textwrap.wrap(snapshot.texts.get(rule, ""), _LINE_LETTERS, max_lines=most, placeholder="...")
+        lines += [(rule, strengths[rule]), *((line, None) for line in text)]
+    return lines
+
+
+def _rules_panel(snapshot: Snapshot) -> Picture:
+    canvas, lefts = np.full((*PANEL[::-1], 3), PAPER, np.uint8), [190 + 62 * way for way in range(4)]
+    write(canvas, STICKS[snapshot.direction].name, 8, 15, CHOSEN, 0.5)
     for way, left in enumerate(lefts):
-        arrow(canvas, (left + 21, 118), way, (-8, 8), CHOSEN if way == snapshot.direction else FAINT)
+        arrow(canvas, (left + 28, 10), way, (-7, 7), CHOSEN if way == snapshot.direction else FAINT)
     totals = [sum(votes[way] for votes in snapshot.strengths.values()) for way in range(4)]
-    rows = [*snapshot.strengths.items(), ("Sum", totals)] if snapshot.strengths else []
-    for row, (rule, votes) in enumerate(rows):
-        top = 134 + min(32, 246 // len(rows)) * row
-        write(canvas, rule, _PANEL_LEFT, top + 15, TEXT if any(votes) else FAINT)
+    lines = [*_rule_lines(snapshot), ("Sum", totals)] if snapshot.strengths else []
+    for row, (text, votes) in enumerate(lines, 1):
+        base = 18 + min(22 * row, (PANEL[1] - 22) * row // len(lines))
+        if votes is None:
+            write(canvas, text, 8, base - 1, FAINT, 0.38)
+            continue
+        write(canvas, text[:24], 8, base, TEXT if any(votes) else FAINT)
         for way, (left, vote) in enumerate(zip(lefts, votes, strict=True)):
-            cv2.rectangle(canvas, (left, top), (left + 45, top + 18), TRACK, -1)
+            cv2.rectangle(canvas, (left, base - 10), (left + 56, base + 1), TRACK, -1)
             if vote:
-                colour = (
-                    CHOSEN if rule == "Sum" and way == snapshot.direction else BAR if vote > 0 else AGAINST
+                chosen = row == len(lines) and way == snapshot.direction
+                colour, length = (
+                    CHOSEN if chosen else BAR if vote > 0 else AGAINST,
+                    round(56 * min(abs(vote), 1)),
                 )
-                length = max(round(45 * min(abs(vote), 1)), 1)
-                cv2.rectangle(canvas, (left, top + 16), (left + length, top + 18), colour, -1)
-                write(canvas, f"{vote:z.2f}"[:5], left + 4, top + 13, TEXT, 0.4)
-
-
-def render(snapshot: Snapshot) -> Picture:
-    world, canvas = snapshot.world, np.full((*SIZE[::-1], 3), PAPER, np.uint8)
-    game = _draw_game(snapshot)
-    canvas[: game.shape[0], : game.shape[1]] = game
-    edible = f"   edible {world.edible_frames / 60:.1f} s" if world.edible_frames else ""
-    write(canvas, f"{world.score:,}" if world.score_seen else "no score read", _PANEL_LEFT, 36, size=0.85)
-    write(
-        canvas,
-        f"{world.phase.replace('_', ' ')}   level {world.level}   lives {world.lives}",
-        _PANEL_LEFT,
-        64,
-    )
-    write(canvas, f"dots {len(world.dots)}   pills {len(world.pills)}{edible}", _PANEL_LEFT, 86)
-    write(canvas, STICKS[snapshot.direction].name, _PANEL_LEFT, 123, CHOSEN, 0.55)
-    _draw_rules(canvas, snapshot)
-    write(canvas, speed_and_delay(snapshot.fps, snapshot.delay), _PANEL_LEFT, 396, FAINT, 0.38)
-    write(canvas, snapshot.caption, _PANEL_LEFT, 413, TEXT, 0.4)
+                cv2.rectangle(canvas, (left, base), (left + length, base + 1), colour, -1)
+                write(canvas, f"{vote:z.3f}"[:6], left + 4, base - 1, colour if chosen else TEXT, 0.4)
     return canvas
+
+
+def _game_panel(snapshot: Snapshot) -> Picture:
+    world, canvas, game = snapshot.world, np.full((*PANEL[::-1], 3), PAPER, np.uint8), _draw_game(snapshot)
+    left = (PANEL[0] - game.shape[1]) // 2
+    canvas[: game.shape[0], left : left + game.shape[1]] = game
+    score = f"{world.score:,}" if world.score_seen else "no score read"
+    edible = f"   edible {world.edible_frames / 60:.1f} s" if world.edible_frames else ""
+    state = f"{world.phase.replace('_', ' ')}   level {world.level}   lives {world.lives}"
+    lines = (
+        "Yellow line: her route. Rings: where each is in a second."
+        if snapshot.plan
+        else "Lines: shortest paths."
+    )
+    write(canvas, f"{score}   {state}{edible}", 8, 352)
+    write(canvas, f"{speed_and_delay(snapshot.fps, snapshot.delay)}   {snapshot.caption}", 8, 370, TEXT, 0.38)
+    write(canvas, "Boxes and white marks: what the bot sees. Red bars vote against.", 8, 392, FAINT, 0.38)
+    write(canvas, lines, 8, 408, FAINT, 0.38)
+    return canvas
+
+
+def render(snapshot: Snapshot, stacked: bool = False) -> Picture:
+    return np.concatenate([_game_panel(snapshot), _rules_panel(snapshot)], axis=0 if stacked else 1)
 
 
 def game_alone(picture: Picture) -> Picture:

@@ -11,18 +11,28 @@ from matplotlib.figure import Figure
 
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
+from mspacbot.errors import BadInput
 from mspacbot.evaluation.wording import counted
 from mspacbot.evolution.comparing import Group
 from mspacbot.evolution.report import CurvePoint, Report
 from mspacbot.evolution.store import StoredRun
 from mspacbot.files.writing import replacing
+from mspacbot.fuzzy.engine import degree_of
+from mspacbot.fuzzy.rules import RuleBase
 from mspacbot.fuzzy.votes import Ramp
+from mspacbot.maze.measures import MEASURES
 
 BEFORE, AFTER, FAINT = "#6b6b6b", "#1f5fbf", "#c4c4c4"
 FORMATS = (".png", ".svg", ".pdf")
 _MOST_PATHS, _MOST_POINTS = 12, 3000
 
 matplotlib.rcParams["text.parse_math"] = False  # names are the user's own text, dollar signs and all
+matplotlib.rcParams["pdf.fonttype"] = 42  # TrueType, as publishers refuse Type 3
+
+
+def check_name(path: Path) -> None:
+    if not (path.suffix.lower() in FORMATS and path.parent.is_dir()):
+        raise BadInput(f"Cannot draw {path}. End the name in .png, .svg or .pdf, in a folder that exists.")
 
 
 def save(figure: Figure, path: Path) -> None:
@@ -134,13 +144,40 @@ def memberships(kind: AgentKind, before: Params, after: Params) -> Figure:
             grade = ramp.rising if shape.rising else ramp.falling
             axes.plot(
                 xs,
-                [grade(x) ** shape.power for x in xs],
+                [grade(x) for x in xs],
                 style,
                 color=colour,
                 label=f"{label}: {ramp.x1:.1f}, {ramp.x2:.1f}",
             )
         axes.set(title=shape.rule, xlabel=shape.measure, ylabel="membership")
         axes.legend()
+    return figure
+
+
+def terms(rules: RuleBase, before: RuleBase | None = None) -> Figure:
+    """A panel for each measure. The terms of `before` are dashed."""
+    measures = list(dict.fromkeys(measure for measure, _ in rules.terms))
+    columns = min(len(measures), 4)
+    rows = math.ceil(len(measures) / columns)
+    figure = _with_margins((3.4 * columns + 0.6, 2.4 * rows + 0.5), left=0.7, top=0.35)
+    figure.subplots_adjust(hspace=0.55, wspace=0.25)
+    for index, measure in enumerate(measures, 1):
+        axes = figure.add_subplot(rows, columns, index)
+        bases = [(rules, "-"), *([(before, "--")] if before else [])]
+        drawn = [
+            (term, base.values, style)
+            for base, style in bases
+            for term in base.terms.values()
+            if term.measure == measure
+        ]
+        ends = [x for term, values, _ in drawn for x in term.places(values)]
+        margin = (max(ends) - min(ends)) / 5
+        xs = np.union1d(ends, np.linspace(min(ends) - margin, max(ends) + margin, 200))
+        for term, values, style in drawn:
+            axes.plot(xs, degree_of(term, values, xs), style, label=term.name + ", before" * (style == "--"))
+        axes.set(title=measure, xlabel=MEASURES[measure].unit, ylim=(-0.05, 1.05))
+        axes.legend(fontsize=8)
+    figure.supylabel("degree", fontsize=10)
     return figure
 
 

@@ -1,29 +1,18 @@
 """The tables and pictures that a run leaves in its folder."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 
 from mspacbot.display import plots
+from mspacbot.display.tables import write_table
 from mspacbot.errors import BadInput
 from mspacbot.evolution.folder import CANDIDATES_TABLE, GAMES_TABLE, REPORT, VERSION
 from mspacbot.evolution.journal import Entry
 from mspacbot.evolution.report import Report
 from mspacbot.evolution.store import StoredRun
 from mspacbot.files.jsonfile import read_struct
-from mspacbot.files.writing import replacing
-
-
-def _write_table(path: Path, names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    text = io.StringIO()
-    # A spreadsheet would take such a name for a formula.
-    csv.writer(text).writerows([["'" * name.startswith(tuple("=+-@\t\r")) + name for name in names], *rows])
-    with replacing(path) as file:
-        file.write(text.getvalue().encode())
 
 
 def _candidates(run: StoredRun) -> Iterator[list[object]]:
@@ -39,8 +28,8 @@ def write_run_files(run: StoredRun) -> None:
         return
     folder, agent, report = run.folder, run.agent, None
     games = sorted(msgspec.structs.astuple(entry)[:-1] for entry in run.games.lines)
-    _write_table(folder / GAMES_TABLE, Entry.__struct_fields__[:-1], games)
-    _write_table(
+    write_table(folder / GAMES_TABLE, Entry.__struct_fields__[:-1], games)
+    write_table(
         folder / CANDIDATES_TABLE,
         ["generation", "candidate", "games", "fitness", *run.start, "mean_score"],
         _candidates(run),
@@ -49,7 +38,10 @@ def write_run_files(run: StoredRun) -> None:
         report = read_struct(folder / REPORT, "report", VERSION, Report)
     plots.save(plots.learning_curve(run, report), folder / "learning-curve.png")
     plots.save(plots.parameter_paths(run), folder / "parameter-paths.png")
-    if agent.memberships:
+    if agent.rules:
+        figure = plots.terms(agent.rules.with_values(run.best), agent.rules.with_values(run.start))
+        plots.save(figure, folder / "memberships.png")
+    elif agent.memberships:
         plots.save(plots.memberships(agent, run.start, run.best), folder / "memberships.png")
     name = "probabilities.png" if agent.space.groups else "parameters.png"
     plots.save(plots.before_and_after(agent, run.start, run.best), folder / name)

@@ -1,5 +1,6 @@
 """A step with all that is drawn of it, small enough to send to another process."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from mspacbot.evaluation.timing import PictureRate
@@ -19,6 +20,8 @@ class Snapshot(NamedTuple):
     paths: list[Path]
     """Without a plan: the shortest from her to each ghost."""
     strengths: dict[str, list[float]]
+    texts: Mapping[str, str]
+    """Each rule in words, if the agent has a rule base."""
     direction: int
     fps: float | None
     delay: float | None
@@ -41,11 +44,14 @@ class SnapshotMaker:
     def __init__(self) -> None:
         self._rate = PictureRate()
         self._silent: dict[str, list[float]] = {}  # a rule keeps its row once it has fired
+        self._texts: Mapping[str, str] = {}
         self._planner: Planner | None = None
         self._plan: Plan | None = None
 
     def see(self, step: Step) -> None:
         self._rate.see(step)
+        if step.decision and step.decision.workings and step.decision.workings.texts is not self._texts:
+            self._texts, self._silent = step.decision.workings.texts, {}
         if step.decision and len(self._silent) < _MOST_RULES:
             self._silent.update(dict.fromkeys(step.decision.strengths, [0.0] * 4))
 
@@ -54,13 +60,14 @@ class SnapshotMaker:
             self._planner, self._plan = step.planner, step.planner() if step.planner else None
         decision = step.decision
         return Snapshot(
-            step.frame.picture,
-            step.world._replace(maze=None),
-            self._plan,
-            [] if self._plan else _paths_to_ghosts(step.world),
-            self._silent | dict(decision.strengths) if decision else {},
-            decision.direction if decision else NOWHERE,
-            self._rate.latest,
-            step.delay,
-            caption,
+            picture=step.frame.picture,
+            world=step.world._replace(maze=None),
+            plan=self._plan,
+            paths=[] if self._plan else _paths_to_ghosts(step.world),
+            strengths=self._silent | dict(decision.strengths) if decision else {},
+            texts=self._texts,
+            direction=decision.direction if decision else NOWHERE,
+            fps=self._rate.latest,
+            delay=step.delay,
+            caption=caption,
         )

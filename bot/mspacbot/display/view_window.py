@@ -54,9 +54,8 @@ def main() -> None:
     threading.Thread(target=_receive, args=(snapshots,), daemon=True).start()
     while not any(event.type == pygame.QUIT for event in pygame.event.get()):
         with suppress(queue.Empty):
-            picture = pygame.image.frombuffer(
-                render(snapshots.get(timeout=0.1)).tobytes(), SIZE, "RGB"
-            ).convert()
+            drawn = render(snapshots.get(timeout=0.1), stacked=window.get_height() > window.get_width())
+            picture = pygame.image.frombuffer(drawn.tobytes(), drawn.shape[1::-1], "RGB").convert()
             pygame.transform.smoothscale(picture, window.get_size(), window)
         pygame.display.flip()
     os._exit(0)  # the receiving thread holds standard input

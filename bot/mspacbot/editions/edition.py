@@ -111,10 +111,7 @@ class Edition:
     edible_frames: Callable[[int], int]
     dot_gap: int
     """The most steps between neighbouring dots."""
-    ghosts_always_chase: bool
     ghosts_flicker: bool
-    presets: Mapping[str, Mapping[str, float]]
-    """By agent: the preset that has the edition's name, and is that agent's default in it."""
     prize_points: tuple[int, ...]
     mean_random_prize: int
     """Once each fruit has had its level, a level's fruit is drawn by chance."""

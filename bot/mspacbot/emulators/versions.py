@@ -17,7 +17,9 @@ from mspacbot.emulators.table import find_program
 def _own_version() -> str:
     """With a checksum of the code, which changes between releases too."""
     digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+    for path in sorted(
+        each for kind in ("py", "rules") for each in Path(__file__).parents[1].rglob(f"*.{kind}")
+    ):
         digest.update(path.read_bytes())
     return f"{version('mspacbot')}+{digest.hexdigest()[:8]}"
 

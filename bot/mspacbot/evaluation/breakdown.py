@@ -9,7 +9,9 @@ from mspacbot.editions.edition import Edition
 from mspacbot.evaluation.deaths import CAUSES, LAST_FRAMES, Cause, cause_of_death, loses_life
 from mspacbot.evaluation.points import FIRST_GHOST_POINTS, PILL_POINTS, SOURCES, PointsWithoutLuck, split_gain
 from mspacbot.evaluation.results import GameResult
+from mspacbot.evaluation.rule_counts import RuleCounter, RuleCounts, shares
 from mspacbot.loop import Step
+from mspacbot.model import Phase
 
 
 class Death(msgspec.Struct, frozen=True):
@@ -27,6 +29,7 @@ class Breakdown(msgspec.Struct):
     """Without the luck of the fruit."""
     ghosts_eaten: int = 0
     deaths: list[Death] = []
+    rules: RuleCounts = msgspec.field(default_factory=RuleCounts)
 
 
 class ExplainedResult(GameResult, frozen=True, kw_only=True):
@@ -48,7 +51,8 @@ class BreakdownWatcher:
         self._last: deque[Step] = deque(maxlen=LAST_FRAMES)
         self._frame = self._level_began = 0
         self._points = PointsWithoutLuck(edition)
-        self.breakdown = Breakdown(level_points=self._points.by_level)
+        self._rules = RuleCounter()
+        self.breakdown = Breakdown(level_points=self._points.by_level, rules=self._rules.counts)
 
     def see(self, step: Step) -> None:
         world, before = step.world, self._last[-1].world if self._last else step.world
@@ -61,6 +65,8 @@ class BreakdownWatcher:
         elif 0 < world.score < before.score:  # blended pictures may show a ghost's points too high at first
             self.breakdown.points["ghosts"] -= before.score - world.score
         self._points.see(world, before)
+        if step.decision and world.phase is Phase.PLAYING:
+            self._rules.see(step.decision)
         if world.level == before.level + 1:
             self.breakdown.level_frames[before.level] = self._frame - self._level_began
             self._level_began = self._frame
@@ -78,6 +84,7 @@ class Totals(msgspec.Struct, frozen=True):
     deaths: dict[str, int]
     points_per_10k_frames: float
     deaths_per_10k_frames: float
+    rules: dict[str, dict[str, float]]
     by_game: list[Breakdown]
 
 
@@ -96,5 +103,6 @@ def add_up(results: Sequence[ExplainedResult]) -> Totals:
         deaths={cause: causes[cause] for cause in CAUSES},
         points_per_10k_frames=round(sum(result.score for result in results) / spells, 1),
         deaths_per_10k_frames=round(causes.total() / spells, 3),
+        rules=shares([game.rules for game in games]),
         by_game=games,
     )

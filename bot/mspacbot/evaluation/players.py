@@ -13,6 +13,7 @@ from mspacbot.bot import Bot
 from mspacbot.capture import recording
 from mspacbot.emulators.connection import ConnectionSettings, GameConnection
 from mspacbot.errors import BadInput
+from mspacbot.fuzzy.rules import RuleBase
 from mspacbot.options import DEFAULT_AGENT
 
 
@@ -24,6 +25,11 @@ class Player:
 
     def params_in(self, edition: str | None) -> Params:
         return load_params(self.agent, self.params, edition)
+
+    def rules_in(self, edition: str | None) -> RuleBase | None:
+        """Its rule base with its parameters written in, if it plays by one."""
+        rules = self.agent.in_edition(edition).rules
+        return rules and rules.with_values(self.params_in(edition))
 
     def fresh_agent(self) -> AgentKind:
         """An object is copied, so that no game depends on those that its process has played before."""
@@ -46,6 +52,7 @@ class Player:
             params=self.params_in(connection.edition),
             delay=connection.delay,
             colours=connection.colours,
+            rules=str(rules) if (rules := self.rules_in(connection.edition)) else None,
             mspacbot=version("mspacbot"),
         )
 

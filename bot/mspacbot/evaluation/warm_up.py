@@ -69,7 +69,9 @@ def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
     assert detection.board is not None
     detection.board.maze.distances_setting_out(0, LEFT)
     detection.board.maze.closest(0, detection.board.food_nodes)
-    compensator = DelayCompensator(player.fresh_agent().build(params, 0), edition, 0, DelayMeter(0))
+    compensator = DelayCompensator(
+        player.fresh_agent().in_edition(edition.name).build(params, 0), edition, 0, DelayMeter(0)
+    )
     compensator.steer(_made_up_world(edition, detection.board), 1)
     if compensator.planner:
         compensator.planner()

@@ -1,12 +1,11 @@
-"""A small fuzzy engine: rules vote for ways, and the open way with the greatest sum wins."""
+"""The votes of one decision, and ramps for agents that are written in Python."""
 
 import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mspacbot.model import Planner, Stick
-
-_TIE = 1e-9  # sums this close differ only by rounding
+from mspacbot.fuzzy.engine import TIE
+from mspacbot.model import Planner, Stick, Workings
 
 
 class Ramp(NamedTuple):
@@ -32,8 +31,6 @@ class Membership(NamedTuple):
     prefix: str
     measure: str
     rising: bool = False
-    power: float = 1
-    """To which the agent raises the degree."""
 
     @property
     def ends(self) -> tuple[str, str]:
@@ -49,6 +46,7 @@ class Votes:
         self.choice: Stick | None = None
         """If set, it wins whatever the sums: for an agent that draws lots, or keeps to a decision."""
         self.planner: Planner | None = None
+        self.workings: Workings | None = None
 
     def add(self, rule: str, ways: Stick | Iterable[Stick], strength: float) -> None:
         """Fire a rule whose firings add up, such as one tried for each ghost. Below 0 is against."""
@@ -77,7 +75,7 @@ class Votes:
             total, direction = 0.0, way.direction
             for votes in rows:
                 total += votes[direction]
-            if total > most + _TIE:
+            if total > most + TIE:
                 best, most = way, total
         return best
 

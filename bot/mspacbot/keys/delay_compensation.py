@@ -26,7 +26,7 @@ class DelayCompensator:
     """Asks the agent about the moment at which its key will land, and not about the picture."""
 
     def __init__(self, agent: Agent, edition: Edition, delay: float | None, meter: DelayMeter) -> None:
-        self._agent, self._edition, self._fixed_delay, self._meter = agent, edition, delay, meter
+        self.agent, self._edition, self._fixed_delay, self._meter = agent, edition, delay, meter
         self._keys: deque[int] = deque([NOWHERE], maxlen=MAX_DELAY + 2)  # one for each past frame
         self._dot_nodes = NO_NODES
         self._dot_list: list[int] = []
@@ -63,18 +63,17 @@ class DelayCompensator:
 
     def _ask(self, situation: Situation) -> Decision:
         try:
-            answer = self._agent.decide(situation)
-            stick, strengths, self.planner = (
-                (answer.winner(situation.ways), answer.strengths, answer.planner)
-                if isinstance(answer, Votes)
-                else (answer, {}, None)
+            answer = self.agent.decide(situation)
+            stick, votes = (
+                (answer.winner(situation.ways), answer) if isinstance(answer, Votes) else (answer, Votes())
             )
             if not isinstance(stick, Stick):
                 raise TypeError(f"decide() answered {stick!r:.80}; it must return a Stick or Votes.")
         except (Exception, SystemExit) as error:
-            blame_agent(error, type(self._agent).__qualname__)
+            blame_agent(error, type(self.agent).__qualname__)
             raise
-        return Decision(stick.direction, strengths)
+        self.planner = votes.planner
+        return Decision(stick.direction, votes.strengths, situation.ways, votes.workings)
 
     def _out_of_sight(self, maze: Maze, pacman: Actor) -> bool:
         """Whether she is in a tunnel that goes on beyond the picture."""

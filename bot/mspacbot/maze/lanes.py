@@ -13,6 +13,7 @@ _TUNNEL_MOUTH = 4  # steps at each end of a lane that crosses the edge of the sc
 
 SLOT = record_type(
     node="i4",
+    lane="i4",
     way="i4",  # in which the lane sets out from its first junction
     start="i4",  # the lane's first slot and its last, which both stand on junctions
     end="i4",
@@ -60,7 +61,7 @@ def lanes_of(maze: Maze) -> Lanes:
             count += len(nodes)
 
     slots = np.zeros(count, SLOT)
-    for start, nodes, ways in lanes:
+    for number, (start, nodes, ways) in enumerate(lanes):
         lane, back = slots[start : start + len(nodes)], leaving[nodes[-1]][reverse(ways[-1])]
         onward = [slot for slot in leaving[nodes[-1]] if slot not in (NOWHERE, back)] or [back]
         lane["node"], lane["way"], lane["exits"] = nodes, ways[0], len(onward)
@@ -68,6 +69,6 @@ def lanes_of(maze: Maze) -> Lanes:
         lane["opposite"] = back + np.arange(len(nodes))[::-1]
         lane["onward"][:, : len(onward)] = onward
         lane["x"], lane["y"] = (np.array([maze.points[node] for node in nodes]) / maze.step_size).T
-        lane["facing"] = ways
+        lane["facing"], lane["lane"] = ways, number
         lane["tunnel"][_TUNNEL_MOUTH:-_TUNNEL_MOUTH] = np.abs(np.diff(lane["x"])).max() > 2
     return Lanes(slots, leaving, arriving)

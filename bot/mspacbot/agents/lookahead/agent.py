@@ -6,8 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mspacbot.agents.lookahead import records, rules
+from mspacbot.agents.lookahead import records
 from mspacbot.agents.lookahead.ghost_aims import (
     WANDERING,
     TurnWatcher,
@@ -19,18 +20,21 @@ from mspacbot.agents.lookahead.ghost_aims import (
     model_table,
 )
 from mspacbot.agents.lookahead.plan import Searched, plan
-from mspacbot.agents.lookahead.records import CHASING, FRUIT_MODEL, MOST_HYPOTHESES, TICK, Floats, Records
+from mspacbot.agents.lookahead.records import CHASING, FRUIT_MODEL, MOST_HYPOTHESES, TICK, Records
 from mspacbot.agents.lookahead.route import PILL_WAIT_STEPS
-from mspacbot.agents.lookahead.rules import COMMIT, LURE, ROUTE_RULES, RULES, Stakes
 from mspacbot.agents.lookahead.search import REVERSAL_STEPS, search
 from mspacbot.agents.lookahead.tour import Tour
 from mspacbot.agents.parameters import Params
+from mspacbot.agents.rule_agent import RuleAgent
 from mspacbot.agents.situation import Situation
 from mspacbot.editions.edition import Edition
-from mspacbot.fuzzy.votes import Ramp, Votes
+from mspacbot.fuzzy.engine import degree_of, lay_out
+from mspacbot.fuzzy.rules import RuleBase, Term
+from mspacbot.fuzzy.votes import Votes
 from mspacbot.maze import NOWHERE, Maze, reverse
 from mspacbot.maze.lanes import lanes_of
-from mspacbot.model import STICKS, Actor, Ghost, Phase, World
+from mspacbot.maze.measures import COLUMNS, OF_A_ROUTE
+from mspacbot.model import Actor, Ghost, Phase, World
 
 _KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends the level
 _PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
@@ -41,8 +45,15 @@ _USUAL_SPEED = 0.75  # hers, for which the parameters are given; in a slower gam
 _TURNS_REMEMBERED = 50
 _TURN_NOTICED_FRAMES = 5  # after a ghost has passed the intersection
 _TRAIL_FRAMES = 20
-_UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose model are not to be trusted
-_FEAR_WHEN_ALWAYS_CHASED = 0.2  # where no route is free of risk, full fear would keep her from eating
+_UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose model is not to be trusted
+_UNDOING, _HUNTERS, _SPARING = map(COLUMNS.index, ("undoing", "hunters", "sparing"))
+_ROUTE_MEASURES = {each.name for each in OF_A_ROUTE}
+
+# The terms that the search itself reads, for a rule file that leaves them out.
+_CLOSE = Term(measure="ghost", name="close", xs=(2.74, 15.8), degrees=(1, 0), power=3, fixed=True)
+_TRUSTED = Term(measure="foreseen", name="trusted", xs=(0.487, 0.529), degrees=(0, 1), fixed=True)
+_LONG = Term(measure="pill_time", name="long", xs=(81.9, 529), degrees=(0, 1), fixed=True)
+_BEARABLE = Term(measure="hunger", name="bearable", xs=(214, 881), degrees=(1, 0), fixed=True)
 
 
 class _Decision(NamedTuple):
@@ -52,22 +63,26 @@ class _Decision(NamedTuple):
     votes: Votes
 
 
-class Lookahead:
-    parameters, memberships, presets = rules.PARAMETERS, rules.MEMBERSHIPS, rules.PRESETS
+class Lookahead(RuleAgent):
+    """Plays by a rule base that names measures of the search."""
 
-    def __init__(self, params: Params, seed: int) -> None:
-        self._params = params
-        self._long_fright = Ramp(params["long_fright_x1"], params["long_fright_x2"])
-        self._patience = Ramp(params["patience_x1"], params["patience_x2"])
-        self._trust = Ramp(params["trust_x1"], params["trust_x2"])
+    def __init__(self, rules: RuleBase, params: Params) -> None:
+        super().__init__(rules, params)
+        params = self._settings
+        # Other rules vote alike for all the routes of one way, and so cannot change their order.
+        ranking = [rule for rule in rules.rules if any(c.measure in _ROUTE_MEASURES for c in rule.conditions)]
+        self._ranking = lay_out(rules, params, ranking), len(ranking)
+        self._ranks_by_plain = any(
+            c.measure not in _ROUTE_MEASURES for rule in ranking for c in rule.conditions
+        )
         self.foreseen = 0.75
-        """The share of the ghosts' latest turns that went as their model said."""
+        """The share of the ghosts' latest turns that went as forecast."""
         beams = int(params["beam"]) + records.ESCAPE_BEAM
         self._routes = np.zeros(records.ROUTES_PER_BEAM * beams, records.ROUTE)
         self._hypotheses = np.zeros((len(self._routes), MOST_HYPOTHESES), records.HYPOTHESIS)
         self._setups = np.zeros(1, records.SETUP)
         self._stage: tuple[Maze, int] | None = None
-        self._least_food = self._frames_without_food = self._frames_decided = 0
+        self._frames_decided = 0
         self._decision: _Decision | None = None
         self._direction = NOWHERE
 
@@ -75,7 +90,7 @@ class Lookahead:
         world, maze, pacman = situation.world, situation.maze, situation.pacman
         if self._stage != (maze, world.level):
             self._enter_level(situation.edition, maze, world.level)
-        self._count_frames_without_food(situation.seen, situation.elapsed)
+        self._count_hunger(situation)
         self._trail.extend([pacman] * min(situation.elapsed, _TRAIL_FRAMES))
         self._frames_decided += situation.elapsed
         if self._decision and self._still_holds(self._decision, situation):
@@ -83,7 +98,7 @@ class Lookahead:
         ghosts = zip(world.ghosts, situation.seen.ghosts, strict=True)
         world = world._replace(ghosts=tuple(at_unseen_turn(ghost, seen, maze) for ghost, seen in ghosts))
         self._watch(world, maze, pacman)
-        votes = self._vote(world, maze, pacman)
+        votes = self._search_and_vote(situation, world)
         votes.choice = votes.winner(situation.ways)
         self._direction, self._frames_decided = votes.choice.direction, 0
         votes.planner = partial(
@@ -107,20 +122,19 @@ class Lookahead:
         steps, pills = maze.distance.item, world.pill_nodes.tolist() if self._fright_is_long else ()
         return (
             (goes_on or pacman.node == decision.node)
-            and all(steps(pacman.node, ghost.node) > self._params["calm_steps"] for ghost in world.ghosts)
+            and all(steps(pacman.node, ghost.node) > self._settings["calm_steps"] for ghost in world.ghosts)
             and all(steps(pacman.node, pill) > 2 * PILL_WAIT_STEPS for pill in pills)
         )
 
     def _enter_level(self, edition: Edition, maze: Maze, level: int) -> None:
-        params, setup = self._params, self._setups[0]
+        params, setup = self._settings, self._setups[0]
         self._edition, self._rows = edition, {name: row for row, name in enumerate(edition.ghost_names)}
         self._stage, self._model = (maze, level), model_table(edition, level)
         self._watchers = {name: TurnWatcher() for name in self._rows}
         self._aims = {name: first_aims(self._model[row]) for name, row in self._rows.items()}
         self._trail: deque[Actor] = deque(maxlen=_TRAIL_FRAMES)
-        self._least_food = records.MOST_FOOD
         self._tour = Tour(maze)
-        self._fright_is_long = self._long_fright.rising(edition.edible_frames(level))
+        self._fright_is_long = self._degree(_LONG, edition.edible_frames(level))
         lanes = lanes_of(maze)
         self._exposure = np.zeros(len(maze.points))
         self._exposure[lanes.slots["node"]] = (lanes.slots["end"] - lanes.slots["start"]) / 100
@@ -131,19 +145,21 @@ class Lookahead:
         setup["frightening_speed"], setup["corner_gain"] = pace.frightening, pace.corner_gain
         setup["run_steps"] = edition.dot_gap
         setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
-        for name in ("close_x1", "close_x2", "ticks", "escape_ticks", "beam"):
+        close = self._term(_CLOSE)
+        setup["close_x1"], *_, setup["close_x2"] = close.places(params)
+        setup["close_power"], setup["escapes"] = close.power, self._engine.uses("trapped")
+        for name in ("ticks", "escape_ticks", "beam"):
             setup[name] = params[name]
         tempo = pace.clear / _USUAL_SPEED
         setup["closing_speed"] = tempo * params["closing_speed"]
         for name in ("danger", "food", "prize"):
             setup[f"{name}_decay"] = tempo * math.log(2) / params[f"{name}_half_life"]
 
-    def _count_frames_without_food(self, world: World, elapsed: int) -> None:
-        food = len(world.dots) + len(world.pills)
-        self._frames_without_food = (
-            0 if food < self._least_food or world.edible_frames else self._frames_without_food + elapsed
-        )
-        self._least_food = min(food, self._least_food)
+    def _term(self, usual: Term) -> Term:
+        return self._engine.base.terms.get((usual.measure, usual.name), usual)
+
+    def _degree(self, usual: Term, value: float) -> float:
+        return float(degree_of(self._term(usual), self._settings, value))
 
     def _watch(self, world: World, maze: Maze, pacman: Actor) -> None:
         for ghost in world.ghosts:
@@ -171,49 +187,31 @@ class Lookahead:
         her = self._trail[-min(round(frames_ago) + 1, len(self._trail))]
         return lanes_of(self._stage[0]).places(her.node, her.heading)[0]
 
-    def _vote(self, world: World, maze: Maze, pacman: Actor) -> Votes:
-        params, exits = self._params, maze.exits[pacman.node]
-        patient = self._patience.falling(self._frames_without_food)
-        long_fright = self._fright_is_long
-        sparing = long_fright * patient
-        food = self._food_table(world, sparing if params["spare"] else 0)
-        touring, tour_steps = params["tour"] and len(food) and not long_fright, 0
+    def _search_and_vote(self, situation: Situation, world: World) -> Votes:
+        settings, engine, pacman = self._settings, self._engine, situation.pacman
+        sparing = self._fright_is_long and self._fright_is_long * self._degree(_BEARABLE, self._hunger)
+        food = self._food_table(world, sparing if engine.uses("pill_cost") else 0)
+        touring, tour_steps = engine.uses("tour_gain") and len(food) and not self._fright_is_long, 0
         if touring:
             order, tour_steps = self._tour.plan(pacman.node, food["node"].astype(np.int64))
             food = food[order]
-        stakes = Stakes(
-            life=self._fear(world.lives),
-            dot=1 + params["endgame_dots"] / max(int(food["sought"].sum()), 1),
-            graze=params["graze"],
-            fruit=params["detour"] if touring else 1,
-        )
-        weights = [params[rule.weight.name] * rule.scale(stakes) for rule in ROUTE_RULES]
-        self._setups["weights"], self._setups["tour_steps"] = weights, tour_steps
-        votes = Votes(RULES)
-        votes.strengths.update(
-            zip(RULES, (self._search(world, maze, pacman, food) * weights).T.tolist(), strict=False)
-        )
-        if sparing and len(world.pill_nodes):
-            pill, steps = maze.closest(pacman.node, world.pill_nodes)
-            hunters = sum(float(self._aims[ghost.name][CHASING]) for ghost in world.ghosts if ghost.dangerous)
-            if steps > PILL_WAIT_STEPS and not world.edible_frames:
-                ways = [STICKS[way] for way in maze.towards(pacman.node, pill)]
-                votes.add(LURE, ways, params["lure"] * min(sparing, hunters / 4))
-        commit = params["commit"]
-        if self._edition.ghosts_always_chase:  # the more risk is about, the more she wavers
-            commit /= _FEAR_WHEN_ALWAYS_CHASED
-        votes.add(COMMIT, [STICKS[way] for way in exits if way != reverse(self._direction)], commit)
-        return votes
-
-    def _fear(self, spare_lives: int) -> float:
-        """Spare lives earn nothing, so she trades them for pace."""
-        if self._edition.ghosts_always_chase:
-            return _FEAR_WHEN_ALWAYS_CHASED
-        return 1 / (1 + self._params["boldness"] * spare_lives)
+        fear = 1 / (1 + settings["boldness"] * world.lives)  # spare lives earn nothing
+        dot = 1 + settings["endgame_dots"] / max(int(food["sought"].sum()), 1)
+        self._setups["scales"] = fear, fear, dot, dot, dot, 1, settings["detour"] if touring else 1, 1, 1
+        self._setups["tour_steps"] = tour_steps
+        table = np.zeros((4, len(COLUMNS)))
+        hunters = sum(float(self._aims[ghost.name][CHASING]) for ghost in world.ghosts if ghost.dangerous)
+        table[:, _HUNTERS : _SPARING + 1] = hunters, self.foreseen, sparing
+        if self._direction != NOWHERE:
+            table[reverse(self._direction), _UNDOING] = 1
+        if self._ranks_by_plain:
+            self._vote(situation, table)
+        self._search(world, situation.maze, pacman, food, table)
+        return self._vote(situation, table)
 
     def _food_table(self, world: World, sparing: float) -> Records:
         dots, pills = len(world.dot_nodes), len(world.pill_nodes)
-        reserve = sparing * self._params["reserve"]
+        reserve = sparing * self._settings["reserve"]
         food = np.zeros(dots + pills, records.FOOD)
         food["node"] = nodes = np.concatenate((world.dot_nodes, world.pill_nodes))
         food["exposure"], food["sought"] = self._exposure[nodes], True
@@ -225,7 +223,9 @@ class Lookahead:
                 food["sought"][:dots], food["reserve"][:dots] = False, reserve / 3
         return food
 
-    def _search(self, world: World, maze: Maze, pacman: Actor, food: Records) -> Floats:
+    def _search(
+        self, world: World, maze: Maze, pacman: Actor, food: Records, table: NDArray[np.float64]
+    ) -> None:
         lanes, exits = lanes_of(maze), maze.exits[pacman.node]
         hypotheses = [
             hypothesis
@@ -243,7 +243,7 @@ class Lookahead:
         start["turn"], start["turning_slot"], start["target"], start["alive"] = -1, -1, -1, 1
         start["food_left"], start["hypotheses"] = max(len(food), 1), len(hypotheses)
         start["past_slots"] = [self._her_slot(ticks * TICK) for ticks in (1, 2, 3)]
-        start["fright"] = world.edible_frames - self._params["recovery_frames"]
+        start["fright"] = world.edible_frames - self._settings["recovery_frames"]
         start["caught"] = min(sum(not ghost.edible for ghost in world.ghosts), 3)
         routes = self._routes[: len(exits)]
         routes[:] = start
@@ -252,7 +252,7 @@ class Lookahead:
         routes["walked"] = [
             world.head_start - REVERSAL_STEPS if way == back else -world.head_start for way in exits
         ]
-        self._setups["trust"] = trust = self._trust.rising(self.foreseen)
+        self._setups["trust"] = trust = self._degree(_TRUSTED, self.foreseen)
         model = self._model
         if trust < 1:
             model = model.copy()
@@ -260,7 +260,7 @@ class Lookahead:
                 model["random_turn_chance"], _UNTRUSTED_RANDOM_TURNS * (1 - trust)
             )
         self._searched = Searched(maze, start, first, model, self._corners, self._setups.copy(), chosen)
-        return search(
+        search(
             self._routes,
             self._hypotheses,
             len(exits),
@@ -270,6 +270,8 @@ class Lookahead:
             model,
             self._corners,
             self._setups,
+            *self._ranking,
+            table,
             chosen,
         )
 

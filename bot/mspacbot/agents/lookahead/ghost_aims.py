@@ -39,7 +39,7 @@ def at_unseen_turn(ghost: Ghost, seen: Ghost, maze: Maze) -> Ghost:
         return ghost
     lanes = lanes_of(maze)
     slot = lanes.places(seen.node, seen.heading)[0]
-    _, way, start, *_ = lanes.slots[slot].item()
+    _, _, way, start, *_ = lanes.slots[slot].item()
     if 0 < slot - start == seen.extrapolated - seen.beyond:
         node = int(lanes.slots["node"][start])
         x, y = maze.points[node]
@@ -64,7 +64,7 @@ class TurnWatcher:
             return None
         lanes = lanes_of(maze)
         slot, *others = lanes.places(ghost.node, ghost.heading)
-        _, _, start, end, *_ = lanes.slots[slot].item()
+        _, _, _, start, end, *_ = lanes.slots[slot].item()
         if others or end == self._lane or slot - start < _SURE_STEPS:
             return None
         left, self._lane = self._lane, end

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.agents.lookahead.rules import ROUTE_RULES
 from mspacbot.compiled import record_type
 from mspacbot.editions.edition import GhostModel
+from mspacbot.maze.measures import COLUMNS, OF_A_ROUTE
 
 Record = Any
 Records = NDArray[Any]
@@ -26,6 +26,9 @@ TRAIL_TICKS = 28
 ROUTES_PER_BEAM = 4 * 2 * 3
 """Each first direction has a beam, whose routes may turn back, and then fork three ways."""
 ESCAPE_BEAM = 3
+# The places of a route's measures, in the order of OF_A_ROUTE, and the column of the first.
+RISK, TRAPPED, ROUTE_DOTS, TIDINESS, CORRIDOR_DOTS, PREY_POINTS, FRUIT_POINTS, PILL_COST, TOUR_GAIN = range(9)
+FIRST_COLUMN = COLUMNS.index(OF_A_ROUTE[0].name)
 
 
 FOOD = record_type(
@@ -72,7 +75,7 @@ ROUTE = record_type(
     alive="f4",
     room="f4",  # steps to the nearest likely ghost
     hypotheses="i4",
-    measures=("f4", (len(ROUTE_RULES),)),  # sums over its events, of which later ones count for less
+    measures=("f4", (len(OF_A_ROUTE),)),  # sums over its events, of which later ones count for less
     pill_tick="i2",  # at which it first takes a pill, or 0
     trail=("i2", (TRAIL_TICKS,)),  # its slot after each tick
     eaten=("u1", (MOST_FOOD,)),
@@ -98,6 +101,8 @@ SETUP = record_type(
     back="i4",  # the way that she came, by which she would leave the food under her uneaten
     ticks="i4",
     escape_ticks="i4",  # for which the safest routes go on after the others
+    escapes="?",  # some rule asks whether she is trapped
     beam="i4",
-    weights=("f4", (len(ROUTE_RULES),)),
+    close_power="i4",
+    scales=("f4", (len(OF_A_ROUTE),)),  # from the sums of a route to its measures
 )

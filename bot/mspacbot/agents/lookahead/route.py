@@ -1,16 +1,27 @@
-"""Her walk along one route, and what it adds to each rule's measure."""
+"""Her walk along one route, and what it adds to each measure."""
 
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mspacbot.agents.lookahead.forecast import DOUBT_FRAMES, FORK_STEPS
-from mspacbot.agents.lookahead.records import FRUIT_MODEL, TICK, Floats, Record, Records, Steps
-from mspacbot.agents.lookahead.rules import measure_of
+from mspacbot.agents.lookahead.records import (
+    CORRIDOR_DOTS,
+    FRUIT_MODEL,
+    FRUIT_POINTS,
+    PILL_COST,
+    PREY_POINTS,
+    RISK,
+    ROUTE_DOTS,
+    TICK,
+    TIDINESS,
+    TOUR_GAIN,
+    Record,
+    Records,
+    Steps,
+)
 from mspacbot.compiled import inner_kernel, kernel
-
-AVOID, GRAZE, TIDY, CORRIDOR = map(measure_of, ("Avoid", "Graze", "Tidy", "Corridor"))
-HUNT, FRUIT, SPARE, TOUR = map(measure_of, ("Hunt", "Fruit", "Spare", "Tour"))
 
 PILL_WAIT_STEPS = 9  # this far from a pill, she can still turn back without eating it
 _NOTHING, _PILL_WAIT = -1, -2
@@ -39,18 +50,18 @@ def meet_hypotheses(
             if steps < _CATCH_STEPS:
                 soon = route.alive * np.exp(-setup.prize_decay * (frame - route.walked / setup.speed))
                 if hypothesis.model == FRUIT_MODEL:
-                    route.measures[FRUIT] += setup.fruit_points * soon
+                    route.measures[FRUIT_POINTS] += setup.fruit_points * soon
                 else:
-                    route.measures[HUNT] += hypothesis.chance * 200 * 2**route.caught * soon
+                    route.measures[PREY_POINTS] += hypothesis.chance * 200 * 2**route.caught * soon
                     route.caught = min(route.caught + hypothesis.chance, 3)
                 gone = True
                 _allow_reversal(route)
         else:
             route.room = min(route.room, steps / hypothesis.chance)
-            close = min(max(setup.close_x2 - steps, 0) / (setup.close_x2 - setup.close_x1), 1) ** 3
-            if close > hypothesis.closest:
+            close = min(max(setup.close_x2 - steps, 0) / (setup.close_x2 - setup.close_x1), 1)
+            if close > 0 and (close := close**setup.close_power) > hypothesis.closest:
                 risk = route.alive * hypothesis.chance**setup.trust * (close - hypothesis.closest)
-                route.measures[AVOID] += risk * np.exp(-setup.danger_decay * frame)
+                route.measures[RISK] += risk * np.exp(-setup.danger_decay * frame)
                 route.alive -= risk
                 hypothesis.closest = close
         if gone:
@@ -92,17 +103,17 @@ def eat(route: Record, place: int, food: Records, away: Steps, setup: Record, fr
     route.food_left -= 1
     route.walked -= setup.dot_steps
     route.took_pill |= meal.pill
-    route.measures[SPARE] += meal.reserve * route.alive * np.exp(-setup.prize_decay * frame)
+    route.measures[PILL_COST] += meal.reserve * route.alive * np.exp(-setup.prize_decay * frame)
     if not route.food_left:  # the time that is left over goes to the next level
-        route.measures[TOUR] += route.alive * (setup.ticks * TICK - frame) * setup.speed / 100
+        route.measures[TOUR_GAIN] += route.alive * (setup.ticks * TICK - frame) * setup.speed
     beside = _find_target(route, food, away, setup)
     if meal.pill or beside == 0:
         _allow_reversal(route)
     if meal.sought:
         soon = route.alive * np.exp(-setup.food_decay * frame)
-        route.measures[GRAZE] += soon
-        route.measures[TIDY] += (1 - beside) * soon  # ending a run gains, and splitting one loses
-        route.measures[CORRIDOR] += meal.exposure * soon
+        route.measures[ROUTE_DOTS] += soon
+        route.measures[TIDINESS] += (1 - beside) * soon  # ending a run gains, and splitting one loses
+        route.measures[CORRIDOR_DOTS] += meal.exposure * soon
 
 
 @inner_kernel
@@ -176,7 +187,7 @@ def _steps_to_finish(route: Record, food: Records, distance: Steps, away: Steps)
 
 
 @inner_kernel
-def evaluate_route(
+def measure_route(
     route: Record,
     hypotheses: Records,
     slots: Records,
@@ -184,9 +195,9 @@ def evaluate_route(
     food: Records,
     setup: Record,
     frame: int,
-    measures: Floats,
-) -> float:
-    """Set `measures` to the route's own and what it may hope for next. Returns the rules' sum."""
+    measures: NDArray[np.float64],
+) -> None:
+    """Set `measures` to the route's own, and what it can expect beyond its end."""
     for measure in range(len(measures)):
         measures[measure] = route.measures[measure]
     away = distance[slots[route.slot].node]
@@ -195,24 +206,22 @@ def evaluate_route(
             _find_target(route, food, away, setup)
         if route.target < len(food):
             frames = frame + (away[food[route.target].node] - route.walked) / setup.speed
-            measures[GRAZE] += route.alive * np.exp(-setup.food_decay * frames)
+            measures[ROUTE_DOTS] += route.alive * np.exp(-setup.food_decay * frames)
         if route.fright > 0:
-            measures[HUNT] += route.alive * _expected_ghost_points(
+            measures[PREY_POINTS] += route.alive * _expected_ghost_points(
                 route, hypotheses, slots, distance, setup, frame
             )
     if setup.tour_steps:
         left = _steps_to_finish(route, food, distance, away) - route.walked if route.food_left else 0
         eating = (len(food) - route.food_left) * setup.dot_steps
-        measures[TOUR] += route.alive * (setup.tour_steps - left + eating) / 100
+        measures[TOUR_GAIN] += route.alive * (setup.tour_steps - left + eating)
     for index in range(route.hypotheses):
         if hypotheses[index].model == FRUIT_MODEL:
             frames = frame + away[slots[hypotheses[index].slot].node] / setup.closing_speed
-            measures[FRUIT] += (
+            measures[FRUIT_POINTS] += (
                 route.alive * setup.fruit_points * np.exp(-setup.prize_decay * frames)
                 if route.food_left
                 else -setup.fruit_points  # it vanishes with the level
             )
-    total = 0.0
     for measure in range(len(measures)):
-        total += setup.weights[measure] * measures[measure]
-    return total
+        measures[measure] *= setup.scales[measure]

@@ -7,23 +7,23 @@ from mspacbot.agents.lookahead.forecast import frighten, move_hypotheses
 from mspacbot.agents.lookahead.records import (
     AIMS,
     ESCAPE_BEAM,
+    FIRST_COLUMN,
     FRUIT_MODEL,
     MOST_FOOD,
     MOST_HYPOTHESES,
     TICK,
     TRAIL_TICKS,
+    TRAPPED,
     Floats,
     Record,
     Records,
     Steps,
 )
-from mspacbot.agents.lookahead.route import eat, evaluate_route, her_speed, map_food, meet_hypotheses, walk
-from mspacbot.agents.lookahead.rules import measure_of
+from mspacbot.agents.lookahead.route import eat, her_speed, map_food, measure_route, meet_hypotheses, walk
 from mspacbot.compiled import inner_kernel, kernel
+from mspacbot.fuzzy.engine import Program, vote
 
 Indices = NDArray[np.int32]
-
-ESCAPE = measure_of("Escape")
 
 REVERSAL_STEPS = 1.5
 _ROOM_WORTH = 1e-5  # of a step from the nearest ghost, to choose among routes that are as safe
@@ -113,10 +113,14 @@ def search(
     model: Records,
     corners: Records,
     setups: Records,
+    program: Program,
+    rule_count: int,
+    table: NDArray[np.float64],
     chosen: Records,
-) -> Floats:
-    """For each direction, the measures of the best route that starts so. Those routes go into `chosen`.
+) -> None:
+    """Find the route in each direction for which `program` votes most, and put it into `chosen`.
 
+    Its measures go into that direction's row of `table`, which holds the other measures already.
     The first `live` routes are the starts, and the rest is room: ROUTES_PER_BEAM times the two beams.
     """
     # Compiled code checks no index.
@@ -133,15 +137,15 @@ def search(
     setup, food_at = setups[0], map_food(food, distance)
     order, values = np.arange(len(routes), dtype=np.int32), np.empty(len(routes), np.float32)
     odds, other_odds = np.empty((3, AIMS), np.float32), np.empty((3, AIMS), np.float32)
-    best = np.zeros((4, len(setup.weights)), np.float32)
-    measures = np.empty((len(routes), len(setup.weights)), np.float32)
+    count = len(setup.scales)
+    best, measures, votes = np.zeros((4, count)), np.empty((len(routes), count)), np.empty(rule_count)
     reached = np.zeros((4, 2, len(slots) // 4 + 1), np.int32)
     kept, leaders, ways = np.zeros(4, np.int32), np.zeros(4, np.int32), routes["way"][:live].copy()
     for index in range(live):
         node = slots[routes[index].slot].node
         if food_at[node] >= 0 and routes[index].way != setup.back:
             eat(routes[index], food_at[node], food, distance[node], setup, 0.0)
-    last_tick = setup.ticks + (setup.escape_ticks if setup.weights[ESCAPE] else 0)
+    last_tick = setup.ticks + (setup.escape_ticks if setup.escapes else 0)
     for tick in range(1, last_tick + 1):
         frame, before = tick * TICK, live
         live = _branch(routes, hypotheses, order, live, slots, setup)
@@ -163,21 +167,24 @@ def search(
         if tick <= setup.ticks:
             for index in order[:live]:
                 route, own = routes[index], hypotheses[index]
-                values[index] = evaluate_route(
-                    route, own, slots, distance, food, setup, frame, measures[index]
-                )
+                measure_route(route, own, slots, distance, food, setup, frame, measures[index])
+                for measure in range(count):
+                    table[route.way, FIRST_COLUMN + measure] = measures[index, measure]
+                values[index] = vote(program, table[route.way], votes)
             _rank(order, live, values)
             _keep_first(routes, order[:live], setup.beam, reached, tick, kept, leaders)
             for way in ways:
                 best[way] = measures[leaders[way]]
                 if tick == setup.ticks:
                     chosen[way] = routes[leaders[way]]
-        if setup.weights[ESCAPE]:
+        if setup.escapes:
             for index in order[:live]:
                 values[index] = routes[index].alive + _ROOM_WORTH * routes[index].room
             _rank(order, live, values)
             _keep_first(routes, order[:live], ESCAPE_BEAM, reached, -tick, kept, leaders)
             for way in ways:
-                best[way, ESCAPE] = 1 - routes[leaders[way]]["alive"]
+                best[way, TRAPPED] = (1 - routes[leaders[way]]["alive"]) * setup.scales[TRAPPED]
         live = _drop_unkept(routes, order, live)
-    return best
+    for way in ways:
+        for measure in range(count):
+            table[way, FIRST_COLUMN + measure] = best[way, measure]

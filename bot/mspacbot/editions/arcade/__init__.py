@@ -2,7 +2,6 @@
 
 from mspacbot.editions.arcade import facts
 from mspacbot.editions.arcade.mazes import board
-from mspacbot.editions.arcade.presets import PRESETS
 from mspacbot.editions.arcade.rom import ROM
 from mspacbot.editions.edition import Edition
 from mspacbot.model import Point
@@ -25,9 +24,7 @@ EDITION = Edition(
     fruit_speed=facts.FRUIT_SPEED,
     edible_frames=facts.edible_frames,
     dot_gap=facts.TILE_STEPS,
-    ghosts_always_chase=True,
     ghosts_flicker=False,
-    presets=PRESETS,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     mean_random_prize=1234,  # the three best come 4 times in 32 each, and the others 5
     reaction_frames=3,

@@ -1,0 +1,199 @@
+"""Read a rule file. docs/rules.md describes the language."""
+
+import itertools
+import json
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from mspacbot.errors import BadInput
+from mspacbot.fuzzy.rules import VERSION, Antecedent, Condition, Param, Rule, RuleBase, Term, Value
+from mspacbot.fuzzy.tokens import Tokens
+from mspacbot.maze.measures import MEASURES, SETTINGS
+from mspacbot.spelling import suggest
+
+MOST_BYTES, MOST_RULES, MOST_CONDITIONS, MOST_POINTS = 100_000, 100, 32, 16
+_DEEPEST_BRACKETS = 8
+_KEYWORDS = ("TERM", "RULE", "PARAM", "AND", "OR", "WITH", "RANGE", "STEP", "HELD", "POWER", "FIXED")
+
+
+def _value(tokens: Tokens) -> Value:
+    return tokens.number() if tokens.is_number else tokens.name("a number or a PARAM's name").lower()
+
+
+def _pair(tokens: Tokens) -> tuple[Value, float]:
+    """What follows an opening bracket."""
+    first = _value(tokens)
+    tokens.expect(",")
+    second = tokens.number()
+    tokens.expect(")")
+    return first, second
+
+
+def _measure(tokens: Tokens) -> str:
+    if (name := tokens.name("a measure").lower()) not in MEASURES:
+        hint = suggest(name, MEASURES) or " `mspacbot rules --measures` lists them."
+        tokens.fail(f"there is no measure {name!r}.{hint}")
+    tokens.expect("IS")
+    return name
+
+
+def _param(tokens: Tokens) -> Param:
+    name = tokens.name("a name").lower()
+    tokens.expect(":=")
+    value, bounds = tokens.number(), None
+    if tokens.skip("RANGE") and tokens.expect("("):
+        least, most = _pair(tokens)
+        if isinstance(least, str) or least >= most:
+            tokens.fail("a RANGE is two numbers, the lesser first.")
+        bounds = least, most
+    step = tokens.number() if tokens.skip("STEP") else None
+    if step is not None and step <= 0:
+        tokens.fail("a STEP must be above 0.")
+    setting = SETTINGS.get(name)
+    if setting and bounds and not setting.least <= bounds[0] < bounds[1] <= setting.most:
+        tokens.fail(f"keep the RANGE of {name} within {setting.least:g} to {setting.most:g}.")
+    if (limits := bounds or (setting and (setting.least, setting.most))) and not limits[0] <= value <= limits[
+        1
+    ]:
+        tokens.fail(f"{name} is {value:g}; make it from {limits[0]:g} to {limits[1]:g}.")
+    return Param(name=name, value=value, bounds=bounds, step=step, held=tokens.skip("HELD"))
+
+
+def _term(tokens: Tokens) -> Term:
+    measure, name, points = _measure(tokens), tokens.name("the term's name").lower(), []
+    tokens.expect(":=")
+    while tokens.skip("("):
+        points.append(_pair(tokens))
+        tokens.skip(",")
+    if not 2 <= len(points) <= MOST_POINTS:
+        tokens.fail(f"a term needs 2 to {MOST_POINTS} points, such as (8, 1) (30, 0).")
+    xs, degrees = zip(*points, strict=True)
+    if name == "not" or not all(0 <= degree <= 1 for degree in degrees):
+        tokens.fail("a term is not called NOT, and the second number of each point is from 0 to 1.")
+    if (power := tokens.number() if tokens.skip("POWER") else 1) not in (1, 2, 3, 4):
+        tokens.fail("a POWER is 1, 2, 3 or 4.")
+    if (fixed := tokens.skip("FIXED")) and any(isinstance(x, str) for x in xs):
+        tokens.fail("a FIXED term has numbers, and no PARAM.")
+    return Term(measure=measure, name=name, xs=xs, degrees=degrees, power=int(power), fixed=fixed)
+
+
+def _join(tokens: Tokens, left: Antecedent, right: Antecedent, *, both: bool) -> Antecedent:
+    joined = tuple(a + b for a, b in itertools.product(left, right)) if both else left + right
+    if sum(map(len, joined)) > MOST_CONDITIONS:
+        tokens.fail(f"a rule may have {MOST_CONDITIONS} conditions, with its brackets multiplied out.")
+    return joined
+
+
+def _operand(tokens: Tokens, negated: bool, depth: int) -> Antecedent:
+    while tokens.skip("NOT"):
+        negated = not negated
+    if not tokens.skip("("):
+        measure, negated = _measure(tokens), negated != tokens.skip("NOT")
+        return ((Condition(measure, tokens.name("a term's name").lower(), negated),),)
+    if depth == _DEEPEST_BRACKETS:
+        tokens.fail(f"brackets may be {_DEEPEST_BRACKETS} deep at most.")
+    inner = _antecedent(tokens, negated, depth + 1)
+    tokens.expect(")")
+    return inner
+
+
+def _antecedent(tokens: Tokens, negated: bool = False, depth: int = 0) -> Antecedent:
+    """AND binds more tightly than OR. Under a NOT the two change places, by De Morgan's laws."""
+    whole: Antecedent = ()
+    while not whole or tokens.skip("OR"):
+        clause = _operand(tokens, negated, depth)
+        while tokens.skip("AND"):
+            clause = _join(tokens, clause, _operand(tokens, negated, depth), both=not negated)
+        whole = _join(tokens, whole, clause, both=negated) if whole else clause
+    return whole
+
+
+def _rule(tokens: Tokens) -> Rule:
+    name = tokens.name("the rule's name")
+    tokens.expect(":")
+    tokens.expect("IF")
+    antecedent = _antecedent(tokens)
+    if not tokens.skip("THEN"):
+        tokens.unexpected("AND, OR or THEN", ("AND", "OR", "THEN"))
+    shuns, factors = tokens.expect("go", "shun") == "shun", list[Value]()
+    while tokens.skip("*" if factors else "WITH") and len(factors) <= 4:
+        factors.append(_value(tokens))
+    if len(factors) > 4 or any(not isinstance(each, str) and each < 0 for each in factors):
+        tokens.fail("a weight is up to 4 factors, none below 0. To speak against a way, write THEN shun.")
+    return Rule(name=name, antecedent=antecedent, shuns=shuns, factors=tuple(factors))
+
+
+def _names_defined(statement: Param | Term | Rule) -> list[str]:
+    if isinstance(statement, Param):
+        return [f"the parameter {statement.name}"]
+    if isinstance(statement, Rule):
+        own, params = f"the rule {statement.name.lower()}", [statement.weight_name]
+    else:
+        own = f"the term {statement.measure} IS {statement.name}"
+        params = [name for name, x in zip(statement.x_names, statement.xs, strict=True) if name != x]
+    return [own, *(f"the parameter {name}" for name in params if name)]
+
+
+def _slip_in(statement: Param | Term | Rule, base: RuleBase, used: set[Value]) -> str | None:
+    """What is wrong with a statement, in view of the others."""
+    if isinstance(statement, Param):
+        is_idle = statement.name not in used and statement.name not in SETTINGS
+        hint = is_idle and suggest(statement.name, SETTINGS.keys() - base.params.keys(), closeness=0.85)
+        return f"nothing uses {statement.name}.{hint}" if hint else None
+    for value in statement.xs if isinstance(statement, Term) else statement.factors:
+        if isinstance(value, str) and value not in base.params:
+            return f"there is no PARAM {value!r}.{suggest(value, base.params)}"
+    if isinstance(statement, Term):
+        for before, after in itertools.pairwise(statement.places(base.values)):
+            if before >= after:
+                return f"the points are out of order: {after:g} follows {before:g}. Each must be greater."
+        return None
+    for each in statement.conditions:
+        if (each.measure, each.term) not in base.terms:
+            names = [name for measure, name in base.terms if measure == each.measure]
+            hint = suggest(each.term, names) or f" Add a line: TERM {each.measure} IS {each.term} := ..."
+            return f"{each.measure} has no term {each.term!r}.{hint}"
+    return None
+
+
+@lru_cache(maxsize=256)
+def parse_rules(text: str, source: str = "the rules") -> RuleBase:
+    """The rule base in `text`. A slip raises `BadInput`, which names `source` and the line."""
+    if len(text) > MOST_BYTES:
+        raise BadInput(f"{source} is over {MOST_BYTES:,} bytes, too large for a rule file.")
+    tokens, statements, lines, defined = Tokens(text, source), [], [], dict[str, int]()
+    if tokens.skip("VERSION") and (version := tokens.number()) != VERSION:
+        tokens.fail(f"this mspacbot reads version {VERSION} of rule files, not {version:g}. Upgrade it.")
+    while tokens.next:
+        above = tokens.comments_before(tokens.next_line)
+        if tokens.next not in ("term", "rule", "param"):
+            tokens.unexpected("TERM, RULE or PARAM", _KEYWORDS)
+        kind, line = tokens.expect("TERM", "RULE", "PARAM"), tokens.line
+        statement = _term(tokens) if kind == "TERM" else _rule(tokens) if kind == "RULE" else _param(tokens)
+        for name in _names_defined(statement):
+            if name in defined:
+                tokens.fail(f"{name} is already defined on line {defined[name]}. Give one another name.")
+            defined[name] = line
+        remark = " ".join(filter(None, tokens.comments_before(tokens.line + 1)))
+        statements.append(replace(statement, above=above, remark=remark))
+        lines.append(line)
+    base = RuleBase(tuple(statements), tokens.comments_before(tokens.next_line))
+    if not 0 < len(base.rules) <= MOST_RULES:
+        raise BadInput(f"{source} has {len(base.rules)} rules. A rule file needs 1 to {MOST_RULES}.")
+    used = {x for term in base.terms.values() for x in term.xs}.union(*(rule.factors for rule in base.rules))
+    for each, line in zip(statements, lines, strict=True):
+        if slip := _slip_in(each, base, used):
+            tokens.fail(slip, line)
+    return base
+
+
+def read_rules(path: Path) -> RuleBase:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read the rule file {path}: {error.strerror}. Check the path.") from error
+    if len(raw) > MOST_BYTES:
+        raise BadInput(f"{path} is over {MOST_BYTES:,} bytes, too large for a rule file.")
+    return parse_rules(raw.decode(json.detect_encoding(raw), errors="replace"), str(path))

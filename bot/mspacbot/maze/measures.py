@@ -1,0 +1,134 @@
+"""The measures that a rule may name. Each is a number for one way that she could go."""
+
+from typing import NamedTuple
+
+FAR = 30_000
+"""The distance to something that is not there."""
+
+
+class Measure(NamedTuple):
+    name: str
+    unit: str
+    least: float
+    most: float
+    """The range within which a term is of use. A value may lie beyond it."""
+    meaning: str
+
+
+# `measuring.py` works these out. Distances set out that way and never turn back, unless they say otherwise.
+PLAIN = (
+    Measure("ghost", "steps", 0, 160, "To the nearest dangerous ghost"),
+    Measure("second_ghost", "steps", 0, 200, "To the second nearest"),
+    Measure("oncoming", "steps", 0, 160, "To the nearest dangerous ghost that is coming towards her"),
+    Measure("prey", "steps", 0, 300, "To the nearest edible ghost"),
+    Measure("prey_ahead", "steps", 0, 240, "The same, if no other way to it is shorter"),
+    Measure("prey_slack", "frames", -200, 400, "Edible time left once she has caught the nearest prey"),
+    Measure("food", "steps", 0, 300, "To the nearest dot or pill"),
+    Measure("dot", "steps", 0, 300, "To the nearest dot"),
+    Measure("pill", "steps", 0, 300, "To the nearest pill"),
+    Measure("pill_ahead", "steps", 0, 300, "To the nearest pill of all, if no other way to it is shorter"),
+    Measure("fruit", "steps", 0, 300, "To the fruit"),
+    Measure("meal", "0 or 1", 0, 1, "1 if it is a shortest way to the next meal, which pill_detour chooses"),
+    Measure("lead", "steps", -40, 80, "By which she beats every ghost to the next intersection"),
+    Measure("lead2", "steps", -40, 60, "Her least lead along the best route of two intersections"),
+    Measure("lead3", "steps", -40, 60, "The same of three. In these, ghosts cannot turn back"),
+    Measure("lead5", "steps", -40, 60, "The same of five"),
+    Measure("pill_lead", "steps", -60, 60, "By which she beats every ghost to the nearest pill"),
+    Measure("back", "0 or 1", 0, 1, "1 if that way is a reversal"),
+    # The rest are the same for every way.
+    Measure("nearest_ghost", "steps", 0, 160, "To the nearest dangerous ghost, by any way"),
+    Measure(
+        "spread", "steps", 0, 200, "Mean distance to the four ghosts: small when they are bunched near her"
+    ),
+    Measure("edible_time", "frames", 0, 500, "Until the ghosts recover"),
+    Measure("pill_time", "frames", 0, 600, "The edible time that a pill gives on this level"),
+    Measure("dots_left", "dots", 0, 250, "Still in the maze"),
+    Measure("pills_left", "pills", 0, 4, "Still in the maze"),
+    Measure("lives", "lives", 0, 5, "Spare lives"),
+    Measure("hunger", "frames", 0, 3000, "Since her last meal, while no ghost is edible"),
+)
+EACH_GHOST = Measure(
+    "each_ghost",
+    "steps",
+    0,
+    160,
+    "To one dangerous ghost, if no other way to it is shorter. The rule is tried for each, and the votes add",
+)
+
+# The look-ahead search works these out for its best route that way. Later events count for less.
+OF_A_ROUTE = (
+    Measure("risk", "chance", 0, 1, "That a ghost comes close"),
+    Measure("trapped", "chance", 0, 1, "That even the safest route is caught"),
+    Measure("route_dots", "dots", 0, 100, "Eaten, or near the route's end. The last few count for more"),
+    Measure("tidiness", "runs", -50, 50, "Runs of dots finished, less those split"),
+    Measure("corridor_dots", "dots", 0, 100, "Dots eaten, by the length of their corridor in 100 steps"),
+    Measure("prey_points", "points", 0, 10_000, "From ghosts eaten, or left within reach"),
+    Measure("fruit_points", "points", -25_000, 25_000, "From the fruit; below 0 if the level ends first"),
+    Measure("pill_cost", "points", 0, 10_000, "Forgone by eating a pill that is worth sparing"),
+    Measure("tour_gain", "steps", -2000, 2000, "Saved on the walk that eats all the food, on late levels"),
+)
+OF_THE_SEARCH = (
+    *OF_A_ROUTE,
+    Measure("undoing", "0 or 1", 0, 1, "1 if that way reverses her last decision"),
+    Measure("hunters", "ghosts", 0, 4, "How many are believed to be chasing her"),
+    Measure("foreseen", "share", 0, 1, "Of the ghosts' latest turns, those that went as forecast"),
+    Measure("sparing", "degree", 0, 1, "pill_time IS long, times hunger IS bearable"),
+)
+
+MEASURES = {each.name: each for each in (*PLAIN, EACH_GHOST, *OF_THE_SEARCH)}
+COLUMNS = (
+    *(each.name for each in PLAIN),
+    *(f"{EACH_GHOST.name}_{number}" for number in range(1, 5)),
+    *(each.name for each in OF_THE_SEARCH),
+)
+"""Of a table of measures, which has a row for each direction."""
+
+
+def columns_of(measure: str) -> range:
+    """One column, or four for a measure of each ghost."""
+    if measure == EACH_GHOST.name:
+        return range(len(PLAIN), len(PLAIN) + 4)
+    return range(COLUMNS.index(measure), COLUMNS.index(measure) + 1)
+
+
+class Setting(NamedTuple):
+    """A parameter of how measures are taken, which a rule file may set with PARAM."""
+
+    name: str
+    default: float
+    least: float
+    most: float
+    step: float
+    meaning: str
+
+
+SETTINGS = {
+    each.name: each
+    for each in (
+        Setting(
+            "recovery_frames", 12, 0, 200, 12, "An edible ghost counts as dangerous this long before it is"
+        ),
+        Setting(
+            "pill_detour",
+            30,
+            -200,
+            200,
+            20,
+            "Steps nearer that a pill counts with two ghosts out; else further",
+        ),
+        Setting("ticks", 28, 1, 100, 3, "How far the search looks, in ticks of 6 frames"),
+        Setting("escape_ticks", 8, 0, 100, 3, "How much further it follows the safest routes"),
+        Setting("beam", 4, 1, 30, 3, "Routes that it keeps for each way"),
+        Setting("calm_steps", 16, 0, 100, 4, "With no ghost this near, a decision may stand for 8 frames"),
+        Setting("danger_half_life", 64.9, 10, 1000, 12, "Frames after which a risk counts half"),
+        Setting("food_half_life", 116, 10, 1000, 15, "The same of a dot"),
+        Setting("prize_half_life", 544, 10, 5000, 80, "The same of prey and fruit"),
+        Setting(
+            "closing_speed", 0.639, 0.1, 1, 0.04, "Steps a frame that she gains on prey beyond the horizon"
+        ),
+        Setting("endgame_dots", 20.5, 0, 300, 8, "With this many dots left, each counts double"),
+        Setting("reserve", 1670, 0, 3000, 200, "The pill_cost of a pill that is wholly worth sparing"),
+        Setting("detour", 2.5, 0, 10, 0.4, "Multiplies fruit_points while tour_gain is measured"),
+        Setting("boldness", 0, 0, 10, 0.4, "risk and trapped are divided by 1 + this times the spare lives"),
+    )
+}

@@ -1,0 +1,60 @@
+"""A maze's distances as plain arrays, for kernels."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.compiled import inner_kernel
+from mspacbot.maze.graph import Maze
+from mspacbot.maze.lanes import lanes_of
+from mspacbot.maze.measures import FAR
+
+
+class Tables(NamedTuple):
+    distance: NDArray[np.int16]
+    neighbours: NDArray[np.int32]
+    next_intersection: NDArray[np.int32]
+    slots: NDArray[Any]
+    leaving: NDArray[np.int32]
+    arriving: NDArray[np.int32]
+    first_visit: NDArray[np.int16]
+    """[lane, node] gives the steps from the lane's start to the node, for one who never turns back."""
+    later_visit: NDArray[np.int16]
+    """The same, counting only visits after the lane has been left."""
+
+
+@cache
+def tables_of(maze: Maze) -> Tables:
+    lanes = lanes_of(maze)
+    slots, starts = lanes.slots, np.unique(lanes.slots["start"])
+    lane, offset = slots["lane"], np.arange(len(slots)) - slots["start"]
+    between = np.full((len(starts), len(starts)), FAR, np.int32)  # from one lane's start to another's
+    for number, (start, end, exits, onward) in enumerate(slots[starts][["start", "end", "exits", "onward"]]):
+        between[number, lane[onward[:exits]]] = end - start
+    for middle in range(len(starts)):  # Floyd and Warshall
+        np.minimum(between, between[:, middle, None] + between[middle], out=between)
+    by_node = np.argsort(slots["node"], kind="stable")
+    firsts = np.searchsorted(slots["node"][by_node], np.arange(len(maze.points)))
+    later = np.minimum.reduceat((between[:, lane] + offset)[:, by_node], firsts, axis=1).clip(max=FAR)
+    first = later.copy()
+    np.minimum.at(first, (lane, slots["node"]), offset)
+    return Tables(
+        distance=maze.distance,
+        neighbours=maze.neighbours,
+        next_intersection=maze.next_intersection,
+        slots=slots,
+        leaving=np.array(lanes.leaving, np.int32),
+        arriving=np.array(lanes.arriving, np.int32),
+        first_visit=np.ascontiguousarray(first, np.int16),
+        later_visit=np.ascontiguousarray(later, np.int16),
+    )
+
+
+@inner_kernel
+def steps_onward(tables: Tables, slot: int, node: int) -> int:
+    """Steps to a node for one who is in that slot of a lane, and never turns back."""
+    lane, offset = tables.slots[slot].lane, slot - tables.slots[slot].start
+    steps = tables.first_visit[lane, node]
+    return int((steps if steps >= offset else tables.later_visit[lane, node]) - offset)
