@@ -18,7 +18,7 @@ Fitness = Literal["steps", "score", "levels", "pace", "per_life"]
 FITNESSES: tuple[Fitness, ...] = get_args(Fitness)
 OptimiserName = Literal["es", "race", "pbil", "cma"]
 OPTIMISERS: tuple[OptimiserName, ...] = get_args(OptimiserName)
-EmulatorName = Literal["builtin", "stella", "mame", "headless", "mame-headless", "simplified"]
+EmulatorName = Literal["builtin", "stella", "mame", "headless", "mame-headless", "simulated", "simplified"]
 
 DEFAULT_AGENT, DEFAULT_WINDOW, DEFAULT_LOCK_STEP = "lookahead", "builtin", "headless"
 STICKY, GHOSTS, SPEED, MAX_DELAY = 0.25, 4, 1.0, 30

@@ -23,6 +23,21 @@ class Agent(Protocol):
     def decide(self, situation: Situation) -> Stick | Votes: ...
 
 
+def ask(agent: Agent, situation: Situation) -> tuple[Stick, Votes]:
+    """The agent's choice, and its votes if it gave any. Any error is marked as the agent's."""
+    try:
+        answer = agent.decide(situation)
+        stick, votes = (
+            (answer.winner(situation.ways), answer) if isinstance(answer, Votes) else (answer, Votes())
+        )
+        if not isinstance(stick, Stick):
+            raise TypeError(f"decide() answered {stick!r:.80}; it must return a Stick or Votes.")
+    except (Exception, SystemExit) as error:
+        blame_agent(error, type(agent).__qualname__)
+        raise
+    return stick, votes
+
+
 @dataclass(frozen=True)
 class AgentKind:
     name: str

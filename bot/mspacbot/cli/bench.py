@@ -50,6 +50,7 @@ def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[st
         "seeds": [result.seed for result in results],
         "cut_short": sum(result.end != "game_over" for result in results),
         "stalled": sum(result.end == "stalled" for result in results),
+        "simulated": results[0].simulated,
         "breakdown": _totals(results),
     }
 
@@ -63,7 +64,13 @@ def _table(players: list[Player], results: list[list[GameResult]], fitness: str)
     measures = [] if fitness == "score" else [fitness]
     counts = ("Cut short", "Stalled")
     table = Table(
-        "Agent", "Games", "Mean score", "Median", "Best", *counts, *(f"Mean {name}" for name in measures)
+        "Agent",
+        "Games",
+        "Mean simulated score" if results[0][0].simulated else "Mean score",
+        "Median",
+        "Best",
+        *counts,
+        *(f"Mean {name}" for name in measures),
     )
     for label, games in zip(_labels(players), results, strict=True):
         scores = summarise([game.score for game in games])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -29,6 +29,8 @@ from mspacbot.options import (
 STOP_KEY, BENCH_GAMES, COMPARE_GAMES, GENERATIONS, CHECKPOINTS = "f8", 30, 20, 50, 3
 TUNING_GAMES = {"es": 5, "cma": 5, "pbil": 10, "race": 9}
 PBIL_POPULATION, PBIL_LEARNING_RATE = 25, 0.05
+FINAL_GAMES = 60  # enough to show a gain of 15%
+DISCOVERY_GAMES, DISCOVERY_POPULATION, DISCOVERY_GENERATIONS, DISCOVERY_FINAL_GAMES = 9, 60, 80, 20
 
 _AGENTS = "lookahead, handa, gallagher, random, FILE.rules, FILE.py:CLASS or MODULE:CLASS."
 _Params = Annotated[str | None, option(AGENT, "SOURCE", "Its parameters: a file, run or preset.")]
@@ -99,20 +101,43 @@ class EvolveOptions(ManyGamesOptions, _RunFolder):
             GAMES, "N", "Games a candidate.", ", ".join(f"{name} {n}" for name, n in TUNING_GAMES.items())
         ),
     ] = None
+    discover: Annotated[
+        bool, option(TUNING, None, "Evolve the rules themselves, from nothing or from --agent's.")
+    ] = False
     optimiser: Annotated[
         OptimiserName | None, option(TUNING, "NAME", "How to search.", "es; pbil for gallagher")
     ] = None
-    generations: Annotated[int | None, option(TUNING, "N", "The run's total.", GENERATIONS)] = None
+    generations: Annotated[
+        int | None,
+        option(TUNING, "N", "The run's total.", f"{GENERATIONS}; with --discover, {DISCOVERY_GENERATIONS}"),
+    ] = None
     budget: Annotated[int | None, option(TUNING, "GAMES", "Or its total of tuning games.")] = None
     tune: Annotated[str | None, option(TUNING, "NAME,NAME", "Vary only these; or all, held ones too.")] = None
     population: Annotated[
-        int | None, option(TUNING, "N", "Candidates a generation.", f"pbil {PBIL_POPULATION}")
+        int | None,
+        option(
+            TUNING,
+            "N",
+            "Candidates a generation.",
+            f"pbil {PBIL_POPULATION}; --discover {DISCOVERY_POPULATION}",
+        ),
     ] = None
     learning_rate: Annotated[float | None, option(TUNING, "A", "For pbil.", PBIL_LEARNING_RATE)] = None
     anneal: Annotated[
         float | None, option(TUNING, "F", "For pbil: multiplies its rate and deviations each generation.")
     ] = None
-    final_games: Annotated[int | None, option(OUTPUT, "N", "Fresh games for the report.", "--games")] = None
+    final_games: Annotated[
+        int | None,
+        option(
+            OUTPUT,
+            "N",
+            "Fresh games for the report.",
+            f"{FINAL_GAMES}; with --discover, {DISCOVERY_FINAL_GAMES}",
+        ),
+    ] = None
+    plots: Annotated[Literal["png", "svg", "pdf"], option(OUTPUT, "FORMAT", "Of the run's plots.", "png")] = (
+        "png"
+    )
     checkpoints: _Checkpoints = None
 
 
@@ -124,6 +149,7 @@ class _RunFolders:
 @dataclass(kw_only=True)
 class CompareOptions(ManyGamesOptions, _RunFolders):
     games: Annotated[int, option(GAMES, "N", "Fresh games a run.", COMPARE_GAMES)] = COMPARE_GAMES
+    table: Annotated[Path | None, option(OUTPUT, "FILE", "Write the table as CSV.")] = None
     plot: Annotated[Path | None, option(OUTPUT, "FILE", "Draw their curves: .png, .svg or .pdf.")] = None
     checkpoints: _Checkpoints = None
 

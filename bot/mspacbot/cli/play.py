@@ -38,7 +38,11 @@ def _report(number: int, result: GameResult, as_json: bool) -> None:
         return
     ending = "" if result.end == "game_over" else f" ({result.end.replace('_', ' ')})"
     rate = f", {picture_rate(result.fps)}" if result.fps else ""
-    points = counted(result.score, "point") if result.score_seen else "no score read"
+    points = (
+        counted(result.score, "simulated " * result.simulated + "point")
+        if result.score_seen
+        else "no score read"
+    )
     say(f"Game {number + 1}: {points}, level {result.level}, {counted(result.frames, 'frame')}{rate}{ending}")
 
 

@@ -161,9 +161,7 @@ def _explain(source: Source, number: int, as_json: bool) -> None:
     else:
         say(f"Frame {number}: {_in_words(step.world)}. She goes {step.stick.name}.")
         say(explanation_table(step.decision))
-        say(
-            "AND takes the least degree, OR the greatest, and NOT one minus it. That times the weight is the vote."
-        )
+        say("AND is the least degree, OR the greatest, NOT one minus. A vote is that times the weight.")
 
 
 def run(options: ReplayOptions) -> None:

@@ -12,7 +12,7 @@ from mspacbot.replay import ReplayedFrame
 def tabulated(
     frames: Iterator[ReplayedFrame], path: Path, edition: str, first: int
 ) -> Iterator[ReplayedFrame]:
-    """Pass the frames on, and write those from `first`. A reward is the score's rise since the last picture."""
+    """Pass the frames on, and write those from `first`. A reward is the rise in the score."""
     names, game, score = find_edition(edition).ghost_names, 0, None
     with table_writer(path) as add:
         add(["game", "frame", "elapsed", "stick", "recorded_stick", "reward", *flat_state(World(), names)])

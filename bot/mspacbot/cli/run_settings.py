@@ -4,15 +4,25 @@ import itertools
 import os
 import shlex
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from mspacbot.agents import resolve_agent, stored_agent
+from mspacbot.agents import AGENTS, is_rule_file, resolve_agent, stored_agent
 from mspacbot.agents.importing import code_checksum, same_agent
 from mspacbot.agents.kinds import AgentKind
-from mspacbot.cli.options import PBIL_LEARNING_RATE, PBIL_POPULATION, TUNING_GAMES, EvolveOptions
+from mspacbot.agents.rule_parameters import needs_search
+from mspacbot.cli.options import (
+    DISCOVERY_GAMES,
+    DISCOVERY_POPULATION,
+    PBIL_LEARNING_RATE,
+    PBIL_POPULATION,
+    TUNING_GAMES,
+    EvolveOptions,
+)
+from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.emulators.choosing import choose_connection, choose_workers
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.opening import open_connection
@@ -120,22 +130,25 @@ def _new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str
         values["attach"] = connection.title or ""
     words = ["mspacbot", "evolve", str(new), "--agent", agent.name, "--params", str(folder / BEST)]
     for name, value in values.items():
-        if value is not None and name not in ("visible", "simulation"):
+        if value is not None and name not in ("visible", "simulation", "discover"):
             words += [f"--{name.replace('_', '-')}", str(value)]
     return shlex.join(words + ["--private"] * connection.private)
 
 
 def _stored_agent(options: EvolveOptions, stored: RunSettings) -> AgentKind:
     folder = options.run_dir
-    agent = resolve_agent(options.agent) if options.agent else stored_agent(stored.agent, folder)
-    if not same_agent(agent.name, stored.agent):
+    agent = (
+        resolve_agent(options.agent) if options.agent else stored_agent(stored.agent, folder, stored.rules)
+    )
+    if not (same_agent(agent.name, stored.agent) or (stored.rules and agent.rules)):
         raise BadInput(
             f"The run in {folder} was started with {stored.agent} for --agent. "
             "Leave that option out to resume it, or choose a new folder."
         )
-    if stored.agent_code not in (None, code_checksum(agent.agent)):
+    rules_differ = stored.rules and agent.rules and str(agent.rules) != stored.rules
+    if rules_differ or stored.agent_code not in (None, code_checksum(agent.agent)):
         raise BadInput(
-            f"The code of {agent.name} has changed since the run in {folder} began, so its games cannot be "
+            f"The {'file' if rules_differ else 'code of'} {agent.name} has changed since the run in {folder} began, so its games cannot be "
             "compared with new ones. To begin a new run from its result: "
             + _new_run_command(folder, stored, agent)
         )
@@ -150,10 +163,64 @@ def _with_edition(connection: ConnectionSettings) -> ConnectionSettings:
         return msgspec.structs.replace(connection, edition=opened.edition)
 
 
+def _choose_discovery(
+    options: EvolveOptions, stored: RunSettings | None
+) -> tuple[RunSettings, AgentKind, int]:
+    """It searches in the simulator unless --emulator or a running game is named, and reports in that game."""
+    unused = {name: getattr(options, name) for name in ("optimiser", "learning_rate", "anneal", "tune")}
+    refuse("is for tuning parameters, not for --discover", **({} if stored else unused))
+    if stored:
+        named = resume_connection(options, stored.report_connection or stored.connection)
+        in_simulator = stored.is_simulated
+    else:
+        refuse_constant_fitness(options.fitness or "score", options.frames)
+        in_simulator = options.attach is None and not (options.emulator or options.region or options.profile)
+        comes_with_bot = find_edition(options.edition or DEFAULT_EDITION).rom.comes_with_bot
+        if in_simulator and not (options.rom or options.program or comes_with_bot):
+            options = replace(options, emulator="simulated")
+        named = choose_connection(options)
+    named, workers = choose_workers(named, options.workers, options.scheduler)
+    named = _with_edition(named)
+    connection = ConnectionSettings(emulator="simulated", edition=named.edition) if in_simulator else named
+    start, agent = stored and stored.rules, AGENTS["handa"]
+    if options.agent or options.params:
+        rules = choose_player(options.agent, options.params).rules_in(named.edition)
+        if rules is None or needs_search(rules):
+            raise BadInput(
+                "--discover starts from rules over the plain measures, such as those of --agent handa."
+            )
+        if stored and str(rules) != start:
+            raise BadInput(
+                f"The run in {options.run_dir} began from other rules. Leave out --agent and --params."
+            )
+        start = str(rules)
+    choose_player(agent, None, connection)  # Gallagher and Ryan's game takes no rule base
+    population = DISCOVERY_POPULATION if connection.mode is Mode.SIMULATION else DISCOVERY_POPULATION // 6
+    settings = RunSettings(
+        agent=agent.name,
+        optimiser=options.optimiser or "es",
+        fitness=options.fitness or "score",
+        games=options.games or DISCOVERY_GAMES,
+        seed=options.seed or 0,
+        frames=options.frames,
+        population=options.population or population,
+        connection=connection,
+        params={},
+        versions=versions_of(named),
+        rules=start,
+        discover=True,
+        report_connection=None if named.emulator == connection.emulator else named,
+    )
+    return settings, agent, workers
+
+
 def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
     """Also gives the agent, and the number of workers."""
     stored = read_settings(options.run_dir) if is_run(options.run_dir) else None
     options = _with_stored(options, stored) if stored else options
+    if stored.discover if stored else options.discover:
+        return _choose_discovery(options, stored)
+    refuse("cannot turn a run of parameters into another. Choose a new folder", discover=options.discover)
     connection, workers = choose_workers(
         resume_connection(options, stored.connection) if stored else choose_connection(options),
         options.workers,
@@ -161,7 +228,11 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
     )
     if stored:
         agent = _stored_agent(options, stored)
-        player = choose_player(agent, options.params or agent.space.nearest(stored.params), connection)
+        player = choose_player(
+            agent,
+            options.params or agent.in_edition(connection.edition).space.nearest(stored.params),
+            connection,
+        )
     else:
         player = choose_player(options.agent, options.params, connection)
     optimiser = options.optimiser or player.agent.optimiser
@@ -170,7 +241,7 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
         refuse("is for --optimiser pbil", learning_rate=options.learning_rate, anneal=options.anneal)
     if optimiser in ("es", "race"):
         refuse("is for --optimiser pbil or cma", population=options.population)
-    fitness, tune = options.fitness or player.agent.fitness, _names_to_tune(options.tune, player.agent)
+    fitness = options.fitness or player.agent.fitness
     if not stored:
         refuse_constant_fitness(fitness, options.frames)
         connection = _with_edition(connection)
@@ -186,8 +257,9 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
         anneal=options.anneal or (1.0 if is_pbil else None),
         connection=connection,
         params=player.params_in(connection.edition),
-        tune=tune,
+        tune=_names_to_tune(options.tune, player.agent.in_edition(connection.edition)),
         versions=versions_of(connection),
         agent_code=code_checksum(player.agent.agent),
+        rules=str(player.agent.rules) if is_rule_file(player.agent.name) else None,
     )
     return settings, player.agent, workers

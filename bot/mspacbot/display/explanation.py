@@ -9,7 +9,7 @@ Ways = dict[str, dict[str, dict[str, float]]]
 
 
 def ways_of(decision: Decision) -> Ways:
-    """For each open way by name: its `measures`, the `degrees` of their terms, and the votes of the `rules`."""
+    """By open way: its `measures`, the `degrees` of their terms, and the votes of the `rules`."""
     workings = decision.workings
     return {
         way.name: (workings.explain(way.direction) if workings else {"measures": {}, "degrees": {}})

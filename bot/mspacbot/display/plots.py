@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
+from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.wording import counted
 from mspacbot.evolution.comparing import Group
@@ -59,12 +60,19 @@ def learning_curve(run: StoredRun, report: Report | None) -> Figure:
     figure = Figure((8, 4.8), layout="constrained")
     axes, settings = figure.subplots(), run.settings
     games, fitnesses = [each.games for each in run.history], [each.fitness or 0 for each in run.history]
-    axes.plot(games, fitnesses, ".", color=FAINT, label="in tuning: luck and changing seeds move it")
+    axes.plot(
+        games,
+        fitnesses,
+        ".",
+        color=FAINT,
+        label=f"in tuning{', simulated' * (settings.connection.mode is Mode.SIMULATION)}: luck and new seeds move it",
+    )
     if report and report.curve:
-        held_out = f"on {counted(report.games, 'held-out seed')}" + (
+        start = "Handa's rules" if report.discovered else "the start"
+        held_out = f"on held-out seeds{', simulated' * report.simulated}" + (
             ", with its 95% interval" * (report.games > 1)
         )
-        axes.axhline(report.start.mean, color=BEFORE, linestyle="--", label="the start, on the same seeds")
+        axes.axhline(report.start.mean, color=BEFORE, linestyle="--", label=f"{start}, on the same seeds")
         _draw_curve(axes, report.curve, AFTER, f"the result so far, {held_out}")
     checked = report and report.curve and report.generation == run.generation
     axes.set_title(
@@ -72,7 +80,9 @@ def learning_curve(run: StoredRun, report: Report | None) -> Figure:
         fontsize=10,
     )
     axes.set(xlabel="tuning games played", ylabel=f"fitness: mean {settings.fitness}", ylim=(0, None))
-    figure.suptitle(f"{settings.agent}, tuned by {settings.optimiser}")
+    figure.suptitle(
+        "Discovered rules" if settings.discover else f"{settings.agent}, tuned by {settings.optimiser}"
+    )
     figure.legend(loc="outside lower center", ncols=2, fontsize=9)
     return figure
 

@@ -2,18 +2,38 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import (
     BarColumn,
     Progress,
+    ProgressColumn,
+    Task,
     TaskProgressColumn,
-    TextColumn,
     TimeElapsedColumn,
-    TimeRemainingColumn,
 )
+from rich.text import Text
+
+from mspacbot.evaluation.wording import duration
 
 _DAY = 86_400  # the estimate looks back this far, since one game can take many minutes
+
+
+class _Outlook(ProgressColumn):
+    """The time left, and the games in play."""
+
+    def __init__(self, seconds: float | None, news: Path | None) -> None:
+        super().__init__()
+        self._seconds, self._news = seconds, news
+
+    def render(self, task: Task) -> Text:
+        left = task.time_remaining
+        if left is None and self._seconds:
+            left = max(self._seconds - (task.elapsed or 0), 0)
+        games = [file.read_text() for file in sorted(self._news.iterdir())[:2]] if self._news else []
+        words = [f"about {duration(left)} left"] if left is not None else []
+        return Text("; ".join([*words, *games]), no_wrap=True)
 
 
 class Bar:
@@ -33,16 +53,20 @@ class Bar:
 
 
 @contextmanager
-def progress_bar(label: str, shown: bool) -> Iterator[Bar]:
-    """Nothing is drawn unless standard error is a terminal."""
+def progress_bar(
+    label: str, shown: bool, seconds: float | None = None, news: Path | None = None
+) -> Iterator[Bar]:
+    """Nothing is drawn unless standard error is a terminal.
+
+    `seconds` is the time that is expected, and `news` the folder in which workers say how their games stand.
+    """
     console = Console(stderr=True, markup=False, highlight=False)
     columns = (
         label,
         BarColumn(),
         TaskProgressColumn(),
         TimeElapsedColumn(),
-        TextColumn("left:"),
-        TimeRemainingColumn(),
+        _Outlook(seconds, news),
     )
     with Progress(
         *columns,

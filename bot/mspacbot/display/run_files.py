@@ -23,12 +23,13 @@ def _candidates(run: StoredRun) -> Iterator[list[object]]:
             yield [generation.generation, each.candidate, each.games, each.fitness, *values, each.score]
 
 
-def write_run_files(run: StoredRun) -> None:
+def write_run_files(run: StoredRun, suffix: str = "png") -> None:
     if not run.generation:
         return
     folder, agent, report = run.folder, run.agent, None
     games = sorted(msgspec.structs.astuple(entry)[:-1] for entry in run.games.lines)
-    write_table(folder / GAMES_TABLE, Entry.__struct_fields__[:-1], games)
+    if games:
+        write_table(folder / GAMES_TABLE, Entry.__struct_fields__[:-1], games)
     write_table(
         folder / CANDIDATES_TABLE,
         ["generation", "candidate", "games", "fitness", *run.start, "mean_score"],
@@ -36,12 +37,15 @@ def write_run_files(run: StoredRun) -> None:
     )
     with suppress(BadInput):  # there may be none yet
         report = read_struct(folder / REPORT, "report", VERSION, Report)
-    plots.save(plots.learning_curve(run, report), folder / "learning-curve.png")
-    plots.save(plots.parameter_paths(run), folder / "parameter-paths.png")
-    if agent.rules:
-        figure = plots.terms(agent.rules.with_values(run.best), agent.rules.with_values(run.start))
-        plots.save(figure, folder / "memberships.png")
+    figures = {"learning-curve": plots.learning_curve(run, report)}
+    if rules := run.player(run.state.last).rules_in(run.settings.connection.edition):
+        before = None if run.settings.discover else rules.with_values(run.start)
+        figures["memberships"] = plots.terms(rules, before)
     elif agent.memberships:
-        plots.save(plots.memberships(agent, run.start, run.best), folder / "memberships.png")
-    name = "probabilities.png" if agent.space.groups else "parameters.png"
-    plots.save(plots.before_and_after(agent, run.start, run.best), folder / name)
+        figures["memberships"] = plots.memberships(agent, run.start, run.best)
+    if not run.settings.discover:
+        figures["parameter-paths"] = plots.parameter_paths(run)
+        name = "probabilities" if agent.space.groups else "parameters"
+        figures[name] = plots.before_and_after(agent, run.start, run.best)
+    for name, figure in figures.items():
+        plots.save(figure, folder / f"{name}.{suffix}")

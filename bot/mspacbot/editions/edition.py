@@ -70,6 +70,30 @@ class Speeds(NamedTuple):
     """Steps that she saves by cutting a corner."""
 
 
+class Schedule(NamedTuple):
+    """What the simulator needs beyond speeds and ghost models. Times are in frames, and rough."""
+
+    maze_of: Callable[[int], int]
+    """The number of a level's maze."""
+    start: Point
+    release_frames: tuple[int, ...]
+    """Until each ghost leaves the pen, in the order of their names."""
+    pen_frames: int
+    """For which an eaten ghost stays in the pen, on average."""
+    eyes_speed: float
+    catch_steps: int
+    """A ghost that is nearer than this catches her."""
+    fruit_dots: tuple[int, int]
+    """The meals after which a fruit comes."""
+    fruit_frames: int
+    late_prizes: tuple[int, ...]
+    """From which a level's fruit is drawn, once each has had its level."""
+    ghost_pause: int
+    ready_frames: int
+    death_pause: int
+    level_pause: int
+
+
 class Rom(NamedTuple):
     """How an edition's game gets to an emulator. Each function takes what the user gave to --rom."""
 
@@ -115,5 +139,6 @@ class Edition:
     prize_points: tuple[int, ...]
     mean_random_prize: int
     """Once each fruit has had its level, a level's fruit is drawn by chance."""
+    schedule: Schedule
     reaction_frames: float
     """Frames from a key to its effect in the picture, in lock step."""

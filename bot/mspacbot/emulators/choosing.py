@@ -125,7 +125,7 @@ def choose_connection(
         title=options.attach or None,
         region=options.region,
         profile=profile,
-        simulation=FITTED if emulator and emulators_named(emulator)[0].mode is Mode.SIMULATION else None,
+        simulation=FITTED if emulator == "simplified" else None,
     )
 
 

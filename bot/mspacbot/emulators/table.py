@@ -140,6 +140,10 @@ EMULATORS = (
             ("mame-headless", "a2600", "-cart"),
         )
     ),
+    *(
+        Emulator("simulated", each, Mode.SIMULATION, version_from="mspacbot")
+        for each in ("a2600", "mspacman")
+    ),
     Emulator(
         "simplified",
         "a2600",
@@ -167,7 +171,11 @@ def find_emulator(name: str, machine: str) -> Emulator:
 
 def ways_to_run(machine: str) -> str:
     """For a game that does not come with the bot."""
-    names = " or ".join(f"--emulator {each.name}" for each in EMULATORS if each.machine == machine)
+    names = " or ".join(
+        f"--emulator {each.name}"
+        for each in EMULATORS
+        if each.machine == machine and each.mode is not Mode.SIMULATION
+    )
     return (
         f"It needs your own copy of the game: give --rom {machine}.zip with {names}; "
         "or a remake in lock step with --program COMMAND (docs/programs.md); "

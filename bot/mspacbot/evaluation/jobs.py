@@ -2,17 +2,18 @@
 
 import gc
 import logging
+import os
 import shutil
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import msgspec
 
 from mspacbot import stopping
-from mspacbot.editions import find_edition
+from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.emulators.connection import ConnectionSettings, GameConnection
 from mspacbot.emulators.opening import open_connection
 from mspacbot.emulators.table import Mode
@@ -23,8 +24,9 @@ from mspacbot.evaluation.faults import keeping_faults
 from mspacbot.evaluation.health import LEAST_SEEN, FramesSeen
 from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.results import GameResult, ResultWatcher
-from mspacbot.evaluation.simulated import play_simplified
+from mspacbot.evaluation.simulated import play_simplified, play_simulated
 from mspacbot.evaluation.warm_up import warm_up
+from mspacbot.evaluation.wording import standing
 from mspacbot.loop import Game, Limits, Step
 from mspacbot.options import RANGES
 
@@ -34,6 +36,7 @@ OPENING_FRAMES = 40
 _WINDOW_ATTEMPTS = 20  # a person at the computer may spoil many games in a row
 _HURRIED_ATTEMPTS = 3  # at a speed that cannot be lowered
 _GAMES_BEFORE_SPEEDING_UP = 10  # the computer may have been busy only for a while
+_NEWS_SECONDS = 1
 _LEAST_SPEED = RANGES["speed"][1]
 
 log = logging.getLogger(__name__)
@@ -48,6 +51,8 @@ class Job(msgspec.Struct, frozen=True):
     """Give an ExplainedResult."""
     deaths: Path | None = None
     """Where the last seconds before each death are saved."""
+    news: Path | None = None
+    """A folder in which the worker keeps a line on how its game stands, for the progress bar."""
 
 
 def scoring_limits(frames: int | None, deadline: float) -> Limits:
@@ -125,10 +130,14 @@ def _play_on(connection: GameConnection, job: Job) -> GameResult | None:
         ResultWatcher(game),
         BreakdownWatcher(find_edition(connection.edition), connection.delay, keep_death),
     )
-    frames_seen = FramesSeen()
+    frames_seen, tell_at = FramesSeen(), 0.0
     with stopping.deferred(), keeping_faults(game, job.player) as remember, closing(game.steps()) as steps:
         for step in steps:
             remember(step)
+            if job.news and time.monotonic() > tell_at:
+                tell_at = time.monotonic() + _NEWS_SECONDS
+                with suppress(OSError):  # a cluster's worker has no such folder
+                    (job.news / str(os.getpid())).write_text(standing(game.world))
             if game.started:
                 _demand_frames(frames_seen.see(step))
             result_watcher.see(step)
@@ -194,6 +203,9 @@ def play_job(job: Job) -> GameResult | None:
         return _play_in_window(job)
     if emulator.mode is Mode.SIMULATION:
         with stopping.deferred():
+            if job.connection.simulation is None:
+                edition = find_edition(job.connection.edition or DEFAULT_EDITION)
+                return play_simulated(job.player, edition, job.seed, job.limits)
             return play_simplified(job.player, job.seed, job.limits, job.connection.simulation)
     with open_connection(job.connection) as connection:
         return _play_on(connection, job)

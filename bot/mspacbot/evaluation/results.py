@@ -35,6 +35,7 @@ class GameResult(msgspec.Struct, frozen=True, kw_only=True):
     pace: float = 0.0
     per_life: float = 0.0
     """These two are points without the luck of the fruit: in 10,000 frames, and for each life."""
+    simulated: bool = False
 
 
 class _Disturbance:

@@ -30,7 +30,7 @@ class RuleCounter:
             return
         counts, self._last = self.counts, decision.strengths
         ways = [way.direction for way in decision.ways]
-        totals = [*map(sum, zip(*decision.strengths.values(), strict=True))] or [0.0] * 4
+        totals = [sum(each, 0.0) for each in zip(*decision.strengths.values(), strict=True)] or [0.0] * 4
         winner = _best([totals[way] for way in ways])
         counts.decisions += 1
         for rule, votes in decision.strengths.items():

@@ -1,10 +1,19 @@
 """Games without pictures, which a simulator plays whole."""
 
+import time
+
+from mspacbot import stopping
+from mspacbot.agents.rule_parameters import needs_search
+from mspacbot.editions.edition import Edition
 from mspacbot.emulators.simplified import DOT_POINTS, equation_1, simulate
 from mspacbot.emulators.simplified_settings import FITTED, SimplifiedSettings
-from mspacbot.evaluation.fitness import pace
+from mspacbot.emulators.simulator.drivers import rule_driver, world_driver
+from mspacbot.emulators.simulator.game import SimulatedGame
+from mspacbot.emulators.simulator.records import CAUGHT, RUNNING, STALLED
+from mspacbot.evaluation.fitness import LEVEL_FRAMES, pace, per_life
 from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.results import GameResult
+from mspacbot.fuzzy.engine import Engine
 from mspacbot.loop import Limits
 
 
@@ -30,4 +39,33 @@ def play_simplified(
         levels=round(equation_1(outcome, simulation.level_ticks), 4),
         pace=pace(score, frames, limits),
         per_life=score,
+        simulated=True,
+    )
+
+
+def play_simulated(player: Player, edition: Edition, seed: int, limits: Limits) -> GameResult:
+    kind, params = player.fresh_agent().in_edition(edition.name), player.params_in(edition.name)
+    if kind.rules and not needs_search(kind.rules):
+        driver = rule_driver(Engine(kind.rules, params), params)
+    else:
+        driver = world_driver(kind.build(params, seed), edition)
+    game, out_of_time = SimulatedGame(edition, seed, limits.frames, limits.stall), False
+    for _ in game.play(driver):
+        stopping.check()
+        if out_of_time := game.end == RUNNING and time.time() >= limits.deadline:
+            break
+    score, frames, played = int(game.state["score"]), int(game.state["frame"]), game.state["played"]
+    return GameResult(
+        seed=seed,
+        score=score,
+        level=game.level,
+        frames=frames,
+        end="game_over" if game.end == CAUGHT else "stalled" if game.end == STALLED else "time_limit",
+        step_ms={"p50": 0.0, "p99": 0.0},
+        steps=int(game.state["scored_at"]),
+        levels=round(float(game.shares_eaten + min(played / LEVEL_FRAMES, game.level)), 4),
+        pace=pace(score, frames, limits),
+        per_life=per_life(score, game.deaths, game.end == CAUGHT),
+        out_of_time=out_of_time,
+        simulated=True,
     )

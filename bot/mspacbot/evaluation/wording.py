@@ -28,3 +28,12 @@ def standing(world: World) -> str:
 def speed_and_delay(rate: float | None, delay: float | None) -> str:
     late = "delay not yet measured" if delay is None else f"delay {delay:.1f} frames"
     return f"{picture_rate(rate)}, {late}" if rate else late
+
+
+def duration(seconds: float) -> str:
+    size, unit = next(
+        each
+        for each in ((86_400, "day"), (3600, "hour"), (60, "minute"), (0, "second"))
+        if seconds >= 2 * each[0]
+    )
+    return counted(round(seconds / (size or 1)), unit)

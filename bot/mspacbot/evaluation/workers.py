@@ -25,7 +25,7 @@ Key = TypeVar("Key")
 Batch = list[tuple[Any, Job]]
 
 ATTEMPTS = 5
-_SIMULATED_BATCH = 25  # a simulated game takes less time than sending it to a worker
+_SIMULATED_BATCH = 8  # a simulated game may take less time than sending it to a worker
 _MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
 _IN_FLIGHT_EACH = 2  # batches: one being played, and the next
 

@@ -8,7 +8,7 @@ from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played, mean_fitness
 
 
-class Cma(Optimiser, tag="cma"):
+class Cma(Optimiser[Params], tag="cma"):
     """Searches in units of each parameter's step. The result is the distribution's mean.
 
     The library's learning-rate adaptation (LRA-CMA) slows it down as noise takes over.

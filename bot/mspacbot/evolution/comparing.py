@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.errors import Fault
 from mspacbot.evaluation.jobs import Job
-from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.statistics import summarise
 from mspacbot.evaluation.workers import Workers
 from mspacbot.evolution.folder import defining_settings
@@ -53,11 +52,9 @@ def measure(
     """Parameters that several checkpoints share play once."""
 
     def key(run: StoredRun, checkpoint: Checkpoint) -> tuple[object, ...]:
-        return run.agent.name, *checkpoint.params.values()
+        return run.agent.name, checkpoint.player.agent.rules, *checkpoint.player.params.values()
 
-    players = {
-        key(run, each): Player(run.agent, each.params) for run, checkpoints in runs for each in checkpoints
-    }
+    players = {key(run, each): each.player for run, checkpoints in runs for each in checkpoints}
     jobs = (
         ((name, seed), Job(trial.connection, player, seed, trial.limits))
         for seed in trial.seeds
@@ -80,7 +77,7 @@ def measure(
 
 
 def _label(settings: dict[str, Any], differing: list[str], run: StoredRun) -> str:
-    words = [settings["optimiser"]]
+    words = [run.settings.method]
     for name in differing:
         is_long = name in ("params", "tune")
         words.append(f"{name} as in {run.folder.resolve().name}" if is_long else f"{name} {settings[name]}")

@@ -14,7 +14,7 @@ def one_fifth_rule(scale: float, success: bool, limits: tuple[float, float]) -> 
     return float(np.clip(scale * _GROWTH ** (1 if success else -1 / 4), *limits))
 
 
-class OnePlusOne(Optimiser, tag="es"):
+class OnePlusOne(Optimiser[Params], tag="es"):
     """The parent plays again beside each child, so one lucky measurement cannot keep it in place."""
 
     scale: float = 1.0

@@ -52,6 +52,20 @@ class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
     """Of mspacbot and the emulator, when the run was last played."""
     agent_code: str | None = None
     """A checksum of an outside agent's code."""
+    rules: str | None = None
+    """The user's rule file that is tuned, or that --discover starts from."""
+    discover: bool = False
+    report_connection: ConnectionSettings | None = None
+    """Where the result is checked, if not where it was found."""
+
+    @property
+    def method(self) -> str:
+        return "discover" if self.discover else self.optimiser
+
+    @property
+    def is_simulated(self) -> bool:
+        """In the project's own simulator, whose games are quicker to play again than to store."""
+        return self.connection.emulator == "simulated"
 
 
 class Goal(msgspec.Struct, frozen=True, kw_only=True):
@@ -90,12 +104,25 @@ def defining_settings(settings: RunSettings) -> dict[str, Any]:
     values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(settings))
     values |= values.pop("console") | {"tune": ",".join(sorted(settings.tune or ()))}
     # Where the window is, and which copy of the one cartridge runs, do not change the game.
-    ignored = ("version", "versions", "agent_code", "private", "rom", "title", "region", "profile")
+    ignored = (
+        "version",
+        "versions",
+        "agent_code",
+        "rules",
+        "report_connection",
+        "private",
+        "rom",
+        "title",
+        "region",
+        "profile",
+    )
     return {name: value for name, value in values.items() if name not in ignored}
 
 
 def _check_same(folder: Path, stored: RunSettings, settings: RunSettings, agent: AgentKind) -> None:
-    start = agent.space.nearest(stored.params)
+    start = (
+        {} if stored.discover else agent.in_edition(stored.connection.edition).space.nearest(stored.params)
+    )
     saved = defining_settings(msgspec.structs.replace(stored, params=start))
     for name, value in defining_settings(settings).items():
         if not (same_agent(value, saved[name]) if name == "agent" else value == saved[name]):

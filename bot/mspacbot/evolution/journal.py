@@ -4,13 +4,13 @@ import logging
 import os
 import re
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Generic, TypeVar
 
 import msgspec
 
-from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
 from mspacbot.files.writing import appending, keep_copy, replacing, writing_to
 from mspacbot.loop import End
@@ -38,7 +38,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     """Of the parameters and the code that played it. A stored game is used only where that matches."""
 
 
-def checksum_of(params: Params, code: object) -> str:
+def checksum_of(params: Mapping[str, object], code: object) -> str:
     """Parameters count to fewer digits than another computer's arithmetic would change."""
     text = ",".join(f"{name}={value:.7g}" for name, value in sorted(params.items()))
     return f"{zlib.crc32(text.encode() + msgspec.json.encode(code, order='sorted')):08x}"

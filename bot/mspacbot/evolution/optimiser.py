@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 from numpy.random import Generator
@@ -21,13 +21,17 @@ Played = list[list[Outcome]]
 """For each candidate, the games that it has played in this generation."""
 
 
-class Optimiser(msgspec.Struct, kw_only=True, tag_field="name"):
+Proposal = TypeVar("Proposal")
+"""A candidate: parameters, or a whole rule base."""
+
+
+class Optimiser(msgspec.Struct, Generic[Proposal], kw_only=True, tag_field="name"):
     """Maximises fitness. Its fields are its whole state, which a run stores after each generation."""
 
     best: Params
     """The result so far."""
 
-    def ask(self, space: ParameterSpace, rng: Generator) -> list[Params]:
+    def ask(self, space: ParameterSpace, rng: Generator) -> list[Proposal]:
         """One generation's candidates. The first game of each has one seed, the second another, and so on."""
         raise NotImplementedError
 
@@ -35,7 +39,7 @@ class Optimiser(msgspec.Struct, kw_only=True, tag_field="name"):
         """How many each should have played by the end of the next round. No more ends the generation."""
         return [games] * len(played)
 
-    def tell(self, space: ParameterSpace, candidates: list[Params], played: Played) -> list[Outcome]:
+    def tell(self, space: ParameterSpace, candidates: list[Proposal], played: Played) -> list[Outcome]:
         """Learn from the candidates' games, and return the games whose mean is shown for the generation."""
         raise NotImplementedError
 

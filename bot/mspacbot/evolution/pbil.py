@@ -6,7 +6,7 @@ from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played, mean_fitness
 
 
-class Pbil(Optimiser, tag="pbil"):
+class Pbil(Optimiser[Params], tag="pbil"):
     """Its result is the mean of its distribution, which the paper takes as the evolved agent."""
 
     population: int

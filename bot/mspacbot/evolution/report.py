@@ -4,21 +4,25 @@ from typing import NamedTuple
 
 import msgspec
 
-from mspacbot.agents.parameters import Params
+from mspacbot.emulators.table import Mode
+from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.statistics import Summary, summarise, summarise_gain
 from mspacbot.evaluation.wording import counted, interval, number
 from mspacbot.evolution.folder import FINAL_GAMES, REPORT, VERSION
 from mspacbot.evolution.journal import Entry, Journal
-from mspacbot.evolution.run import FINAL_SEEDS, Evolution, Progress
+from mspacbot.evolution.run import FINAL_SEEDS, Batch, Evolution, Progress
+from mspacbot.evolution.state import Generation
 from mspacbot.evolution.store import StoredRun
 from mspacbot.files.jsonfile import write_json
+
+CHECKPOINT_GAMES = 15
 
 
 class Checkpoint(NamedTuple):
     """The result so far, after this many tuning games."""
 
     games: int
-    params: Params
+    player: Player
 
 
 class CurvePoint(msgspec.Struct, frozen=True):
@@ -43,6 +47,9 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     gain: Summary
     score: Scores | None = None
     """Of the same games, whatever the fitness."""
+    simulated: bool = False
+    discovered: bool = False
+    """Then `start` is Handa's agent."""
     gain_shown: bool = False
     verdict: str = ""
     curve: list[CurvePoint] = []
@@ -50,11 +57,10 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
 
 def checkpoints_of(run: StoredRun, between: int) -> list[Checkpoint]:
     """The start, the results so far at even shares of the games, and the result."""
-    known = [Checkpoint(0, run.start)]
-    known += [Checkpoint(each.games, run.agent.space.nearest(each.best)) for each in run.history if each.best]
+    known = [Generation(), *(each for each in run.history if each.best or each.rules)]
     marks = (run.games_played * share / (between + 1) for share in range(1, between + 1))
     along = [next(each for each in reversed(known) if each.games <= mark) for mark in marks]
-    return [known[0], *along, Checkpoint(run.games_played, run.agent.space.nearest(run.best))]
+    return [Checkpoint(each.games, run.player(each)) for each in (known[0], *along, run.state.last)]
 
 
 def verdict_on(gain: Summary) -> tuple[bool, str]:
@@ -72,28 +78,27 @@ def make_report(
 ) -> Report | None:
     """Play the start, the checkpoints and the result on held-out seeds. None if time ran out."""
     run = evolution.run
-    checkpoints, distinct = checkpoints_of(run, between), [run.start, run.best]
+    checkpoints = checkpoints_of(run, between)
+    distinct = [checkpoints[0].player, checkpoints[-1].player]
     for checkpoint in checkpoints:
-        distinct += [] if checkpoint.params in distinct else [checkpoint.params]
-    journal, total = Journal(run.folder / FINAL_GAMES, Entry), games * len(distinct)
-    journal.repair()
-    measured = evolution.measure(
-        journal,
-        run.generation,
-        distinct,
-        [games] * len(distinct),
-        FINAL_SEEDS,
-        lambda done: progress(done / total),
+        distinct += [] if checkpoint.player in distinct else [checkpoint.player]
+    wanted = [games, games] + [min(games, CHECKPOINT_GAMES)] * (len(distinct) - 2)
+    connection, journal = (
+        run.settings.report_connection or run.settings.connection,
+        Journal(run.folder / FINAL_GAMES, Entry),
     )
+    journal.repair()
+    batch = Batch(run.generation, FINAL_SEEDS, connection, journal)
+    measured = evolution.measure(distinct, wanted, batch, lambda done: progress(done / sum(wanted)))
     if measured is None:
         return None
     fitnesses = [[game.fitness for game in each] for each in measured]
     before, after = ([game.score for game in each] for each in measured[:2])
     summaries, gain = [summarise(each) for each in fitnesses], summarise_gain(*fitnesses[:2])
     gain_shown, verdict = verdict_on(gain)
-    if run.best == run.start:  # in a window, two sets of games differ by chance all the same
+    if distinct[0] == distinct[1]:  # in a window, two sets of games differ by chance all the same
         gain_shown, verdict = False, "No gain was shown: the parameters are still those of the start."
-    along = {each.games: summaries[distinct.index(each.params)] for each in checkpoints}
+    along = {each.games: summaries[distinct.index(each.player)] for each in checkpoints}
     report = Report(
         generation=run.generation,
         fitness=run.settings.fitness,
@@ -102,6 +107,8 @@ def make_report(
         best=summaries[1],
         gain=gain,
         score=Scores(start=summarise(before), best=summarise(after), gain=summarise_gain(before, after)),
+        simulated=connection.mode is Mode.SIMULATION,
+        discovered=run.settings.discover,
         gain_shown=gain_shown,
         verdict=verdict,
         curve=[CurvePoint(played, summary.mean, summary.ci95) for played, summary in along.items()],
@@ -111,12 +118,14 @@ def make_report(
 
 
 def describe(report: Report) -> str:
+    before, after = ("for Handa's rules", "for these") if report.discovered else ("at the start", "now")
+
     def change(figures: Report | Scores) -> str:
         return (
-            f"{number(figures.start.mean)} at the start, {number(figures.best.mean)} now. "
+            f"{number(figures.start.mean)} {before}, {number(figures.best.mean)} {after}. "
             f"Gain {number(figures.gain.mean)}{interval(figures.gain)}."
         )
 
     score = f" Mean score: {change(report.score)}" if report.score and report.fitness != "score" else ""
-    seeds = counted(report.games, "fresh seed")
+    seeds = counted(report.games, "fresh seed") + ", simulated" * report.simulated
     return f"On {seeds}, mean {report.fitness}: {change(report)} {report.verdict}{score}"

@@ -9,12 +9,16 @@ from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.errors import BadInput
 from mspacbot.evolution import pbil
 from mspacbot.evolution.cma import Cma
+from mspacbot.evolution.discovery.genes import from_rules
+from mspacbot.evolution.discovery.mutation import cleaned
+from mspacbot.evolution.discovery.population import Member, Population
 from mspacbot.evolution.es import OnePlusOne
 from mspacbot.evolution.folder import VERSION, RunSettings
 from mspacbot.evolution.journal import Count
 from mspacbot.evolution.race import Race
+from mspacbot.fuzzy.parser import parse_rules
 
-AnyOptimiser = OnePlusOne | Race | pbil.Pbil | Cma
+AnyOptimiser = OnePlusOne | Race | pbil.Pbil | Cma | Population
 
 
 class Candidate(msgspec.Struct, frozen=True, kw_only=True):
@@ -36,6 +40,8 @@ class Generation(msgspec.Struct, frozen=True, kw_only=True):
     score: float | None = None
     best: Params = {}
     """The result so far. Runs of versions 1 and 2 stored only the last."""
+    rules: str | None = None
+    """The result so far of --discover, as a rule file."""
     tuned: list[str] = []
     candidates: list[Candidate] = []
     """Those that played."""
@@ -66,6 +72,8 @@ class State(msgspec.Struct, kw_only=True):
     space: ParameterSpace
     """The parameters that are tuned, with the bounds and steps that the optimiser's state is for."""
     optimiser: AnyOptimiser
+    pruned: bool = False
+    """The discovered rules in `last` have been pruned."""
 
 
 def tuned_space(settings: RunSettings, agent: AgentKind, rest: Params) -> ParameterSpace:
@@ -77,6 +85,13 @@ def tuned_space(settings: RunSettings, agent: AgentKind, rest: Params) -> Parame
 
 def state_after(last: Generation, settings: RunSettings, agent: AgentKind) -> State:
     """A new optimiser, which starts from the result of `last` and knows none of the games before."""
+    if settings.discover:
+        genome, kept = from_rules(parse_rules(text)) if (text := last.rules or settings.rules) else ((), {})
+        members = [Member(cleaned(list(genome)))] if cleaned(list(genome)) else []
+        population = Population(best={}, size=settings.population or 2, settings=kept, members=members)
+        return State(
+            last=msgspec.structs.replace(last, candidates=[]), space=ParameterSpace(), optimiser=population
+        )
     best = agent.space.nearest(settings.params | last.best)
     space = tuned_space(settings, agent, best)
     start, anneal = {name: best[name] for name in space.names}, settings.anneal or 1.0

@@ -1,32 +1,41 @@
 """Read a run's files, and write them so that no result is ever lost."""
 
 import logging
-import shlex
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 
+from mspacbot.agents import AGENTS, BEST_RULES
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameter_files import PARAMS_VERSION
 from mspacbot.agents.parameters import Params
 from mspacbot.errors import BadInput
+from mspacbot.evaluation.players import Player
 from mspacbot.evolution import folder as files
 from mspacbot.evolution.folder import RunSettings, read_settings
 from mspacbot.evolution.journal import Entry, Journal
 from mspacbot.evolution.migration import rebuild_history
 from mspacbot.evolution.state import Generation, State, state_after
 from mspacbot.files.jsonfile import as_json, write_json
-from mspacbot.files.writing import keep_copy
+from mspacbot.files.writing import keep_copy, replacing
+from mspacbot.fuzzy.parser import parse_rules
+from mspacbot.fuzzy.rules import RuleBase
 
 log = logging.getLogger(__name__)
+
+
+def player_of(rules: RuleBase) -> Player:
+    return Player(AgentKind.of_rules(rules, BEST_RULES), {})
 
 
 class StoredRun:
     """A run as its folder holds it. Only `open_for_writing` and `save` change the folder."""
 
     def __init__(self, folder: Path, agent: AgentKind) -> None:
-        self.folder, self.agent, self.settings = folder, agent, read_settings(folder)
-        self.start = agent.space.nearest(self.settings.params)
+        self.folder, self.settings = folder, read_settings(folder)
+        self.agent = agent = agent.in_edition(self.settings.connection.edition)
+        self.start = {} if self.settings.discover else agent.space.nearest(self.settings.params)
         self.games = Journal(folder / files.GAMES, Entry)
         self._generations = Journal(folder / files.GENERATIONS, Generation)
         if (folder / files.STATE).exists():
@@ -49,6 +58,14 @@ class StoredRun:
     def best(self) -> Params:
         return self.state.last.best
 
+    def player(self, generation: Generation) -> Player:
+        """The result after that generation. Before the first of --discover, that is Handa's agent."""
+        if generation.rules:
+            return player_of(parse_rules(generation.rules))
+        if self.settings.discover:
+            return Player(AGENTS["handa"], {})
+        return Player(self.agent, self.agent.space.nearest(generation.best or self.start))
+
     @property
     def generation(self) -> int:
         """How many have been finished."""
@@ -67,14 +84,15 @@ class StoredRun:
     def open_for_writing(self, now: RunSettings) -> None:
         """Bring the folder to the present format, and to the versions of code in `now`."""
         stored, folder = self.settings, self.folder
-        whole = len(self.games.lines) >= max(self.games_played, self.generation)
+        whole = stored.is_simulated or len(self.games.lines) >= max(self.games_played, self.generation)
         if not (whole and self._generations.lines) or stored.version < files.VERSION:
             for table in (folder / files.GAMES_TABLE, folder / files.CANDIDATES_TABLE):
                 if table.exists():  # it may hold what the journals lack, and will be written anew from them
                     keep_copy(table)
         if not whole:
             log.warning("%s lacks games. The run goes on from its result all the same.", folder / files.GAMES)
-        self.games.repair()
+        if not stored.is_simulated:
+            self.games.repair()
         self._generations.repair()
         self.settings = msgspec.structs.replace(
             stored, version=files.VERSION, versions=now.versions, agent_code=now.agent_code
@@ -96,33 +114,43 @@ class StoredRun:
         if self._generations.lines[-1:] != [generation]:
             self._generations.add(generation)
         self._generations.sync()
-        self.state.last = msgspec.structs.replace(generation, candidates=[])
+        self.state.last, self.state.pruned = msgspec.structs.replace(generation, candidates=[]), False
+        self._save_state()
+
+    def save_pruned(self, rules: RuleBase) -> None:
+        self.state.last, self.state.pruned = msgspec.structs.replace(self.state.last, rules=str(rules)), True
+        self._generations.add(msgspec.structs.replace(self._generations.lines[-1], rules=str(rules)))
         self._save_state()
 
     def _save_state(self) -> None:
         write_json(self.folder / files.STATE, self.state)
-        path, result = self.folder / files.BEST, self._result(self.state.last)
-        if path.exists():
-            if (found := path.read_bytes()) == as_json(result):
-                return
-            earlier = [Generation(best=self.start), *self._generations.lines[-2:]]
-            if not any(found == as_json(self._result(each)) for each in earlier):
-                copy = keep_copy(path)
-                log.warning(
-                    "%s is not the run's own result, and is kept as %s. To evolve from that, "
-                    "begin a new run with --params %s",
-                    path,
-                    copy,
-                    shlex.quote(str(copy)),
-                )
-        write_json(path, result)
+        self._replace_result(self.folder / BEST_RULES, self._rule_file)
+        self._replace_result(self.folder / files.BEST, self._parameter_file)
 
-    def _result(self, generation: Generation) -> dict[str, object]:
-        """As a parameter file."""
-        return {
-            "version": PARAMS_VERSION,
-            "agent": self.settings.agent,
-            "generation": generation.generation,
-            "fitness": generation.fitness,
-            "params": generation.best,
-        }
+    def _replace_result(self, path: Path, content: Callable[[Generation], bytes]) -> None:
+        """A file that the user has edited is kept under another name."""
+        result = content(self.state.last)
+        found = path.read_bytes() if path.exists() else b""
+        if not result or found == result:
+            return
+        if found and found not in map(content, [Generation(best=self.start), *self._generations.lines[-2:]]):
+            log.warning("%s is not the run's own result, and is kept as %s.", path, keep_copy(path))
+        with replacing(path) as file:
+            file.write(result)
+
+    def _rule_file(self, generation: Generation) -> bytes:
+        if self.settings.discover or not self.agent.rules:
+            return (generation.rules or "").encode()
+        return str(self.player(generation).rules_in(self.settings.connection.edition)).encode()
+
+    def _parameter_file(self, generation: Generation) -> bytes:
+        by_file = self.settings.discover or self.settings.rules
+        return as_json(
+            {
+                "version": PARAMS_VERSION,
+                "agent": BEST_RULES if by_file else self.settings.agent,
+                "generation": generation.generation,
+                "fitness": generation.fitness,
+                "params": generation.best,
+            }
+        )

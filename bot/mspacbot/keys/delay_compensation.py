@@ -2,14 +2,12 @@
 
 from collections import deque
 
-from mspacbot.agents.kinds import Agent
+from mspacbot.agents.kinds import Agent, ask
 from mspacbot.agents.situation import Situation
 from mspacbot.editions.edition import Edition
-from mspacbot.errors import blame_agent
-from mspacbot.fuzzy.votes import Votes
 from mspacbot.keys.delay_meter import DelayMeter
 from mspacbot.maze import LEFT, NOWHERE, Maze
-from mspacbot.model import NO_NODES, Actor, Decision, Ghost, Phase, Planner, Stick, World
+from mspacbot.model import NO_NODES, Actor, Decision, Ghost, Phase, Planner, World
 from mspacbot.options import MAX_DELAY
 
 _RIM = 6  # pixels
@@ -62,16 +60,7 @@ class DelayCompensator:
         return direction
 
     def _ask(self, situation: Situation) -> Decision:
-        try:
-            answer = self.agent.decide(situation)
-            stick, votes = (
-                (answer.winner(situation.ways), answer) if isinstance(answer, Votes) else (answer, Votes())
-            )
-            if not isinstance(stick, Stick):
-                raise TypeError(f"decide() answered {stick!r:.80}; it must return a Stick or Votes.")
-        except (Exception, SystemExit) as error:
-            blame_agent(error, type(self.agent).__qualname__)
-            raise
+        stick, votes = ask(self.agent, situation)
         self.planner = votes.planner
         return Decision(stick.direction, votes.strengths, situation.ways, votes.workings)
 

@@ -16,7 +16,7 @@ class Measure(NamedTuple):
 
 
 # `measuring.py` works these out. Distances set out that way and never turn back, unless they say otherwise.
-PLAIN = (
+BY_WAY = (
     Measure("ghost", "steps", 0, 160, "To the nearest dangerous ghost"),
     Measure("second_ghost", "steps", 0, 200, "To the second nearest"),
     Measure("oncoming", "steps", 0, 160, "To the nearest dangerous ghost that is coming towards her"),
@@ -35,7 +35,8 @@ PLAIN = (
     Measure("lead5", "steps", -40, 60, "The same of five"),
     Measure("pill_lead", "steps", -60, 60, "By which she beats every ghost to the nearest pill"),
     Measure("back", "0 or 1", 0, 1, "1 if that way is a reversal"),
-    # The rest are the same for every way.
+)
+FOR_ALL_WAYS = (
     Measure("nearest_ghost", "steps", 0, 160, "To the nearest dangerous ghost, by any way"),
     Measure(
         "spread", "steps", 0, 200, "Mean distance to the four ghosts: small when they are bunched near her"
@@ -47,6 +48,7 @@ PLAIN = (
     Measure("lives", "lives", 0, 5, "Spare lives"),
     Measure("hunger", "frames", 0, 3000, "Since her last meal, while no ghost is edible"),
 )
+PLAIN = (*BY_WAY, *FOR_ALL_WAYS)
 EACH_GHOST = Measure(
     "each_ghost",
     "steps",

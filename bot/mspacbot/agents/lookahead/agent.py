@@ -129,9 +129,9 @@ class Lookahead(RuleAgent):
     def _enter_level(self, edition: Edition, maze: Maze, level: int) -> None:
         params, setup = self._settings, self._setups[0]
         self._edition, self._rows = edition, {name: row for row, name in enumerate(edition.ghost_names)}
-        self._stage, self._model = (maze, level), model_table(edition, level)
+        self._stage, self._models = (maze, level), model_table(edition, level)
         self._watchers = {name: TurnWatcher() for name in self._rows}
-        self._aims = {name: first_aims(self._model[row]) for name, row in self._rows.items()}
+        self._aims = {name: first_aims(self._models[row]) for name, row in self._rows.items()}
         self._trail: deque[Actor] = deque(maxlen=_TRAIL_FRAMES)
         self._tour = Tour(maze)
         self._fright_is_long = self._degree(_LONG, edition.edible_frames(level))
@@ -141,7 +141,7 @@ class Lookahead(RuleAgent):
         pace = edition.speeds(level)
         setup["speed"], setup["dot_steps"] = pace.clear, pace.dot_frames * pace.clear
         setup["edible_speed"], self._corners = pace.edible, corners_of(edition, maze)
-        compile_learning(maze, self._model[0], self._corners)
+        compile_learning(maze, self._models[0], self._corners)
         setup["frightening_speed"], setup["corner_gain"] = pace.frightening, pace.corner_gain
         setup["run_steps"] = edition.dot_gap
         setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
@@ -163,7 +163,7 @@ class Lookahead(RuleAgent):
 
     def _watch(self, world: World, maze: Maze, pacman: Actor) -> None:
         for ghost in world.ghosts:
-            name, watcher, own = ghost.name, self._watchers[ghost.name], self._model[self._rows[ghost.name]]
+            name, watcher, own = ghost.name, self._watchers[ghost.name], self._models[self._rows[ghost.name]]
             keeps_aim = own["random_when_edible"] and world.phase is not Phase.READY
             turn = watcher.see(ghost, world, maze, pacman)
             if turn and not (ghost.edible and keeps_aim):
@@ -253,13 +253,13 @@ class Lookahead(RuleAgent):
             world.head_start - REVERSAL_STEPS if way == back else -world.head_start for way in exits
         ]
         self._setups["trust"] = trust = self._degree(_TRUSTED, self.foreseen)
-        model = self._model
+        models = self._models
         if trust < 1:
-            model = model.copy()
-            model["random_turn_chance"] = np.maximum(
-                model["random_turn_chance"], _UNTRUSTED_RANDOM_TURNS * (1 - trust)
+            models = models.copy()
+            models["random_turn_chance"] = np.maximum(
+                models["random_turn_chance"], _UNTRUSTED_RANDOM_TURNS * (1 - trust)
             )
-        self._searched = Searched(maze, start, first, model, self._corners, self._setups.copy(), chosen)
+        self._searched = Searched(maze, start, first, models, self._corners, self._setups.copy(), chosen)
         search(
             self._routes,
             self._hypotheses,
@@ -267,7 +267,7 @@ class Lookahead(RuleAgent):
             lanes.slots,
             maze.distance,
             food,
-            model,
+            models,
             self._corners,
             self._setups,
             *self._ranking,
@@ -283,6 +283,6 @@ class Lookahead(RuleAgent):
             chance = 1.0 if -walked < _DOOR_STEPS else _PEN_CHANCE
         row, aims = self._rows[ghost.name], self._aims[ghost.name]
         places = [(slot, walked, chance / len(slots)) for slot in slots]
-        if len(slots) == 1 and ghost.dangerous and (back := self._model["reverse_chance"][row]):
+        if len(slots) == 1 and ghost.dangerous and (back := self._models["reverse_chance"][row]):
             places.append((lanes_of(maze).slots["opposite"][slots[0]], 0, back))
         return [(*place, 0, row, ghost.edible, aims) for place in places]

@@ -138,9 +138,14 @@ def _weigh_at_random(end: Record, aims: Floats, odds: Floats) -> None:
 
 
 @inner_kernel
-def _speed_of(model: Record, food_left: int) -> float:
-    stages = int(food_left <= model.speed_up_dots) + int(2 * food_left <= model.speed_up_dots)
-    return float(model.speed + stages * model.speed_up)
+def ghost_speed(model: Record, slot: Record, food_left: int) -> float:
+    """In that slot of a lane, while it is not edible."""
+    speed = model.speed * (model.tunnel_pace if slot.tunnel else 1)
+    if slot.facing in (UP, DOWN):
+        speed *= model.vertical_pace
+    if food_left <= model.speed_up_dots:
+        speed *= (model.speed + (1 + (2 * food_left <= model.speed_up_dots)) * model.speed_up) / model.speed
+    return float(speed)
 
 
 @inner_kernel
@@ -151,11 +156,11 @@ def _her_slot_then(route: Record, frames_ago: float) -> int:
 
 
 @inner_kernel
-def _partner(route: Record, hypotheses: Records, ghost_models: Record) -> int:
+def _partner(route: Record, hypotheses: Records, ghost_model: Record) -> int:
     """The likeliest slot of the ghost with which this one works, or -1."""
     slot, chance = -1, 0.0
-    for index in range(route.hypotheses if ghost_models.partner >= 0 else 0):
-        if hypotheses[index].model == ghost_models.partner and hypotheses[index].chance > chance:
+    for index in range(route.hypotheses if ghost_model.partner >= 0 else 0):
+        if hypotheses[index].model == ghost_model.partner and hypotheses[index].chance > chance:
             slot, chance = hypotheses[index].slot, hypotheses[index].chance
     return slot
 
@@ -202,7 +207,7 @@ def move_hypotheses(
     hypotheses: Records,
     slots: Records,
     away: Steps,
-    model: Records,
+    models: Records,
     setup: Record,
     corners: Records,
     frame: int,
@@ -212,12 +217,7 @@ def move_hypotheses(
     for index in range(route.hypotheses):
         hypothesis = hypotheses[index]
         blue = hypothesis.edible and route.fright > 0
-        ghost_models = model[hypothesis.model]
-        speed = ghost_models.speed * (ghost_models.tunnel_pace if slots[hypothesis.slot].tunnel else 1)
-        if slots[hypothesis.slot].facing in (UP, DOWN):
-            speed *= ghost_models.vertical_pace
-        if route.food_left <= ghost_models.speed_up_dots:
-            speed *= _speed_of(ghost_models, route.food_left) / ghost_models.speed
+        speed = ghost_speed(models[hypothesis.model], slots[hypothesis.slot], route.food_left)
         hypothesis.walked += TICK * (min(setup.edible_speed, speed) if blue else speed)
     index = 0
     while index < route.hypotheses:
@@ -231,23 +231,23 @@ def move_hypotheses(
             continue
         # She can follow prey whichever way it turns, so one guess will do for it.
         prey = hypothesis.model == FRUIT_MODEL or (hypothesis.edible and route.fright > DOUBT_FRAMES)
-        ghost_models = model[hypothesis.model]
+        ghost_model = models[hypothesis.model]
         divide = not prey and away[slots[end].node] < FORK_STEPS
-        if hypothesis.edible and route.fright > 0 and ghost_models.random_when_edible:
+        if hypothesis.edible and route.fright > 0 and ghost_model.random_when_edible:
             _weigh_at_random(slots[end], hypothesis.aims, odds)
         else:
-            her, partner = route.slot, _partner(route, hypotheses, ghost_models)
-            frames_ago = ghost_models.foresight_frames + hypothesis.walked / ghost_models.speed
-            if ghost_models.foresight_frames:
+            her, partner = route.slot, _partner(route, hypotheses, ghost_model)
+            frames_ago = ghost_model.foresight_frames + hypothesis.walked / ghost_model.speed
+            if ghost_model.foresight_frames:
                 her = _her_slot_then(route, frames_ago - TICK / 2)
             else:
                 her = max(her - int(frames_ago * setup.speed - route.walked), slots[her].start)
-            weigh_exits(slots, end, hypothesis.aims, ghost_models, her, partner, corners, frame, odds)
-            if ghost_models.foresight_frames and divide:
+            weigh_exits(slots, end, hypothesis.aims, ghost_model, her, partner, corners, frame, odds)
+            if ghost_model.foresight_frames and divide:
                 # A few frames either way can change which way she faces, and so its aim.
                 her = _her_slot_then(route, frames_ago + TICK / 2)
                 weigh_exits(
-                    slots, end, hypothesis.aims, ghost_models, her, partner, corners, frame, other_odds
+                    slots, end, hypothesis.aims, ghost_model, her, partner, corners, frame, other_odds
                 )
                 for choice in range(slots[end].exits):
                     for aim in range(AIMS):
@@ -256,7 +256,7 @@ def move_hypotheses(
 
 
 @inner_kernel
-def frighten(route: Record, hypotheses: Records, slots: Records, model: Records, setup: Record) -> None:
+def frighten(route: Record, hypotheses: Records, slots: Records, models: Records, setup: Record) -> None:
     route.took_pill, route.fright, route.caught = False, setup.fright, 0
     for index in range(route.hypotheses):
         hypothesis = hypotheses[index]
@@ -264,7 +264,7 @@ def frighten(route: Record, hypotheses: Records, slots: Records, model: Records,
             hypothesis.edible = True
             if hypothesis.walked >= 0:
                 hypothesis.slot, hypothesis.walked = slots[hypothesis.slot].opposite, 0
-            for aim in range(0 if model[hypothesis.model].random_when_edible else AIMS):
+            for aim in range(0 if models[hypothesis.model].random_when_edible else AIMS):
                 hypothesis.aims[aim] = 0.25 if aim < CHASING else 0
 
 
@@ -275,7 +275,7 @@ def forecast_paths(
     hypotheses: Records,
     slots: Records,
     distance: Steps,
-    model: Records,
+    models: Records,
     corners: Records,
     setups: Records,
 ) -> None:
@@ -291,7 +291,7 @@ def forecast_paths(
             own[index] = hypotheses[tick - 1, index]
         past[2], past[1], past[0], route.slot = past[1], past[0], route.slot, chosen[0].trail[tick - 1]
         away = distance[slots[route.slot].node]
-        move_hypotheses(route, own, slots, away, model, setup, corners, tick * TICK, odds, other_odds)
+        move_hypotheses(route, own, slots, away, models, setup, corners, tick * TICK, odds, other_odds)
         route.fright -= TICK
         if tick == chosen[0].pill_tick:
-            frighten(route, own, slots, model, setup)
+            frighten(route, own, slots, models, setup)

@@ -22,7 +22,7 @@ class Searched(NamedTuple):
     maze: Maze
     start: Records
     hypotheses: Records
-    model: Records
+    models: Records
     corners: Records
     setups: Records
     chosen: Records
@@ -40,7 +40,7 @@ def plan(searched: Searched, her: int, way: int, names: tuple[str, ...]) -> Plan
     start["slot"] = lanes_of(maze).leaving[her][way]
     hypotheses[0, : len(searched.hypotheses)] = searched.hypotheses
     forecast_paths(
-        start, chosen, hypotheses, slots, maze.distance, searched.model, searched.corners, searched.setups
+        start, chosen, hypotheses, slots, maze.distance, searched.models, searched.corners, searched.setups
     )
     ghosts = []
     for index, (row, chance) in enumerate(hypotheses[-1][["model", "chance"]].tolist()):

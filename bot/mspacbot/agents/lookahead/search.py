@@ -110,7 +110,7 @@ def search(
     slots: Records,
     distance: Steps,
     food: Records,
-    model: Records,
+    models: Records,
     corners: Records,
     setups: Records,
     program: Program,
@@ -132,8 +132,8 @@ def search(
         or routes[0].hypotheses > MOST_HYPOTHESES
     ):
         raise ValueError("The search has too little room for its phantoms: raise MOST_PHANTOMS.")
-    if len(model) != FRUIT_MODEL + 1:
-        raise ValueError("The search needs the habits of four ghosts and of the fruit.")
+    if len(models) != FRUIT_MODEL + 1:
+        raise ValueError("The search needs the models of four ghosts and of the fruit.")
     setup, food_at = setups[0], map_food(food, distance)
     order, values = np.arange(len(routes), dtype=np.int32), np.empty(len(routes), np.float32)
     odds, other_odds = np.empty((3, AIMS), np.float32), np.empty((3, AIMS), np.float32)
@@ -154,11 +154,11 @@ def search(
             if route.food_left:
                 walk(route, slots, distance, food, food_at, setup, frame)
                 away = distance[slots[route.slot].node]
-                move_hypotheses(route, own, slots, away, model, setup, corners, frame, odds, other_odds)
+                move_hypotheses(route, own, slots, away, models, setup, corners, frame, odds, other_odds)
                 route.fright -= TICK
                 meet_hypotheses(route, own, slots, away, setup, frame)
                 if route.took_pill:
-                    frighten(route, own, slots, model, setup)
+                    frighten(route, own, slots, models, setup)
                     route.pill_tick = route.pill_tick or tick
             if tick <= TRAIL_TICKS:
                 route.trail[tick - 1] = route.slot

@@ -3,7 +3,7 @@
 from mspacbot.editions.arcade import facts
 from mspacbot.editions.arcade.mazes import board
 from mspacbot.editions.arcade.rom import ROM
-from mspacbot.editions.edition import Edition
+from mspacbot.editions.edition import Edition, Schedule
 from mspacbot.model import Point
 from mspacbot_calibration.arcade import SIZE
 
@@ -27,5 +27,20 @@ EDITION = Edition(
     ghosts_flicker=False,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     mean_random_prize=1234,  # the three best come 4 times in 32 each, and the others 5
+    schedule=Schedule(
+        maze_of=facts.maze_of,
+        start=facts.PACMAN_START,
+        release_frames=(0, 40, 120, 200),
+        pen_frames=70,
+        eyes_speed=facts.EYES_SPEED,
+        catch_steps=3,
+        fruit_dots=(64, 176),
+        fruit_frames=900,
+        late_prizes=(*range(4),) * 5 + (4, 5, 6) * 4,
+        ghost_pause=facts.GHOST_PAUSE_FRAMES,
+        ready_frames=120,
+        death_pause=200,
+        level_pause=240,
+    ),
     reaction_frames=3,
 )

@@ -83,3 +83,8 @@ def ghost_models(level: int) -> Mapping[str, GhostModel]:
         "cyan": usual._replace(aim_ahead=2 * TILE_STEPS, partner=GHOSTS.index("red")),
         "orange": usual._replace(retreat_radius=8 * TILE_STEPS),
     }
+
+
+def maze_of(level: int) -> int:
+    """From level 14, the last two take turns, four levels each."""
+    return bisect_right(FIRST_LEVELS, level) - 1 if level < 14 else 2 + (level - 14) // 4 % 2

@@ -4,7 +4,7 @@ from mspacbot.editions.atari import facts
 from mspacbot.editions.atari.ghosts import ghost_models
 from mspacbot.editions.atari.mazes import board
 from mspacbot.editions.atari.rom import ROM
-from mspacbot.editions.edition import Edition, Speeds
+from mspacbot.editions.edition import Edition, Schedule, Speeds
 from mspacbot.model import Point
 from mspacbot_calibration.atari import SIZE
 from mspacbot_calibration.atari import read_walls as read_walls
@@ -36,5 +36,20 @@ EDITION = Edition(
     ghosts_flicker=True,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
     mean_random_prize=1812,  # one of eight, of which two are bananas
+    schedule=Schedule(
+        maze_of=facts.maze_of,
+        start=facts.PACMAN_START,
+        release_frames=(265, 210, 55, 0),
+        pen_frames=250,
+        eyes_speed=facts.EYES_SPEED,
+        catch_steps=5,
+        fruit_dots=(50, 100),
+        fruit_frames=1200,
+        late_prizes=(*range(7), 6),
+        ghost_pause=facts.GHOST_PAUSE_FRAMES,
+        ready_frames=120,
+        death_pause=70,
+        level_pause=128,
+    ),
     reaction_frames=2.5,
 )

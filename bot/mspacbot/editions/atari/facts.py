@@ -28,3 +28,7 @@ def level_shown(maze: int, prize: int) -> int:
 
 def edible_frames(level: int) -> int:
     return max(552 - 64 * level, 56)
+
+
+def maze_of(level: int) -> int:
+    return (level - 1) // 2 if level <= 8 else 3 - level % 2

@@ -1,0 +1,1 @@
+"""`evolve --discover`: evolve the rules themselves, and leave them fit to read."""

@@ -1,0 +1,106 @@
+"""Add, drop, cross and change rules and terms. Numbers are rounded at once, so what plays is what prints."""
+
+import itertools
+import math
+import random
+
+from mspacbot.evolution.discovery.genes import MOST_CONDITIONS, MOST_RULES, Gene, Genome, Ramp
+from mspacbot.maze.measures import BY_WAY, EACH_GHOST, FOR_ALL_WAYS, MEASURES
+
+_BY_WAY = [each.name for each in (*BY_WAY, EACH_GHOST)]
+_ANY = [*_BY_WAY, *(each.name for each in FOR_ALL_WAYS)]
+_WEIGHTS = (0.005, 10)
+
+
+def _ramp(measure: str, rising: bool, x1: float, x2: float) -> Ramp:
+    """In order, in whole numbers, and within the measure's range."""
+    _, _, least, most, _ = MEASURES[measure]
+    low, high = sorted(min(max(round(x), least), most) for x in (x1, x2))
+    return Ramp(measure, rising, min(low, most - 1), max(high, min(low, most - 1) + 1))
+
+
+def _weight(value: float) -> float:
+    return math.copysign(float(f"{min(max(abs(value), _WEIGHTS[0]), _WEIGHTS[1]):.2g}"), value)
+
+
+def _random_ramp(rng: random.Random, measures: list[str]) -> Ramp:
+    _, _, least, most, _ = MEASURES[measure := rng.choice(measures)]
+    low = least + (most - least) * rng.random() ** 2 * 0.6  # small distances are those that matter
+    return _ramp(measure, rng.random() < 0.35, low, low + (most - low) * rng.random() ** 1.5)
+
+
+def _random_gene(rng: random.Random) -> Gene:
+    ramps = _random_ramp(rng, _BY_WAY), *(_random_ramp(rng, _ANY) for _ in range(rng.random() < 0.4))
+    return Gene(_weight(rng.choice((-1, 1)) * math.exp(rng.uniform(-3, 1))), ramps)
+
+
+def _changed(gene: Gene, rng: random.Random) -> Gene:
+    ramps, draw = list(gene.ramps), rng.random()
+    ramp = ramps[index := rng.randrange(len(ramps))]
+    if draw < 0.35:
+        return Gene(_weight(gene.weight * math.exp(rng.gauss(0, 0.6))), gene.ramps)
+    if draw < 0.7:
+        spread = (
+            max(ramp.x2 - ramp.x1, (MEASURES[ramp.measure].most - MEASURES[ramp.measure].least) / 12) * 0.4
+        )
+        ends = (x + rng.gauss(0, spread) * (rng.random() < 0.7) for x in (ramp.x1, ramp.x2))
+        ramps[index] = _ramp(ramp.measure, ramp.rising, *ends)
+    elif draw < 0.8:
+        kin = [name for name in _ANY if MEASURES[name].unit == MEASURES[ramp.measure].unit]
+        near = kin[max(kin.index(ramp.measure) - 2, 0) :][:5]  # neighbours in the list are alike
+        ramps[index] = _ramp(rng.choice(near), ramp.rising, ramp.x1, ramp.x2)
+    elif draw < 0.93:
+        ramps.append(_random_ramp(rng, _ANY))
+    else:
+        del ramps[index]
+    return Gene(gene.weight, tuple(ramps))
+
+
+def _is_doubled(one: Gene, other: Gene) -> bool:
+    """They say the same of the same measures, over much the same ranges."""
+    return len(one.ramps) == len(other.ramps) and all(
+        (a.measure, a.rising) == (b.measure, b.rising)
+        and min(a.x2, b.x2) - max(a.x1, b.x1) > (max(a.x2, b.x2) - min(a.x1, b.x1)) / 2
+        for a, b in zip(sorted(one.ramps), sorted(other.ramps), strict=True)
+    )
+
+
+def _can_matter(gene: Gene) -> bool:
+    """A rule that votes alike for every way changes no decision."""
+    measures = [ramp.measure for ramp in gene.ramps]
+    return len(set(measures)) == len(measures) <= MOST_CONDITIONS and any(
+        each in _BY_WAY for each in measures
+    )
+
+
+def cleaned(genes: list[Gene]) -> Genome:
+    """Without the rules that cannot matter, and with the later of two that are doubled."""
+    kept: list[Gene] = []
+    for gene in filter(_can_matter, genes):
+        ramps = [_ramp(each.measure, each.rising, each.x1, each.x2) for each in gene.ramps]
+        ramps.sort(key=lambda ramp: ramp.measure not in _BY_WAY)
+        gene = Gene(_weight(gene.weight), tuple(ramps))
+        kept = [*(each for each in kept if not _is_doubled(each, gene)), gene]
+    return tuple(kept[-MOST_RULES:])
+
+
+def random_genome(rng: random.Random) -> Genome:
+    return cleaned([_random_gene(rng) for _ in range(4)]) or random_genome(rng)
+
+
+def child_of(parent: Genome, mate: Genome, rng: random.Random) -> Genome:
+    genes = list(parent)
+    for changes in itertools.count(1):
+        draw, index = rng.random(), rng.randrange(len(genes))
+        if draw < 0.25:
+            genes.append(_random_gene(rng))
+        elif draw < 0.45:
+            genes += rng.sample(mate, min(rng.randint(1, 3), len(mate)))
+        elif draw < 0.55:
+            del genes[index]
+        else:
+            genes[index] = _changed(genes[index], rng)
+        genes = list(cleaned(genes) or parent)
+        if set(genes) != set(parent) and (changes > 3 or rng.random() < 0.5):
+            break
+    return tuple(genes)

@@ -1,0 +1,77 @@
+"""A genetic algorithm over rule bases, whose candidates race for their games."""
+
+import math
+import random
+
+import msgspec
+import numpy as np
+
+from mspacbot.agents.parameters import ParameterSpace, Params
+from mspacbot.evolution.discovery.genes import Genome, as_rules
+from mspacbot.evolution.discovery.mutation import child_of, random_genome
+from mspacbot.evolution.optimiser import Optimiser, Outcome, Played
+from mspacbot.fuzzy.rules import RuleBase
+
+PRICE = 0.002
+"""The share of its fitness that a rule base pays for each condition."""
+_SURVIVING = 5  # one in so many
+_NOISE = 0.35  # a game's standard deviation, as a share of its mean
+
+
+class Member(msgspec.Struct):
+    genome: Genome
+    total: float = 0
+    games: int = 0
+
+    def merit(self, more: list[Outcome], caution: float = 0.5) -> float:
+        """Its mean fitness, less its price and `caution` standard errors."""
+        games, size = self.games + len(more), sum(len(gene.ramps) for gene in self.genome)
+        mean = (self.total + sum(game.fitness for game in more)) / games
+        return mean * (1 - PRICE * size) * (1 - caution * _NOISE / math.sqrt(games))
+
+
+class Population(Optimiser[RuleBase], tag="discover"):
+    """Parents keep all their games, and play more in each generation, so that their luck fades."""
+
+    size: int
+    settings: Params = {}  # noqa: RUF012  msgspec copies it
+    members: list[Member] = []  # noqa: RUF012
+    """The best first."""
+
+    def ask(self, space: ParameterSpace, rng: np.random.Generator) -> list[RuleBase]:
+        draws, parents = random.Random(int(rng.integers(2**32))), [each.genome for each in self.members]
+        while len(self.members) < self.size:
+            if parents:
+                parent = parents[min(draws.randrange(len(parents)) for _ in range(2))]
+                self.members.append(Member(child_of(parent, draws.choice(parents), draws)))
+            else:
+                self.members.append(Member(random_genome(draws)))
+        return [as_rules(each.genome, self.settings) for each in self.members]
+
+    def games_wanted(self, played: Played, games: int) -> list[int]:
+        """All play a game, the better half goes on to a third of `games`, and the better half of those to all."""
+        counts = [*map(len, played)]
+        if not min(counts):
+            return [1] * len(played)
+        rounds = [each for each in (math.ceil(games / 3), games) if each > max(counts)]
+        if rounds:
+            racing = [index for index, count in enumerate(counts) if count == max(counts)]
+            racing.sort(key=lambda index: -self.members[index].merit(played[index], caution=0))
+            for index in racing[: math.ceil(len(racing) / 2)]:
+                counts[index] = rounds[0]
+        return counts
+
+    def tell(self, space: ParameterSpace, candidates: list[RuleBase], played: Played) -> list[Outcome]:
+        pairs = sorted(zip(self.members, played, strict=True), key=lambda pair: -pair[0].merit(pair[1], 1.5))
+        survivors = pairs[: max(self.size // _SURVIVING, 1)]
+        for member, games in survivors:
+            member.total, member.games = (
+                member.total + sum(g.fitness for g in games),
+                member.games + len(games),
+            )
+        self.members = [member for member, _ in survivors]
+        return [game for _, games in survivors for game in games]
+
+    @property
+    def rules(self) -> str:
+        return str(as_rules(self.members[0].genome, self.settings))
