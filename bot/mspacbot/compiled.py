@@ -48,6 +48,11 @@ def inner_kernel(function: Function) -> Function:
     return kernel(function, _nrt=False)
 
 
+def inlined_kernel(function: Function) -> Function:
+    """An inner kernel that is copied into its callers, as passing many arrays costs more than its work."""
+    return kernel(function, _nrt=False, forceinline=True)
+
+
 def summing_kernel(function: Function) -> Function:
     """May add in any order, and so with SIMD. Only for small whole numbers, whose sums stay exact."""
     return kernel(function, fastmath={"reassoc"})

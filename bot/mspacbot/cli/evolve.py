@@ -90,7 +90,8 @@ def _tune(evolution: Evolution, goal: Goal, bar: Bar, as_json: bool) -> None:
             else:
                 means = {settings.fitness: generation.fitness, "score": generation.score}
                 say(
-                    f"Generation {generation.generation}, after {counted(generation.games, 'game')}: the best so far has "
+                    f"Generation {generation.generation}, after {counted(generation.games, 'game')}: "
+                    + "the best so far has "
                     + ", ".join(
                         f"{'simulated ' * simulated}{name} {number(mean or 0)}"
                         for name, mean in means.items()

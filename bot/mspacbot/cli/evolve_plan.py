@@ -66,8 +66,11 @@ def make_plan(run: StoredRun, goal: Goal, pruning_games: int, workers: int) -> P
     pruning = _PRUNING_VARIANTS * pruning_games * seconds * (settings.discover and not run.state.pruned)
     what = "discover rules" if settings.discover else f"tune {settings.agent} by {settings.optimiser}"
     text = (
-        f"Plan: {what} for {settings.fitness} in {_place(settings.connection)}, in about {counted(games, 'game')}. "
-        + f"Then check the result in {_place(checked_in)}, in {counted(fresh, 'fresh game')}. " * bool(fresh)
-        + f"On {counted(workers, 'worker')} that takes about {duration(games * seconds + pruning + checking)}."
+        f"Plan: {what} for {settings.fitness} in {_place(settings.connection)}, "
+        f"in about {counted(games, 'game')}. "
+        + f"Then check the result in {_place(checked_in)}, in {counted(fresh, 'fresh game')}. "
+        * bool(fresh)
+        + f"That takes about {duration(games * seconds + pruning + checking)} "
+        f"on {counted(workers, 'worker')}."
     )
     return Plan(text, games * seconds, checking)

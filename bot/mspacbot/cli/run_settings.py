@@ -148,7 +148,7 @@ def _stored_agent(options: EvolveOptions, stored: RunSettings) -> AgentKind:
     rules_differ = stored.rules and agent.rules and str(agent.rules) != stored.rules
     if rules_differ or stored.agent_code not in (None, code_checksum(agent.agent)):
         raise BadInput(
-            f"The {'file' if rules_differ else 'code of'} {agent.name} has changed since the run in {folder} began, so its games cannot be "
+            f"The agent {agent.name} has changed since the run in {folder} began, so its games cannot be "
             "compared with new ones. To begin a new run from its result: "
             + _new_run_command(folder, stored, agent)
         )
@@ -182,7 +182,7 @@ def _choose_discovery(
     named, workers = choose_workers(named, options.workers, options.scheduler)
     named = _with_edition(named)
     connection = ConnectionSettings(emulator="simulated", edition=named.edition) if in_simulator else named
-    start, agent = stored and stored.rules, AGENTS["handa"]
+    start, agent = stored.rules if stored else None, AGENTS["handa"]
     if options.agent or options.params:
         rules = choose_player(options.agent, options.params).rules_in(named.edition)
         if rules is None or needs_search(rules):

@@ -65,7 +65,7 @@ def learning_curve(run: StoredRun, report: Report | None) -> Figure:
         fitnesses,
         ".",
         color=FAINT,
-        label=f"in tuning{', simulated' * (settings.connection.mode is Mode.SIMULATION)}: luck and new seeds move it",
+        label=f"in tuning{', simulated' * (settings.connection.mode is Mode.SIMULATION)}, on changing seeds",
     )
     if report and report.curve:
         start = "Handa's rules" if report.discovered else "the start"

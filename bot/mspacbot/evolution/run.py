@@ -139,8 +139,8 @@ class Evolution:
         if self.run.state.pruned or not isinstance(population, Population):
             return
 
-        def play(variants: list[RuleBase], round_: int) -> list[list[float]]:
-            batch, wanted = Batch(round_, PRUNING_SEEDS, settings.connection, None), [games] * len(variants)
+        def play(variants: list[RuleBase], round_: int, count: int) -> list[list[float]]:
+            batch, wanted = Batch(round_, PRUNING_SEEDS, settings.connection, None), [count] * len(variants)
             played = self.measure(
                 [*map(player_of, variants)], wanted, batch, lambda done: progress(done / sum(wanted))
             )
@@ -150,7 +150,7 @@ class Evolution:
 
         with suppress(TimeoutError):
             self.run.save_pruned(
-                pruned(population, play, "simulated games" if settings.is_simulated else "games")
+                pruned(population, play, games, "simulated games" if settings.is_simulated else "games")
             )
 
     def measure(
@@ -161,7 +161,7 @@ class Evolution:
         progress: Callable[[int], None],
         known: Known | None = None,
     ) -> Played | None:
-        """The `wanted` games of each player, played unless `known` or the journal has them. None if time ran out."""
+        """Each player's `wanted` games, from `known`, the journal or the workers. None if time ran out."""
         settings, (number, among, connection, journal) = self.run.settings, batch
         seeds, known = (
             draw_seeds([settings.seed, number], max(wanted), among),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.compiled import inner_kernel, record_type
+from mspacbot.compiled import inlined_kernel, record_type
 from mspacbot.fuzzy.rules import Rule, RuleBase, Term
 from mspacbot.maze.measures import COLUMNS, columns_of
 
@@ -33,7 +33,7 @@ class Program(NamedTuple):
     """Of all the terms: x, the degree there, and the slope from there on."""
 
 
-@inner_kernel
+@inlined_kernel
 def _degree(points: Floats, first: int, last: int, x: float) -> float:
     if x <= points[first, 0]:
         return float(points[first, 1])
@@ -42,7 +42,7 @@ def _degree(points: Floats, first: int, last: int, x: float) -> float:
     return float(points[last, 1] + points[last, 2] * (x - points[last, 0]))
 
 
-@inner_kernel
+@inlined_kernel
 def vote(program: Program, measures: Floats, votes: Floats) -> float:
     """Set each rule's vote for the way that has these measures, and return their sum."""
     for rule in range(len(votes)):
@@ -62,7 +62,7 @@ def vote(program: Program, measures: Floats, votes: Floats) -> float:
     return total
 
 
-@inner_kernel
+@inlined_kernel
 def choose(program: Program, measures: Floats, exits: NDArray[np.int32], heading: int, votes: Floats) -> int:
     """The open direction with the greatest sum. On a tie, straight on comes first and back last."""
     best, most = -1, -np.inf

@@ -33,6 +33,7 @@ BY_WAY = (
     Measure("lead2", "steps", -40, 60, "Her least lead along the best route of two intersections"),
     Measure("lead3", "steps", -40, 60, "The same of three. In these, ghosts cannot turn back"),
     Measure("lead5", "steps", -40, 60, "The same of five"),
+    Measure("room", "steps", 0, 120, "How far she can go before a ghost could cut her off"),
     Measure("pill_lead", "steps", -60, 60, "By which she beats every ghost to the nearest pill"),
     Measure("back", "0 or 1", 0, 1, "1 if that way is a reversal"),
 )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.compiled import inner_kernel, record_type
+from mspacbot.compiled import inlined_kernel, inner_kernel, record_type
 from mspacbot.maze.measures import COLUMNS, FAR, MEASURES
 from mspacbot.maze.tables import Tables, steps_onward
 
@@ -40,27 +40,28 @@ GHOST = record_type(
     wait="f8",  # her steps before it can start
     harmless="f8",  # her steps before it can catch her
 )
-SEARCH_ROOM = 32
+SEARCH_ROOM = 128
 """The rows that `measure_ways` needs in its stack."""
 
 (GHOST_STEPS, SECOND_GHOST, ONCOMING, PREY, PREY_AHEAD, PREY_SLACK, FOOD, DOT, PILL, PILL_AHEAD) = range(10)
-FRUIT, MEAL, LEAD, LEAD2, LEAD3, LEAD5, PILL_LEAD, BACK, NEAREST_GHOST, SPREAD = range(10, 20)
-EDIBLE_TIME, PILL_TIME, DOTS_LEFT, PILLS_LEFT, LIVES, HUNGER, EACH_GHOST = range(20, 27)
+FRUIT, MEAL, LEAD, LEAD2, LEAD3, LEAD5, ROOM, PILL_LEAD, BACK, NEAREST_GHOST, SPREAD = range(10, 21)
+EDIBLE_TIME, PILL_TIME, DOTS_LEFT, PILLS_LEFT, LIVES, HUNGER, EACH_GHOST = range(21, 28)
 assert COLUMNS[EACH_GHOST] == "each_ghost_1", "a new plain measure needs its column here"
 
 _MOST_LEAD, _LEAST_LEAD = MEASURES["lead2"].most, MEASURES["lead2"].least
-_MOST_SPREAD = MEASURES["spread"].most
+_MOST_SPREAD, _MOST_ROOM = MEASURES["spread"].most, MEASURES["room"].most
+_SAFE_LEAD = 8  # a ghost that is nearer at an intersection may touch her
 _PEN_STEPS = 20  # that she can count on before a ghost in the pen is at its door
 _CLOSING = 0.7  # the share of her speed at which she gains on prey that wanders
 
 
-@inner_kernel
+@inlined_kernel
 def _is_threat(ghost: Record, position: Record) -> bool:
     recovering = position.edible_frames <= position.recovery_frames
     return bool(ghost.state == DANGEROUS or (ghost.state == EDIBLE and recovering))
 
 
-@inner_kernel
+@inlined_kernel
 def _prepare(ghost: Record, position: Record, tables: Tables) -> None:
     ghost.slot, ghost.slowness, ghost.harmless = -1, 1.0, 0.0
     ghost.wait = _PEN_STEPS if ghost.state == IN_PEN else -ghost.beyond
@@ -74,14 +75,14 @@ def _prepare(ghost: Record, position: Record, tables: Tables) -> None:
             ghost.slot = tables.leaving[ghost.node, ghost.heading]
 
 
-@inner_kernel
+@inlined_kernel
 def _ghosts_steps(ghost: Record, tables: Tables, node: int) -> int:
     if ghost.slot < 0:
         return int(tables.distance[ghost.node, node])
     return steps_onward(tables, ghost.slot, node)
 
 
-@inner_kernel
+@inlined_kernel
 def _lead_at(node: int, steps: float, ghosts: Record, tables: Tables) -> float:
     """By how many steps she is at a node, `steps` from now, before any ghost can catch her there."""
     lead = _MOST_LEAD
@@ -92,20 +93,48 @@ def _lead_at(node: int, steps: float, ghosts: Record, tables: Tables) -> float:
     return lead
 
 
-@inner_kernel
-def _route_leads(
-    slot: int, start: float, ghosts: Record, tables: Tables, stack: Row, deepest: int, row: Row
-) -> None:
-    """A depth-first search for the routes whose least lead at an intersection is greatest."""
-    slots, lead = tables.slots, _MOST_LEAD
-    for ghost in ghosts:  # one that meets her in this lane would never be first at its end
+@inlined_kernel
+def _head_on(slot: int, ghosts: Record, slots: Record) -> int:
+    """Steps to a ghost that is coming at her in this lane. It would never be first at the lane's end."""
+    least = FAR
+    for ghost in ghosts:
         if ghost.state != ABSENT and ghost.slot >= 0:
             gap = slots[ghost.slot].opposite - slot
             if 0 <= gap <= slots[slot].end - slot and ghost.harmless < gap:
-                lead = _LEAST_LEAD
+                least = min(least, gap)
+    return least
+
+
+@inlined_kernel
+def _room(first: int, start: float, ghosts: Record, tables: Tables, stack: Row) -> float:
+    """A depth-first search for the longest route on which she is first at every intersection."""
+    slots, room = tables.slots, 0.0
+    gap = _head_on(first, ghosts, slots)
+    if gap < FAR:
+        return gap / 2
+    stack[0, 0], stack[0, 1], size = first, start, 1
+    while size and room < _MOST_ROOM:
+        size -= 1
+        slot, before = int(stack[size, 0]), stack[size, 1]
+        end = slots[slots[slot].end]
+        steps = before + end.end - slot
+        lead = _lead_at(end.node, steps, ghosts, tables) - _SAFE_LEAD
+        room = max(room, before, steps + min(lead, 0) / 2)  # one that is there first meets her half way
+        for choice in range(end.exits if lead > 0 and size + 3 <= len(stack) else 0):
+            stack[size, 0], stack[size, 1] = end.onward[choice], steps
+            size += 1
+    return min(room, _MOST_ROOM)
+
+
+@inlined_kernel
+def _route_leads(
+    first: int, start: float, ghosts: Record, tables: Tables, stack: Row, deepest: int, row: Row
+) -> None:
+    """A depth-first search for the routes whose least lead at an intersection is greatest."""
+    slots, lead = tables.slots, _LEAST_LEAD if _head_on(first, ghosts, tables.slots) < FAR else _MOST_LEAD
     row[LEAD2] = row[LEAD3] = row[LEAD5] = _LEAST_LEAD
     bound = LEAD5 if deepest == 5 else LEAD3 if deepest == 3 else LEAD2
-    stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = slot, start, lead, 1
+    stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = first, start, lead, 1
     size = 1
     while size:
         size -= 1
@@ -124,7 +153,7 @@ def _route_leads(
             size += 1
 
 
-@inner_kernel
+@inlined_kernel
 def _nearest_onward(tables: Tables, slot: int, nodes: Nodes) -> tuple[int, int]:
     """The nearest of the nodes, and the steps to it. One under her is eaten whichever way she goes."""
     lane, offset = tables.slots[slot].lane, slot - tables.slots[slot].start
@@ -139,7 +168,7 @@ def _nearest_onward(tables: Tables, slot: int, nodes: Nodes) -> tuple[int, int]:
     return nearest, least - offset
 
 
-@inner_kernel
+@inlined_kernel
 def _nearest(away: NDArray[np.int16], nodes: Nodes) -> int:
     nearest = -1
     for node in nodes:
@@ -148,7 +177,7 @@ def _nearest(away: NDArray[np.int16], nodes: Nodes) -> int:
     return nearest
 
 
-@inner_kernel
+@inlined_kernel
 def _next_meal(position: Record, ghosts: Record, away: NDArray[np.int16], dots: Nodes, pills: Nodes) -> int:
     """Handa's priority of pills: one counts as nearer while two ghosts are out and none is edible."""
     threats = prey = 0
@@ -160,7 +189,7 @@ def _next_meal(position: Record, ghosts: Record, away: NDArray[np.int16], dots: 
     return pill if pill >= 0 and (dot < 0 or away[pill] + handicap < away[dot]) else dot
 
 
-@inner_kernel
+@inlined_kernel
 def _measure_ghosts(position: Record, ghosts: Record, tables: Tables, way: int, row: Row) -> None:
     here, distance = position.node, tables.distance
     slot, beside = tables.leaving[here, way], tables.neighbours[here, way]
@@ -232,6 +261,8 @@ def measure_ways(
         row[MEAL] = way == position.heading if meal == here else meal >= 0 and onward[meal] < away[meal]
         if deepest:
             _route_leads(slot, start, ghosts, tables, stack, deepest, row)
+        if wanted[ROOM]:
+            row[ROOM] = _room(slot, start, ghosts, tables, stack)
         if wanted[PILL_LEAD]:
             row[PILL_LEAD] = _lead_at(pill, start + row[PILL], ghosts, tables) if pill >= 0 else -FAR
         row[NEAREST_GHOST], row[SPREAD], row[HUNGER] = nearest_ghost, spread, position.hunger

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.compiled import inner_kernel
+from mspacbot.compiled import inlined_kernel
 from mspacbot.maze.graph import Maze
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.maze.measures import FAR
@@ -52,7 +52,7 @@ def tables_of(maze: Maze) -> Tables:
     )
 
 
-@inner_kernel
+@inlined_kernel
 def steps_onward(tables: Tables, slot: int, node: int) -> int:
     """Steps to a node for one who is in that slot of a lane, and never turns back."""
     lane, offset = tables.slots[slot].lane, slot - tables.slots[slot].start

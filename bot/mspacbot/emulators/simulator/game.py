@@ -21,7 +21,7 @@ from mspacbot.model import Board
 _LIVES = 3
 # Each game varies these a little, so that rules cannot lean on the simulator's quirks.
 _SPEED_SPREAD, _CHANCE_SPREAD = 0.03, 1.4
-_REVERSAL_FRAMES, _UNSEEN_STEPS = (0.5, 2.5), (1, 4)
+_REVERSAL_FRAMES, _UNSEEN_STEPS = (1, 3), (1, 4)
 _CHANCES = ("leave_chase_chance", "start_chase_chance", "new_corner_chance", "random_turn_chance")
 
 

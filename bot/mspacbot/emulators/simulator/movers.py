@@ -4,11 +4,11 @@ import numpy as np
 
 from mspacbot.agents.lookahead.forecast import ghost_speed, weigh_exits
 from mspacbot.agents.lookahead.records import AIMS, CHASING, Floats, Record, Records
-from mspacbot.compiled import inner_kernel
+from mspacbot.compiled import inlined_kernel, inner_kernel
 from mspacbot.emulators.simulator.records import FRUIT
 
 
-@inner_kernel
+@inlined_kernel
 def new_aim(mover: Record, model: Record) -> None:
     mover.aim = CHASING if np.random.random() < model.first_chase_chance else np.random.randint(0, 4)
 
@@ -36,13 +36,13 @@ def _take_exit(
                 return
 
 
-@inner_kernel
+@inlined_kernel
 def speed_of(game: Record, mover: Record, model: Record, slots: Records) -> float:
     speed = ghost_speed(model, slots[mover.slot], game.dots + game.pills)
     return float(min(game.edible_speed, speed) if mover.edible else speed)
 
 
-@inner_kernel
+@inlined_kernel
 def move_all(
     game: Record,
     movers: Records,
@@ -67,7 +67,7 @@ def move_all(
             mover.slot, mover.walked = mover.slot + 1, mover.walked - 1
 
 
-@inner_kernel
+@inlined_kernel
 def frighten(movers: Records, slots: Records, models: Records) -> None:
     for index in range(FRUIT):
         ghost = movers[index]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.agents.lookahead.records import Floats, Record, Records
-from mspacbot.compiled import inner_kernel, kernel
+from mspacbot.compiled import inlined_kernel, inner_kernel, kernel
 from mspacbot.emulators.simulator.movers import frighten, move_all, send_home
 from mspacbot.emulators.simulator.records import CAUGHT, CLEARED, CUT, FRUIT, RUNNING, STALLED
 from mspacbot.fuzzy.engine import Program, choose
@@ -39,20 +39,20 @@ class Level(NamedTuple):
     odds: Floats
 
 
-@inner_kernel
+@inlined_kernel
 def _score(game: Record, position: Record, points: int) -> None:
     position.lives += game.score < _BONUS_SCORE <= game.score + points
     game.score, game.scored_at = game.score + points, game.played
 
 
-@inner_kernel
+@inlined_kernel
 def _remove(nodes: Nodes, count: int, node: int) -> None:
     for index in range(count):
         if nodes[index] == node:
             nodes[index] = nodes[count - 1]
 
 
-@inner_kernel
+@inlined_kernel
 def _eat(level: Level, slots: Records, node: int) -> None:
     game, position = level.games[0], level.positions[0]
     if level.food_at[node] == 1:
@@ -67,7 +67,7 @@ def _eat(level: Level, slots: Records, node: int) -> None:
     level.food_at[node], game.eaten, position.hunger = 0, game.eaten + 1, 0
 
 
-@inner_kernel
+@inlined_kernel
 def _meet(level: Level, slots: Records, away: NDArray[np.int16]) -> bool:
     """Eat the prey and the fruit that she touches. Returns whether a ghost has caught her."""
     game, position, fruit = level.games[0], level.positions[0], level.movers[FRUIT]
@@ -91,7 +91,7 @@ def _meet(level: Level, slots: Records, away: NDArray[np.int16]) -> bool:
     return False
 
 
-@inner_kernel
+@inlined_kernel
 def _observe(level: Level, slots: Records) -> None:
     """Write what the tracker would believe."""
     game, position, fruit = level.games[0], level.positions[0], level.movers[FRUIT]
@@ -111,7 +111,7 @@ def _observe(level: Level, slots: Records) -> None:
     position.edible_frames *= any_edible
 
 
-@inner_kernel
+@inlined_kernel
 def walk(level: Level, tables: Tables, key: int) -> int:
     """Hold a key until the next decision is due. Returns how play stands."""
     game, position, slots = level.games[0], level.positions[0], tables.slots

@@ -49,7 +49,7 @@ def _term_names(genome: Genome) -> dict[Ramp, str]:
 
 def as_rules(genome: Genome, settings: Mapping[str, float]) -> RuleBase:
     """The rules keep the genome's order. `settings` become PARAM lines."""
-    names, rules, taken = _term_names(genome), [], Counter[str]()
+    names, rules, taken = _term_names(genome), list[Rule](), Counter[str]()
     for gene in genome:
         stem = f"{'Shun' if gene.weight < 0 else 'Seek'}-{gene.ramps[0].measure.replace('_', '-')}"
         taken[stem] += 1

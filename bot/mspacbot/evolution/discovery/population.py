@@ -49,7 +49,7 @@ class Population(Optimiser[RuleBase], tag="discover"):
         return [as_rules(each.genome, self.settings) for each in self.members]
 
     def games_wanted(self, played: Played, games: int) -> list[int]:
-        """All play a game, the better half goes on to a third of `games`, and the better half of those to all."""
+        """All play once. The better half go on to a third of `games`, and half of those to all."""
         counts = [*map(len, played)]
         if not min(counts):
             return [1] * len(played)
