@@ -4,7 +4,7 @@ mspacbot play --emulator headless --seed 500 --games 1 --frames 60000 --record r
 mspacbot play --emulator headless --seed 600 --games 1 --frames 60000 --record runs/test
 python scripts/fit/atari_ghosts.py runs/fit runs/test
 
-It sees what the bot sees. What it prints belongs in bot/mspacbot/editions/atari/model.py.
+It sees what the bot sees. What it prints belongs in bot/mspacbot/editions/atari/ghosts.py.
 """
 
 import argparse

@@ -24,7 +24,7 @@ def test_avoid_figure_1_between_two_ghosts_she_takes_the_side_way():
     decision = decide(17.5, 79.5, UP, ghosts=ghosts, dots=[(17.5, 43.5)])
     votes = decision.fired["Avoid"]
     assert decision.direction == RIGHT
-    assert votes["UP"] == votes["DOWN"] == pytest.approx(votes["RIGHT"] / 2, abs=0.001)
+    assert votes == {"UP": votes["DOWN"], "DOWN": pytest.approx(-(30 - 9) / 22, abs=0.001)}
 
 
 @pytest.mark.parametrize("state", [{"eaten": True}, {"in_pen": True}])

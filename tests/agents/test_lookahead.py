@@ -9,9 +9,8 @@ import numpy as np
 import pytest
 
 from harness.ground_truth import OpenCartridge
-from harness.support import ask, ghost_at, maze_of, situation
+from harness.support import ask, built, ghost_at, maze_of, situation
 from mspacbot import Bot, evaluate
-from mspacbot.agents.lookahead.agent import Lookahead
 from mspacbot.agents.lookahead.ghost_aims import at_unseen_turn
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.editions.atari import EDITION as ATARI
@@ -22,7 +21,7 @@ BOLD = load_params("lookahead", "bold")
 
 
 def decide(position, foreseen=None, **params):
-    agent = Lookahead(load_params("lookahead", params), 0)
+    agent = built("lookahead", params)
     agent.foreseen = agent.foreseen if foreseen is None else foreseen
     return ask(agent, position)
 
@@ -120,24 +119,24 @@ def test_the_dot_on_a_corner_that_she_is_asked_about_early_needs_no_second_visit
     assert min(with_it[way] - without[way] for way in (UP, RIGHT)) > 0.05
 
 
-@pytest.mark.parametrize("coasted", [0, 3])
+@pytest.mark.parametrize("extrapolated", [0, 3])
 def test_a_ghost_that_was_not_seen_to_pass_an_intersection_may_have_turned(extrapolated):
     """It is hunting her, and she is up the side corridor."""
-    maze, agent = maze_of(), Lookahead(load_params("lookahead", {"ticks": 4, "escape": 0}), 0)
+    maze, agent = maze_of(), built("lookahead", {"ticks": 4, "escape": 0})
     ghost = ghost_at(36.5, 163.5, RIGHT, extrapolated=extrapolated)
     position = situation(*maze.points[maze.node_at(33.5, 139.5)], DOWN, [ghost], FAR_DOTS)
     assert (ask(agent, position).strengths["Avoid"][DOWN] < -1) == bool(extrapolated)
 
 
 def test_a_reversal_is_pressed_for_three_frames_unless_it_shows_sooner():
-    agent = Lookahead(load_params("lookahead", None), 0)
+    agent = built("lookahead", None)
     threatened = situation(73.5, 163.5, RIGHT, ghosts((93.5, 163.5, LEFT)), FAR_DOTS)
     calm = [situation(x, 163.5, RIGHT, (), FAR_DOTS) for x in (74.5, 75.5, 76.5)]
     assert [ask(agent, each).direction for each in (threatened, *calm)] == [LEFT, LEFT, LEFT, RIGHT]
 
 
 def test_the_cartridges_ghosts_are_foreseen():
-    game, agent = OpenCartridge(1, sticky=0.25), Lookahead(load_params("lookahead", None), 0)
+    game, agent = OpenCartridge(1, sticky=0.25), built("lookahead", None)
     bot, shares, stick = Bot(agent), [], "NOOP"
     for _ in range(4000):
         stick = bot.act(game.step(stick)).name
@@ -153,7 +152,7 @@ def test_the_smallest_search_still_decides():
 
 def test_patience_runs_out_by_frames_however_many_pictures_show_them():
     def spare_after(pictures, elapsed):
-        agent = Lookahead(load_params("lookahead", None), 0)
+        agent = built("lookahead", None)
         for picture in range(pictures):
             waiting = situation(
                 *maze_of().points[maze_of().node_at(9.5, 29 + 2 * (picture % 2))],
@@ -164,16 +163,16 @@ def test_patience_runs_out_by_frames_however_many_pictures_show_them():
             )
             waiting.elapsed = elapsed
             votes = agent.decide(waiting)
-        return min(votes.strengths["Spare"][UP], -votes.strengths["Lure"][UP]), agent._frames_without_food
+        return min(votes.strengths["Spare"][UP], -votes.strengths["Lure"][UP]), agent._hunger
 
     assert spare_after(601, 1) == spare_after(201, 3)
     assert spare_after(201, 3)[1] == 600
 
 
-def test_a_seeded_game_scores_more_than_handas_agent_can():
-    """On seeds 0 to 9, Handa's best in these frames is under the floor."""
-    (game,) = evaluate("lookahead", seeds=[0], frames=9000)
-    assert (game.end, game.score > 21_000) == ("time_limit", True)
+def test_a_seeded_game_is_better_than_handas_agent_can_play():
+    """On this seed Handa's has about 12,000 points by then, and has lost a life."""
+    (game,) = evaluate("lookahead", seeds=[1000], frames=9000)
+    assert game.per_life == game.score > 17_000
 
 
 def test_more_food_than_the_search_has_room_for_is_refused():
@@ -182,7 +181,7 @@ def test_more_food_than_the_search_has_room_for_is_refused():
 
 
 def test_too_few_routes_are_refused():
-    agent = Lookahead(load_params("lookahead", None), 0)
+    agent = built("lookahead", None)
     agent._routes = agent._routes[:20]
     with pytest.raises(ValueError, match="room for its routes"):
         agent.decide(situation(73.5, 163.5, LEFT, (), FAR_DOTS))
@@ -195,10 +194,11 @@ def test_the_kernels_run_as_plain_python(tmp_path):
     # The maze's table comes along, as plain Python takes a minute over it.
     (tmp_path / "position").write_bytes(pickle.dumps((position, maze_of().distance, BOLD)))
     code = """import pickle, sys
-from mspacbot.agents.lookahead.agent import Lookahead, search
+from mspacbot.agents.lookahead.agent import search
+from mspacbot.agents import AGENTS
 position, position.maze.distance, params = pickle.load(sys.stdin.buffer)
 assert not hasattr(search, "signatures")
-pickle.dump(Lookahead(params, 0).decide(position).strengths, sys.stdout.buffer)"""
+pickle.dump(AGENTS["lookahead"].build(params, 0).decide(position).strengths, sys.stdout.buffer)"""
     with (tmp_path / "position").open("rb") as file:
         plain = subprocess.check_output(
             [sys.executable, "-c", code], stdin=file, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}

@@ -111,6 +111,8 @@ def test_a_run_in_an_attached_window_starts_from_the_defaults_of_its_edition(tmp
 
 def test_the_plot_of_close_is_the_curve_that_the_search_uses():
     params = load_params("lookahead", None)
-    curve = plots.memberships(AGENTS["lookahead"], params, params).axes[0].lines[0]
+    (curve,) = next(
+        axes for axes in plots.terms(AGENTS["lookahead"].rules).axes if axes.get_title() == "ghost"
+    ).lines
     halfway = (params["close_x1"] + params["close_x2"]) / 2
     assert np.interp(halfway, *curve.get_data()) == pytest.approx(0.5**3, abs=0.01)

@@ -14,12 +14,12 @@ import pytest
 import mspacbot
 from harness.support import run
 
-COMMANDS = ("play", "bench", "evolve", "compare", "calibrate", "replay", "doctor")
+COMMANDS = ("play", "bench", "evolve", "compare", "calibrate", "replay", "rules", "doctor")
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 QUOTED_COMMAND = re.compile(r"`(?:mspacbot )?([a-z]+) ([^`]*)`")
 ONLY_WITH = {
-    "--emulator": {"ConsoleSettings", "EMULATORS"},
-    "--speed": {"EMULATORS"},
+    "--emulator": {"ConnectionSettings", "EMULATORS", "find_emulator"},
+    "--rom": {"find_rom"},
     "--params": {"load_params"},
 }
 """Names that a command without the option refers to, but whose messages it cannot give."""

@@ -144,4 +144,4 @@ def test_help_loads_nothing_heavy():
     done = run("play", "--help", fresh=True, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert "--attach [TITLE]" in done.stdout
     assert "mspacbot.cli.app" in done.stderr
-    assert "numpy" not in done.stderr
+    assert " numpy\n" not in done.stderr

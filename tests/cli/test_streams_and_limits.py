@@ -8,7 +8,7 @@ import tracemalloc
 import psutil
 import pytest
 
-from harness.support import CLIPS, COMMAND, lines, run, without_display
+from harness.support import CLIPS, COMMAND, lines, run, start, without_display
 from mspacbot.agents import AGENTS
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.evolution.folder import RunSettings, claim_run
@@ -28,13 +28,7 @@ COUNTLESS = ["bench", "--agent", "handa", "--games", "20000", "--workers", "2", 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_reader_that_has_left_ends_it_quietly(tmp_path, name):
-    options = {
-        "stdout": subprocess.PIPE,
-        "stderr": subprocess.PIPE,
-        "env": without_display(),
-        "cwd": tmp_path,
-    }
-    with subprocess.Popen([*COMMAND, *COMMANDS[name].split()], **options) as command:
+    with start(*COMMANDS[name].split(), cwd=tmp_path, text=False) as command:
         command.stdout.close()
         assert (command.stderr.read(), command.wait()) == (b"", 141)
 
@@ -50,7 +44,7 @@ def test_output_that_is_closed_or_full(redirection, status, words):
 
 
 def test_the_clock_ends_countless_games():
-    (line,) = lines(*COUNTLESS, "--seconds", 8)
+    (line,) = lines(*COUNTLESS, "--seconds", 6)
     assert 0 < line["games"] < 20000
 
 

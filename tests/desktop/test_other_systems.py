@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from mspacbot.desktop import advice
 from mspacbot.desktop.sdl import sdl_settings
 from mspacbot.desktop.win32 import Win32Windows
 from mspacbot.desktop.windows import WindowGone
@@ -206,7 +207,7 @@ def test_on_macos_stella_is_kept_from_the_users_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("PATH", str(tmp_path))
     stella = stella_in(table_on(monkeypatch, "darwin"))
-    assert versions.versions_of(SimpleNamespace(row=stella))["stella"] == "7.0"
+    assert versions.versions_of(SimpleNamespace(launched=stella))["stella"] == "7.0"
     assert list((tmp_path / settings).iterdir()) == []
     assert stella.arguments.endswith("-NSTreatUnknownArgumentsAsOpen NO {rom}")
 
@@ -237,7 +238,8 @@ def test_advice_is_that_of_the_system(monkeypatch, platform, cure):
     monkeypatch.setattr(shutil, "which", lambda *_, **__: None)
     with pytest.raises(Fault, match=cure):
         table.find_program("mame")
-    assert ("--private" in table.WITHOUT_THE_DESKTOP) == (platform == "linux")
+    monkeypatch.setattr(sys, "platform", platform)
+    assert ("--private" in runpy.run_path(advice.__file__)["WITHOUT_THE_DESKTOP"]) == (platform == "linux")
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,8 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from mspacbot.cli.arguments import parse
-
 from mspacbot import evaluate
-from mspacbot.cli import bench
+from mspacbot.cli.app import parse
 from mspacbot.evaluation import jobs
 from mspacbot.evaluation.workers import open_workers
 
@@ -51,11 +49,9 @@ def test_bench_counts_stalled_games_apart_from_cut_ones(monkeypatch, capfd):
     counts = []
     for stall in (2, 3600):
         monkeypatch.setattr(jobs, "STALL_FRAMES", stall)
-        bench.run(
-            parse(
-                ["bench", "--agent", "random", "--games", "2", "--frames", "400", "--workers", "1", "--json"]
-            )
-        )
+        parse(["bench", "--agent", "random", "--games", "2", "--frames", "400", "--workers", "1", "--json"])[
+            0
+        ]()
         line = json.loads(capfd.readouterr().out)
         counts.append((line["cut_short"], line["stalled"]))
     assert counts == [(2, 2), (2, 0)]

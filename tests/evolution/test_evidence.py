@@ -194,6 +194,8 @@ def test_handas_further_numbers_are_held_and_versions_are_recorded(tmp_path):
         1,
         "--frames",
         10,
+        "--final-games",
+        1,
         "--generations",
         1,
         "--workers",

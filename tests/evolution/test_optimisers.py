@@ -38,7 +38,7 @@ def stored_and_read(optimiser):
 
 
 @pytest.mark.parametrize(
-    "optimiser", [OnePlusOne(best=START), Pbil(best=START, learning_rate=0.3), Cma(best=START)]
+    "optimiser", [OnePlusOne(best=START), Pbil(best=START, population=25, learning_rate=0.3), Cma(best=START)]
 )
 def test_each_optimiser_climbs_a_hill_within_bounds_from_its_stored_state(optimiser):
     rng = np.random.default_rng(0)
@@ -65,7 +65,7 @@ def test_es_keeps_its_step_size_at_one_success_in_five():
 
 def test_pbil_samples_and_learns_as_the_paper_says():
     space, start = AGENTS["gallagher"].space, load_params("gallagher", "h1")
-    pbil, fitnesses = Pbil(best=start), (index == 7 for index in range(25))
+    pbil, fitnesses = Pbil(best=start, population=25, learning_rate=0.05), (index == 7 for index in range(25))
     candidates, _ = generation(pbil, 1, lambda params: next(fitnesses), space=space)
     population = np.array([space.vector(candidate) for candidate in candidates])
     assert len(population) == 25
@@ -75,7 +75,7 @@ def test_pbil_samples_and_learns_as_the_paper_says():
 
 
 def test_annealing_narrows_the_search():
-    pbil = Pbil(best=START, anneal=0.5)
+    pbil = Pbil(best=START, population=25, learning_rate=0.05, anneal=0.5)
     spreads = [np.std([each["chase_x2"] for each in generation(pbil, 1, closeness)[0]]) for _ in range(8)]
     assert spreads[-1] < spreads[0] / 50
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from harness.support import COMMAND, assert_refused, cluster, lines, run, wait_for, without_display
+from harness.support import assert_refused, cluster, lines, run, start, wait_for
 
 HEADLESS = [
     "--agent",
@@ -35,12 +35,6 @@ def games_in(folder):
 
 def outcome(folder):
     return (folder / "best.json").read_text(), sorted(games_in(folder))
-
-
-def start(*arguments):
-    return subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], env=without_display(), stdout=subprocess.DEVNULL
-    )
 
 
 def is_gone(process):
@@ -91,8 +85,7 @@ def test_after_sigkill_it_ends_as_an_unbroken_run_does(unbroken, tmp_path):
 
 
 def test_ctrl_c_on_a_pool_is_quiet(tmp_path):
-    command = [*COMMAND, "evolve", tmp_path, "--games", "20", "--frames", "300", "--workers", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as evolution:
+    with start("evolve", tmp_path, "--games", 20, "--frames", 300, "--workers", 2) as evolution:
         wait_for(lambda: games_in(tmp_path))
         evolution.send_signal(signal.SIGINT)
         assert (
@@ -134,7 +127,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(unbroken, tmp_path
 @pytest.mark.parametrize("optimiser", ["es", "race", "pbil", "cma"])
 def test_a_run_can_be_extended_with_every_optimiser(tmp_path, optimiser):
     options = [*SIMULATED, "--optimiser", optimiser]
-    whole = lines("evolve", tmp_path / "whole", *options, "--generations", 6, plots=True)
+    whole = lines("evolve", tmp_path / "whole", *options, "--generations", 6, plots=optimiser == "es")
     parts = [
         line
         for total in (2, 6)
@@ -148,12 +141,12 @@ def test_a_run_can_be_extended_with_every_optimiser(tmp_path, optimiser):
         json.loads(line)["seed"]
         for line in (tmp_path / "whole" / "final-games.jsonl").read_text().splitlines()
     }
-    assert len(final) == 3
+    assert len(final) == 60
     assert final.isdisjoint(json.loads(line)["seed"] for line in games_in(tmp_path / "whole"))
 
 
 def test_a_second_process_changed_settings_and_damage_are_refused(tmp_path):
-    with start("evolve", tmp_path, *SIMULATED, "--generations", 10**6) as first:
+    with start("evolve", tmp_path, *SIMULATED, "--generations", 10**6, stdout=subprocess.DEVNULL) as first:
         try:
             wait_for(lambda: games_in(tmp_path))
             assert_refused(run("evolve", tmp_path, *SIMULATED), 2, "Another process")

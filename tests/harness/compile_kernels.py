@@ -5,6 +5,7 @@ python -m harness.compile_kernels EDITION
 
 import sys
 
+from mspacbot import evaluate
 from mspacbot.editions import DEFAULT_EDITION
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.evaluation.players import choose_player
@@ -14,3 +15,6 @@ if __name__ == "__main__":
     edition = sys.argv[1]
     agent = "handa" if edition == DEFAULT_EDITION else "lookahead"
     warm_up(choose_player(agent, None), ConnectionSettings(edition=edition))
+    if agent == "handa":
+        for each in (agent, "random"):
+            evaluate(each, seeds=[0], frames=300, emulator="simulated")

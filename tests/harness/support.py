@@ -20,7 +20,9 @@ import numpy as np
 import pytest
 
 from harness.ground_truth import OpenCartridge
-from mspacbot import Bot, Situation
+from mspacbot import Bot, Situation, evaluate
+from mspacbot.agents import AGENTS
+from mspacbot.agents.parameter_files import load_params
 from mspacbot.cli.main import main
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.emulators.connection import ConnectionSettings
@@ -49,6 +51,7 @@ def _load_kernels():
     importlib.import_module("mspacbot.display.run_files")
     for agent in ("lookahead", "handa"):
         warm_up(choose_player(agent, None), ConnectionSettings())
+    evaluate("handa", seeds=[0], frames=300, emulator="simulated")
 
 
 def _be_the_command(arguments, env, plots, inherited):
@@ -59,6 +62,7 @@ def _be_the_command(arguments, env, plots, inherited):
     os.environ.update(env)
     tempfile.tempdir, sys.argv = None, ["mspacbot", *arguments]
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under nohup the bot would inherit "ignore"
+    signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # as Python has it, and Popen has undone
     sys.stdout = sys.__stdout__ = open(1, "w", closefd=False)  # noqa: SIM115
     sys.stderr = sys.__stderr__ = open(2, "w", buffering=1, closefd=False)  # noqa: SIM115
     if arguments[:1] == ["evolve"] and not plots:  # they are half the cost of a short run
@@ -224,6 +228,10 @@ def situation(x, y, heading, ghosts=(), dots=(), pills=(), **fields):
         **fields,
     )
     return Situation(world, ATARI)
+
+
+def built(agent, params=None):
+    return AGENTS[agent].build(load_params(agent, params), 0)
 
 
 def ask(agent, situation):

@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 
 from harness.drawn_arcade import RGB, START, draw, worlds, write
+from harness.support import built
 from harness.synthetic_desktops import make_desktop, worst_edge
 from mspacbot import Bot, Situation
 from mspacbot.agents import AGENTS
-from mspacbot.agents.lookahead.agent import Lookahead
-from mspacbot.agents.parameter_files import load_params
 from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.model import Actor, Ghost, Phase, World
@@ -139,7 +138,7 @@ def target(name, here, her, red):
 @pytest.mark.parametrize(("by_the_rules", "low", "high"), [(True, 0.9, 1), (False, 0.3, 0.55)])
 def test_lookahead_foresees_the_arcades_ghosts_and_notices_others(by_the_rules, low, high):
     maze, rng = layout_of(0).board.maze, random.Random(1)
-    agent = Lookahead(load_params("lookahead", {"ticks": 1}), 0)
+    agent = built("lookahead", {"ticks": 1})
     her = Actor(75.5, 131.5, maze.node_at(75.5, 131.5), UP)
     places = {name: (maze.node_at(11.5 + 40 * index, 59.5), RIGHT) for index, name in enumerate(START)}
     for step in range(2500):

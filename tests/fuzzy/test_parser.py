@@ -1,0 +1,176 @@
+"""Rule files as people type and save them."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mspacbot.agents import AGENTS, resolve_agent
+from mspacbot.errors import BadInput
+from mspacbot.fuzzy.engine import Engine
+from mspacbot.fuzzy.parser import parse_rules, read_rules
+from mspacbot.fuzzy.rules import Condition, Param, Rule, RuleBase, Term
+from mspacbot.maze.measures import MEASURES
+
+TEXT = """# Shun ghosts, and otherwise eat.
+TERM ghost IS close := (8, 1) (30, 0)
+TERM food IS near := (0, 1) (300, 0)
+
+RULE Avoid: IF ghost IS close THEN shun WITH 1  # über alles
+RULE Eat: IF food IS near AND ghost IS NOT close THEN go WITH 0.3
+"""
+
+
+def meaning(base):
+    return [str(each).lower() for each in base.statements]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "retyped",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r").rstrip(),
+        lambda text: text.replace(" ", "\t"),
+        lambda text: text.replace(" AND", "\n    AND").replace("0)\n", "0);\n"),
+        str.upper,
+        str.lower,
+    ],
+)
+def test_files_as_editors_save_them_read_the_same(tmp_path, encoding, retyped):
+    (tmp_path / "my.rules").write_bytes(retyped(TEXT).encode(encoding))
+    assert meaning(read_rules(tmp_path / "my.rules")) == meaning(parse_rules(TEXT))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("IF ghost", "IF gost", "line 5: there is no measure 'gost'. Did you mean 'ghost'"),
+        ("IS near AND", "IS neer AND", "line 6: food has no term 'neer'. Did you mean 'near'"),
+        ("THEN shun", "THEN shunn", "line 5: .*Did you mean 'shun'"),
+        ("THEN shun", "THN shun", "line 5: .*Did you mean 'THEN'"),
+        ("WITH 1", "WIHT 1", "line 5: .*Did you mean 'WITH'"),
+        ("WITH 1", "WITH", "line 5: .* is missing at the end"),
+        ("WITH 1", "WITH -1", "line 5: .*THEN shun"),
+        ("WITH 1", "WITH fear", "line 5: there is no PARAM 'fear'"),
+        ("WITH 1", "WITH 1e999", "line 5: inf is too large"),
+        ("0.3", "0,3", "line 6: .*with a point"),
+        ("(8, 1) (30, 0)", "(30, 1) (8, 0)", "line 2: the points are out of order"),
+        ("(8, 1) (30, 0)", "(8, 1)", "line 2: a term needs 2"),
+        ("(8, 1)", "(1, 8)", "line 2: .*from 0 to 1"),
+        ("close :=", "close =", "line 2: expected ':='"),
+        ("RULE Eat", "RULE avoid", "line 6: the rule avoid is already defined on line 5"),
+        ("TERM food", "TREM food", "line 3: .*Did you mean 'TERM'"),
+        ("# Shun", "VERSION 2 #", "line 1: .*Upgrade"),
+        ("# Shun", "PARAM recovery_frame := 3 #", "Did you mean 'recovery_frames'"),
+        ("# Shun", "PARAM beam := 0 #", "line 1: beam is 0; make it from 1 to 30"),
+        ("IF ghost", "IF " + "(" * 5000 + "ghost", "line 5: brackets"),
+        ("IF ghost", "IF " + "(ghost IS close OR food IS near) AND " * 30 + "ghost", "32 conditions"),
+        ("RULE", "# RULE", "has 0 rules"),
+        (
+            "# Shun",
+            "".join(f"RULE {n}: IF ghost IS close THEN go\n" for n in range(99)) + "#",
+            "has 101 rules",
+        ),
+        ("# Shun", " " * 100_000 + "#", "over 100,000 bytes"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_slip_gives_its_line_and_cause(old, new, words):
+    with pytest.raises(BadInput, match=words):
+        parse_rules(TEXT.replace(old, new))
+
+
+WORDS = [
+    *TEXT.replace("\n", " \n ").split(" "),
+    *[
+        "(",
+        ")",
+        "NOT",
+        "OR",
+        "*",
+        "PARAM",
+        "x",
+        "RANGE",
+        "STEP",
+        "HELD",
+        "POWER",
+        "FIXED",
+        "0",
+        "1e-320",
+        "\x00",
+    ],
+]
+
+
+@settings(max_examples=600)
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 60), st.integers(0, 2), st.sampled_from(WORDS) | st.text(max_size=3)),
+        max_size=4,
+    )
+)
+def test_any_edit_gives_rules_that_can_be_laid_out_or_a_message(edits):
+    words = TEXT.replace("\n", " \n ").split(" ")
+    for at, count, word in edits:
+        words[at : at + count] = [word]
+    try:
+        base = parse_rules(" ".join(words))
+    except BadInput as error:
+        assert str(error).startswith("the rules")
+    else:
+        assert Engine(base, base.values).names == [rule.name for rule in parse_rules(str(base)).rules]
+
+
+@st.composite
+def rule_bases(draw):
+    weights, terms = st.floats(0, 1e9), []
+    for measure in draw(st.lists(st.sampled_from(list(MEASURES)), min_size=1, max_size=4, unique=True)):
+        xs = sorted(draw(st.sets(st.floats(-1e9, 1e9), min_size=2, max_size=5)))
+        degrees = draw(st.tuples(*[st.floats(0, 1)] * len(xs)))
+        options = {"power": draw(st.integers(1, 4)), "fixed": draw(st.booleans())}
+        terms.append(Term(measure=measure, name="so-so", xs=tuple(xs), degrees=degrees, **options))
+    conditions = st.builds(
+        Condition, st.sampled_from([term.measure for term in terms]), st.just("so-so"), st.booleans()
+    )
+    antecedents = st.lists(st.lists(conditions, min_size=1, max_size=3).map(tuple), min_size=1, max_size=3)
+    rules = [
+        Rule(
+            name=f"Règle-{number}",
+            antecedent=tuple(draw(antecedents)),
+            shuns=draw(st.booleans()),
+            factors=tuple(draw(st.lists(weights | st.just("p"), max_size=3))),
+            above=draw(st.sampled_from([(), ("", "# why")])),
+            remark=draw(st.sampled_from(["", "# note"])),
+        )
+        for number in range(draw(st.integers(1, 4)))
+    ]
+    return RuleBase((Param(name="p", value=draw(weights), held=draw(st.booleans())), *terms, *rules))
+
+
+@given(rule_bases())
+def test_what_is_printed_parses_to_the_same(base):
+    assert parse_rules(str(base)) == base
+
+
+def test_brackets_and_not_are_multiplied_out():
+    (*_, rule) = parse_rules(TEXT + "RULE r: IF NOT (ghost IS close AND NOT food IS near) THEN go").rules
+    assert rule.sentence == "IF ghost IS NOT close OR food IS near THEN go"
+
+
+def test_points_and_weights_are_parameters_that_stay_in_order(tmp_path):
+    (tmp_path / "my.rules").write_text(TEXT.replace("(30, 0)", "(30, 0.5) (40, 0)"))
+    space = resolve_agent(tmp_path / "my.rules").space
+    assert space.names[:3] + space.names[-1:] == [
+        "ghost_close_x1",
+        "ghost_close_x2",
+        "ghost_close_x3",
+        "eat_weight",
+    ]
+    for xs in ([50, 40, 10], [999, 999, 999], [-5, -5, -9]):
+        repaired = space.repair(space.vector(space.complete({}) | dict(zip(space.names, xs, strict=False))))
+        assert space.complete(repaired) == repaired
+
+
+def test_handas_six_parameters_are_those_that_are_tuned():
+    tuned = [each.name for each in AGENTS["handa"].space.parameters if not each.held]
+    assert tuned == [f"{rule}_x{end}" for rule in ("avoid", "chase", "go_through") for end in (1, 2)]
