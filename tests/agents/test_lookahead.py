@@ -170,7 +170,7 @@ def test_patience_runs_out_by_frames_however_many_pictures_show_them():
 
 
 def test_a_seeded_game_is_better_than_handas_agent_can_play():
-    """On this seed Handa's has about 12,000 points by then, and has lost a life."""
+    """On this seed Handa's has lost a life by then, and has under 15,000 points."""
     (game,) = evaluate("lookahead", seeds=[1000], frames=9000)
     assert game.per_life == game.score > 17_000
 

@@ -19,6 +19,7 @@ OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 QUOTED_COMMAND = re.compile(r"`(?:mspacbot )?([a-z]+) ([^`]*)`")
 ONLY_WITH = {
     "--emulator": {"ConnectionSettings", "EMULATORS", "find_emulator"},
+    "--speed": {"machine", "name", "each", "rom_option"},  # the table has an emulator's own options
     "--rom": {"find_rom"},
     "--params": {"load_params"},
 }

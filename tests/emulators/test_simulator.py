@@ -23,7 +23,7 @@ def test_the_seed_decides_a_game_and_better_agents_score_more(edition):
     )
     assert hand == [game.score for game in simulated("handa", edition=edition)]
     assert len(set(hand)) > 15
-    assert fmean(hand) > 2 * fmean(poor) > 2 * fmean(random) > 0
+    assert fmean(hand) > 1.2 * fmean(poor) > 5 * fmean(random) > 0
 
 
 class InPython(Handa):

@@ -39,5 +39,5 @@ def test_pyfuzzylite_agrees_on_random_inputs(base):
             variable.value = row[COLUMNS.index(variable.name)]
         theirs.process()
         sums.append(vote(ours.program, row, np.empty(len(ours.names))))
-        assert float(theirs.output_variable("way_sum").value) == pytest.approx(sums[-1], abs=1e-4)
+        assert theirs.output_variable("way_sum").value == pytest.approx(sums[-1], abs=1e-4)
     assert np.std(sums) > 0.1

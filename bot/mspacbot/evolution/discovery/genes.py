@@ -10,7 +10,12 @@ from mspacbot.maze.measures import MEASURES, SETTINGS
 
 MOST_RULES, MOST_CONDITIONS = 15, 3
 _WORDS = {"steps": ("near", "far"), "frames": ("short", "long"), "0 or 1": ("false", "true")}
-_OWN_WORDS = {"lead": ("poor", "good"), "spread": ("bunched", "scattered"), "hunger": ("mild", "keen")}
+_OWN_WORDS = {
+    "lead": ("poor", "good"),
+    "spread": ("bunched", "scattered"),
+    "room": ("tight", "ample"),
+    "hunger": ("mild", "keen"),
+}
 _HEDGES = ("extremely_", "very_", "", "fairly_", "somewhat_", "slightly_")
 
 

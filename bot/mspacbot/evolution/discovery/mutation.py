@@ -3,6 +3,8 @@
 import itertools
 import math
 import random
+from functools import partial
+from statistics import fmean
 
 from mspacbot.evolution.discovery.genes import MOST_CONDITIONS, MOST_RULES, Gene, Genome, Ramp
 from mspacbot.maze.measures import BY_WAY, EACH_GHOST, FOR_ALL_WAYS, MEASURES
@@ -81,11 +83,38 @@ def cleaned(genes: list[Gene]) -> Genome:
         ramps.sort(key=lambda ramp: ramp.measure not in _BY_WAY)
         gene = Gene(_weight(gene.weight), tuple(ramps))
         kept = [*(each for each in kept if not _is_doubled(each, gene)), gene]
-    return tuple(kept[-MOST_RULES:])
+    return tuple(kept[:MOST_RULES])
 
 
 def random_genome(rng: random.Random) -> Genome:
     return cleaned([_random_gene(rng) for _ in range(4)]) or random_genome(rng)
+
+
+def _form(gene: Gene) -> object:
+    return gene.weight < 0, [(ramp.measure, ramp.rising) for ramp in gene.ramps]
+
+
+def _unlikeness(one: Gene, other: Gene) -> float:
+    return sum(abs(a.x1 - b.x1) + abs(a.x2 - b.x2) for a, b in zip(one.ramps, other.ramps, strict=True))
+
+
+def blend(parent: Genome, mates: list[Genome], spread: float, rng: random.Random) -> Genome:
+    """Each number is the mean over the mates that have a rule of that form, with noise of that `spread`.
+
+    Selection by noisy games is often wrong, and a mean cancels its errors: intermediate recombination.
+    """
+    genes = []
+    for gene in parent:
+        kin = ([each for each in mate if _form(each) == _form(gene)] for mate in mates)
+        alike = [gene, *(min(each, key=partial(_unlikeness, gene)) for each in kin if each)]
+        weight = math.exp(rng.gauss(fmean(math.log(abs(each.weight)) for each in alike), spread))
+        ramps = []
+        for same in zip(*(each.ramps for each in alike), strict=True):
+            x1, x2 = fmean(ramp.x1 for ramp in same), fmean(ramp.x2 for ramp in same)
+            ends = (rng.gauss(x, spread * (x2 - x1) / 2) for x in (x1, x2))
+            ramps.append(_ramp(same[0].measure, same[0].rising, *ends))
+        genes.append(Gene(math.copysign(weight, gene.weight), tuple(ramps)))
+    return cleaned(genes)
 
 
 def child_of(parent: Genome, mate: Genome, rng: random.Random) -> Genome:
@@ -96,7 +125,7 @@ def child_of(parent: Genome, mate: Genome, rng: random.Random) -> Genome:
             genes.append(_random_gene(rng))
         elif draw < 0.45:
             genes += rng.sample(mate, min(rng.randint(1, 3), len(mate)))
-        elif draw < 0.55:
+        elif draw < 0.62:
             del genes[index]
         else:
             genes[index] = _changed(genes[index], rng)

@@ -8,13 +8,14 @@ import numpy as np
 
 from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.evolution.discovery.genes import Genome, as_rules
-from mspacbot.evolution.discovery.mutation import child_of, random_genome
+from mspacbot.evolution.discovery.mutation import blend, child_of, random_genome
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played
 from mspacbot.fuzzy.rules import RuleBase
 
-PRICE = 0.002
+PRICE = 0.005
 """The share of its fitness that a rule base pays for each condition."""
 _SURVIVING = 5  # one in so many
+_BLENDED, _BLEND_SPREAD = 0.35, 0.3  # the share of children in which only the numbers change, and by how much
 _NOISE = 0.35  # a game's standard deviation, as a share of its mean
 
 
@@ -43,7 +44,11 @@ class Population(Optimiser[RuleBase], tag="discover"):
         while len(self.members) < self.size:
             if parents:
                 parent = parents[min(draws.randrange(len(parents)) for _ in range(2))]
-                self.members.append(Member(child_of(parent, draws.choice(parents), draws)))
+                if draws.random() < _BLENDED:
+                    child = blend(parent, parents, _BLEND_SPREAD, draws)
+                else:
+                    child = child_of(blend(parent, parents, 0, draws), draws.choice(parents), draws)
+                self.members.append(Member(child))
             else:
                 self.members.append(Member(random_genome(draws)))
         return [as_rules(each.genome, self.settings) for each in self.members]
