@@ -1,4 +1,4 @@
-// Runs jrhollis/jspacman, a remake of the arcade game, in lock step by the protocol of docs/programs.md.
+// Runs jrhollis/jspacman, a remake of the arcade game, in lock step by the protocol of docs/formats.md.
 //
 //   npm install --prefix FOLDER pngjs
 //   mspacbot bench --program "node scripts/jspacman/adapter.js FOLDER" --edition arcade --sticky 0

@@ -76,3 +76,12 @@ def test_the_tables_agree_with_a_walk_that_never_turns_back(number):
             front = {(maze.beside[node][out], out) for node, out in onward} - seen
         slot = tables_of(maze).leaving[start, way]
         assert {node: steps_onward(tables_of(maze), slot, node) for node in steps} == steps
+
+
+def test_a_ghost_that_comes_down_a_later_lane_closes_it():
+    """Both lanes beyond the intersection at x = 93.5 hold a ghost that she will be there before."""
+    found = measures(
+        RIGHT, 89.5, 163.5, RIGHT, ghosts=[ghost_at(117.5, 163.5, LEFT), ghost_at(93.5, 143.5, DOWN)]
+    )
+    assert found["lead"] > 8
+    assert (found["lead2"], found["room"]) == (-40, 14)

@@ -18,7 +18,7 @@ from mspacbot.options import FITNESSES, OPTIMISERS, Fitness, OptimiserName
 
 
 class Agent(Protocol):
-    """Built anew for each game as `Class(params, seed)`. docs/extending.md lists what it may declare."""
+    """Built anew for each game as `Class(params, seed)`. docs/python.md lists what it may declare."""
 
     def decide(self, situation: Situation) -> Stick | Votes: ...
 

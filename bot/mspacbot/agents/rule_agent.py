@@ -16,7 +16,7 @@ from mspacbot.maze.measures import COLUMNS, SETTINGS
 from mspacbot.maze.measuring import ABSENT, DANGEROUS, EDIBLE, IN_PEN, Nodes, Record, measure_ways
 from mspacbot.maze.tables import Tables, tables_of
 
-_NO_GHOST = (0, 0, ABSENT, 0, 0, 0, 0, 0, 0)
+_NO_GHOST = (0, 0, ABSENT, 0, 0, 0, 0, 0, 0, 0)
 
 
 def with_settings(params: Params) -> Params:
@@ -92,7 +92,7 @@ class RuleAgent:
             world.ghosts
         ):
             state = ABSENT if eaten else IN_PEN if in_pen else EDIBLE if edible else DANGEROUS
-            ghosts[index] = node, heading, state, beyond, speed, 0, 0, 0, 0  # type: ignore[assignment]
+            ghosts[index] = node, heading, state, beyond, speed, 0, 0, 0, 0, 0  # type: ignore[assignment]
         self._ghosts[:] = ghosts
         strengths, votes = np.zeros((4, len(engine.names))), Votes()
         _measure_and_vote(

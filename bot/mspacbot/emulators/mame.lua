@@ -1,4 +1,4 @@
--- Runs MAME in lock step, by the protocol of docs/programs.md. It reads pixels and sets inputs, and nothing else.
+-- Runs MAME in lock step, by the protocol of docs/formats.md. It reads pixels and sets inputs, and nothing else.
 
 -- MAME runs this script again at every reset, while the first run's callback goes on.
 if package.loaded.mspacbot then

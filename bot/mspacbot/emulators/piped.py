@@ -1,4 +1,4 @@
-"""A program that gives a picture for each stick, over its standard streams. See docs/programs.md."""
+"""A program that gives a picture for each stick, over its standard streams. See docs/formats.md."""
 
 import os
 import re
@@ -105,8 +105,7 @@ class PipedProgram:
         )
         said = " ".join(b" ".join(self._last_words).decode(errors="replace").split())
         return Fault(
-            f"The program {self.name} {cause}."
-            + (f' It said: "{said}"' if said else " See docs/programs.md.")
+            f"The program {self.name} {cause}." + (f' It said: "{said}"' if said else " See docs/formats.md.")
         )
 
     def close(self) -> None:

@@ -131,7 +131,7 @@ class ProgramConnection:
             assert self._program is not None
             raise Fault(
                 f"The program {self._program.name} {trouble}, in {_PATIENCE_FRAMES:,} frames. "
-                "Check --edition, and see docs/programs.md."
+                "Check --edition, and see docs/formats.md."
             )
 
     def press_afresh(self) -> None:
@@ -139,7 +139,7 @@ class ProgramConnection:
 
     def keys_ignored(self, *, always: bool) -> None:
         if always and self._settings.sticky < 0.9:
-            raise Fault("The program does not react to the stick. See docs/programs.md.")
+            raise Fault("The program does not react to the stick. See docs/formats.md.")
 
     def now(self) -> float:
         return time.perf_counter()

@@ -178,7 +178,7 @@ def ways_to_run(machine: str) -> str:
     )
     return (
         f"It needs your own copy of the game: give --rom {machine}.zip with {names}; "
-        "or a remake in lock step with --program COMMAND (docs/programs.md); "
+        "or a remake in lock step with --program COMMAND (docs/formats.md); "
         "or start the game yourself and give --attach."
     )
 

@@ -1,4 +1,4 @@
-"""The World as a vector of fixed size, with every figure from -1 to 1. docs/extending.md has the layout."""
+"""The World as a vector of fixed size, with every figure from -1 to 1. docs/python.md has the layout."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -38,6 +38,7 @@ GHOST = record_type(
     slot="i4",
     slowness="f8",  # her steps for one of its own
     wait="f8",  # her steps before it can start
+    to_her="i4",
     harmless="f8",  # her steps before it can catch her
 )
 SEARCH_ROOM = 128
@@ -50,7 +51,8 @@ assert COLUMNS[EACH_GHOST] == "each_ghost_1", "a new plain measure needs its col
 
 _MOST_LEAD, _LEAST_LEAD = MEASURES["lead2"].most, MEASURES["lead2"].least
 _MOST_SPREAD, _MOST_ROOM = MEASURES["spread"].most, MEASURES["room"].most
-_SAFE_LEAD = 8  # a ghost that is nearer at an intersection may touch her
+_FOLLOWING = 3  # steps; her head start may make a follower's way seem this much shorter
+_SAFE_LEAD = 10  # a ghost that is nearer at an intersection may touch her
 _PEN_STEPS = 20  # that she can count on before a ghost in the pen is at its door
 _CLOSING = 0.7  # the share of her speed at which she gains on prey that wanders
 
@@ -88,20 +90,24 @@ def _lead_at(node: int, steps: float, ghosts: Record, tables: Tables) -> float:
     lead = _MOST_LEAD
     for ghost in ghosts:
         if ghost.state != ABSENT:
-            arrival = ghost.wait + ghost.slowness * _ghosts_steps(ghost, tables, node)
-            lead = min(lead, max(arrival, ghost.harmless) - steps)
+            its_steps = _ghosts_steps(ghost, tables, node)
+            if its_steps < ghost.to_her + steps - _FOLLOWING:  # one that must follow her cannot cut her off
+                lead = min(lead, max(ghost.wait + ghost.slowness * its_steps, ghost.harmless) - steps)
     return lead
 
 
 @inlined_kernel
-def _head_on(slot: int, ghosts: Record, slots: Record) -> int:
-    """Steps to a ghost that is coming at her in this lane. It would never be first at the lane's end."""
+def _head_on(slot: int, before: float, ghosts: Record, slots: Record) -> int:
+    """Steps from her, `before` this slot, to a ghost that is coming at her in its lane.
+
+    Such a ghost shows in no lead, as it is going away from the lane's end.
+    """
     least = FAR
     for ghost in ghosts:
         if ghost.state != ABSENT and ghost.slot >= 0:
             gap = slots[ghost.slot].opposite - slot
-            if 0 <= gap <= slots[slot].end - slot and ghost.harmless < gap:
-                least = min(least, gap)
+            if 0 <= gap <= slots[slot].end - slot and ghost.harmless < before + gap:
+                least = min(least, int(before) + gap)
     return least
 
 
@@ -109,13 +115,14 @@ def _head_on(slot: int, ghosts: Record, slots: Record) -> int:
 def _room(first: int, start: float, ghosts: Record, tables: Tables, stack: Row) -> float:
     """A depth-first search for the longest route on which she is first at every intersection."""
     slots, room = tables.slots, 0.0
-    gap = _head_on(first, ghosts, slots)
-    if gap < FAR:
-        return gap / 2
     stack[0, 0], stack[0, 1], size = first, start, 1
     while size and room < _MOST_ROOM:
         size -= 1
         slot, before = int(stack[size, 0]), stack[size, 1]
+        gap = _head_on(slot, before, ghosts, slots)
+        if gap < FAR:
+            room = max(room, before, gap / 2)
+            continue
         end = slots[slots[slot].end]
         steps = before + end.end - slot
         lead = _lead_at(end.node, steps, ghosts, tables) - _SAFE_LEAD
@@ -131,15 +138,15 @@ def _route_leads(
     first: int, start: float, ghosts: Record, tables: Tables, stack: Row, deepest: int, row: Row
 ) -> None:
     """A depth-first search for the routes whose least lead at an intersection is greatest."""
-    slots, lead = tables.slots, _LEAST_LEAD if _head_on(first, ghosts, tables.slots) < FAR else _MOST_LEAD
+    slots = tables.slots
     row[LEAD2] = row[LEAD3] = row[LEAD5] = _LEAST_LEAD
     bound = LEAD5 if deepest == 5 else LEAD3 if deepest == 3 else LEAD2
-    stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = first, start, lead, 1
+    stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = first, start, _MOST_LEAD, 1
     size = 1
     while size:
         size -= 1
         slot, steps, lead, depth = int(stack[size, 0]), stack[size, 1], stack[size, 2], stack[size, 3]
-        if lead <= row[bound]:
+        if lead <= row[bound] or _head_on(slot, steps, ghosts, slots) < FAR:
             continue
         end = slots[slots[slot].end]
         steps += end.end - slot
@@ -213,7 +220,7 @@ def _measure_ghosts(position: Record, ghosts: Record, tables: Tables, way: int, 
         row[GHOST_STEPS] = min(row[GHOST_STEPS], steps)
         if is_ahead:
             row[EACH_GHOST + index] = shortest
-            if _ghosts_steps(ghost, tables, here) <= shortest:
+            if ghost.to_her <= shortest:
                 row[ONCOMING] = min(row[ONCOMING], shortest)
         # One that must follow her to the intersection cannot cut her off.
         if crossing >= 0 and distance[crossing, ghost.node] < shortest + to_crossing:
@@ -237,6 +244,7 @@ def measure_ways(
     away, nearest_ghost, spread = tables.distance[here], FAR, 0.0
     for ghost in ghosts:
         _prepare(ghost, position, tables)
+        ghost.to_her = _ghosts_steps(ghost, tables, here)
         spread += min(away[ghost.node] if ghost.state in (DANGEROUS, EDIBLE) else FAR, _MOST_SPREAD) / 4
         if _is_threat(ghost, position):
             nearest_ghost = min(nearest_ghost, away[ghost.node])

@@ -1,1 +1,1 @@
-"""Fuzzy rules whose inputs come from searching ahead. docs/lookahead.md explains them."""
+"""Fuzzy rules whose inputs come from searching ahead. docs/agents.md explains them."""

@@ -1,4 +1,4 @@
-"""How the cartridge's ghosts move. docs/lookahead.md says where the figures come from."""
+"""How the cartridge's ghosts move. docs/agents.md says where the figures come from."""
 
 from collections.abc import Mapping
 from functools import cache

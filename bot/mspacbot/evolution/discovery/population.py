@@ -12,7 +12,7 @@ from mspacbot.evolution.discovery.mutation import blend, child_of, random_genome
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played
 from mspacbot.fuzzy.rules import RuleBase
 
-PRICE = 0.005
+PRICE = 0.003
 """The share of its fitness that a rule base pays for each condition."""
 _SURVIVING = 5  # one in so many
 _BLENDED, _BLEND_SPREAD = 0.35, 0.3  # the share of children in which only the numbers change, and by how much

@@ -1,6 +1,6 @@
 """Run mspacbot against jrhollis/jspacman, a browser remake of the arcade game, in Chromium on Xvfb.
 
-python scripts/remake/in_chromium.py FOLDER play --games 10 --agent handa --json
+python scripts/jspacman/in_chromium.py FOLDER play --games 10 --agent handa --json
 
 FOLDER is your own clone of the remake, which is served on loopback. The rest goes to mspacbot.
 """
@@ -19,7 +19,7 @@ from pathlib import Path
 from harness.x_desktop import open_desktop
 
 PROFILE = Path(__file__).parents[2] / "docs/examples/jspacman.json"
-RULES = Path(__file__).parents[1] / "jspacman/arcade_rules.js"
+RULES = Path(__file__).parent / "arcade_rules.js"
 CHROMIUM = (
     "chromium --test-type --no-first-run --disable-gpu --mute-audio --disable-dev-shm-usage "
     "--disable-background-networking --disable-component-update --disable-sync --disable-extensions "
