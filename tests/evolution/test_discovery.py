@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from harness.support import assert_refused, cluster, lines, run, start, wait_for
 from mspacbot import evaluate
 from mspacbot.evolution.discovery.genes import MOST_RULES, Gene, Ramp, as_rules, from_rules
-from mspacbot.evolution.discovery.mutation import blend, child_of, cleaned, random_genome
+from mspacbot.evolution.discovery.mutation import blend, cleaned, crossed, mutated, random_genome
 from mspacbot.evolution.discovery.population import Member, Population
 from mspacbot.evolution.discovery.pruning import pruned
 from mspacbot.fuzzy.parser import parse_rules
@@ -25,7 +25,7 @@ def test_every_descendant_is_a_rule_file_that_is_fit_to_read(seed):
     rng = random.Random(seed)
     genome = random_genome(rng)
     for _ in range(40):
-        genome = child_of(blend(genome, [random_genome(rng)], 0.3, rng), random_genome(rng), rng)
+        genome = mutated(crossed(blend(genome, [random_genome(rng)], 0.3, rng), random_genome(rng), rng), rng)
     base = parse_rules(str(as_rules(genome, {})))
     assert from_rules(base)[0] == genome
     assert 0 < len(base.rules) <= MOST_RULES

@@ -16,7 +16,8 @@ from mspacbot.maze.measures import COLUMNS, SETTINGS
 from mspacbot.maze.measuring import ABSENT, DANGEROUS, EDIBLE, IN_PEN, Nodes, Record, measure_ways
 from mspacbot.maze.tables import Tables, tables_of
 
-_NO_GHOST = (0, 0, ABSENT, 0, 0, 0, 0, 0, 0, 0)
+_WORKING_SPACE = (0,) * (len(measuring.GHOST) - 5)
+_NO_GHOST = (0, 0, ABSENT, 0, 0, *_WORKING_SPACE)
 
 
 def with_settings(params: Params) -> Params:
@@ -87,12 +88,12 @@ class RuleAgent:
             self._settings["recovery_frames"],
             self._settings["pill_detour"],
         )
-        ghosts = [_NO_GHOST] * 4
+        ghosts: list[tuple[float, ...]] = [_NO_GHOST] * 4
         for index, (_, _, node, heading, _, edible, _, eaten, in_pen, speed, beyond, _) in enumerate(
             world.ghosts
         ):
             state = ABSENT if eaten else IN_PEN if in_pen else EDIBLE if edible else DANGEROUS
-            ghosts[index] = node, heading, state, beyond, speed, 0, 0, 0, 0, 0  # type: ignore[assignment]
+            ghosts[index] = node, heading, state, beyond, speed, *_WORKING_SPACE
         self._ghosts[:] = ghosts
         strengths, votes = np.zeros((4, len(engine.names))), Votes()
         _measure_and_vote(

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mspacbot.compiled import inlined_kernel, inner_kernel, record_type
 from mspacbot.maze.measures import COLUMNS, FAR, MEASURES
-from mspacbot.maze.tables import Tables, steps_onward
+from mspacbot.maze.tables import Tables, steps_from_lane, steps_onward
 
 Record = Any
 Row = NDArray[np.float64]
@@ -35,7 +35,9 @@ GHOST = record_type(
     beyond="f8",  # steps that it has gone on from an intersection, by an exit that has not been seen
     speed="f8",
     # The rest is working space.
-    slot="i4",
+    lane="i4",  # -1 if its heading is unknown
+    offset="i4",  # from the start of its lane
+    opposite="i4",  # the slot of one who faces it, or -1
     slowness="f8",  # her steps for one of its own
     wait="f8",  # her steps before it can start
     to_her="i4",
@@ -65,23 +67,25 @@ def _is_threat(ghost: Record, position: Record) -> bool:
 
 @inlined_kernel
 def _prepare(ghost: Record, position: Record, tables: Tables) -> None:
-    ghost.slot, ghost.slowness, ghost.harmless = -1, 1.0, 0.0
+    ghost.lane, ghost.opposite, ghost.slowness, ghost.harmless = -1, -1, 1.0, 0.0
     ghost.wait = _PEN_STEPS if ghost.state == IN_PEN else -ghost.beyond
     if ghost.state == DANGEROUS:
         ghost.slowness = position.speed / max(ghost.speed, 0.6 * position.speed)
     if ghost.state == EDIBLE:
         ghost.harmless = (position.edible_frames - position.recovery_frames) * position.speed
-    if ghost.heading >= 0 and ghost.state != IN_PEN:
-        ghost.slot = tables.arriving[ghost.node, ghost.heading]
-        if ghost.slot < 0:
-            ghost.slot = tables.leaving[ghost.node, ghost.heading]
+    if ghost.heading >= 0 and ghost.state in (DANGEROUS, EDIBLE):
+        slot = tables.arriving[ghost.node, ghost.heading]
+        slot = slot if slot >= 0 else tables.leaving[ghost.node, ghost.heading]
+        if slot >= 0:
+            ghost.lane, ghost.opposite = tables.slots[slot].lane, tables.slots[slot].opposite
+            ghost.offset = slot - tables.slots[slot].start
 
 
 @inlined_kernel
 def _ghosts_steps(ghost: Record, tables: Tables, node: int) -> int:
-    if ghost.slot < 0:
+    if ghost.lane < 0:
         return int(tables.distance[ghost.node, node])
-    return steps_onward(tables, ghost.slot, node)
+    return steps_from_lane(tables, ghost.lane, ghost.offset, node)
 
 
 @inlined_kernel
@@ -102,12 +106,10 @@ def _head_on(slot: int, before: float, ghosts: Record, slots: Record) -> int:
 
     Such a ghost shows in no lead, as it is going away from the lane's end.
     """
-    least = FAR
+    least, end = FAR, slots[slot].end
     for ghost in ghosts:
-        if ghost.state != ABSENT and ghost.slot >= 0:
-            gap = slots[ghost.slot].opposite - slot
-            if 0 <= gap <= slots[slot].end - slot and ghost.harmless < before + gap:
-                least = min(least, int(before) + gap)
+        if slot <= ghost.opposite <= end and ghost.harmless < before + ghost.opposite - slot:
+            least = min(least, int(before) + ghost.opposite - slot)
     return least
 
 

@@ -53,8 +53,13 @@ def tables_of(maze: Maze) -> Tables:
 
 
 @inlined_kernel
+def steps_from_lane(tables: Tables, lane: int, offset: int, node: int) -> int:
+    """Steps to a node for one who is `offset` steps into a lane, and never turns back."""
+    row, column = np.uint32(lane), np.uint32(node)  # unsigned, which spares numba's test for a negative index
+    steps = tables.first_visit[row, column]
+    return int((steps if steps >= offset else tables.later_visit[row, column]) - offset)
+
+
+@inlined_kernel
 def steps_onward(tables: Tables, slot: int, node: int) -> int:
-    """Steps to a node for one who is in that slot of a lane, and never turns back."""
-    lane, offset = tables.slots[slot].lane, slot - tables.slots[slot].start
-    steps = tables.first_visit[lane, node]
-    return int((steps if steps >= offset else tables.later_visit[lane, node]) - offset)
+    return steps_from_lane(tables, tables.slots[slot].lane, slot - tables.slots[slot].start, node)

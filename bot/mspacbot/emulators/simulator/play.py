@@ -15,7 +15,8 @@ from mspacbot.maze.tables import Tables
 
 _DOT_POINTS, _PILL_POINTS, _GHOST_POINTS = 10, 50, 200
 _BONUS_SCORE = 10_000
-_DECISION_STEPS = 3  # in a straight corridor
+# In a straight corridor she decides every few steps, and less often while no ghost is near.
+_DECISION_STEPS, _CALM_DECISION_STEPS, _CALM_STEPS = 3, 7, 30
 _EATING_STEPS = 4  # within which she eats a ghost or the fruit
 
 
@@ -77,10 +78,12 @@ def _meet(level: Level, slots: Records, away: NDArray[np.int16]) -> bool:
     elif fruit.wait <= 0 and game.fruits < 2 and game.eaten >= game.fruit_dots[game.fruits]:
         fruit.slot, fruit.wait = game.fruit_entry[np.random.randint(0, 2)], game.fruit_frames
         game.fruits += 1
+    game.nearest = _CALM_STEPS + 1
     for index in range(FRUIT):
         ghost = level.movers[index]
         ghost.edible &= position.edible_frames > 0
         steps = away[slots[ghost.slot].node]
+        game.nearest = min(game.nearest, steps)
         if ghost.wait <= 0 and not ghost.edible and steps < game.catch_steps:
             return True
         if ghost.wait <= 0 and ghost.edible and steps < _EATING_STEPS:
@@ -121,7 +124,7 @@ def walk(level: Level, tables: Tables, key: int) -> int:
     frames -= game.corner_gain / game.speed if way & 1 != here.facing & 1 else 0
     moves = tables.leaving[here.node, way] >= 0
     game.slot = tables.leaving[here.node, way] if moves else game.slot
-    for _ in range(_DECISION_STEPS):
+    for _ in range(_CALM_DECISION_STEPS if game.nearest > _CALM_STEPS else _DECISION_STEPS):
         game.slot += moves
         node = slots[game.slot].node
         speed = game.frightening_speed if position.edible_frames > 0 else game.speed

@@ -1,6 +1,5 @@
 """Add, drop, cross and change rules and terms. Numbers are rounded at once, so what plays is what prints."""
 
-import itertools
 import math
 import random
 from functools import partial
@@ -11,7 +10,8 @@ from mspacbot.maze.measures import BY_WAY, EACH_GHOST, FOR_ALL_WAYS, MEASURES
 
 _BY_WAY = [each.name for each in (*BY_WAY, EACH_GHOST)]
 _ANY = [*_BY_WAY, *(each.name for each in FOR_ALL_WAYS)]
-_WEIGHTS = (0.005, 10)
+_WEIGHTS = (0.002, 20)
+_YES_OR_NO_WIDTH = 10  # steps, for comparing its slope with those of distances
 
 
 def _ramp(measure: str, rising: bool, x1: float, x2: float) -> Ramp:
@@ -36,22 +36,38 @@ def _random_gene(rng: random.Random) -> Gene:
     return Gene(_weight(rng.choice((-1, 1)) * math.exp(rng.uniform(-3, 1))), ramps)
 
 
+def _width(ramp: Ramp) -> float:
+    return _YES_OR_NO_WIDTH if MEASURES[ramp.measure].unit == "0 or 1" else ramp.x2 - ramp.x1
+
+
+def _gene_to_add(genes: list[Gene], rng: random.Random) -> Gene:
+    """Of a measure that is not yet used, more often than not, and about as steep as a rule that is there.
+
+    A rule that is much steeper drowns the others, and one that is much flatter changes nothing.
+    """
+    unused = [name for name in _BY_WAY if all(gene.ramps[0].measure != name for gene in genes)]
+    ramp = _random_ramp(rng, unused if rng.random() < 0.6 else _BY_WAY)
+    slope = min(abs(gene.weight) / _width(gene.ramps[0]) for gene in rng.choices(genes, k=2))
+    weight = rng.choice((-1, 1)) * slope * _width(ramp) * math.exp(rng.gauss(0.3, 0.8))
+    return Gene(_weight(weight), (ramp, *(_random_ramp(rng, _ANY) for _ in range(rng.random() < 0.3))))
+
+
 def _changed(gene: Gene, rng: random.Random) -> Gene:
     ramps, draw = list(gene.ramps), rng.random()
     ramp = ramps[index := rng.randrange(len(ramps))]
-    if draw < 0.35:
+    if draw < 0.25:
         return Gene(_weight(gene.weight * math.exp(rng.gauss(0, 0.6))), gene.ramps)
-    if draw < 0.7:
+    if draw < 0.55:
         spread = (
             max(ramp.x2 - ramp.x1, (MEASURES[ramp.measure].most - MEASURES[ramp.measure].least) / 12) * 0.4
         )
         ends = (x + rng.gauss(0, spread) * (rng.random() < 0.7) for x in (ramp.x1, ramp.x2))
         ramps[index] = _ramp(ramp.measure, ramp.rising, *ends)
-    elif draw < 0.8:
+    elif draw < 0.67:
         kin = [name for name in _ANY if MEASURES[name].unit == MEASURES[ramp.measure].unit]
         near = kin[max(kin.index(ramp.measure) - 2, 0) :][:5]  # neighbours in the list are alike
         ramps[index] = _ramp(rng.choice(near), ramp.rising, ramp.x1, ramp.x2)
-    elif draw < 0.93:
+    elif draw < 0.9:
         ramps.append(_random_ramp(rng, _ANY))
     else:
         del ramps[index]
@@ -117,19 +133,22 @@ def blend(parent: Genome, mates: list[Genome], spread: float, rng: random.Random
     return cleaned(genes)
 
 
-def child_of(parent: Genome, mate: Genome, rng: random.Random) -> Genome:
+def crossed(parent: Genome, mate: Genome, rng: random.Random) -> Genome:
+    """Uniform crossover of the rules that only one of the two has, leaning to the parent."""
+    ours, theirs = ([_form(gene) for gene in genome] for genome in (parent, mate))
+    kept = [gene for gene in parent if _form(gene) in theirs or rng.random() < 0.8]
+    return cleaned(kept + [gene for gene in mate if _form(gene) not in ours and rng.random() < 0.5]) or parent
+
+
+def mutated(parent: Genome, rng: random.Random) -> Genome:
+    """With one rule added, dropped or changed."""
     genes = list(parent)
-    for changes in itertools.count(1):
-        draw, index = rng.random(), rng.randrange(len(genes))
-        if draw < 0.25:
-            genes.append(_random_gene(rng))
-        elif draw < 0.45:
-            genes += rng.sample(mate, min(rng.randint(1, 3), len(mate)))
-        elif draw < 0.62:
-            del genes[index]
-        else:
-            genes[index] = _changed(genes[index], rng)
-        genes = list(cleaned(genes) or parent)
-        if set(genes) != set(parent) and (changes > 3 or rng.random() < 0.5):
-            break
-    return tuple(genes)
+    draw, index = rng.random(), rng.randrange(len(genes))
+    if draw < 0.5:
+        genes.append(_gene_to_add(genes, rng))
+    elif draw < 0.6:
+        del genes[index]
+    else:
+        genes[index] = _changed(genes[index], rng)
+    child = cleaned(genes)
+    return child if child and set(child) != set(parent) else mutated(parent, rng)

@@ -8,14 +8,17 @@ import numpy as np
 
 from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.evolution.discovery.genes import Genome, as_rules
-from mspacbot.evolution.discovery.mutation import blend, child_of, random_genome
+from mspacbot.evolution.discovery.mutation import blend, crossed, mutated, random_genome
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played
 from mspacbot.fuzzy.rules import RuleBase
 
 PRICE = 0.003
 """The share of its fitness that a rule base pays for each condition."""
 _SURVIVING = 5  # one in so many
-_BLENDED, _BLEND_SPREAD = 0.35, 0.3  # the share of children in which only the numbers change, and by how much
+_BLENDED, _BLEND_SPREAD = (
+    0.25,
+    0.35,
+)  # the share of children in which only the numbers change, and by how much
 _NOISE = 0.35  # a game's standard deviation, as a share of its mean
 
 
@@ -44,10 +47,9 @@ class Population(Optimiser[RuleBase], tag="discover"):
         while len(self.members) < self.size:
             if parents:
                 parent = parents[min(draws.randrange(len(parents)) for _ in range(2))]
-                if draws.random() < _BLENDED:
-                    child = blend(parent, parents, _BLEND_SPREAD, draws)
-                else:
-                    child = child_of(blend(parent, parents, 0, draws), draws.choice(parents), draws)
+                child = crossed(parent, draws.choice(parents), draws)
+                is_blended = draws.random() < _BLENDED
+                child = blend(child, parents, _BLEND_SPREAD, draws) if is_blended else mutated(child, draws)
                 self.members.append(Member(child))
             else:
                 self.members.append(Member(random_genome(draws)))
@@ -67,7 +69,9 @@ class Population(Optimiser[RuleBase], tag="discover"):
         return counts
 
     def tell(self, space: ParameterSpace, candidates: list[RuleBase], played: Played) -> list[Outcome]:
-        pairs = sorted(zip(self.members, played, strict=True), key=lambda pair: -pair[0].merit(pair[1], 1.5))
+        pairs = sorted(
+            zip(self.members, played, strict=True), key=lambda pair: -pair[0].merit(pair[1], caution=1)
+        )
         survivors = pairs[: max(self.size // _SURVIVING, 1)]
         for member, games in survivors:
             member.total, member.games = (
