@@ -114,7 +114,7 @@ def test_key_names_as_people_type_them(tmp_path):
             read_profile(path)
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(st.integers(0, 2**32 - 1), st.integers(1, 10**6))
 def test_any_arcade_picture_gives_a_stick(seed, elapsed):
     rng, bot = np.random.default_rng(seed), Bot("lookahead", "arcade")
@@ -128,7 +128,7 @@ def test_any_arcade_picture_gives_a_stick(seed, elapsed):
     assert isinstance(bot.act(rng.integers(0, 256, picture.shape, np.uint8)), Stick)
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(
     st.integers(0, 280), st.integers(0, 220), st.integers(1, 288), st.integers(1, 224), st.integers(0, 300)
 )

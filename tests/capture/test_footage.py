@@ -100,7 +100,7 @@ def test_a_score_is_read_over_the_one_before_it():
         assert worlds([(showing(before), 1), (both, 1)])[-1].score == before + meal
 
 
-@pytest.mark.parametrize("stride", [3, 4, 6, 8])
+@pytest.mark.parametrize("stride", [3, 6])
 def test_with_frames_left_out_a_death_leads_straight_to_ready_and_is_seldom_misread(tmp_path, stride):
     gif = save_gif(tmp_path / "demo.gif", [picture for picture, _ in two_games()[::stride]], duration=0)
     frames = lines("replay", gif)

@@ -44,7 +44,7 @@ def test_output_that_is_closed_or_full(redirection, status, words):
 
 
 def test_the_clock_ends_countless_games():
-    (line,) = lines(*COUNTLESS, "--seconds", 6)
+    (line,) = lines(*COUNTLESS, "--seconds", 1, "--workers", 1)
     assert 0 < line["games"] < 20000
 
 
@@ -60,7 +60,7 @@ def test_ctrl_c_leaves_alone_a_worker_that_is_still_importing():
         return any("numpy" in part.path for part in process.memory_maps())
 
     options = {"stderr": subprocess.PIPE, "env": without_display()}
-    with subprocess.Popen([*COMMAND, *COUNTLESS, "--seconds", "8"], **options) as bench:
+    with subprocess.Popen([*COMMAND, *COUNTLESS, "--seconds", "5"], **options) as bench:
         workers = []
         while not workers and bench.poll() is None:
             children = psutil.Process(bench.pid).children()

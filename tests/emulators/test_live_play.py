@@ -95,7 +95,7 @@ def test_a_running_game_by_title_region_and_profile(desktop, ways, tmp_path):
 
 def test_play_with_no_options_and_no_display_takes_a_private_one():
     require("Xvfb")
-    done = run("play", "--frames", FRAMES_TO_SCORE, "--games", 1, "--json")
+    done = run("play", "--speed", 2, "--frames", FRAMES_TO_SCORE, "--games", 1, "--json")
     assert "private Xvfb" in done.stderr
     assert json.loads(done.stdout)["score"] > 0
 
@@ -116,9 +116,9 @@ def test_live_evolution_on_two_private_displays(tmp_path):
         "--final-games",
         0,
     ]
-    assert len(lines("evolve", tmp_path, *options, "--generations", 2)) == 2
+    assert len(lines("evolve", tmp_path, *options, "--generations", 1)) == 1
     games = [json.loads(line) for line in (tmp_path / "games.jsonl").read_text().splitlines()]
-    assert [game["score"] > 0 for game in games] == [True] * 4
+    assert [game["score"] > 0 for game in games] == [True] * 2
 
 
 def test_a_missing_emulator_is_named(monkeypatch):

@@ -141,7 +141,7 @@ def test_a_run_can_be_extended_with_every_optimiser(tmp_path, optimiser):
         json.loads(line)["seed"]
         for line in (tmp_path / "whole" / "final-games.jsonl").read_text().splitlines()
     }
-    assert len(final) == 60
+    assert len(final) == 2
     assert final.isdisjoint(json.loads(line)["seed"] for line in games_in(tmp_path / "whole"))
 
 

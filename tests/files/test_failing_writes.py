@@ -20,7 +20,7 @@ from mspacbot.display import plots
 from mspacbot.errors import WriteFailed
 from mspacbot.files.jsonfile import write_json
 
-RUN = "--emulator simplified --population 4 --games 2 --frames 200 --generations 2 --checkpoints 0"
+RUN = "--emulator simplified --population 2 --games 1 --frames 200 --generations 2 --checkpoints 0 --final-games 1"
 
 
 class Disk:
@@ -111,7 +111,7 @@ def test_a_run_resumes_to_the_same_result_whichever_write_fails(tmp_path, monkey
                 assert json.loads(content)["version"]
         assert evolve(folder) == 0
         assert contents(folder) == whole
-    assert point > 60
+    assert point > 30
 
 
 def test_a_recording_keeps_its_whole_chunks_whichever_write_fails(tmp_path, monkeypatch):

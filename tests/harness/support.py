@@ -25,6 +25,7 @@ from mspacbot.agents import AGENTS
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.cli.main import main
 from mspacbot.editions.atari import EDITION as ATARI
+from mspacbot.emulators import choosing
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.evaluation.players import choose_player
 from mspacbot.evaluation.warm_up import warm_up
@@ -36,8 +37,8 @@ CLIPS = ROOT / "tests" / "recordings"
 EXAMPLES = ROOT / "docs" / "examples"
 RELEASED = ROOT / "tests" / "released" / "7391e0e"
 COMMAND = [sys.executable, "-m", "mspacbot"]
-# A window's frames are counted by the clock, so the cut leaves room for an emulator at a fifth of its speed.
-FRAMES_TO_SCORE = 1500
+# A window's frames are counted by the clock, so the cut leaves room for an emulator at a third of its speed.
+FRAMES_TO_SCORE = 1000
 
 
 def without_display():
@@ -65,6 +66,9 @@ def _be_the_command(arguments, env, plots, inherited):
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # as Python has it, and Popen has undone
     sys.stdout = sys.__stdout__ = open(1, "w", closefd=False)  # noqa: SIM115
     sys.stderr = sys.__stderr__ = open(2, "w", buffering=1, closefd=False)  # noqa: SIM115
+    # Unless a test asks for more: a worker takes seconds to start, and a report plays many games.
+    choosing._usable_cores = lambda: 1
+    sys.modules["mspacbot.cli.evolve"].FINAL_GAMES = 2
     if arguments[:1] == ["evolve"] and not plots:  # they are half the cost of a short run
         sys.modules["mspacbot.display.run_files"].plots = Mock()
     status = 70

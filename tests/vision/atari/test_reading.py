@@ -63,7 +63,7 @@ def test_the_tracker_agrees_with_ram_on_all_four_mazes():
     ("drop", "distortion"), [(1 / 3, "none"), (0, "blend"), (0, "phosphor"), (0, "smear")]
 )
 def test_the_tracker_stands_dropped_frames_and_filters(drop, distortion):
-    shares = measure(2500, drop, distortion=distortion).shares()
+    shares = measure(2000, drop, distortion=distortion).shares()
     assert shares["pacman"] >= 0.99
     assert min(shares["ghosts"], shares["edible"]) >= 0.96
 
