@@ -159,7 +159,7 @@ class Game:
             self.connection.search()
         trouble = frame.trouble or ("the game is covered, or shows a menu" if covered else "")
         if trouble != self._trouble:
-            if not self.connection.lock_step:  # where nobody is there to mend it
+            if not self.connection.lock_step:  # in lock step, no user can mend it
                 log.warning(f"Waiting: {trouble}." if trouble else "Playing again.")
             self._trouble = trouble
 

@@ -149,7 +149,7 @@ class Ghost(NamedTuple):
     beyond: int = 0
     """Steps that it has gone on from an intersection, by an exit that has not been seen."""
     extrapolated: int = 0
-    """Steps by which it has been carried on from where it was seen, `beyond` included."""
+    """Steps by which it has been extrapolated from where it was seen, `beyond` included."""
 
     @property
     def dangerous(self) -> bool:
@@ -178,7 +178,7 @@ class World(NamedTuple):
     dot_nodes: Nodes = NO_NODES
     pill_nodes: Nodes = NO_NODES
     head_start: int = 0
-    """Steps by which the delay compensator has put her ahead of the ghosts, to ask about a corner early."""
+    """Steps by which she has been moved ahead of the ghosts, so that a corner is decided early."""
     score_seen: bool = False
     """False while `score` is no reading: nothing has been read yet in this game."""
 

@@ -87,6 +87,8 @@ def test_the_table_has_the_rewards_of_the_game(tmp_path):
     rows = list(csv.DictReader((tmp_path / "t.csv").read_text().splitlines()))
     assert [(row["game"], row["stick"]) for row in rows] == [("0", frame["stick"]) for frame in frames]
     assert [int(row["reward"]) for row in rows if int(row["reward"]) > 10] == [50, 200, 400, 800]
+    assert_refused(run("replay", CLIPS / "tunnel", "--table", tmp_path / "t.csv", "--from", 999), 2, "past")
+    assert len((tmp_path / "t.csv").read_text().splitlines()) == len(rows) + 1
 
 
 def test_bench_counts_firings_and_changed_decisions(tmp_path):

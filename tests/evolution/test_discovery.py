@@ -124,3 +124,14 @@ def test_compare_writes_the_difference_as_csv(unbroken, tmp_path):
     assert (row["run"], row["simulated"]) == ("'=tuned", "True")
     assert float(row["difference"]) == pytest.approx(second["fitness"] - first["fitness"], abs=0.01)
     assert float(row["difference_ci95_low"]) < float(row["difference"]) < float(row["difference_ci95_high"])
+
+
+@pytest.mark.parametrize("change", [["--sticky", 0.1], ["--emulator", "simulated"], ["--tune", "all"]])
+def test_a_resume_that_would_change_the_games_is_refused(unbroken, change):
+    assert_refused(run("evolve", unbroken[0], *change), 2, change[0])
+
+
+def test_rules_that_the_search_would_distort_are_refused():
+    triangle = parse_rules("TERM ghost IS so := (0, 0) (9, 1) (20, 0) RULE Mid: IF ghost IS so THEN go")
+    with pytest.raises(ValueError, match="the rule Mid"):
+        from_rules(triangle)

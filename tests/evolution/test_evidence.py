@@ -227,3 +227,10 @@ def test_compare_plays_the_same_seeds_and_groups_repeats(tmp_path):
     assert all(label in (tmp_path / "all.svg").read_text() for label in ("es (3 runs)", "race (1 run)"))
     assert_refused(run("compare", tmp_path / "a", RELEASED / "run-es"), 2, "differ in --fitness")
     assert_refused(run("compare", tmp_path), 2, "not a run")
+
+
+def test_a_resumed_run_plays_where_it_is_now_told_to_and_keeps_its_optimiser(tmp_path):
+    scale = evolve(tmp_path, chase_pays).run.state.optimiser.scale
+    resumed = evolve(tmp_path, chase_pays, connection=ConnectionSettings(emulator="stella", private=True)).run
+    assert (resumed.settings.connection.private, resumed.state.optimiser.scale) == (True, scale)
+    assert scale != 1

@@ -20,7 +20,7 @@ from mspacbot.display import plots
 from mspacbot.errors import WriteFailed
 from mspacbot.files.jsonfile import write_json
 
-RUN = "--emulator simplified --population 2 --games 1 --frames 200 --generations 2 --checkpoints 0 --final-games 1"
+RUN = "--emulator simplified --population 2 --games 1 --generations 2 --checkpoints 0 --final-games 1"
 
 
 class Disk:

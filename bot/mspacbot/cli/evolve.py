@@ -126,9 +126,7 @@ def _evolve(evolution: Evolution, options: EvolveOptions, workers: int, news: Pa
         done = counted(stored.generation, "generation")
         tell(f"Time is up after {done}. To go on: {_resuming_command(options)}")
     elif not stored.generation:
-        raise BadInput(
-            f"A --budget of {goal.budget} does not finish one generation. Raise it, or lower --games."
-        )
+        raise BadInput(f"A --budget of {goal.budget} does not finish one generation. Raise it.")
 
 
 def run(options: EvolveOptions) -> None:

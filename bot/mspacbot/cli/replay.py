@@ -14,6 +14,7 @@ from mspacbot.display.explanation import explanation_table, ways_of
 from mspacbot.display.overlay import game_alone, render
 from mspacbot.display.preview import Preview
 from mspacbot.display.snapshots import Snapshot, SnapshotMaker
+from mspacbot.display.tables import table_writer
 from mspacbot.display.timeline import Timeline
 from mspacbot.display.video import VideoFile
 from mspacbot.display.viewer import view
@@ -181,7 +182,8 @@ def run(options: ReplayOptions) -> None:
         replay = _Replay(options, source, video)
         moments = replay.moments()
         if options.table:
-            moments = tabulated(moments, options.table, source.edition, options.first_frame)
+            add_row = stack.enter_context(table_writer(options.table))
+            moments = tabulated(moments, add_row, source.edition, options.first_frame)
         if options.show and replay.view(moments) and not (video or options.json or options.table):
             return
         for _ in moments:

@@ -31,6 +31,7 @@ from mspacbot.emulators.versions import versions_of
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.fitness import refuse_constant_fitness
 from mspacbot.evaluation.players import choose_player
+from mspacbot.evolution.discovery.genes import from_rules
 from mspacbot.evolution.folder import BEST, RunSettings, defining_settings, is_run, read_settings
 from mspacbot.options import GHOSTS, ConnectionOptions, check_ranges, refuse
 from mspacbot.spelling import suggest
@@ -167,8 +168,6 @@ def _choose_discovery(
     options: EvolveOptions, stored: RunSettings | None
 ) -> tuple[RunSettings, AgentKind, int]:
     """It searches in the simulator unless --emulator or a running game is named, and reports in that game."""
-    unused = {name: getattr(options, name) for name in ("optimiser", "learning_rate", "anneal", "tune")}
-    refuse("is for tuning parameters, not for --discover", **({} if stored else unused))
     if stored:
         named = resume_connection(options, stored.report_connection or stored.connection)
         in_simulator = stored.is_simulated
@@ -193,6 +192,7 @@ def _choose_discovery(
             raise BadInput(
                 f"The run in {options.run_dir} began from other rules. Leave out --agent and --params."
             )
+        from_rules(rules)  # refuses what the search cannot vary
         start = str(rules)
     choose_player(agent, None, connection)  # Gallagher and Ryan's game takes no rule base
     population = DISCOVERY_POPULATION if connection.mode is Mode.SIMULATION else DISCOVERY_POPULATION // 6
@@ -217,8 +217,11 @@ def _choose_discovery(
 def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
     """Also gives the agent, and the number of workers."""
     stored = read_settings(options.run_dir) if is_run(options.run_dir) else None
+    if discover := stored.discover if stored else options.discover:
+        unused = {name: getattr(options, name) for name in ("optimiser", "learning_rate", "anneal", "tune")}
+        refuse("is for tuning parameters, not for --discover", **unused)
     options = _with_stored(options, stored) if stored else options
-    if stored.discover if stored else options.discover:
+    if discover:
         return _choose_discovery(options, stored)
     refuse("cannot turn a run of parameters into another. Choose a new folder", discover=options.discover)
     connection, workers = choose_workers(

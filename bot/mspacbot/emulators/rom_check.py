@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from mspacbot.emulators import ale, mame
+from mspacbot.emulators import ale, mame_roms
 
-_CHECKS = {"a2600": ale.check_rom, "mspacman": mame.check_rom}
+_CHECKS = {"a2600": ale.check_rom, "mspacman": mame_roms.check_rom}
 
 
 def check_rom(machine: str, given: str | None, placed: Path) -> str:

@@ -50,7 +50,7 @@ class _Disturbance:
 
 
 class ResultWatcher:
-    """Show it every step of a game, and then ask for the `result`."""
+    """Watches every step of a game, and then gives its `GameResult`."""
 
     def __init__(self, game: Game) -> None:
         edition = find_edition(game.connection.edition)

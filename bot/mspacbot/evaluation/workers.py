@@ -119,7 +119,7 @@ class _LocalPool:
     def close(self) -> None:
         if self._executor is None:
             return
-        # Not by loky, which would kill the guardians too before they have cleaned up.
+        # Not by loky, which would kill the watchdogs too before they have cleaned up.
         offspring = []
         for pid in list(self._executor._processes):  # loky has no public list of its workers
             with suppress(psutil.Error):

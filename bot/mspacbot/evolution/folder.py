@@ -102,7 +102,11 @@ def read_goal(folder: Path) -> Goal:
 def defining_settings(settings: RunSettings) -> dict[str, Any]:
     """By the name of its option, each setting that decides what is played."""
     values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(settings))
-    values |= values.pop("console") | {"tune": ",".join(sorted(settings.tune or ()))}
+    values |= (
+        values.pop("console")
+        | (values["report_connection"] or {})
+        | {"tune": ",".join(sorted(settings.tune or ()))}
+    )
     # Where the window is, and which copy of the one cartridge runs, do not change the game.
     ignored = (
         "version",

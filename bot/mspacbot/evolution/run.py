@@ -134,7 +134,7 @@ class Evolution:
             )
 
     def prune(self, games: int, progress: Progress) -> None:
-        """Make discovered rules fit to read, by that many games of each variant."""
+        """Drop discovered rules that do not help, playing `games` games of each variant."""
         settings, population = self.run.settings, self.run.state.optimiser
         if self.run.state.pruned or not isinstance(population, Population):
             return

@@ -98,7 +98,12 @@ class StoredRun:
             stored, version=files.VERSION, versions=now.versions, agent_code=now.agent_code
         )
         afresh = state_after(self.state.last, self.settings, self.agent)
-        if self.settings != stored or afresh.space != self.state.space:
+        is_other_code = self.settings != stored
+        # What does not change the games may have changed: the ROM's path, the window, a private display.
+        self.settings = msgspec.structs.replace(
+            self.settings, connection=now.connection, report_connection=now.report_connection
+        )
+        if is_other_code or afresh.space != self.state.space:
             self.state = afresh
             was = [f"{name} {old}" for name, old in stored.versions.items() if now.versions.get(name) != old]
             log.info(
@@ -119,7 +124,8 @@ class StoredRun:
 
     def save_pruned(self, rules: RuleBase) -> None:
         self.state.last, self.state.pruned = msgspec.structs.replace(self.state.last, rules=str(rules)), True
-        self._generations.add(msgspec.structs.replace(self._generations.lines[-1], rules=str(rules)))
+        for last in self._generations.lines[-1:]:
+            self._generations.add(msgspec.structs.replace(last, rules=str(rules)))
         self._save_state()
 
     def _save_state(self) -> None:

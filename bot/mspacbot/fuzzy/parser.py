@@ -135,7 +135,7 @@ def _names_defined(statement: Param | Term | Rule) -> list[str]:
     return [own, *(f"the parameter {name}" for name in params if name)]
 
 
-def _slip_in(statement: Param | Term | Rule, base: RuleBase, used: set[Value]) -> str | None:
+def _error_in(statement: Param | Term | Rule, base: RuleBase, used: set[Value]) -> str | None:
     """What is wrong with a statement, in view of the others."""
     if isinstance(statement, Param):
         is_idle = statement.name not in used and statement.name not in SETTINGS
@@ -183,7 +183,7 @@ def parse_rules(text: str, source: str = "the rules") -> RuleBase:
         raise BadInput(f"{source} has {len(base.rules)} rules. A rule file needs 1 to {MOST_RULES}.")
     used = {x for term in base.terms.values() for x in term.xs}.union(*(rule.factors for rule in base.rules))
     for each, line in zip(statements, lines, strict=True):
-        if slip := _slip_in(each, base, used):
+        if slip := _error_in(each, base, used):
             tokens.fail(slip, line)
     return base
 

@@ -47,7 +47,7 @@ class Term(Statement):
     degrees: tuple[float, ...]
     power: int = 1
     fixed: bool = False
-    """Its numbers are no parameters."""
+    """Its numbers are constants, not tunable parameters."""
 
     @property
     def x_names(self) -> list[str | None]:

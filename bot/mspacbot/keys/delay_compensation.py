@@ -79,7 +79,7 @@ class DelayCompensator:
                 walked -= 1
                 world = self._without_dot(world, node)
                 node, heading = _step(maze, node, heading, self._keys[-age])
-        # The game forgets a turn. Asking about a corner from just before it presses the turn early,
+        # The game does not buffer a turn. Asking about a corner from just before it presses the turn early,
         # and the answer stays the same, and the key down, until she is round it.
         onward, head_start, straight = node, 0, [heading % 2, heading % 2 + 2]
         for steps in range(_EARLY_STEPS + 1):

@@ -10,7 +10,7 @@ from mspacbot.maze import search
 
 UP, RIGHT, DOWN, LEFT = DIRECTIONS = (0, 1, 2, 3)
 NOWHERE = -1
-_LONGEST_KEPT_EXTRAPOLATE = 8  # steps; longer ones are rare, and would only fill memory
+_LONGEST_CACHED_EXTRAPOLATION = 8  # steps; longer ones are rare, and would only fill memory
 
 
 def reverse(direction: int) -> int:
@@ -129,7 +129,7 @@ class Maze:
 
     def extrapolate(self, node: int, heading: int, steps: int) -> tuple[int, int, int]:
         """Go on round bends, and stop at an intersection. Gives node, heading and the steps left over."""
-        if steps > _LONGEST_KEPT_EXTRAPOLATE:
+        if steps > _LONGEST_CACHED_EXTRAPOLATION:
             return self._extrapolate(node, heading, steps)
         if (end := self._extrapolated.get((node, heading, steps))) is None:
             end = self._extrapolated[node, heading, steps] = self._extrapolate(node, heading, steps)

@@ -1,4 +1,4 @@
-"""A maze as one-way lanes from junction to junction, laid end to end, so that walking is adding."""
+"""A maze as one-way lanes from junction to junction, laid end to end, so that a step adds 1 to an index."""
 
 from functools import cache
 from typing import Any, NamedTuple

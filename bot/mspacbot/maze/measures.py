@@ -117,7 +117,7 @@ SETTINGS = {
             -200,
             200,
             20,
-            "Steps nearer that a pill counts with two ghosts out; else further",
+            "Taken off a pill's distance while two ghosts threaten; else added",
         ),
         Setting("ticks", 28, 1, 100, 3, "How far the search looks, in ticks of 6 frames"),
         Setting("escape_ticks", 8, 0, 100, 3, "How much further it follows the safest routes"),

@@ -16,7 +16,7 @@ _LEARNING_RATE = 0.1
 
 
 @dataclass(frozen=True)
-class ColourLabel:
+class SpriteColour:
     """One colour of sprite: the masks that it is drawn with, and where their top left may be."""
 
     name: str
@@ -28,10 +28,10 @@ class SpriteFinder:
     """`colours` is refined in place from each clear sprite, since a palette starts as an estimate."""
 
     def __init__(
-        self, labels: Sequence[ColourLabel], colours: dict[str, NDArray[np.float32]], backdrop: Backdrop
+        self, labels: Sequence[SpriteColour], colours: dict[str, NDArray[np.float32]], backdrop: Backdrop
     ) -> None:
         self._backdrop, self._colours = backdrop, colours
-        self._labels = np.array([*(colours[label.name] for label in labels), backdrop.wall], np.float32)
+        self._palette = np.array([*(colours[label.name] for label in labels), backdrop.wall], np.float32)
         self._lanes = matching.pack_lanes(np.array([label.lanes for label in labels]))
         entries = [
             (index, look, mask)
@@ -64,7 +64,7 @@ class SpriteFinder:
             backdrop.scenery,
             self._lanes,
             backdrop.floor,
-            self._labels,
+            self._palette,
             self._masks,
             self._first_mask,
             self._least,
@@ -82,7 +82,7 @@ class SpriteFinder:
         return sprites, matches
 
     def _learn(self, label: int, name: str, colour: list[float]) -> None:
-        floor, believed = self._backdrop.floor, self._labels[label]
+        floor, believed = self._backdrop.floor, self._palette[label]
         if believed.tolist() == colour:
             return
         seen, away = np.array(colour, np.float32), believed - floor

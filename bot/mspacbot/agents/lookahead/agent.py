@@ -195,7 +195,7 @@ class Lookahead(RuleAgent):
         if touring:
             order, tour_steps = self._tour.plan(pacman.node, food["node"].astype(np.int64))
             food = food[order]
-        fear = 1 / (1 + settings["boldness"] * world.lives)  # spare lives earn nothing
+        fear = 1 / (1 + settings["boldness"] * world.lives)  # lives that are left over score nothing
         dot = 1 + settings["endgame_dots"] / max(int(food["sought"].sum()), 1)
         self._setups["scales"] = fear, fear, dot, dot, dot, 1, settings["detour"] if touring else 1, 1, 1
         self._setups["tour_steps"] = tour_steps

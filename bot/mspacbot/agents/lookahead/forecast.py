@@ -279,7 +279,7 @@ def forecast_paths(
     corners: Records,
     setups: Records,
 ) -> None:
-    """Move the hypotheses of `hypotheses[0]` as she goes along the chosen route, a row for each tick.
+    """Advance row 0 of `hypotheses` along the chosen route, filling one row for each tick.
 
     Each keeps its column, and a copy takes the next free one.
     """

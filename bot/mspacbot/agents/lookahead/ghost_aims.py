@@ -103,7 +103,7 @@ def corners_of(edition: Edition, maze: Maze) -> Records:
 
 
 def compile_learning(maze: Maze, model: Record, corners: Records) -> None:
-    """Or numba would do so at a ghost's first turn, in mid-game."""
+    """Compile the learning kernels now, so that numba does not do it in mid-game."""
     weigh_exits(lanes_of(maze).slots, 0, WANDERING, model, 0, -1, corners, 0, np.zeros((3, AIMS), np.float32))
 
 

@@ -19,10 +19,10 @@ AIMS = 6
 """A ghost makes for one of the four corners, or for her, or it roams."""
 CHASING, ROAMING = 4, 5
 FRUIT_MODEL = 4
-"""The row of the model, after the ghosts', by which fruit moves."""
+"""The fruit's row in the table of movement models, after the ghosts' rows."""
 MOST_FOOD, MOST_HYPOTHESES = 256, 18
 TRAIL_TICKS = 28
-"""Of a route, kept in order to draw it."""
+"""The ticks of a route that are kept for drawing."""
 ROUTES_PER_BEAM = 4 * 2 * 3
 """Each first direction has a beam, whose routes may turn back, and then fork three ways."""
 ESCAPE_BEAM = 3

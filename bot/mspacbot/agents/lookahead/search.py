@@ -131,7 +131,7 @@ def search(
         or hypotheses.shape[1] < MOST_HYPOTHESES
         or routes[0].hypotheses > MOST_HYPOTHESES
     ):
-        raise ValueError("The search has too little room for its phantoms: raise MOST_PHANTOMS.")
+        raise ValueError("The search has too little room for its hypotheses: raise MOST_HYPOTHESES.")
     if len(models) != FRUIT_MODEL + 1:
         raise ValueError("The search needs the models of four ghosts and of the fruit.")
     setup, food_at = setups[0], map_food(food, distance)

@@ -1,4 +1,4 @@
-"""The ghosts and the fruit. Each takes its turns by the same model that `lookahead` forecasts it with."""
+"""The ghosts and the fruit. Each takes its turns by the model that `lookahead` uses to forecast it."""
 
 import numpy as np
 

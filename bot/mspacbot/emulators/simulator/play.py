@@ -1,4 +1,4 @@
-"""Her walk, her meals and her meetings with ghosts, and a whole life of them under a rule base."""
+"""Movement, eating and collisions, and the loop that plays one life by a rule base."""
 
 from typing import NamedTuple
 

@@ -29,7 +29,7 @@ GAME = record_type(
     stall_frames="f8",
     # What changes.
     slot="i4",
-    nearest="i4",  # steps to a ghost, if they are few
+    nearest="i4",  # steps to the nearest ghost, capped
     frame="f8",
     score="i8",
     dots="i4",

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import msgspec
 
+from mspacbot.errors import BadInput
 from mspacbot.fuzzy.rules import Condition, Param, Rule, RuleBase, Term
 from mspacbot.maze.measures import MEASURES, SETTINGS
 
@@ -81,16 +82,25 @@ def as_rules(genome: Genome, settings: Mapping[str, float]) -> RuleBase:
 
 
 def from_rules(rules: RuleBase) -> tuple[Genome, dict[str, float]]:
-    """A gene for each alternative of each rule, and the settings. A term of many points gives its ends."""
+    """A gene for each alternative of each rule, and the settings."""
     genes, values = [], rules.values
     for rule in rules.rules:
         for clause in rule.antecedent if rule.weight(values) else ():
-            ramps = []
-            for condition in clause:
-                term = rules.terms[condition.measure, condition.term]
+            ramps, terms = [], [rules.terms[each.measure, each.term] for each in clause]
+            is_simple = len({term.measure for term in terms}) == len(terms) <= MOST_CONDITIONS
+            if not is_simple or any(sorted(term.degrees) != [0, 1] or term.power > 1 for term in terms):
+                raise BadInput(
+                    f"--discover cannot start from the rule {rule.name}. It varies rules of up to "
+                    f"{MOST_CONDITIONS} different measures, whose terms are plain ramps of two points."
+                )
+            for condition, term in zip(clause, terms, strict=True):
                 x1, *_, x2 = term.places(values)
                 ramps.append(
                     Ramp(term.measure, (term.degrees[-1] > term.degrees[0]) != condition.negated, x1, x2)
                 )
             genes.append(Gene(rule.weight(values) * (-1 if rule.shuns else 1), tuple(ramps)))
+    if len(genes) > MOST_RULES:
+        raise BadInput(
+            f"--discover starts from {MOST_RULES} rules at most, where each OR counts as one more."
+        )
     return tuple(genes), {name: value for name, value in values.items() if name in SETTINGS}

@@ -92,7 +92,7 @@ def _can_matter(gene: Gene) -> bool:
 
 
 def cleaned(genes: list[Gene]) -> Genome:
-    """Without the rules that cannot matter, and with the later of two that are doubled."""
+    """Without the rules that cannot matter, and with only the later of two near-duplicates."""
     kept: list[Gene] = []
     for gene in filter(_can_matter, genes):
         ramps = [_ramp(each.measure, each.rising, each.x1, each.x2) for each in gene.ramps]

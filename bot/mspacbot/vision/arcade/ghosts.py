@@ -17,7 +17,7 @@ _ASTRAY, _THROUGH_A_TUNNEL = 10, 16  # pixels
 _FORGOTTEN, _BLUE_LAG = 150, 3  # frames
 _PEN = Pen(facts.PEN_DOOR, *facts.PEN)
 _PEN_MIDDLE = 139.5
-_EXTRAPOLATING = Extrapolation(after=0, at_most=70)  # the time out of sight in a tunnel
+_EXTRAPOLATION = Extrapolation(after=0, at_most=70)  # the time out of sight in a tunnel
 _MOUTHS = {LEFT: SIZE[0] + 1.5, RIGHT: LAP - 2.5}  # where a ghost comes out of a tunnel
 _ALIKE = (SpriteKind.EDIBLE, SpriteKind.FLASHING, SpriteKind.EYES)
 
@@ -26,7 +26,7 @@ class OverlappingGhosts(GhostTracker):
     """`tunnel_paces` is where it keeps what it has timed, by whether the level should slow them."""
 
     def __init__(self, maze: Maze, tunnel_paces: dict[bool, float]) -> None:
-        super().__init__(maze, _PEN, _EXTRAPOLATING)
+        super().__init__(maze, _PEN, _EXTRAPOLATION)
         self._tunnel_paces = tunnel_paces
         self._level, self._since_blue = 1, 0
 
@@ -72,7 +72,7 @@ class OverlappingGhosts(GhostTracker):
             facts.speeds(self._level).edible if track.edible else facts.ghost_models(self._level)[name].speed
         )
 
-    def _extrapolating_speed(self, name: str, speed: float) -> float:
+    def _extrapolation_speed(self, name: str, speed: float) -> float:
         """A ghost that is out of sight for long is in a tunnel."""
         track, model = self._tracks[name], facts.ghost_models(self._level)[name]
         if track.eaten or not at_an_edge(track.x):
@@ -82,16 +82,16 @@ class OverlappingGhosts(GhostTracker):
     def _time_the_tunnel(self, name: str, track: GhostTrack, sprite: Sprite) -> None:
         """Releases differ in how much a tunnel slows a ghost, and on which levels."""
         pixels, model = self._gap(track, sprite), facts.ghost_models(self._level)[name]
-        if _THROUGH_A_TUNNEL <= pixels <= 2 * track.extrapolating and not (track.edible or track.eaten):
+        if _THROUGH_A_TUNNEL <= pixels <= 2 * track.frames_extrapolated and not (track.edible or track.eaten):
             slowed, timed = (
                 model.tunnel_pace < 1,
-                pixels / facts.STEP_PIXELS / track.extrapolating / model.speed,
+                pixels / facts.STEP_PIXELS / track.frames_extrapolated / model.speed,
             )
             self._tunnel_paces[slowed] = (self._tunnel_paces.get(slowed, timed) + timed) / 2
 
     def _estimate(self, name: str, track: GhostTrack) -> Ghost:
         ghost = super()._estimate(name, track)
-        if not track.extrapolating:
+        if not track.frames_extrapolated:
             return ghost
         if track.x >= SIZE[0] and ghost.x < SIZE[0] and track.heading in _MOUTHS:
             x = _MOUTHS[track.heading]  # or it would be seen
@@ -101,7 +101,7 @@ class OverlappingGhosts(GhostTracker):
     def _on_its_way_home(self, ghost: Ghost, track: GhostTrack) -> Ghost:
         """Eyes are lost over any other ghost. They take the exit that is nearest to the door."""
         maze, node, heading = self._maze, track.node, track.heading
-        steps = int(min(track.extrapolating, _EXTRAPOLATING.at_most) * facts.EYES_SPEED)
+        steps = int(min(track.frames_extrapolated, _EXTRAPOLATION.at_most) * facts.EYES_SPEED)
         x, y = track.x, track.y
         while steps and node != self._door and not track.in_pen:
             ways = [way for way in maze.exits[node] if way != reverse(heading)] or maze.exits[node]
@@ -134,7 +134,7 @@ class OverlappingGhosts(GhostTracker):
             return 100
         changed = track.eaten != (sprite.look is SpriteKind.EYES)
         turned_blue = not (track.edible or track.eaten)
-        here = self._estimate(name, track) if track.eaten and track.extrapolating > 1 else track
+        here = self._estimate(name, track) if track.eaten and track.frames_extrapolated > 1 else track
         gap = separation(self._maze, here.x, here.y, sprite.x, sprite.y)
         return max(gap - 0.3 * track.unseen, 0) + 12 * changed + 6 * turned_blue
 

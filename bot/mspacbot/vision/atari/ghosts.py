@@ -13,14 +13,14 @@ _LONGEST_FLICKER = 12  # frames
 _AFTERGLOW = 4  # frames for which phosphor or blending may still show a ghost's old look
 _FORGOTTEN = 90  # frames unseen, after which a ghost is not in this game
 _PEN = Pen(facts.PEN_DOOR, *PEN)
-_EXTRAPOLATING = Extrapolation(after=1, at_most=_LONGEST_FLICKER, in_pen=4)
+_EXTRAPOLATION = Extrapolation(after=1, at_most=_LONGEST_FLICKER, in_pen=4)
 # Looking up an enum's member costs as much as a short function, in Python 3.11.
 _GHOST, _EYES, _EDIBLE, _FLASHING = SpriteKind.GHOST, SpriteKind.EYES, SpriteKind.EDIBLE, SpriteKind.FLASHING
 
 
 class FlickeringGhosts(GhostTracker):
     def __init__(self, maze: Maze) -> None:
-        super().__init__(maze, _PEN, _EXTRAPOLATING)
+        super().__init__(maze, _PEN, _EXTRAPOLATION)
         self._since_blue = _FORGOTTEN
         self._watched = self._frightened_at = 0
 
@@ -62,7 +62,7 @@ class FlickeringGhosts(GhostTracker):
                 self._end_edible_time()
         if frames_of_play:
             for name, track in tuple(self._tracks.items()):
-                if track.extrapolating > _FORGOTTEN:
+                if track.frames_extrapolated > _FORGOTTEN:
                     del self._tracks[name]
 
     def _speed(self, name: str, track: GhostTrack) -> float:
@@ -76,8 +76,8 @@ class FlickeringGhosts(GhostTracker):
     def _observe(self, track: GhostTrack, sprite: Sprite) -> None:
         if not track.in_pen:
             track.drift = (0, 0)
-        elif track.extrapolating > 1 or sprite.x != track.x or sprite.y != track.y:
-            frames = max(track.extrapolating, 2)  # sprites move every second frame
+        elif track.frames_extrapolated > 1 or sprite.x != track.x or sprite.y != track.y:
+            frames = max(track.frames_extrapolated, 2)  # sprites move every second frame
             near = self._within_reach(track, sprite)
             track.drift = ((sprite.x - track.x) / frames, (sprite.y - track.y) / frames) if near else (0, 0)
         super()._observe(track, sprite)

@@ -10,7 +10,7 @@ from mspacbot.vision.atari.food import probe_food
 from mspacbot.vision.atari.layout import Layout, layout_of
 from mspacbot.vision.atari.panel import PanelReader
 from mspacbot.vision.backdrop import Backdrop
-from mspacbot.vision.sprites import ColourLabel, SpriteFinder
+from mspacbot.vision.sprites import SpriteColour, SpriteFinder
 from mspacbot_calibration import Colours, atari
 from mspacbot_calibration.atari.colours import is_flashing, learn_colours
 
@@ -66,15 +66,15 @@ def _fits(
     return bool(floor_seen and moved_walls <= 6 and moved <= 60)
 
 
-def _labels(layout: Layout, prize: int) -> list[ColourLabel]:
+def _labels(layout: Layout, prize: int) -> list[SpriteColour]:
     masks = mspacbot_templates.load("atari").sprites
     ghost = {SpriteKind.GHOST: masks["ghost"], SpriteKind.EYES: masks["eyes"]}
     return [
-        ColourLabel("pacman", {SpriteKind.PACMAN: masks["pacman"]}, layout.corridor_lanes),
-        *(ColourLabel(name, ghost, layout.ghost_lanes) for name in _GHOSTS),
-        ColourLabel("edible", {SpriteKind.EDIBLE: masks["edible"]}, layout.ghost_lanes),
-        ColourLabel("flashing", {SpriteKind.FLASHING: masks["edible"]}, layout.ghost_lanes),
-        ColourLabel(
+        SpriteColour("pacman", {SpriteKind.PACMAN: masks["pacman"]}, layout.corridor_lanes),
+        *(SpriteColour(name, ghost, layout.ghost_lanes) for name in _GHOSTS),
+        SpriteColour("edible", {SpriteKind.EDIBLE: masks["edible"]}, layout.ghost_lanes),
+        SpriteColour("flashing", {SpriteKind.FLASHING: masks["edible"]}, layout.ghost_lanes),
+        SpriteColour(
             f"fruit {_FRUITS[prize]}",
             {SpriteKind.FRUIT: masks["fruit"][prize : prize + 1]},
             layout.fruit_lanes,

@@ -29,7 +29,7 @@ class Pen(NamedTuple):
 
 
 class Extrapolation(NamedTuple):
-    """How a ghost is carried on while it is not seen. All are in frames."""
+    """Limits on extrapolating an unseen ghost, in frames."""
 
     after: int
     """Up to this long, it stays where it was seen."""
@@ -45,7 +45,7 @@ class GhostTrack(Track):
         self.edible = self.flashing = self.eaten = False
         self.since_change = _LONG_AGO
         """Frames since it became edible, eaten or itself again."""
-        self.extrapolating = 0
+        self.frames_extrapolated = 0
         """Frames of play since it was seen. `unseen` may count pauses too."""
         self.drift = (0.0, 0.0)
         """Pixels a frame, while in the pen."""
@@ -65,7 +65,7 @@ class GhostTracker(ABC):
     """The ghosts of one maze, by name. An edition adds how its sprites are to be believed."""
 
     def __init__(self, maze: Maze, pen: Pen, extrapolating: Extrapolation) -> None:
-        self._maze, self._pen, self._extrapolating = maze, pen, extrapolating
+        self._maze, self._pen, self._extrapolation = maze, pen, extrapolating
         self._door = maze.node_at(*pen.door)
         self._tracks: dict[str, GhostTrack] = {}
         self.edible_frames = 0
@@ -76,7 +76,7 @@ class GhostTracker(ABC):
     def _speed(self, name: str, track: GhostTrack) -> float:
         """Steps a frame."""
 
-    def _extrapolating_speed(self, name: str, speed: float) -> float:
+    def _extrapolation_speed(self, name: str, speed: float) -> float:
         return speed
 
     @abstractmethod
@@ -101,7 +101,7 @@ class GhostTracker(ABC):
         for track in self._tracks.values():
             track.unseen += elapsed
             track.since_change += elapsed
-            track.extrapolating += frames_of_play
+            track.frames_extrapolated += frames_of_play
 
     def _add(self, name: str, sprite: Sprite) -> GhostTrack:
         x, y = sprite.x, sprite.y
@@ -110,7 +110,7 @@ class GhostTracker(ABC):
 
     def _observe(self, track: GhostTrack, sprite: Sprite) -> None:
         track.observe(self._maze, sprite)
-        track.extrapolating = 0
+        track.frames_extrapolated = 0
         if track.moved:
             self.moved, track.in_pen = True, self._pen.holds(track.x, track.y)
 
@@ -143,16 +143,16 @@ class GhostTracker(ABC):
         return min(names, key=lambda name: separation(self._maze, tracks[name].x, tracks[name].y, x, y))
 
     def _estimate(self, name: str, track: GhostTrack) -> Ghost:
-        """Where the ghost is now: as it was seen, or extrapolated on as far as the next intersection."""
+        """Where the ghost is now: as it was seen, or extrapolated as far as the next intersection."""
         x, y, node, heading, beyond, steps = track.x, track.y, track.node, track.heading, 0, 0
-        speed, frames, limits = self._speed(name, track), track.extrapolating, self._extrapolating
+        speed, frames, limits = self._speed(name, track), track.frames_extrapolated, self._extrapolation
         if track.in_pen:
             node, heading = self._door, NOWHERE
             frames = frames if frames < limits.in_pen else limits.in_pen
             x, y = x + track.drift[0] * frames, y + track.drift[1] * frames
         elif frames > limits.after and heading != NOWHERE:
             frames = frames if frames < limits.at_most else limits.at_most
-            steps = int(frames * self._extrapolating_speed(name, speed))
+            steps = int(frames * self._extrapolation_speed(name, speed))
             node, heading, beyond = self._maze.extrapolate(node, heading, steps)
             x, y = self._maze.points[node]
         state = (

@@ -1,4 +1,4 @@
-"""MAME's verdict on a ROM set."""
+"""Check a ROM set with `mame -verifyroms`."""
 
 import os
 import subprocess
