@@ -81,7 +81,7 @@ def test_the_example_scripts_score(example):
 @pytest.mark.parametrize("example", ["greedy.py", "fruit_rule.py", "tune_with_optuna.py", "gym_random.py"])
 def test_the_manual_shows_the_examples_as_they_are(example):
     code = (EXAMPLES / example).read_text().partition('"""\n\n')[2]
-    assert f"```python\n{code}```" in (EXAMPLES.parent / "extending.md").read_text()
+    assert f"```python\n{code}```" in (EXAMPLES.parent / "python.md").read_text()
 
 
 def test_a_fifth_rule_votes_and_keeps_its_row_in_the_view():

@@ -54,7 +54,7 @@ def test_a_file_may_hold_the_names_alone_and_tells_its_agent(tmp_path):
         ('{"avoid_x22": 50, "params": {}}', "avoid_x22 stands outside.*Did you mean 'avoid_x2'"),
         ('{"version": 2, "params": {}}', "Upgrade"),
         ('{"version": "one", "params": {}}', "Make it the number 1"),
-        ('{"agent": "Handa ", "params": {}}', "one of: lookahead, handa"),
+        ('{"agent": "Handa ", "params": {}}', "one of: lookahead, discovered"),
         ('{"agent": "gallagher", "params": {}}', "Change --agent"),
         ("[1]", "one JSON object"),
         ("[" * 100_000, "not a parameter file"),

@@ -20,6 +20,7 @@ QUOTED_COMMAND = re.compile(r"`(?:mspacbot )?([a-z]+) ([^`]*)`")
 ONLY_WITH = {
     "--emulator": {"ConnectionSettings", "EMULATORS", "find_emulator"},
     "--speed": {"machine", "name", "each", "rom_option"},  # the table has an emulator's own options
+    "--discover": {"from_rules"},
     "--rom": {"find_rom"},
     "--params": {"load_params"},
 }

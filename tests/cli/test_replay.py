@@ -95,9 +95,9 @@ def test_the_video_shows_the_game_and_the_rules(tmp_path, name, count):
         frame for _, frame in itertools.takewhile(lambda read: read[0], (video.read() for _ in range(99)))
     ]
     assert len(frames) == pytest.approx(count, abs=1)
-    assert frames[-1][100, 30].tolist() != frames[-1][110, 30].tolist()  # wall and corridor
-    assert np.abs(frames[-1][:, :480].astype(int) - frames[0][:, :480]).max() > 100
-    assert frames[-1][150:320, 590:].max() > 200  # the votes
+    assert np.ptp(frames[-1][20:260, 30, 0]) > 20  # walls and corridors
+    assert np.abs(frames[-1][:, :440].astype(int) - frames[0][:, :440]).max() > 100
+    assert frames[-1][25:, 630:].max() > 200  # the votes
 
 
 def test_the_game_alone_has_its_own_colours_and_every_ghost(tmp_path):

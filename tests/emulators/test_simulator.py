@@ -58,3 +58,11 @@ def test_every_score_says_that_it_is_simulated():
     assert lines("play", *options)[0]["simulated"] is lines("bench", *options)[0]["simulated"] is True
     assert "simulated" in run("play", *options).stdout
     assert "simulated" in run("bench", *options).stdout
+
+
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+def test_the_discovered_rules_beat_handas(edition):
+    found, hand = (
+        fmean(game.score for game in simulated(agent, edition=edition)) for agent in ("discovered", "handa")
+    )
+    assert found > 1.5 * hand

@@ -108,6 +108,7 @@ def test_a_killed_worker_loses_no_game(unbroken, tmp_path):
             for child in psutil.Process(evolution.pid).children()
             if "LokyProcess" in str(child.cmdline())
         ).kill()
+        assert "A worker died" in evolution.communicate()[1]
     assert evolution.returncode == 0
     assert outcome(tmp_path) == outcome(unbroken)
 

@@ -5,12 +5,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import mss
 import numpy as np
 
+from mspacbot.capture.finding import keep_trying, locate_in
+from mspacbot.capture.screen import Screen
 from mspacbot.desktop.private_display import private_display
 from mspacbot.desktop.sdl import sdl_settings
 from mspacbot.desktop.windows import Window
@@ -19,6 +21,7 @@ from mspacbot.editions.atari.rom import find_rom
 from mspacbot.emulators.table import find_program
 from mspacbot.keys.watchdog import Watchdog
 from mspacbot.model import Picture
+from mspacbot_calibration import GameNotFound
 
 LEAN = "-video software -tia.zoom 2 -tia.correct_aspect 0 -uimessages 0"
 
@@ -56,6 +59,8 @@ class Desktop:
             str(find_rom(None)),
         )
         self.window_titled("Ms. Pac-Man")
+        with closing(Screen()) as screen, suppress(GameNotFound):  # it has yet to draw
+            keep_trying(lambda: locate_in(screen, self.windows, self.window_titled("Ms. Pac-Man")), 5)
         return stella
 
     def screenshot(self) -> Picture:

@@ -27,6 +27,7 @@ def _shipped(name: str, presets: dict[str, dict[str, float]]) -> AgentKind:
 
 AGENTS = {
     "lookahead": _shipped("lookahead", PRESETS),
+    "discovered": _shipped("discovered", {}),
     "handa": AgentKind.of_rules(RULES, "handa", agent=Handa, presets=Handa.presets),
     "gallagher": AgentKind.of(Gallagher, "gallagher"),
     "random": AgentKind.of(RandomAgent, "random"),

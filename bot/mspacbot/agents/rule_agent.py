@@ -16,7 +16,7 @@ from mspacbot.maze.measures import COLUMNS, SETTINGS
 from mspacbot.maze.measuring import ABSENT, DANGEROUS, EDIBLE, IN_PEN, Nodes, Record, measure_ways
 from mspacbot.maze.tables import Tables, tables_of
 
-_WORKING_SPACE = (0,) * (len(measuring.GHOST) - 5)
+_WORKING_SPACE = (0,) * (len(measuring.GHOST.names or ()) - 5)
 _NO_GHOST = (0, 0, ABSENT, 0, 0, *_WORKING_SPACE)
 
 

@@ -32,7 +32,7 @@ PBIL_POPULATION, PBIL_LEARNING_RATE = 25, 0.05
 FINAL_GAMES = 60  # enough to show a gain of 15%
 DISCOVERY_GAMES, DISCOVERY_POPULATION, DISCOVERY_GENERATIONS, DISCOVERY_FINAL_GAMES = 9, 60, 60, 15
 
-_AGENTS = "lookahead, handa, gallagher, random, FILE.rules, FILE.py:CLASS or MODULE:CLASS."
+_AGENTS = "lookahead, discovered, handa, gallagher, random, FILE.rules, FILE.py:CLASS or MODULE:CLASS."
 _Params = Annotated[str | None, option(AGENT, "SOURCE", "Its parameters: a file, run or preset.")]
 _Checkpoints = Annotated[
     int | None, option(OUTPUT, "N", "Points of the learning curve between its two ends.", CHECKPOINTS)
@@ -178,7 +178,7 @@ class ReplayOptions(AgentOptions, _Source):
 
 @dataclass
 class _Agent:
-    agent: Annotated[str | None, Parameter(help="handa, lookahead, a rule file or a run.")] = None
+    agent: Annotated[str | None, Parameter(help="handa, lookahead, discovered, a rule file or a run.")] = None
 
 
 @dataclass(kw_only=True)

@@ -1,4 +1,4 @@
-"""A program that returns a picture for each joystick input, over its standard streams. See docs/formats.md."""
+"""A program that returns a picture for each joystick input, over its pipes. See docs/formats.md."""
 
 import os
 import re
