@@ -6,6 +6,7 @@ import numpy as np
 from mspacbot.agents import AgentSource, resolve_agent
 from mspacbot.agents.parameter_files import ParamsSource, load_params
 from mspacbot.editions import DEFAULT_EDITION, find_edition
+from mspacbot.editions.edition import Edition
 from mspacbot.errors import BadInput
 from mspacbot.keys.delay_compensation import DelayCompensator
 from mspacbot.keys.delay_meter import DelayMeter
@@ -73,6 +74,7 @@ class Bot:
             self._reader = VISION[self._edition.name].new_reader(self._colours)
             detection = self._reader.read(_swapped(frame))
         world = self._tracker.update(detection, int(elapsed))
+        self._compensator.edition = self._tracker.edition
         return STICKS[self._compensator.steer(world, int(elapsed))]
 
     def _proves_bgr(self, frame: Picture) -> bool:
@@ -110,6 +112,11 @@ class Bot:
     def world(self) -> World:
         """What the last frame shows, tracked through flicker."""
         return self._tracker.world
+
+    @property
+    def edition(self) -> Edition:
+        """The game's facts, with the speeds and edible times that have been learnt from its pictures."""
+        return self._tracker.edition
 
     @property
     def decision(self) -> Decision | None:

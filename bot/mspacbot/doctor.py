@@ -18,10 +18,9 @@ from mspacbot.desktop.sdl import sdl_settings
 from mspacbot.desktop.system import connect
 from mspacbot.desktop.windows import Window, Windows, bring_to_front, has_display, is_wayland
 from mspacbot.editions import edition_of_rom, find_edition
-from mspacbot.emulators.rom_check import check_rom
+from mspacbot.emulators import ale, mame_roms
 from mspacbot.emulators.table import EMULATORS, find_program
 from mspacbot.errors import BadInput, Fault
-from mspacbot.files.writing import writing_to
 from mspacbot.keys.keyboard import Keyboard
 from mspacbot.keys.watchdog import Watchdog
 from mspacbot.maze import search
@@ -78,12 +77,17 @@ def _emulators() -> Iterator[Finding]:
             )
 
 
-def _rom(given: str | None, edition: str | None, folder: Path) -> Finding:
+def _rom(given: str | None, edition: str | None) -> Finding:
     rom = (find_edition(edition) if edition else edition_of_rom(given)).rom
     try:
-        with writing_to(folder):
-            placed = rom.place(given, folder)
-        return Finding("ROM", "ok", check_rom(rom.machine, given, placed))
+        if rom.comes_with_bot:
+            ale.power_on(rom.find(given))
+            name = given or "The copy that comes with ale-py"
+            return Finding("ROM", "ok", f"{name} is the cartridge, and runs.")
+        if given is None:
+            raise BadInput(f"No --rom was given. Give your own {rom.machine}.zip.")
+        found = mame_roms.identify(str(rom.find(given)))
+        return Finding("ROM", "note" if found.wrong else "ok", found.verdict)
     except (BadInput, Fault) as error:
         return Finding("ROM", "failed", str(error))
 
@@ -149,5 +153,5 @@ def run_checks(rom: str | None, edition: str | None, private: bool) -> Iterator[
         yield _libraries()
         yield from _desktop(private, watchdog, folder)
         yield from _emulators()
-        yield _rom(rom, edition, folder)
+        yield _rom(rom, edition)
         yield _cache()

@@ -235,13 +235,3 @@ Planner = Callable[[], Plan]
 
 class Reader(Protocol):
     def read(self, picture: Picture) -> Detection: ...
-
-
-class Tracker(Protocol):
-    world: World
-
-    def update(self, detection: Detection, elapsed: int) -> World: ...
-
-    @property
-    def in_game(self) -> bool | None:
-        """Whether a real game is on. None while the pictures do not tell."""

@@ -18,7 +18,9 @@ Fitness = Literal["steps", "score", "levels", "pace", "per_life"]
 FITNESSES: tuple[Fitness, ...] = get_args(Fitness)
 OptimiserName = Literal["es", "race", "pbil", "cma"]
 OPTIMISERS: tuple[OptimiserName, ...] = get_args(OptimiserName)
-EmulatorName = Literal["builtin", "stella", "mame", "headless", "mame-headless", "simulated", "simplified"]
+EmulatorName = Literal[
+    "builtin", "stella", "mame", "retroarch", "headless", "mame-headless", "simulated", "simplified"
+]
 
 DEFAULT_AGENT, DEFAULT_WINDOW, DEFAULT_LOCK_STEP = "lookahead", "builtin", "headless"
 STICKY, GHOSTS, SPEED, MAX_DELAY = 0.25, 4, 1.0, 30
@@ -103,7 +105,7 @@ Region = Annotated[
 EditionName = Annotated[
     str | None, option(EMULATOR, "NAME", f"{' or '.join(EDITION_NAMES)}.", "found from the picture")
 ]
-RomPath = Annotated[str | None, option(EMULATOR, "FILE", "Your own cartridge or arcade ROM set.")]
+RomPath = Annotated[str | None, option(EMULATOR, "PATH", "Your own cartridge or arcade ROM set.")]
 Delay = Annotated[
     int | None, option(EMULATOR, "FRAMES", "How late keys arrive.", "measured; in lock step, 0")
 ]
@@ -130,6 +132,14 @@ class ConnectionOptions:
     edition: EditionName = None
     rom: RomPath = None
     profile: Annotated[Path | None, option(EMULATOR, "FILE", "A program's window, colours and keys.")] = None
+    core: Annotated[Path | None, option(EMULATOR, "FILE", "RetroArch's core.", "your own")] = None
+    keys: Annotated[
+        str | None,
+        option(EMULATOR, "KEYS", "What steers a running game: wasd, numpad or UP,LEFT,DOWN,RIGHT.", "arrows"),
+    ] = None
+    start_keys: Annotated[
+        str | None, option(EMULATOR, "KEY,KEY", "What starts a running game.", "the emulator's usual keys")
+    ] = None
     delay: Delay = None
     speed: Annotated[float | None, option(EMULATOR, "X", "The speed of a game in a window.", SPEED)] = None
     private: Private = False

@@ -13,6 +13,7 @@ from mspacbot.capture.footage import read_footage
 from mspacbot.capture.recording import RecordedStep, Recording
 from mspacbot.emulators.connection import Frame
 from mspacbot.evaluation.deaths import LAST_FRAMES, Cause, cause_of_death, loses_life
+from mspacbot.evaluation.highlights import highlight
 from mspacbot.loop import Step
 from mspacbot.model import Actor, Ghost, Phase, Picture, Stick, World
 from mspacbot_calibration import Calibration
@@ -27,6 +28,7 @@ class ReplayedFrame(NamedTuple):
     """On the frame at which a life is lost."""
     last_death: Cause | None
     """From that frame until she plays again."""
+    highlight: str | None = None
 
     @property
     def caption(self) -> str:
@@ -44,7 +46,7 @@ class _Replayer:
         self._last: deque[Step] = deque(maxlen=LAST_FRAMES)
 
     def see(self, frame: Frame, recorded: str | None = None, seed: int | None = None) -> ReplayedFrame:
-        bot, death = self._bot, None
+        bot, death, achieved = self._bot, None, None
         if seed is not None:
             bot.reset(seed)
             self._last.clear()
@@ -68,9 +70,16 @@ class _Replayer:
             self._last.append(step._replace(stick=Stick[recorded]) if recorded else step)
             if len(self._last) > 1 and loses_life(step, self._last[-2].world):
                 death = cause_of_death(self._last, self._delay)
+            elif len(self._last) > 1:
+                achieved = highlight(self._last[-2].world, step.world, bot.edition)
         self._last_death = death or (None if step.world.phase is Phase.PLAYING else self._last_death)
         return ReplayedFrame(
-            number=self._number, step=step, recorded=recorded, death=death, last_death=self._last_death
+            number=self._number,
+            step=step,
+            recorded=recorded,
+            death=death,
+            last_death=self._last_death,
+            highlight=achieved,
         )
 
 

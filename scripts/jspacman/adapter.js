@@ -4,13 +4,17 @@
 //   mspacbot bench --program "node scripts/jspacman/adapter.js FOLDER" --edition arcade --sticky 0
 //
 // FOLDER is your own clone. For scripts: --level N starts there, --endless gives lives without end,
+// --her-speed X and --ghost-speed X multiply those speeds by X from 1 up,
 // and --truth FILE writes a JSON line of the game's own state before each picture.
 
 const fs = require("fs"), path = require("path"), util = require("util"), vm = require("vm");
 const { Canvas, WIDTH, HEIGHT } = require("./canvas.js");
 
 const { values: options, positionals: [folder] } = util.parseArgs({
-  options: { level: { type: "string" }, endless: { type: "boolean" }, truth: { type: "string" } },
+  options: {
+    endless: { type: "boolean" },
+    ...Object.fromEntries(["level", "truth", "her-speed", "ghost-speed"].map((name) => [name, { type: "string" }])),
+  },
   allowPositionals: true,
 });
 const KEYS = { LEFT: 37, UP: 38, RIGHT: 39, DOWN: 40 };
@@ -75,7 +79,20 @@ function startGame() {
     game.level = game.pacman.level = Number(options.level);
     game.nextLevel(true);
   }
+  speedUp(game.pacman, Number(options["her-speed"] ?? 1));
+  game.ghosts.forEach((ghost) => speedUp(ghost, Number(options["ghost-speed"] ?? 1)));
   return game;
+}
+
+// The game moves an actor by one pixel at most in a tick, so speed comes from more ticks.
+// A dot holds her up for as long as before.
+function speedUp(actor, factor) {
+  const tick = actor.tick.bind(actor);
+  let owed = 0;
+  actor.tick = () => {
+    const heldUp = actor.freezeHalfTicks && !actor.freezeDelay;
+    for (owed += heldUp ? 1 : factor; owed >= 1; owed--) tick();
+  };
 }
 
 function truthOf(game) {

@@ -10,7 +10,7 @@ import json
 import tempfile
 import time
 from pathlib import Path
-from statistics import fmean
+from statistics import correlation, fmean
 
 import numpy as np
 
@@ -44,7 +44,8 @@ def main() -> None:
             on_cartridge = evaluate(path, seeds=range(options.games))
             scores.append([fmean(game.score for game in games) for games in (in_simulator, on_cartridge)])
             print(f"simulated {scores[-1][0]:,.0f}, real {scores[-1][1]:,.0f}", flush=True)
-    print(f"Spearman's rank correlation: {np.corrcoef(np.argsort(np.argsort(scores, 0), 0).T)[0, 1]:.2f}")
+    simulated_ranks, real_ranks = np.argsort(np.argsort(scores, 0), 0).T.tolist()
+    print(f"Spearman's rank correlation: {correlation(simulated_ranks, real_ranks):.2f}")
 
 
 if __name__ == "__main__":

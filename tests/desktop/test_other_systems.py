@@ -18,7 +18,7 @@ from mspacbot.emulators import table as emulators
 from mspacbot.emulators import versions
 from mspacbot.errors import Fault
 from mspacbot.evaluation import workers
-from mspacbot.keys import stop_key, watchdog
+from mspacbot.keys import hotkey, watchdog
 from mspacbot.keys.keyboard import Keyboard
 
 GAME, NOTES = 11, 12
@@ -222,8 +222,7 @@ def test_on_macos_the_stop_key_is_heard_without_pynputs_listener(monkeypatch):
     f8 = SimpleNamespace(value=SimpleNamespace(vk=0x64))
     stand_in_for_pynput(monkeypatch, Key={"f8": f8}, KeyCode=None, Listener=None)
     monkeypatch.setattr(sys, "platform", "darwin")
-    monkeypatch.setattr(stop_key._thread, "interrupt_main", stopped.set)
-    stop_key.listen_for_stop_key("f8")
+    hotkey.listen_for_key("f8", stopped.set)
     assert not stopped.wait(0.1)
     system.down.add(0x64)
     assert stopped.wait(10)

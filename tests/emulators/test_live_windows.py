@@ -26,7 +26,7 @@ from mspacbot.desktop import visible_display
 from mspacbot.desktop.windows import bring_to_front
 from mspacbot.emulators.choosing import choose_connection
 from mspacbot.errors import BadInput, Fault
-from mspacbot.keys import stop_key
+from mspacbot.keys import hotkey
 from mspacbot.keys.keyboard import Keyboard
 from mspacbot.keys.watchdog import Watchdog
 from mspacbot.options import ConnectionOptions
@@ -169,12 +169,11 @@ def test_a_key_that_the_layout_lacks_is_refused_by_name(desktop, bystander):
         keyboard.hold("alt_r")
 
 
-def test_a_letter_stops_the_bot_on_a_layout_without_it(desktop, bystander, monkeypatch):
+def test_a_letter_stops_the_bot_on_a_layout_without_it(desktop, bystander):
     require("setxkbmap")
     subprocess.run(["setxkbmap", "ru"], check=True)
     stopped = threading.Event()
-    monkeypatch.setattr(stop_key._thread, "interrupt_main", stopped.set)
-    assert stop_key.listen_for_stop_key("q")
+    assert hotkey.listen_for_key("q", stopped.set)
     bystander.tap("F8")
     assert not stopped.is_set()
     bystander.server.xtest_fake_input(X.KeyPress, 24)
@@ -255,16 +254,6 @@ def test_doctor_names_what_is_wrong(tmp_path):
     assert_refused(done, 1, "display, ROM")
     assert "Cannot open the display" in done.stdout
     assert "[red]not it.bin is not the ROM" in done.stdout
-
-
-@pytest.mark.parametrize(("content", "cause"), [(None, "There is no file"), (b"text", "not the whole set")])
-def test_mames_complaint_about_the_arcade_set_is_passed_on(tmp_path, content, cause):
-    require("Xvfb", "mame")
-    rom = tmp_path / "mspacman.zip"
-    if content:
-        rom.write_bytes(content)
-    done = run("play", "--emulator", "mame", "--edition", "arcade", "--rom", rom)
-    assert_refused(done, 2, "MAME says", "not found", cause)
 
 
 def test_a_game_that_is_unpaused_just_after_attaching_is_played(desktop, bystander):

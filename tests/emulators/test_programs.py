@@ -1,15 +1,12 @@
 """Programs in lock step: the user's own, and MAME."""
 
-import os
 import shlex
 import sys
 import time
 
-import numpy as np
 import psutil
 import pytest
 
-from harness.drawn_arcade import RGB, draw
 from harness.support import (
     ROOT,
     assert_refused,
@@ -19,7 +16,6 @@ from harness.support import (
     require,
     run,
     wait_for,
-    without_display,
 )
 from mspacbot import evaluate
 from mspacbot.emulators import piped
@@ -119,50 +115,3 @@ def test_mame_plays_the_cartridge_as_ale_does_and_the_same_seed_gives_the_same_g
     # `levels` counts dots, which show that she is steered. A score is mostly luck with the ghosts.
     (in_ale,) = evaluate("handa", seeds=[0], frames=1500, workers=1)
     assert min(game.levels for game in games) > 0.85 * in_ale.levels
-
-
-def test_mames_complaint_about_the_set_is_passed_on(tmp_path):
-    require("mame")
-    (tmp_path / "mspacman.zip").write_bytes(b"text")
-    assert_refused(run("bench", "--rom", tmp_path / "mspacman.zip", "--games", 1), 2, "MAME says")
-
-
-def test_the_script_boots_turns_and_starts_the_arcade_game_in_a_stand_in_for_mame(tmp_path):
-    require("lua5.4")
-    boot = np.zeros((288, 224, 3), np.uint8)
-    boot[::2, ::2] = RGB["white"]
-    pictures = {
-        "black": np.zeros_like(boot),
-        "boot": boot,
-        "attract": draw(credit=True, banner="GAME  OVER"),
-        "ready": draw(banner="READY"),
-        "playing": draw((110, 211)),
-        "scored": draw((108, 211), score=120),
-        "dead": draw(ghosts=(), score=120),
-        "over": draw(ghosts=(), banner="GAME  OVER", score=120),
-    }
-    for name, picture in pictures.items():  # as the monitor lies: MAME's ROT90 turns that clockwise
-        on_its_side = np.rot90(picture)[..., ::-1]
-        (tmp_path / name).write_bytes(np.dstack([on_its_side, np.full((224, 288), 255, np.uint8)]).tobytes())
-    (mame := tmp_path / "mame").write_text(
-        f'#!/bin/sh\nexec lua5.4 {shlex.quote(str(STAND_INS / "mame.lua"))} "$@"'
-    )
-    mame.chmod(0o755)
-    (tmp_path / "mspacman.zip").touch()
-    env = without_display() | {
-        "PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}",
-        "PICTURES": str(tmp_path),
-    }
-    (line,) = lines(
-        "bench",
-        "--edition",
-        "arcade",
-        "--rom",
-        tmp_path / "mspacman.zip",
-        "--agent",
-        "handa",
-        "--games",
-        1,
-        env=env,
-    )
-    assert (line["scores"], line["cut_short"]) == ([120], 0)

@@ -26,11 +26,12 @@ class OpenRemake:
 
 
 @contextmanager
-def open_remake(folder: Path, seed: int, level: int = 1) -> Iterator[OpenRemake]:
-    """A game with lives without end, from `level` on."""
+def open_remake(folder: Path, seed: int, level: int = 1, *options: str) -> Iterator[OpenRemake]:
+    """A game with lives without end, from `level` on. `options` are the adapter's."""
     with Watchdog() as watchdog:
         path = watchdog.temporary_folder() / "truth.jsonl"
         command = ["node", str(ADAPTER), str(folder), "--endless", f"--level={level}", f"--truth={path}"]
+        command += options
         with (
             path.open("w+") as truths,
             closing(PipedProgram(command, watchdog, {"MSPACBOT_SEED": str(seed)})) as program,

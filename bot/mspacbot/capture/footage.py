@@ -182,3 +182,9 @@ def read_footage(source: Path, found: Calibration | None = None) -> Iterator[tup
         elapsed = max(round(owed), 1)
         owed = max(owed - elapsed, -1) + duration * scale
         yield picture, elapsed
+
+
+def picture_at(source: Path, seconds: float) -> int:
+    """The number of the picture that a video player shows at that time. Past the end, their count."""
+    ends = itertools.accumulate(duration for _, duration in _shots(source))
+    return sum(1 for _ in itertools.takewhile(lambda end: end <= seconds * _FRAME_RATE + 1e-6, ends))

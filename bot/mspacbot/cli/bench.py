@@ -9,9 +9,9 @@ from statistics import fmean
 from rich.table import Column, Table
 
 from mspacbot.capture.recording import claim_folder
+from mspacbot.cli.hotkeys import arm_stop_key
 from mspacbot.cli.options import BenchOptions
 from mspacbot.cli.output import print_json, printable, say
-from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.display.progress import progress_bar
 from mspacbot.emulators.choosing import choose_connection, choose_workers
 from mspacbot.emulators.table import Mode

@@ -10,10 +10,10 @@ from rich.table import Table
 
 from mspacbot.agents import resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
+from mspacbot.cli.hotkeys import arm_stop_key
 from mspacbot.cli.options import CHECKPOINTS, CompareOptions
 from mspacbot.cli.output import print_json, printable, say
 from mspacbot.cli.run_settings import resume_connection
-from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.display import plots
 from mspacbot.display.progress import progress_bar
 from mspacbot.display.tables import write_table

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from mspacbot import stopping
 from mspacbot.agents import BEST_RULES
 from mspacbot.cli.evolve_plan import make_plan
+from mspacbot.cli.hotkeys import arm_stop_key
 from mspacbot.cli.options import (
     CHECKPOINTS,
     DISCOVERY_FINAL_GAMES,
@@ -20,7 +21,6 @@ from mspacbot.cli.options import (
 )
 from mspacbot.cli.output import print_json, printable, say
 from mspacbot.cli.run_settings import choose_run
-from mspacbot.cli.stop_key import arm_stop_key
 from mspacbot.display.progress import Bar, progress_bar
 from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput

@@ -26,7 +26,8 @@ from mspacbot.options import (
     option,
 )
 
-STOP_KEY, BENCH_GAMES, COMPARE_GAMES, GENERATIONS, CHECKPOINTS = "f8", 30, 20, 50, 3
+STOP_KEY, STOP_KEY_IN_RETROARCH, CLIP_KEY = "f8", "f10", "v"  # in RetroArch, F8 takes a screenshot
+BENCH_GAMES, COMPARE_GAMES, GENERATIONS, CHECKPOINTS = 30, 20, 50, 3
 TUNING_GAMES = {"es": 5, "cma": 5, "pbil": 10, "race": 9}
 PBIL_POPULATION, PBIL_LEARNING_RATE = 25, 0.05
 FINAL_GAMES = 60  # enough to show a gain of 15%
@@ -61,7 +62,15 @@ class GameOptions(AgentOptions, ConnectionOptions):
     games: int | None = None
     seconds: Annotated[float | None, option(GAMES, "S", "Stop after playing this long in all.")] = None
     frames: Annotated[int | None, option(GAMES, "N", "Cut each game off here; 0 for no cut.")] = None
-    stop_key: Annotated[str, option(GAMES, "KEY", "Stops the bot from any window.", STOP_KEY)] = STOP_KEY
+    stop_key: Annotated[
+        str | None,
+        option(
+            GAMES,
+            "KEY",
+            "Stops the bot from any window.",
+            f"{STOP_KEY}; in your own RetroArch, {STOP_KEY_IN_RETROARCH}",
+        ),
+    ] = None
 
 
 @dataclass(kw_only=True)
@@ -69,6 +78,9 @@ class PlayOptions(GameOptions):
     games: Annotated[int | None, option(GAMES, "N", "How many games.", "until stopped")] = None
     record: Annotated[Path | None, option(OUTPUT, "DIR", "Keep pictures and keys in a new folder.")] = None
     show: Annotated[bool, option(OUTPUT, None, "Open the live view.")] = False
+    clip_key: Annotated[
+        str | None, option(OUTPUT, "KEY", "Saves the last half minute as a video.", CLIP_KEY)
+    ] = None
 
 
 @dataclass(kw_only=True)
@@ -163,8 +175,12 @@ class _Source:
 class ReplayOptions(AgentOptions, _Source):
     edition: EditionName = None
     delay: Delay = None
-    first_frame: Annotated[int, option(GAMES, "FRAME", "Begin here.", 0, name="--from")] = 0
-    last_frame: Annotated[int | None, option(GAMES, "FRAME", "End with this one.", name="--to")] = None
+    first: Annotated[
+        str, option(GAMES, "WHEN", "Begin at this frame, or at a time such as 0:20.", 0, name="--from")
+    ] = "0"
+    last: Annotated[
+        str | None, option(GAMES, "WHEN", "End with this frame, or at this time.", name="--to")
+    ] = None
     show: Annotated[bool, option(OUTPUT, None, "Open the viewer, which can pause, step and jump.")] = False
     video: Annotated[Path | None, option(OUTPUT, "FILE", "Film what the bot sees: .mp4, .webm or .gif.")] = (
         None

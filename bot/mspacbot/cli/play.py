@@ -1,8 +1,10 @@
 """`mspacbot play`."""
 
 import itertools
+import logging
 import math
 import os
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -11,10 +13,11 @@ from pathlib import Path
 from mspacbot import stopping
 from mspacbot.agents import is_rule_file
 from mspacbot.capture import recording
+from mspacbot.cli.hotkeys import arm_clip_key, arm_stop_key
 from mspacbot.cli.options import PlayOptions
 from mspacbot.cli.output import print_json, say
 from mspacbot.cli.rule_reloading import RuleReloader
-from mspacbot.cli.stop_key import arm_stop_key
+from mspacbot.display.clips import ClipKeeper
 from mspacbot.display.status_line import status_line
 from mspacbot.emulators.choosing import choose_connection, needs_live_view
 from mspacbot.emulators.connection import ConnectionSettings, GameConnection
@@ -30,6 +33,8 @@ from mspacbot.loop import Game, Limits, Step
 from mspacbot.options import DEFAULT_WINDOW, refuse
 
 Watcher = Callable[[Step], None]
+
+log = logging.getLogger(__name__)
 
 
 def _report(number: int, result: GameResult, as_json: bool) -> None:
@@ -109,15 +114,23 @@ def _play(game: Game, watchers: list[Watcher]) -> None:
         raise
 
 
-def _play_on_connection(options: PlayOptions, settings: ConnectionSettings, player: Player) -> None:
+def _play_on_connection(
+    options: PlayOptions, settings: ConnectionSettings, player: Player, clip_asked: threading.Event
+) -> None:
     own_environment = dict(os.environ)  # a private display is about to replace it
     with ExitStack() as stack:
         connection, watchers = stack.enter_context(open_connection(settings)), []
         session = _Session(connection, player)
         if options.record:
             watchers.append(session.recorder(stack, options.record))
+        if settings.windowed:
+            watchers.append(
+                stack.enter_context(closing(ClipKeeper(session.bot.edition, clip_asked, Path.cwd()))).see
+            )
         if options.show or needs_live_view(options, settings):
             watchers.append(_live_view(stack, connection, settings, own_environment))
+        elif settings.windowed and not options.json:
+            log.info("Add --show to see what the bot sees, and how its rules vote.")
         if is_rule_file(player.agent.name):  # last, as new rules play from the next step on
             watchers.append(RuleReloader(player, connection.edition, session.take_up).see)
         stack.enter_context(stopping.deferred())
@@ -139,7 +152,8 @@ def _play_on_connection(options: PlayOptions, settings: ConnectionSettings, play
 def run(options: PlayOptions) -> None:
     settings = choose_connection(options, default=DEFAULT_WINDOW)
     player = choose_player(options.agent, options.params, settings)
-    arm_stop_key(options, settings)
+    clip_asked = threading.Event()
+    arm_clip_key(options, settings, arm_stop_key(options, settings), clip_asked.set)
     if settings.mode is Mode.SIMULATION:
         refuse("needs a game that has pictures", record=options.record, show=options.show)
         for number, limits in _games(options):
@@ -149,4 +163,4 @@ def run(options: PlayOptions) -> None:
     if options.record:
         recording.claim_folder(options.record)
     warm_up(player, settings)
-    _play_on_connection(options, settings, player)
+    _play_on_connection(options, settings, player, clip_asked)

@@ -38,6 +38,7 @@ def _line(moment: ReplayedFrame) -> dict[str, object]:
         **describe(step.world),
         "rules": step.decision.fired if step.decision else {},
         **({"death": moment.death} if moment.death else {}),
+        **({"highlight": moment.highlight} if moment.highlight else {}),
     }
 
 
@@ -59,7 +60,7 @@ class _Replay:
         self._read = self._frames = self._agreed = self._compared = 0
         self._phase: Phase | None = None
         self._readable = self._mid_game = False
-        self._deaths: list[tuple[int, int, str]] = []
+        self._deaths, self._events = 0, list[str]()
 
     def moments(self) -> Iterator[ReplayedFrame]:
         """The bot sees the frames before --from too, so that it decides as in a whole replay."""
@@ -69,11 +70,11 @@ class _Replay:
             self._mid_game, self._read = self._mid_game if self._read else step.seed is None, self._read + 1
             self._readable |= step.world.phase is not Phase.UNREADABLE
             self._snapshots.see(step)
-            if moment.number >= self._options.first_frame:
+            if moment.number >= self._source.first:
                 self._tell(moment)
                 self._film(moment)
             yield moment
-            if moment.number == self._options.last_frame:
+            if moment.number == self._source.last:
                 return
 
     def snapshot(self, moment: ReplayedFrame) -> Snapshot:
@@ -81,7 +82,7 @@ class _Replay:
 
     def view(self, moments: Iterator[ReplayedFrame]) -> bool:
         """Whether a viewer was closed before all had been read."""
-        first, last, source = self._options.first_frame, self._options.last_frame, self._source
+        first, last, source = self._source.first, self._source.last, self._source
         snapshots = (
             (moment, self.snapshot(moment)) if moment.number >= first else None for moment in moments
         )
@@ -97,8 +98,12 @@ class _Replay:
             print_json(_line(moment))
         elif world.phase is not self._phase:
             say(f"Frame {moment.number}: {_in_words(world)}")
+        place = f"at frame {moment.number}, on level {world.level}"
         if moment.death:
-            self._deaths.append((moment.number, world.level, moment.death))
+            self._deaths += 1
+            self._events.append(f"Death {self._deaths} {place}: {moment.death}")
+        elif moment.highlight:
+            self._events.append(f"{moment.highlight.capitalize()} {place}")
         self._phase, self._frames = world.phase, self._frames + 1
         self._compared += bool(moment.recorded)
         self._agreed += moment.recorded == moment.step.stick.name
@@ -115,7 +120,7 @@ class _Replay:
             self._video.show(moment.step.frame.elapsed, draw)
 
     def check(self) -> None:
-        source, first = self._options.source, self._options.first_frame
+        source, first = self._options.source, self._options.first
         if not self._frames:
             raise BadInput(f"--from {first} is past the end: the last frame of {source} is {self._read - 1}.")
         if not self._readable:
@@ -126,10 +131,10 @@ class _Replay:
 
     def sum_up(self) -> None:
         if not self._options.json:
-            for number, (frame, level, cause) in enumerate(self._deaths, 1):
-                say(f"Death {number} at frame {frame}, on level {level}: {cause}")
+            for event in self._events:
+                say(event)
             agreed = f" The stick is the recorded one in {self._agreed:,} of them." if self._compared else ""
-            say(f"{counted(self._frames, 'frame')}.{agreed} {counted(len(self._deaths), 'death')}.")
+            say(f"{counted(self._frames, 'frame')}.{agreed} {counted(self._deaths, 'death')}.")
         if self._agreed < self._compared:
             self._explain_differences()
 
@@ -166,11 +171,9 @@ def _explain(source: Source, number: int, as_json: bool) -> None:
 
 
 def run(options: ReplayOptions) -> None:
-    if options.last_frame is not None and options.last_frame < options.first_frame:
-        raise BadInput(f"--to {options.last_frame} comes before --from {options.first_frame}. Swap them.")
     if options.game_only and not options.video:
         raise BadInput("--game-only is for a video. Add --video FILE.")
-    if min(options.first_frame, options.explain or 0) < 0:
+    if (options.explain or 0) < 0:
         raise BadInput("Frames are numbered from 0.")
     source = open_source(options)
     if options.explain is not None:
@@ -183,7 +186,7 @@ def run(options: ReplayOptions) -> None:
         moments = replay.moments()
         if options.table:
             add_row = stack.enter_context(table_writer(options.table))
-            moments = tabulated(moments, add_row, source.edition, options.first_frame)
+            moments = tabulated(moments, add_row, source.edition, source.first)
         if options.show and replay.view(moments) and not (video or options.json or options.table):
             return
         for _ in moments:

@@ -1,14 +1,18 @@
 """What `replay` was given, opened with the bot that it asks for."""
 
 import os
+import re
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
 from mspacbot.agents import resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
 from mspacbot.bot import Bot
-from mspacbot.capture.footage import find_footage
+from mspacbot.capture.footage import find_footage, picture_at
 from mspacbot.capture.recording import HEADER, STEPS, Recording
 from mspacbot.cli.options import ReplayOptions
 from mspacbot.editions import find_edition
@@ -16,12 +20,17 @@ from mspacbot.errors import BadInput
 from mspacbot.evaluation.players import Player, choose_player
 from mspacbot.replay import Replay, replay_footage, replay_recording
 
+_WHEN = re.compile(r"\d{1,12}|\d{1,6}(:[0-5]\d){1,2}(\.\d+)?", re.ASCII)
+
 
 class Source(NamedTuple):
     moments: Replay
     edition: str
     new_bot: Callable[[], Bot]
     recording: Recording | None
+    first: int = 0
+    last: int | None = None
+    """The frames that --from and --to name."""
 
 
 def _footage(options: ReplayOptions) -> Source:
@@ -53,6 +62,17 @@ def _recording(options: ReplayOptions) -> Source:
     return Source(replay_recording(kept, new_bot(), follow_rules=not other), header.edition, new_bot, kept)
 
 
+def _frame_number(option: str, text: str, source: Path, recording: Recording | None) -> int:
+    if not _WHEN.fullmatch(text := text.strip()):
+        raise BadInput(f"{option} is {text!r:.40}. Give a frame, numbered from 0, or a time such as 0:20.")
+    if ":" not in text:
+        return int(text)
+    seconds = sum(float(part) * 60**power for power, part in enumerate(reversed(text.split(":"))))
+    if recording is None:
+        return picture_at(source, seconds)
+    return bisect_right(list(accumulate(step.elapsed for step in recording.steps())), seconds * 60)
+
+
 def open_source(options: ReplayOptions) -> Source:
     source = options.source
     if not os.path.exists(source):  # noqa: PTH110  Path.exists raises on an overlong name
@@ -63,4 +83,9 @@ def open_source(options: ReplayOptions) -> Source:
         if output and output.exists() and output.samefile(source):
             raise BadInput(f"{output} is the file that is being replayed. Choose another name.")
     is_recording = any((source / name).exists() for name in (HEADER, STEPS))
-    return _recording(options) if is_recording else _footage(options)
+    opened = _recording(options) if is_recording else _footage(options)
+    first = _frame_number("--from", options.first, source, opened.recording)
+    last = None if options.last is None else _frame_number("--to", options.last, source, opened.recording)
+    if last is not None and last < first:
+        raise BadInput(f"--to {options.last} comes before --from {options.first}. Swap them.")
+    return opened._replace(first=first, last=last)

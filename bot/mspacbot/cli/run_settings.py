@@ -131,7 +131,7 @@ def _new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str
         values["attach"] = connection.title or ""
     words = ["mspacbot", "evolve", str(new), "--agent", agent.name, "--params", str(folder / BEST)]
     for name, value in values.items():
-        if value is not None and name not in ("visible", "simulation", "discover"):
+        if value is not None and name not in ("visible", "simulation", "discover", "clone"):
             words += [f"--{name.replace('_', '-')}", str(value)]
     return shlex.join(words + ["--private"] * connection.private)
 

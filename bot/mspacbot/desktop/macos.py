@@ -10,7 +10,8 @@ from mspacbot.desktop.windows import Window, WindowGone
 from mspacbot_calibration.viewport import Box
 
 _ALLOW = "Allow your terminal under System Settings, Privacy & Security, {}, and start it again."
-_KEYS_BY_CODE = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k; ,/nm"  # by place, on a US keyboard
+_KEYS_BY_CODE = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm.  `"  # by place, on a US keyboard
+_KEYPAD_CODES = (82, 83, 84, 85, 86, 87, 88, 89, 91, 92)
 _MODIFIER_BITS = {17: "shift", 18: "ctrl", 19: "alt", 20: "cmd"}
 
 
@@ -35,8 +36,8 @@ class MacWindows:
         }
         return [hint for hint, allowed in granted.items() if not allowed]
 
-    def key_code(self, character: str) -> int:
-        return _KEYS_BY_CODE.index(character)
+    def key_code(self, name: str) -> int:
+        return _KEYPAD_CODES[int(name[-1])] if name.startswith("kp_") else _KEYS_BY_CODE.index(name)
 
     def listed(self) -> list[Window]:
         return [

@@ -33,3 +33,10 @@ def end_process_tree(pid: int) -> None:
         for process in (*psutil.Process(pid).children(recursive=True), psutil.Process(pid)):
             with suppress(psutil.Error):
                 process.kill()
+
+
+def runs(pid: int | None, program: str) -> bool:
+    """Whether that process is this program."""
+    with suppress(psutil.Error):
+        return pid is not None and psutil.Process(pid).name().lower().removesuffix(".exe") == program
+    return False

@@ -27,8 +27,8 @@ class Win32Windows:
     def missing_permissions(self) -> list[str]:
         return []
 
-    def key_code(self, character: str) -> int:
-        return int(self._user32.MapVirtualKeyW(scan_code(character), _SCAN_TO_VIRTUAL))
+    def key_code(self, name: str) -> int:
+        return int(self._user32.MapVirtualKeyW(scan_code(name), _SCAN_TO_VIRTUAL))
 
     def _is_shown(self, handle: int) -> bool:
         """A suspended app's window, or one on another virtual desktop, is "visible" but cloaked."""

@@ -7,7 +7,9 @@ from typing import NamedTuple, Protocol
 
 from mspacbot_calibration.viewport import Box
 
-_FIRST_SCAN_CODES = {"1234567890": 2, "qwertyuiop": 16, "asdfghjkl": 30, "zxcvbnm": 44}
+_FIRST_SCAN_CODES = {"1234567890-=": 2, "qwertyuiop[]": 16, "asdfghjkl;'`": 30, "\\zxcvbnm,./": 43}
+_SCAN_CODES = {key: first + row.index(key) for row, first in _FIRST_SCAN_CODES.items() for key in row}
+_SCAN_CODES |= {f"kp_{digit}": code for digit, code in enumerate((82, 79, 80, 81, 75, 76, 77, 71, 72, 73))}
 
 
 class Window(NamedTuple):
@@ -29,8 +31,8 @@ class Windows(Protocol):
     def missing_permissions(self) -> list[str]:
         """A sentence for each, with the cure."""
 
-    def key_code(self, character: str) -> int:
-        """This system's code for the key that is where a US keyboard has that letter or digit."""
+    def key_code(self, name: str) -> int:
+        """This system's code for the key that is where a US keyboard has this one, which `goes_by_place`."""
 
     def listed(self) -> list[Window]:
         """Programs' windows, front to back."""
@@ -48,9 +50,14 @@ class Windows(Protocol):
     def close(self) -> None: ...
 
 
-def scan_code(character: str) -> int:
-    """The place of a letter or digit on a US keyboard. Emulators go by a key's place, on any layout."""
-    return next(first + row.index(character) for row, first in _FIRST_SCAN_CODES.items() if character in row)
+def goes_by_place(name: str) -> bool:
+    """Letters, digits, punctuation and the numeric pad: emulators go by their place, on any layout."""
+    return name in _SCAN_CODES
+
+
+def scan_code(name: str) -> int:
+    """The key's place on a US keyboard."""
+    return _SCAN_CODES[name]
 
 
 def bring_to_front(windows: Windows, window: Window) -> None:

@@ -64,8 +64,8 @@ class X11Windows:
             return []
         return ["This display takes no keys from programs (no XTEST). Use `play --private`."]
 
-    def key_code(self, character: str) -> int:
-        return scan_code(character) + _KEYCODE_OFFSET
+    def key_code(self, name: str) -> int:
+        return scan_code(name) + _KEYCODE_OFFSET
 
     def watch_key(self, keycode: int, ready: Callable[[], None], pressed: Callable[[], None]) -> None:
         """Calls `ready` once, and then `pressed` at each press in any window, until the display closes."""

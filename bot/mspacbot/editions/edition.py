@@ -103,8 +103,8 @@ class Rom(NamedTuple):
     """Whether a file is this edition's ROM, judged by its name alone."""
     find: Callable[[str | None], Path]
     """Raises `BadInput` if it can tell that the file is wrong."""
-    place: Callable[[str | None, Path], Path]
-    """Copies it into a folder, under the name that emulators expect. Returns the path to give them."""
+    place: Callable[[str | None, Path, str | None], Path]
+    """Copies it into a folder, under the name that emulators expect of it or of that clone of it."""
     comes_with_bot: bool = False
 
 

@@ -15,8 +15,3 @@ def power_on(rom: Path, seed: int = 0, sticky: float = 0.0, ghosts: int = 4) -> 
         ale.setMode(ghosts)
         ale.reset_game()
     return ale
-
-
-def check_rom(given: str | None, placed: Path) -> str:
-    power_on(placed)
-    return f"{given or 'The copy that comes with ale-py'} is the cartridge, and runs."

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -9,12 +10,16 @@ import msgspec
 from mspacbot.desktop import private_display, visible_display
 from mspacbot.desktop.windows import has_display, is_wayland
 from mspacbot.editions import DEFAULT_EDITION, edition_of_rom, find_edition
+from mspacbot.editions.arcade.rom import PARENT, Clone
 from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.mame_roms import clone_by_name, identify
 from mspacbot.emulators.program import edition_of_program
+from mspacbot.emulators.retroarch_cores import find_core
 from mspacbot.emulators.simplified_settings import FITTED
 from mspacbot.emulators.table import Mode, emulators_named, find_emulator, ways_to_run
-from mspacbot.errors import BadInput
+from mspacbot.errors import BadInput, Fault
 from mspacbot.files.profile import Profile, read_profile
+from mspacbot.keys.controls import with_keys
 from mspacbot.options import (
     DEFAULT_LOCK_STEP,
     DEFAULT_WINDOW,
@@ -39,8 +44,10 @@ def _choose_edition(options: ConnectionOptions, profile: Profile | None, emulato
     edition = edition or (by_rom.name if runs_it else DEFAULT_EDITION)
     rom = find_edition(edition).rom
     row = find_emulator(emulator, rom.machine)
-    if row.mode is Mode.LOCK_STEP and not (options.rom or rom.comes_with_bot):
+    if row.mode is not Mode.SIMULATION and not (options.rom or rom.comes_with_bot):
         raise BadInput(f"No --rom was given for the {edition} edition. {ways_to_run(rom.machine)}")
+    if not row.has_speed:
+        refuse(f"is not for --emulator {emulator}, which runs at the game's own speed", speed=options.speed)
     if not row.fewer_ghosts:
         refuse(f"is not for --emulator {emulator} with the {edition} edition", ghosts=options.ghosts)
     return edition
@@ -74,6 +81,11 @@ def _refuse_what_has_no_effect(options: ConnectionOptions, emulator: str | None)
     if emulator is None:
         reason = "is for an emulator that the bot launches, not for a running game"
         refuse(reason, private=options.private, rom=options.rom)
+    else:
+        reason = "is for a game that you started, with --attach. A launched emulator has its usual keys"
+        refuse(reason, keys=options.keys, start_keys=options.start_keys)
+    if emulator != "retroarch":
+        refuse("is for --emulator retroarch", core=options.core)
     if mode is not Mode.LOCK_STEP:
         reason = f"is for an emulator in lock step; add --emulator {DEFAULT_LOCK_STEP}"
         refuse(reason, sticky=options.sticky, ghosts=options.ghosts)
@@ -85,7 +97,18 @@ def _refuse_what_has_no_effect(options: ConnectionOptions, emulator: str | None)
 
 
 def _choose_program(options: ConnectionOptions, command: str) -> ConnectionSettings:
-    others = ("emulator", "rom", "ghosts", "speed", "private", "attach", "region", "profile")
+    others: tuple[str, ...] = (
+        "emulator",
+        "rom",
+        "core",
+        "ghosts",
+        "speed",
+        "private",
+        "attach",
+        "region",
+        "profile",
+    )
+    others += ("keys", "start_keys")
     refuse("cannot go with --program", **{name: getattr(options, name) for name in others})
     return ConnectionSettings(
         emulator=None,
@@ -94,6 +117,23 @@ def _choose_program(options: ConnectionOptions, command: str) -> ConnectionSetti
         delay=options.delay,
         program=command,
     )
+
+
+@cache
+def _warn_once(message: str) -> None:
+    log.warning("%s", message)
+
+
+def _choose_clone(rom: str, emulator: str | None) -> Clone | None:
+    try:
+        found = identify(rom)
+    except Fault:  # MAME is not installed, and RetroArch can do without it
+        if emulator != "retroarch":
+            raise
+        return clone_by_name(rom)
+    if found.wrong:
+        _warn_once(f"{rom}: {found.verdict}")
+    return found.clone
 
 
 def choose_connection(
@@ -112,10 +152,16 @@ def choose_connection(
         emulator, private, visible = _choose_display(options, emulator, watched=default == DEFAULT_WINDOW)
     _refuse_what_has_no_effect(options, emulator)
     edition = _choose_edition(options, profile, emulator)
+    game = find_edition(edition or DEFAULT_EDITION).rom
+    rom = str(game.find(str(options.rom))) if options.rom else None
     return ConnectionSettings(
         emulator=emulator,
         edition=edition,
-        rom=str(find_edition(edition).rom.find(str(options.rom))) if options.rom and edition else None,
+        rom=rom,
+        clone=_choose_clone(rom, emulator) if rom and game.machine == PARENT else None,
+        core=str(find_core(game.machine, options.core and Path(options.core)))
+        if emulator == "retroarch"
+        else None,
         sticky=STICKY if options.sticky is None else options.sticky,
         delay=options.delay,
         ghosts=options.ghosts or GHOSTS,
@@ -124,7 +170,7 @@ def choose_connection(
         visible=visible,
         title=options.attach or None,
         region=options.region,
-        profile=profile,
+        profile=with_keys(profile, options.keys, options.start_keys),
         simulation=FITTED if emulator == "simplified" else None,
     )
 

@@ -1,13 +1,16 @@
 """What every connection does, and the settings that choose one."""
 
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import msgspec
 
 from mspacbot.editions import DEFAULT_EDITION, find_edition
+from mspacbot.editions.arcade.rom import Clone
 from mspacbot.emulators.simplified_settings import SimplifiedSettings
 from mspacbot.emulators.table import USERS_PROGRAM, Emulator, Mode, find_emulator
 from mspacbot.files.profile import Profile
+from mspacbot.files.writing import writing_to
 from mspacbot.model import Picture, Stick
 from mspacbot.options import DEFAULT_LOCK_STEP, GHOSTS, SPEED, STICKY
 from mspacbot_calibration import Colours
@@ -75,6 +78,10 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
     edition: str | None = DEFAULT_EDITION
     """None finds it from the picture of a running game."""
     rom: str | None = None
+    clone: Clone | None = None
+    """Which variant of the arcade game the ROM is, if it is not the original."""
+    core: str | None = None
+    """RetroArch's. It is code, so one that a run has stored is never taken over."""
     sticky: float = STICKY
     delay: int | None = None
     ghosts: int = GHOSTS
@@ -104,3 +111,16 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def windowed(self) -> bool:
         return self.mode is Mode.WINDOW
+
+    @property
+    def can_be_slowed(self) -> bool:
+        return (emulator := self.launched) is not None and emulator.has_speed
+
+    def prepare_launch(self, folder: Path) -> list[str]:
+        """Put the ROM and the emulator's settings into a throw-away folder. Returns its command."""
+        emulator = self.launched
+        assert emulator is not None
+        with writing_to(folder):
+            (roms := folder / emulator.rom_folder).mkdir(parents=True, exist_ok=True)
+            rom = find_edition(self.edition or DEFAULT_EDITION).rom.place(self.rom, roms, self.clone)
+        return emulator.command(folder, rom=rom, speed=self.speed, core=self.core)

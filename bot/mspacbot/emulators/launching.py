@@ -8,12 +8,9 @@ from pathlib import Path
 from mspacbot.desktop.processes import family
 from mspacbot.desktop.sdl import sdl_settings
 from mspacbot.desktop.windows import Window, Windows
-from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.emulators.connection import ConnectionSettings
-from mspacbot.emulators.rom_check import check_rom
 from mspacbot.emulators.table import Emulator
 from mspacbot.errors import Fault, GameLost
-from mspacbot.files.writing import writing_to
 from mspacbot.keys.watchdog import Watchdog
 
 LAUNCH_SECONDS = 30
@@ -30,10 +27,7 @@ class Launched:
     ) -> None:
         """With `leave_focus`, the window asks not to be given the focus."""
         self._settings, self._output = settings, folder / "output.txt"
-        self._emulator = emulator
-        with writing_to(folder):
-            self._rom = find_edition(settings.edition or DEFAULT_EDITION).rom.place(settings.rom, folder)
-        command = emulator.command(folder, self._rom, settings.speed)
+        command = settings.prepare_launch(folder)
         environment = sdl_settings() | os.environ | emulator.own_home(folder)
         environment["SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN"] = str(int(leave_focus))
         with self._output.open("wb") as file:
@@ -41,10 +35,6 @@ class Launched:
                 command, cwd=folder, env=environment, stdout=file, stderr=subprocess.STDOUT
             )
         self.deadline = time.monotonic() + LAUNCH_SECONDS
-
-    def check_rom(self) -> None:
-        """A wrong ROM may be why an emulator has ended, or waits on a warning."""
-        check_rom(self._emulator.machine, self._settings.rom, self._rom)
 
     def window(self, windows: Windows) -> Window:
         """An emulator may replace its first window, so ask again until the game is seen."""
@@ -58,7 +48,6 @@ class Launched:
                     f"{name} opened no window within {LAUNCH_SECONDS} s. Start it by hand to see why."
                 )
             time.sleep(0.05)
-        self.check_rom()
         output = self._output.read_text(errors="replace")
         last_words = " ".join(output.splitlines()[-2:])
         raise GameLost(f"{name} ended as it started (status {process.returncode}). {last_words}")

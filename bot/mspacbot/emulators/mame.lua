@@ -17,7 +17,7 @@ local DRIVERS = {
 }
 local PRESS_FRAMES, PAUSE_FRAMES = 6, 24
 
-local driver = DRIVERS[machine.system.name]
+local driver = DRIVERS[machine.system.name] or DRIVERS[machine.system.parent]
 local fields = {}
 for _, port in pairs(machine.ioport.ports) do
   for name, field in pairs(port.fields) do

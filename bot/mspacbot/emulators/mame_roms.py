@@ -1,30 +1,67 @@
-"""Check a ROM set with `mame -verifyroms`."""
+"""Have MAME say which machine a ROM set is, and what is wrong with it."""
 
-import os
+import re
 import subprocess
+import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
+from mspacbot.editions.arcade.rom import CLONES, PARENT, ROM, Clone
 from mspacbot.emulators.table import find_program
 from mspacbot.errors import BadInput
+from mspacbot.files.writing import writing_to
 
-_ROM_COMPLAINTS = ("NOT FOUND", "WRONG", "INCORRECT", "romset")
+_FINDING = re.compile(r"^\w+ *: (\S+) \(\d+ bytes\) - (NOT FOUND|INCORRECT)", re.MULTILINE)
 
 
-def _complaint(output: str, given: str | None) -> str | None:
-    """MAME's own words about the set, if it has any, with the cure."""
-    lines = [" ".join(line.split()) for line in output.splitlines() if line.strip()]
-    if not (about := [line for line in lines if any(word in line for word in _ROM_COMPLAINTS)]):
+class RomSet(NamedTuple):
+    clone: Clone | None
+    missing: tuple[str, ...]
+    wrong: tuple[str, ...]
+    """Files with a wrong checksum or length, which MAME runs all the same."""
+
+    @property
+    def verdict(self) -> str:
+        said = f"MAME runs it as {self.clone or PARENT}"
+        return (
+            f"{said}, but these files have wrong checksums: {', '.join(self.wrong)}."
+            if self.wrong
+            else f"{said}."
+        )
+
+
+def clone_by_name(given: str) -> Clone | None:
+    return next((clone for clone in CLONES if clone == Path(given).stem.lower()), None)
+
+
+def _verify(given: str, clone: Clone | None) -> RomSet | None:
+    """None if it has no file of that set."""
+    with tempfile.TemporaryDirectory() as folder:
+        with writing_to(Path(folder)):
+            ROM.place(given, Path(folder), clone)
+        command = [find_program("mame"), "-noreadconfig", "-rompath", ".", "-verifyroms", clone or PARENT]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=folder)
+    findings = _FINDING.findall(done.stdout)
+    if done.returncode and not findings:
         return None
-    cause = f"There is no file {given}." if given else "No --rom was given."
-    if given and os.path.exists(given):  # noqa: PTH110
-        cause = f"{given} is not the whole set" + (", but a folder." if Path(given).is_dir() else ".")
-    said = " ... ".join(dict.fromkeys((about[0], lines[-1])))
-    return f'MAME says: "{said}" {cause} Give your own mspacman.zip to --rom.'
+    missing = tuple(name for name, finding in findings if finding == "NOT FOUND")
+    return RomSet(clone, missing, wrong=tuple(name for name, _ in findings if name not in missing))
 
 
-def check_rom(given: str | None, folder: Path) -> str:
-    command = [find_program("mame"), "-noreadconfig", "-rompath", str(folder), "-verifyroms", "mspacman"]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=folder)
-    if done.returncode:
-        raise BadInput(_complaint(done.stdout + done.stderr, given) or done.stderr)
-    return f"MAME accepts {given}."
+def identify(given: str) -> RomSet:
+    """The clone that its name says, or else the first set of which it is whole. Raises `BadInput`."""
+    partial, named = [], clone_by_name(given)
+    for clone in (named,) if named else (None, *CLONES):
+        if found := _verify(given, clone):
+            if not found.missing:
+                return found
+            partial.append(found)
+    if not partial:
+        raise BadInput(
+            f"MAME finds no file of {named or PARENT} in {given}. Give your own {PARENT}.zip to --rom."
+        )
+    nearest = min(partial, key=lambda each: len(each.missing))
+    raise BadInput(
+        f"{given} is not the whole set {nearest.clone or PARENT}: it lacks {', '.join(nearest.missing)}."
+        + f" A split set needs {PARENT}.zip beside it." * bool(named)
+    )

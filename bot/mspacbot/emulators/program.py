@@ -13,9 +13,7 @@ import numpy as np
 from mspacbot.editions import DEFAULT_EDITION, EDITIONS, find_edition
 from mspacbot.emulators.connection import ConnectionSettings, Frame
 from mspacbot.emulators.piped import PipedProgram
-from mspacbot.emulators.rom_check import check_rom
 from mspacbot.errors import BadInput, Fault
-from mspacbot.files.writing import writing_to
 from mspacbot.keys.watchdog import Watchdog
 from mspacbot.model import Picture, Stick
 from mspacbot.options import MAX_DELAY
@@ -62,14 +60,11 @@ class ProgramConnection:
         self._size = find_edition(self.edition).size
 
     def _launch(self, seed: int) -> PipedProgram:
-        settings, emulator = self._settings, self._settings.launched
+        settings = self._settings
         if settings.program is not None:
             return PipedProgram(_split(settings.program), self._watchdog, {_SEED: str(seed)})
-        assert emulator is not None
         folder = self._watchdog.temporary_folder()
-        with writing_to(folder):
-            self._rom = find_edition(self.edition).rom.place(settings.rom, folder)
-        return PipedProgram(emulator.command(folder, self._rom, 1), self._watchdog, _NO_WINDOW, folder)
+        return PipedProgram(settings.prepare_launch(folder), self._watchdog, _NO_WINDOW, folder)
 
     def prepare(self, seed: int) -> None:
         # A new process for each game, so that the seed alone decides it.
@@ -87,12 +82,7 @@ class ProgramConnection:
         # Start-up is the same for every seed: only the stick sticks.
         if _START in (arrived, self._applied) or self._rng.random() >= self._settings.sticky:
             self._applied = arrived
-        try:
-            picture = self._program.exchange(self._applied if self._frames else None)
-        except Fault:
-            if (emulator := self._settings.launched) and emulator.machine:
-                check_rom(emulator.machine, self._settings.rom, self._rom)
-            raise
+        picture = self._program.exchange(self._applied if self._frames else None)
         self._frames += 1
         return Frame(self._native(picture), 1, self.now())
 

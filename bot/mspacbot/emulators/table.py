@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
+from mspacbot.editions.arcade.rom import CLONES, PARENT
 from mspacbot.errors import BadInput, Fault
 from mspacbot.options import DEFAULT_WINDOW
 
@@ -16,9 +17,17 @@ _ON_WINDOWS, _ON_MACOS = sys.platform == "win32", sys.platform == "darwin"
 _OTHER_PLACES = (
     (str(Path(os.environ.get("PROGRAMFILES", ""), "Stella")),)
     if _ON_WINDOWS
-    else ("/usr/games", "/usr/local/games", "/Applications/Stella.app/Contents/MacOS")
+    else (
+        "/usr/games",
+        "/usr/local/games",
+        *(f"/Applications/{name}.app/Contents/MacOS" for name in ("Stella", "RetroArch")),
+    )
 )
-_FLATPAKS = {"stella": "io.github.stella_emu.Stella", "mame": "org.mamedev.MAME"}
+_FLATPAKS = {
+    "stella": "io.github.stella_emu.Stella",
+    "mame": "org.mamedev.MAME",
+    "retroarch": "org.libretro.RetroArch",
+}
 _FLATPAK_PLACES = ("/var/lib/flatpak/exports/bin", "~/.local/share/flatpak/exports/bin")
 
 
@@ -40,10 +49,16 @@ class Emulator:
     mode: Mode = Mode.WINDOW
     program: str = ""
     arguments: str = ""
-    """Split at spaces; then {folder}, {rom}, {speed} and {scripts}, which is this folder, are filled in."""
+    """Split at spaces; then {folder}, {rom}, {speed}, {core} and {scripts} (this folder) are filled in."""
     title: str = ""
     """A pattern for its window's whole title while it runs this game."""
+    title_names_game: bool = True
+    """If not, its title tells the keys, but not that this game runs."""
     start: tuple[str, ...] = ("space",)
+    dismiss: tuple[str, ...] = ()
+    """Keys that get past its warning and information screens, and do nothing in the game."""
+    rom_folder: str = "."
+    """Where in the throw-away folder the ROM must lie."""
     only_agent: str | None = None
     fewer_ghosts: bool = False
     """It takes --ghosts."""
@@ -52,20 +67,22 @@ class Emulator:
     version_from: str = "ale-py"
     """For a program of its own, the arguments that make it say its version; otherwise the package."""
     settings_in_home: str = ""
-    """Where under HOME it saves its arguments as settings, if no argument can prevent that."""
+    """Where under HOME it keeps files of its own, if no argument can prevent that."""
+
+    @property
+    def has_speed(self) -> bool:
+        return "{speed}" in self.arguments
 
     def own_home(self, folder: Path) -> dict[str, str]:
         """The environment that keeps it from the user's settings."""
         if not self.settings_in_home:
             return {}
         (folder / self.settings_in_home).mkdir(parents=True, exist_ok=True)
-        return {"HOME": str(folder)}
+        return {"HOME": str(folder), "XDG_CONFIG_HOME": str(folder / ".config")}
 
-    def command(self, folder: Path, rom: Path, speed: float) -> list[str]:
-        words = [
-            word.format(folder=folder, rom=rom, speed=speed, scripts=Path(__file__).parent)
-            for word in self.arguments.split()
-        ]
+    def command(self, folder: Path, **values: object) -> list[str]:
+        values |= {"folder": folder, "scripts": Path(__file__).parent}
+        words = [word.format(**values) for word in self.arguments.split()]
         return [find_program(self.program), *words]
 
 
@@ -75,7 +92,9 @@ _MAME = (
     # On Windows, -resolution is the size when maximised, and raw input ignores made-up keys.
     + ("-maximize -keyboardprovider win32" if _ON_WINDOWS else "-nomaximize")
 )
+_ARCADE_SET = "{rom.stem} -rompath {rom.parent}"
 _MAME_TITLE = r"MAME: .*\[{0}\]|.*\[{0}\].* - MAME [\d.]+( \(.*\))?"  # older, and newer
+_TYPE_OK = ("o", "k")  # an old MAME asks for just that, and a new one for any key
 _MAME_IN_LOCK_STEP = (
     "-video none -sound none -nothrottle -frameskip 0 -skip_gameinfo -noreadconfig -noplugins "
     "-cfg_directory {folder} -nvram_directory {folder} -autoboot_delay 0 -autoboot_script {scripts}/mame.lua"
@@ -118,10 +137,27 @@ EMULATORS = (
         "mspacman",
         program="mame",
         version_from="-version",
-        arguments="mspacman -rompath {rom} -resolution 448x576 -nounevenstretch -effect none -throttle "
-        "-frameskip 0 " + _MAME,
-        title=_MAME_TITLE.format("mspacman"),
+        arguments=f"{_ARCADE_SET} -resolution 448x576 -nounevenstretch -effect none -throttle "
+        f"-frameskip 0 {_MAME}",
+        title=_MAME_TITLE.format(f"(?:{'|'.join((PARENT, *CLONES))})"),
         start=("5", "1"),
+        dismiss=_TYPE_OK,
+    ),
+    *(
+        Emulator(
+            "retroarch",
+            machine,
+            program="retroarch",
+            version_from="--version",
+            arguments="--config {scripts}/retroarch.cfg --libretro {core} {rom}",
+            title=r"RetroArch .*",
+            title_names_game=False,
+            start=start,
+            # FinalBurn Neo runs a set with wrong checksums only from here.
+            rom_folder="fbneo/patched",
+            settings_in_home=".config/retroarch",
+        )
+        for machine, start in (("a2600", ("z",)), ("mspacman", ("shift_r", "enter")))
     ),
     Emulator("headless", "a2600", Mode.LOCK_STEP, fewer_ghosts=True),
     *(
@@ -130,14 +166,14 @@ EMULATORS = (
             machine,
             Mode.LOCK_STEP,
             program="mame",
-            arguments=f"{machine} {rom_option} {{rom}} {_MAME_IN_LOCK_STEP}",
+            arguments=f"{game} {_MAME_IN_LOCK_STEP}",
             own_delay=2,
             version_from="-version",
         )
-        for name, machine, rom_option in (
-            ("headless", "mspacman", "-rompath"),
-            ("mame-headless", "mspacman", "-rompath"),
-            ("mame-headless", "a2600", "-cart"),
+        for name, machine, game in (
+            ("headless", "mspacman", _ARCADE_SET),
+            ("mame-headless", "mspacman", _ARCADE_SET),
+            ("mame-headless", "a2600", "a2600 -cart {rom}"),
         )
     ),
     *(
@@ -183,8 +219,10 @@ def ways_to_run(machine: str) -> str:
     )
 
 
-def emulator_titled(title: str) -> Emulator | None:
-    return next((each for each in EMULATORS if each.title and re.fullmatch(each.title, title)), None)
+def emulator_titled(title: str, machine: str | None = None) -> Emulator | None:
+    """Of that machine, if one is given."""
+    rows = (each for each in EMULATORS if each.title and machine in (None, each.machine))
+    return next((each for each in rows if re.fullmatch(each.title, title)), None)
 
 
 def _how_to_get(name: str) -> str:

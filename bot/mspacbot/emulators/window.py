@@ -14,7 +14,7 @@ from mspacbot.desktop.windows import Window, WindowGone, Windows, bring_to_front
 from mspacbot.editions import find_edition
 from mspacbot.emulators.connection import ConnectionSettings, Frame
 from mspacbot.errors import Fault, GameLost
-from mspacbot.keys.controls import Controls
+from mspacbot.keys.controls import Controls, advice_on_keys
 from mspacbot.keys.keyboard import NO_FOCUS, TAP_SECONDS, Keyboard
 from mspacbot.model import Picture, Stick
 from mspacbot_calibration import Calibration, GameNotFound
@@ -56,6 +56,7 @@ class WindowConnection:
         self._nothing: Picture = np.full((*edition.size[::-1], 3), 128, np.uint8)
         self._last = self._nothing
         self._may_activate, self._obstacle, self.focus_elsewhere = may_activate, NO_FOCUS, False
+        self._attached = settings.emulator is None
         self._settled_at = self.now() + (_SETTLING if settings.emulator else 0)
         self._counted_to = self._shown_at = self._changed_at = self._searched_at = self.now()
 
@@ -163,7 +164,7 @@ class WindowConnection:
     def press_start(self, *, insist: bool = True) -> None:
         if not self._obstacle and self.now() > self._start_pressed_at + _START_EVERY:
             if self._start_presses == _START_PRESSES:
-                raise Fault(self._ignores(*self._controls.start))
+                raise Fault(self._ignores(starting=True))
             self._start_pressed_at, self._start_presses = self.now(), self._start_presses + insist
             self._keyboard.hold(next(self._start_keys))
 
@@ -171,13 +172,13 @@ class WindowConnection:
         self._keyboard.hold(None)
 
     def keys_ignored(self, *, always: bool) -> None:
-        message = self._ignores(*filter(None, self._controls.arrows.values()))
+        message = self._ignores(starting=False)
         if always:
             raise Fault(message)
         log.warning(message)
 
-    def _ignores(self, *keys: str) -> str:
-        return (
-            f"The game does not react to the keys that the bot presses ({', '.join(keys)}). "
-            f"{self._windows.keys_hint} A --profile can name other keys."
-        )
+    def _ignores(self, *, starting: bool) -> str:
+        keys = self._controls.start if starting else filter(None, self._controls.arrows.values())
+        said = f"The game does not react to the keys that the bot presses ({', '.join(keys)})."
+        advice = advice_on_keys(self._window.title, self._controls, starting=starting)
+        return " ".join(filter(None, (said, self._windows.keys_hint, advice * self._attached)))

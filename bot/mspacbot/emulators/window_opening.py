@@ -10,14 +10,17 @@ from mspacbot.capture import finding
 from mspacbot.capture.screen import Screen
 from mspacbot.desktop.advice import XWAYLAND_HINT
 from mspacbot.desktop.private_display import private_display
+from mspacbot.desktop.processes import runs
 from mspacbot.desktop.system import connect
 from mspacbot.desktop.windows import Window, WindowGone, Windows, bring_to_front, is_wayland
+from mspacbot.editions import find_edition
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.launching import LAUNCH_SECONDS, Launched
-from mspacbot.emulators.table import emulator_titled
+from mspacbot.emulators.table import Emulator, emulator_titled
 from mspacbot.emulators.window import WindowConnection
 from mspacbot.errors import Fault, GameLost
-from mspacbot.keys.controls import Controls, controls_for
+from mspacbot.files.profile import Profile
+from mspacbot.keys.controls import Controls, advice_on_keys, controls_for
 from mspacbot.keys.keyboard import Keyboard
 from mspacbot.keys.watchdog import Watchdog
 from mspacbot_calibration import Calibration, GameNotFound
@@ -31,8 +34,8 @@ log = logging.getLogger(__name__)
 class _Opening:
     """The way from a window to the exact place of a maze in it."""
 
-    def __init__(self, screen: Screen, windows: Windows, leave_focus: bool) -> None:
-        self._screen, self._windows = screen, windows
+    def __init__(self, screen: Screen, windows: Windows, watchdog: Watchdog, leave_focus: bool) -> None:
+        self._screen, self._windows, self._watchdog = screen, windows, watchdog
         self.activated = self._leave_focus = leave_focus
 
     def activate_once(self, window: Window) -> None:
@@ -40,7 +43,7 @@ class _Opening:
             self.activated = True
             bring_to_front(self._windows, window)
 
-    def await_picture(self, launched: Launched, name: str) -> tuple[Window, Calibration]:
+    def await_picture(self, launched: Launched, emulator: Emulator) -> tuple[Window, Calibration]:
         began, told = time.monotonic(), False
         while True:
             window = launched.window(self._windows)
@@ -51,11 +54,59 @@ class _Opening:
                     if not told and (told := time.monotonic() > began + _BEHIND_SECONDS):
                         log.warning("Waiting: the game is covered.")
                 elif time.monotonic() > launched.deadline:
-                    launched.check_rom()
-                    raise Fault(f"{name} did not show the game within {LAUNCH_SECONDS} s. {error}") from error
+                    raise Fault(
+                        f"{emulator.name} did not show the game within {LAUNCH_SECONDS} s. {error}"
+                    ) from error
             if time.monotonic() > began + _BEHIND_SECONDS:
                 self.activate_once(window)
+                self._dismiss(window, emulator)
             time.sleep(0.05)
+
+    def _dismiss(self, window: Window, emulator: Emulator) -> None:
+        if emulator.dismiss:
+            with closing(Keyboard(self._windows, window, self._watchdog)) as keyboard:
+                for key in emulator.dismiss:
+                    keyboard.tap(key)
+
+    def confirm_game(
+        self, window: Window, found: Calibration | None, settings: ConnectionSettings
+    ) -> Calibration | None:
+        """Make sure that a window which the user opened runs the game, before any key goes to it.
+
+        Returns its picture, or None for a black screen that only the start keys can end.
+        """
+        emulator, profile = emulator_titled(window.title), settings.profile or Profile()
+        named = settings.region or (settings.title or profile.title or "").strip()
+        # Any other window may only show a screenshot.
+        trusted = named or (emulator and (emulator.title_names_game or runs(window.pid, emulator.program)))
+        if found is None or (emulator and not trusted):  # it may be behind others, or paused by that
+            self.activate_once(window)
+        try:
+            found = found or self.look(window, 1)
+        except GameNotFound:
+            if emulator and (emulator.dismiss or not emulator.title_names_game):
+                found = self._await_game(window, emulator)
+            elif not (
+                (emulator or (named and profile.start))
+                and (box := self._windows.box(window))
+                and self._screen.is_largely_black(box)
+            ):
+                raise
+        return (
+            finding.await_movement(self._screen, self._windows, window, found)
+            if found and not trusted
+            else found
+        )
+
+    def _await_game(self, window: Window, emulator: Emulator) -> Calibration:
+        """Until the emulator is past its own screens, and the game past its first."""
+        log.info("Waiting for the game to show in %r.", window.title)
+
+        def look() -> Calibration:
+            self._dismiss(window, emulator)
+            return finding.locate_in(self._screen, self._windows, window)
+
+        return finding.keep_trying(look, LAUNCH_SECONDS)
 
     def _await_keys(self, window: Window, keyboard: Keyboard) -> float:
         """Returns the seconds that it took."""
@@ -88,8 +139,8 @@ class _Opening:
                     return found
                 seen = True
         raise Fault(
-            f"No game began after the keys {', '.join(controls.start)}. If this window is Ms. Pac-Man, "
-            f"give its start keys in a --profile. {self._windows.keys_hint}"
+            f"No game began after the keys {', '.join(controls.start)}. {self._windows.keys_hint} "
+            + advice_on_keys(window.title, controls, starting=True)
         )
 
 
@@ -117,30 +168,21 @@ def open_window(settings: ConnectionSettings, leave_focus: bool = False) -> Iter
             stack.enter_context(private_display(watchdog.start, folder, visible=settings.visible))
         windows = stack.enter_context(closing(connect()))
         screen = stack.enter_context(closing(Screen(settings.edition, windows.capture_hint)))
-        opening = _Opening(screen, windows, leave_focus)
+        opening = _Opening(screen, windows, watchdog, leave_focus)
         found: Calibration | None
         if emulator := settings.launched:
             theirs = [window for window in windows.listed() if leave_focus and windows.has_focus(window)]
             launched = Launched(emulator, settings, watchdog, folder, leave_focus)
-            window, found = opening.await_picture(launched, emulator.name)
+            window, found = opening.await_picture(launched, emulator)
             if theirs and windows.has_focus(window):  # the window manager gave it the focus all the same
                 bring_to_front(windows, theirs[0])
         else:
             window, found = _find_running(screen, windows, settings)
             screen.follow(window)
-            emulator = emulator_titled(window.title)
-        title = settings.title or (settings.profile and settings.profile.title) or ""
-        trusted = emulator or settings.region or title.strip()  # any other window may only show a screenshot
-        if found is None:  # the window may be behind others
-            opening.activate_once(window)
-            try:
-                found = opening.look(window, 1)
-            except GameNotFound:
-                known = emulator or (trusted and settings.profile and settings.profile.start)
-                if not (known and (box := windows.box(window)) and screen.is_largely_black(box)):
-                    raise
-        if found and not trusted:
-            found = finding.await_movement(screen, windows, window, found)
+            found = opening.confirm_game(window, found, settings)
+            emulator = emulator_titled(
+                window.title, find_edition(found.edition).rom.machine if found else None
+            )
         keyboard = stack.enter_context(closing(Keyboard(windows, window, watchdog)))
         controls = controls_for(
             settings.profile, emulator.start if emulator else (), found.edition if found else None

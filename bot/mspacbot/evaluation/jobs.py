@@ -85,7 +85,7 @@ class _ReusedWindow(threading.local):
         if self.slowdown > 1 and self.games_at_this_speed >= _GAMES_BEFORE_SPEEDING_UP:
             self.slowdown, self.games_at_this_speed = self.slowdown // 2, 0
         speed = max(connection.speed / self.slowdown, _LEAST_SPEED)
-        return msgspec.structs.replace(connection, speed=speed) if connection.emulator else connection
+        return msgspec.structs.replace(connection, speed=speed) if connection.can_be_slowed else connection
 
     def get(self, job: Job) -> GameConnection:
         if self._open is None or self._open[0] != job.connection:
@@ -166,7 +166,7 @@ def _play_in_window(job: Job) -> GameResult | None:
         try:
             result = _play_on(reused_window.get(job), job)
         except _TooFewFrames as cause:
-            if job.connection.emulator and job.connection.speed > _LEAST_SPEED:
+            if job.connection.can_be_slowed and job.connection.speed > _LEAST_SPEED:
                 reused_window.slowdown, reused_window.games_at_this_speed = 2 * reused_window.slowdown, 0
             elif (hurried := hurried + 1) == _HURRIED_ATTEMPTS:
                 raise Fault(

@@ -1,5 +1,6 @@
 """What is known of one program: where its picture was, its colours, and its keys."""
 
+import re
 import string
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,23 +13,28 @@ from mspacbot_calibration.viewport import Viewport
 from mspacbot_templates import EDITION_NAMES
 
 VERSION = 1
+MOST_KEYS = 8
 
 Channel = Annotated[int, msgspec.Meta(ge=0, le=255)]
-KeySequence = Annotated[tuple[str, ...], msgspec.Meta(max_length=8)]
+KeySequence = Annotated[tuple[str, ...], msgspec.Meta(max_length=MOST_KEYS)]
 
 _NAMED_KEYS = "up down left right space enter tab esc backspace home end page_up page_down"
 _MODIFIERS = [name + side for name in ("shift", "ctrl", "alt") for side in ("", "_l", "_r")]
+_PUNCTUATION = "minus equal bracket_left bracket_right semicolon quote backquote backslash comma period slash"
 _KEYS = {*_NAMED_KEYS.split(), *_MODIFIERS, *string.ascii_lowercase, *string.digits}
-_KEYS |= {f"f{number}" for number in range(1, 13)}
-_ALIASES = {"return": "enter", "escape": "esc", "control": "ctrl", " ": "space"}
+_KEYS |= {f"f{number}" for number in range(1, 13)} | {f"kp_{digit}" for digit in string.digits}
+_MARKS = dict(zip(_PUNCTUATION.split(), "-=[];'`\\,./", strict=True))
+_KEYS |= set(_MARKS.values())
+_ALIASES = _MARKS | {"return": "enter", "escape": "esc", "control": "ctrl", " ": "space"}
 
 
 def key_named(text: str) -> str:
     name = text.strip().lower() or text
+    name = re.sub(r"^(?:kp|num|numpad|keypad)[ _-]?(\d)$", r"kp_\1", name)
     if (name := _ALIASES.get(name, name)) not in _KEYS:
         raise ValueError(
-            f"{text!r:.40} is not a key. Give a letter, a digit, f1 to f12, shift, ctrl, alt, "
-            f"or one of: {_NAMED_KEYS}"
+            f"{text!r:.40} is not a key. Give a letter, a digit, an unshifted punctuation mark, "
+            f"kp_0 to kp_9 for the numeric pad, f1 to f12, shift, ctrl, alt, or one of: {_NAMED_KEYS}"
         )
     return name
 

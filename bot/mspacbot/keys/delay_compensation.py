@@ -24,7 +24,7 @@ class DelayCompensator:
     """Asks the agent about the moment at which its key will land, and not about the picture."""
 
     def __init__(self, agent: Agent, edition: Edition, delay: float | None, meter: DelayMeter) -> None:
-        self.agent, self._edition, self._fixed_delay, self._meter = agent, edition, delay, meter
+        self.agent, self.edition, self._fixed_delay, self._meter = agent, edition, delay, meter
         self._keys: deque[int] = deque([NOWHERE], maxlen=MAX_DELAY + 2)  # one for each past frame
         self._dot_nodes = NO_NODES
         self._dot_list: list[int] = []
@@ -47,7 +47,7 @@ class DelayCompensator:
         if world.phase in _STEERABLE and world.maze and world.pacman:
             # She moves every second frame, so even lock step is a frame behind on average.
             ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
-            self.decision = self._ask(Situation(ahead, self._edition, elapsed, seen=world))
+            self.decision = self._ask(Situation(ahead, self.edition, elapsed, seen=world))
             direction = self.decision.direction
             if not self._out_of_sight(world.maze, pacman):
                 self._through_tunnel = NOWHERE
@@ -66,13 +66,13 @@ class DelayCompensator:
 
     def _out_of_sight(self, maze: Maze, pacman: Actor) -> bool:
         """Whether she is in a tunnel that goes on beyond the picture."""
-        width = self._edition.size[0]
+        width = self.edition.size[0]
         return maze.width > width and not _RIM < pacman.x < width - _RIM
 
     def _advance(self, world: World, maze: Maze, pacman: Actor, frames: int) -> tuple[World, Actor]:
         frames = max(frames - world.frozen_frames, 0) if world.phase is _PLAYING else 0
         node, heading = pacman.node, LEFT if pacman.heading == NOWHERE else pacman.heading
-        walked, speed = 0.5, self._edition.speeds(world.level).average
+        walked, speed = 0.5, self.edition.speeds(world.level).average
         for age in range(min(frames, len(self._keys)), 0, -1):
             walked += speed
             while walked >= 1:
@@ -88,7 +88,7 @@ class DelayCompensator:
                 break
             onward = maze.beside[onward][heading]
         her = Actor(*maze.points[node], node, heading)
-        flicker = self._edition.ghosts_flicker
+        flicker = self.edition.ghosts_flicker
         ghosts = tuple([_extrapolate(maze, ghost, frames, flicker) for ghost in world.ghosts])
         edible_frames = world.edible_frames and max(world.edible_frames - frames, 1)
         ahead = list(world)  # a quarter of the cost of _replace

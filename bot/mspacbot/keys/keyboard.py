@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 
-from mspacbot.desktop.windows import Window, Windows, is_wayland
+from mspacbot.desktop.windows import Window, Windows, goes_by_place, is_wayland
 from mspacbot.errors import BadInput, GameLost
 from mspacbot.keys.sending import Key, open_keys
 from mspacbot.keys.watchdog import Watchdog
@@ -14,7 +14,7 @@ _RELEASE_SECONDS = 0.1  # for which a system may still report a key as down
 
 
 class Keyboard:
-    """Keys are named as in pynput's `Key`, or by the letter or digit in their place on a US keyboard."""
+    """Keys are named as in pynput's `Key`, or by what a US keyboard has in their place."""
 
     def __init__(self, windows: Windows, window: Window, watchdog: Watchdog) -> None:
         self._address = window.id if is_wayland() else None
@@ -49,7 +49,7 @@ class Keyboard:
             self._send(self._held, down=False)
             self._released, self._held = (self._held, time.monotonic()), None
         if name and name not in self._used:
-            self._used[name] = self._windows.key_code(name) if len(name) == 1 else name
+            self._used[name] = self._windows.key_code(name) if goes_by_place(name) else name
             self._watchdog.release_later([*self._used.values()], self._address)
         if name and not self.obstacle():
             self._held = name

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from mspacbot.model import Picture, Reader, Tracker, World
+from mspacbot.model import Picture, Reader, World
 from mspacbot.vision.arcade import pictures as arcade
 from mspacbot.vision.arcade.reader import ArcadeReader
 from mspacbot.vision.arcade.tracker import ArcadeTracker
@@ -11,13 +11,14 @@ from mspacbot.vision.atari import pictures as atari
 from mspacbot.vision.atari.flicker_filler import FlickerFiller
 from mspacbot.vision.atari.reader import AtariReader
 from mspacbot.vision.atari.tracker import AtariTracker
+from mspacbot.vision.tracking.tracker import GameTracker
 from mspacbot_calibration import Colours
 
 
 @dataclass(frozen=True, kw_only=True)
 class EditionVision:
     new_reader: Callable[[Colours], Reader]
-    new_tracker: Callable[[], Tracker]
+    new_tracker: Callable[[], GameTracker]
     warm_up_pictures: Callable[[], Iterable[Picture]]
     """Pictures that take the reader through all its kernels. The last shows a maze."""
     may_fill_image: Callable[[int, int], bool]

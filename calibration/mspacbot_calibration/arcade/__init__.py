@@ -141,8 +141,8 @@ def shows(bright: Picture, text: str, column: int, row: int, slack: int = 1) -> 
 
 
 def shows_credit(bright: Picture) -> bool:
-    """The word stands at the bottom left whenever no game is on."""
-    return shows(bright, "CREDIT", 2, 35, slack=TILE + 2)
+    """One of the two stands at the bottom left whenever no game is on."""
+    return any(shows(bright, words, 2, 35, slack=TILE + 2) for words in ("CREDIT", "FREE PLAY"))
 
 
 def _share(patch: Picture, colour: str, tolerance: int = 60) -> float:

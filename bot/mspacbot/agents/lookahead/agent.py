@@ -82,13 +82,14 @@ class Lookahead(RuleAgent):
         self._hypotheses = np.zeros((len(self._routes), MOST_HYPOTHESES), records.HYPOTHESIS)
         self._setups = np.zeros(1, records.SETUP)
         self._stage: tuple[Maze, int] | None = None
+        self._edition: Edition
         self._frames_decided = 0
         self._decision: _Decision | None = None
         self._direction = NOWHERE
 
     def decide(self, situation: Situation) -> Votes:
         world, maze, pacman = situation.world, situation.maze, situation.pacman
-        if self._stage != (maze, world.level):
+        if self._stage != (maze, world.level) or self._edition is not situation.edition:
             self._enter_level(situation.edition, maze, world.level)
         self._count_hunger(situation)
         self._trail.extend([pacman] * min(situation.elapsed, _TRAIL_FRAMES))

@@ -36,7 +36,7 @@ def _looks_like(given: str) -> bool:
     return given.lower().endswith((".bin", ".a26"))
 
 
-def _place(given: str | None, folder: Path) -> Path:
+def _place(given: str | None, folder: Path, _clone: str | None) -> Path:
     return Path(shutil.copy(find_rom(given), folder / "ms_pacman.bin"))
 
 

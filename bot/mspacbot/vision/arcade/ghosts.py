@@ -7,6 +7,7 @@ from mspacbot.editions.arcade import facts
 from mspacbot.editions.arcade.mazes import LAP
 from mspacbot.maze import LEFT, NOWHERE, RIGHT, Maze, reverse
 from mspacbot.model import Ghost, Sprite, SpriteKind
+from mspacbot.vision.arcade.learnt_timing import LearntTiming
 from mspacbot.vision.arcade.sprites import at_an_edge
 from mspacbot.vision.tracking.ghosts import Extrapolation, GhostTrack, GhostTracker, Pairing, Pen
 from mspacbot.vision.tracking.tracks import separation
@@ -25,14 +26,14 @@ _ALIKE = (SpriteKind.EDIBLE, SpriteKind.FLASHING, SpriteKind.EYES)
 class OverlappingGhosts(GhostTracker):
     """`tunnel_paces` is where it keeps what it has timed, by whether the level should slow them."""
 
-    def __init__(self, maze: Maze, tunnel_paces: dict[bool, float]) -> None:
+    def __init__(self, maze: Maze, timing: LearntTiming, tunnel_paces: dict[bool, float]) -> None:
         super().__init__(maze, _PEN, _EXTRAPOLATION)
-        self._tunnel_paces = tunnel_paces
+        self._timing, self._tunnel_paces = timing, tunnel_paces
         self._level, self._since_blue = 1, 0
 
     def make_edible(self) -> None:
         """A pill reaches the ghosts that are out of sight too."""
-        self.edible_frames, self._since_blue = facts.edible_frames(self._level), 0
+        self.edible_frames, self._since_blue = self._timing.edition.edible_frames(self._level), 0
         for track in self._tracks.values():
             if self.edible_frames and not track.eaten:
                 track.take_kind(SpriteKind.EDIBLE)
@@ -68,20 +69,19 @@ class OverlappingGhosts(GhostTracker):
     def _speed(self, name: str, track: GhostTrack) -> float:
         if track.eaten:
             return facts.EYES_SPEED
-        return (
-            facts.speeds(self._level).edible if track.edible else facts.ghost_models(self._level)[name].speed
-        )
+        edition, level = self._timing.edition, self._level
+        return edition.speeds(level).edible if track.edible else edition.ghost_models(level)[name].speed
 
     def _extrapolation_speed(self, name: str, speed: float) -> float:
         """A ghost that is out of sight for long is in a tunnel."""
-        track, model = self._tracks[name], facts.ghost_models(self._level)[name]
+        track, model = self._tracks[name], self._timing.edition.ghost_models(self._level)[name]
         if track.eaten or not at_an_edge(track.x):
             return speed
         return min(speed, model.speed * self._tunnel_paces.get(model.tunnel_pace < 1, model.tunnel_pace))
 
     def _time_the_tunnel(self, name: str, track: GhostTrack, sprite: Sprite) -> None:
         """Releases differ in how much a tunnel slows a ghost, and on which levels."""
-        pixels, model = self._gap(track, sprite), facts.ghost_models(self._level)[name]
+        pixels, model = self._gap(track, sprite), self._timing.edition.ghost_models(self._level)[name]
         if _THROUGH_A_TUNNEL <= pixels <= 2 * track.frames_extrapolated and not (track.edible or track.eaten):
             slowed, timed = (
                 model.tunnel_pace < 1,
@@ -167,7 +167,7 @@ class OverlappingGhosts(GhostTracker):
             del self._tracks[name]
 
     def _count_edible_time(self, looks: set[SpriteKind], frames: int) -> None:
-        full_time, white = facts.edible_frames(self._level), SpriteKind.FLASHING in looks
+        full_time, white = self._timing.edition.edible_frames(self._level), SpriteKind.FLASHING in looks
         edible = white or SpriteKind.EDIBLE in looks
         self._since_blue = 0 if edible else self._since_blue + frames
         if edible and not self.edible_frames:

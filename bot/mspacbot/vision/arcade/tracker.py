@@ -5,6 +5,7 @@ from mspacbot.maze import NOWHERE
 from mspacbot.model import PRESENT, Actor, Board, Detection, Ghost, Phase, Scene, Sprite, SpriteKind, World
 from mspacbot.vision.arcade.fruit import FruitTracker
 from mspacbot.vision.arcade.ghosts import OverlappingGhosts
+from mspacbot.vision.arcade.learnt_timing import LearntTiming
 from mspacbot.vision.arcade.phases import ArcadePhaseDetector, shows_ghosts
 from mspacbot.vision.arcade.sprites import at_an_edge
 from mspacbot.vision.tracking.food import FoodTracker
@@ -37,8 +38,8 @@ def _is_being_drawn(detection: Detection) -> bool:
 class _LifeTracker(MazeTracker[OverlappingGhosts]):
     """From one READY! to the next. The food outlasts it."""
 
-    def __init__(self, board: Board, food: FoodTracker, tunnel_paces: dict[bool, float]) -> None:
-        super().__init__(board, food, OverlappingGhosts(board.maze, tunnel_paces), fruit_reversal_steps=4)
+    def __init__(self, board: Board, food: FoodTracker, ghosts: OverlappingGhosts) -> None:
+        super().__init__(board, food, ghosts, fruit_reversal_steps=4)
         self.prize = FruitTracker(board.maze)
         self.last_in_play = World()
 
@@ -131,7 +132,8 @@ class _LifeTracker(MazeTracker[OverlappingGhosts]):
 
 class ArcadeTracker(GameTracker):
     def __init__(self) -> None:
-        super().__init__(ArcadePhaseDetector())
+        self._timing = LearntTiming()
+        super().__init__(self._timing.edition, ArcadePhaseDetector())
         self._life: _LifeTracker | None = None
         self._nearly_cleared_level = 0
         self._tunnel_paces: dict[bool, float] = {}
@@ -166,16 +168,18 @@ class ArcadeTracker(GameTracker):
         life.food.update(detection.food, elapsed, NOWHERE)
         level = self._level(board, detection.panel.prize, len(life.food.dots))
 
-        sprites = life.reclassify(detection.sprites, facts.speeds(level).clear)
+        her_speed = self.edition.speeds(level).clear
+        sprites = life.reclassify(detection.sprites, her_speed)
         points = self._score.total - self.world.score
         sprites = life.find_points(sprites, points)
         life.notice_eaten_ghost(sprites, elapsed)
         frames_of_play = 0 if life.frozen_frames else elapsed
         life.follow_her_and_fruit(sprites, frames_of_play)
         life.ghosts.update(sprites, frames_of_play, level)
-        if her := life.her(facts.speeds(level).clear):
+        if her := life.her(her_speed):
             life.food.eat_dots_within(her.node, _BITE_STEPS)
             if life.notice_pill(points, her.node):
+                self._timing.notice_pill(self.world)
                 life.ghosts.make_edible()
             if not life.frozen_frames:
                 life.prize.notice_points(points, her)
@@ -191,6 +195,9 @@ class ArcadeTracker(GameTracker):
         world = life.assemble_world(
             phase, her, ghosts, score=self._score, lives=detection.panel.lives, level=level, prize=prize
         )
+        if phase in (Phase.PLAYING, Phase.GHOST_EATEN):
+            self._timing.see(sprites, world, elapsed)
+            self.edition = self._timing.edition
         if phase not in _STANDSTILLS:
             life.last_in_play = world
         elif not shows_ghosts(detection):
@@ -200,7 +207,9 @@ class ArcadeTracker(GameTracker):
         return world._replace(fruit=life.prize.fruit) if life.prize.fruit else world
 
     def _begin_life(self, board: Board, food: FoodTracker) -> _LifeTracker:
-        self._life, self._phase_detector.still_frames = _LifeTracker(board, food, self._tunnel_paces), 0
+        self._timing.begin_life()
+        ghosts = OverlappingGhosts(board.maze, self._timing, self._tunnel_paces)
+        self._life, self._phase_detector.still_frames = _LifeTracker(board, food, ghosts), 0
         return self._life
 
     def _level(self, board: Board, prize: int | None, dots: int) -> int:

@@ -1,6 +1,6 @@
 """Detections of the cartridge in, a World out."""
 
-from mspacbot.editions.atari import facts
+from mspacbot.editions.atari import EDITION, facts
 from mspacbot.maze import NOWHERE, Maze
 from mspacbot.model import Actor, Board, Detection, Ghost, Phase, Scene, Sprite, SpriteKind, World
 from mspacbot.vision.atari.ghosts import FlickeringGhosts
@@ -81,7 +81,7 @@ class _AtariMazeTracker(MazeTracker[FlickeringGhosts]):
 
 class AtariTracker(GameTracker):
     def __init__(self) -> None:
-        super().__init__(AtariPhaseDetector())
+        super().__init__(EDITION, AtariPhaseDetector())
         self._maze: _AtariMazeTracker | None = None
         self._levels = LevelCounter()
 

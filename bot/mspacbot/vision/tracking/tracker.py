@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from mspacbot.editions.edition import Edition
 from mspacbot.model import PRESENT, Board, Detection, Phase, World
 from mspacbot.vision.tracking.phases import PhaseDetector
 from mspacbot.vision.tracking.score import ScoreKeeper
@@ -14,7 +15,9 @@ _REFILL = 20  # dots that come back at once
 class GameTracker(ABC):
     """Keeps the score and the phase detector. An edition adds the order in which it believes what it sees."""
 
-    def __init__(self, phase_detector: PhaseDetector) -> None:
+    def __init__(self, edition: Edition, phase_detector: PhaseDetector) -> None:
+        self.edition = edition
+        """With the speeds and times that this game is believed to have."""
         self._phase_detector, self._score = phase_detector, ScoreKeeper()
         self.world = World()
 
@@ -34,6 +37,7 @@ class GameTracker(ABC):
 
     @property
     def in_game(self) -> bool | None:
+        """Whether a real game is on. None while the pictures do not tell."""
         return self._phase_detector.in_game
 
     def update(self, detection: Detection, elapsed: int) -> World:

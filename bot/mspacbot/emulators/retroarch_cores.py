@@ -1,0 +1,46 @@
+"""Find the core, the emulator proper, with which RetroArch is to run a machine."""
+
+import os
+import re
+from pathlib import Path
+
+from platformdirs import user_config_path
+
+from mspacbot.emulators.table import find_program
+from mspacbot.errors import BadInput
+
+_CORES = {"a2600": ("stella", "stella2023", "stella2014"), "mspacman": ("fbneo",)}
+_SUFFIXES = (".so", ".dll", ".dylib")
+_SETTING = re.compile(r'^libretro_directory *= *"(.+)"', re.MULTILINE)
+
+
+def _folders() -> list[Path]:
+    """Those that the user's settings name, and then the usual ones."""
+    beside = Path(find_program("retroarch")).parent
+    homes = (user_config_path("retroarch", appauthor=False, roaming=True), beside)
+    files = [file for home in homes for file in (home / "retroarch.cfg", home / "config/retroarch.cfg")]
+    named = [
+        beside / name[2:] if name.startswith(":") else Path(name).expanduser()  # ":" is the program's folder
+        for file in filter(Path.is_file, files)
+        for name in _SETTING.findall(file.read_text("utf-8", errors="replace"))
+    ]
+    system = [*Path("/usr/lib").glob("*/libretro"), Path("/usr/lib/libretro"), Path("/usr/lib64/libretro")]
+    return [*named, *(home / "cores" for home in homes), *system]
+
+
+def find_core(machine: str, given: Path | None) -> Path:
+    if given:
+        if not os.path.isfile(given):  # noqa: PTH113  Path.is_file raises on an overlong name
+            raise BadInput(
+                f"There is no core {given}. Give --core a file such as {_CORES[machine][0]}_libretro.so."
+            )
+        return given.absolute()
+    names = [f"{core}_libretro{suffix}" for core in _CORES[machine] for suffix in _SUFFIXES]
+    if core := next(
+        (path for folder in _folders() for name in names if (path := folder / name).is_file()), None
+    ):
+        return core
+    raise BadInput(
+        f"RetroArch has no {_CORES[machine][0]} core. Get it with RetroArch's Core Downloader, "
+        "or name its file with --core."
+    )
