@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mspacbot_calibration.errors import GameNotFound
 from mspacbot_calibration.viewport import Picture
 
 Edges = NDArray[np.float64]
@@ -17,6 +18,11 @@ LEAST_ZOOM = 0.7
 COVERED = (
     "The maze is partly hidden: covered by a window, behind a menu, or off the screen. "
     "Bring all of it into view."
+)
+_BULGE = 0.025  # by which a tube's corners are drawn in, as a share of half the picture
+_CURVED = (
+    "The picture is curved like a tube's, which puts dots and digits out of place. "
+    "Turn the shader's curvature off, or choose a flat shader."
 )
 
 
@@ -48,6 +54,22 @@ class Outlines:
         samples -= samples.mean()
         spread = np.sqrt(np.einsum("i,i", samples, samples)) + 1e-6
         return float(np.einsum("ij,j->i", self._flat[detail], samples).max() / spread)
+
+    def refuse_curved(self, grey: Picture, edges: Edges) -> None:
+        """Raise `GameNotFound` if the maze in this fitted rectangle is more like a bulging one."""
+        x, y = np.meshgrid(*((2 * np.arange(size) + 1) / size - 1 for size in (self._width, self._height)))
+        middle, half = (edges[2:] + edges[:2]) / 2 - 0.5, (edges[2:] - edges[:2]) / 2
+
+        def likeness(bulge: float) -> float:
+            places = np.dstack([x * (1 - bulge * (y**2 - 1 / 3)), y * (1 - bulge * (x**2 - 1 / 3))])
+            to_screen = (middle + half * places).astype(np.float32)
+            patch = cv2.remap(
+                grey, to_screen[..., 0], to_screen[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+            )
+            return float((self._flat[1] @ standardised(patch[None])[0]).max())
+
+        if likeness(_BULGE) > likeness(0) + 0.01:
+            raise GameNotFound(_CURVED)
 
     def fit(self, grey: Picture, edges: Edges) -> tuple[float, Edges]:
         """Move the edges, in ever smaller steps, for as long as the likeness grows."""

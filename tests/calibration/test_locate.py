@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.drawn_arcade import draw
 from harness.support import ROOT, maze_pictures
 from harness.synthetic_desktops import make_desktop, worst_edge
 from mspacbot import Bot
@@ -100,3 +101,14 @@ def test_other_games_are_refused():
     for path in (SAMPLES / "arcade" / "negatives").iterdir():
         with pytest.raises(GameNotFound):
             calibrate(load(path))
+
+
+@pytest.mark.parametrize("bulge", [0.03, 0.05])
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+def test_a_curved_picture_is_refused_and_not_misread(edition, bulge):
+    picture, size = (maze_pictures()[0], (840, 630)) if edition == "atari" else (draw(), (672, 864))
+    x, y = np.meshgrid(*(np.linspace(-1.1, 1.1, side, dtype=np.float32) for side in size))
+    height, width = picture.shape[:2]
+    across, down = (x * (1 + bulge * y**2) + 1) * width / 2, (y * (1 + bulge * x**2) + 1) * height / 2
+    with pytest.raises(GameNotFound, match="curved"):
+        calibrate(cv2.remap(picture, across, down, cv2.INTER_NEAREST))

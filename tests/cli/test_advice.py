@@ -19,9 +19,8 @@ OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
 QUOTED_COMMAND = re.compile(r"`(?:mspacbot )?([a-z]+) ([^`]*)`")
 ONLY_WITH = {
     "--emulator": {"ConnectionSettings", "EMULATORS", "find_emulator"},
-    "--speed": {"machine", "name", "each", "rom_option"},  # the table has an emulator's own options
     "--discover": {"from_rules"},
-    "--rom": {"find_rom"},
+    "--rom": {"find_rom", "ROM"},
     "--params": {"load_params"},
 }
 """Names that a command without the option refers to, but whose messages it cannot give."""
@@ -62,6 +61,9 @@ def messages(module, name, seen):
         yield from messages(*found, seen)
         return
     skipped = {node.value for node in ast.walk(found) if isinstance(node, ast.Expr)}  # docstrings
+    for node in ast.walk(found):  # an emulator's own options
+        if isinstance(node, ast.keyword) and node.arg in ("arguments", "version_from"):
+            skipped.update(ast.walk(node))
     for node in ast.walk(found):
         match node:
             case ast.Name(id=other):

@@ -152,3 +152,25 @@ def test_a_huge_image_is_refused_from_its_header(tmp_path, side):
     (tmp_path / "huge.png").write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT"))
     with pytest.raises(BadInput, match="50 million"):
         next(read_footage(tmp_path / "huge.png"))
+
+
+@pytest.mark.parametrize(
+    ("clip", "moments"),
+    [("level_change", ["level cleared"]), ("death", []), ("game_over_into_demo", [])],
+)
+def test_good_moments_are_listed(clip, moments):
+    assert [frame["highlight"] for frame in lines("replay", CLIPS / clip) if "highlight" in frame] == moments
+    assert ("Level cleared at frame" in run("replay", CLIPS / clip).stdout) == bool(moments)
+
+
+def test_a_part_may_be_given_in_time(tmp_path):
+    frames = lines("replay", CLIPS / "lookahead_hunt", "--from", "0:01", "--to", "0:00:01.5")
+    assert [frames[0]["frame"], frames[-1]["frame"]] == [60, 90]
+    images = [Image.fromarray(picture) for picture in PICTURES]
+    images[0].save(tmp_path / "slow.gif", save_all=True, append_images=images[1:], duration=100)
+    assert lines("replay", tmp_path / "slow.gif", "--from", "0:01")[0]["frame"] == 10
+
+
+@pytest.mark.parametrize("when", ["0:75", "20s", "1.5", "0:9:", ""])
+def test_a_time_that_is_not_one_is_refused(when):
+    assert_refused(run("replay", CLIPS / "death", "--to", when), 2, "such as 0:20")

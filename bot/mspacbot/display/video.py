@@ -17,6 +17,8 @@ from mspacbot.files.writing import replacing, writing_to
 from mspacbot.model import Picture
 
 _GAME_FRAMES_EACH = {".mp4": 2, ".webm": 2, ".gif": 3}  # 30 and 20 a second
+FOR_BROWSERS, QUICK = "vp09", "mp4v"
+"""Of OpenCV's codecs, browsers play only VP9, which takes as long to encode as the game did to play."""
 _CLEAR = 255  # the GIF's transparent colour
 
 
@@ -59,17 +61,15 @@ def _without_standard_error() -> Iterator[None]:
         os.close(kept)
 
 
-class _Vp9:
-    """The one codec in OpenCV's wheels that browsers play in both MP4 and WebM."""
-
-    def __init__(self, path: Path, rate: float, first: Picture) -> None:
+class _Film:
+    def __init__(self, path: Path, codec: str, rate: float, first: Picture) -> None:
         quieten_opencv()
         with _without_standard_error():  # OpenCV complains that WebM has no tag for the codec, and goes on
             self._video = cv2.VideoWriter(
-                str(path), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"vp09"), rate, first.shape[1::-1]
+                str(path), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*codec), rate, first.shape[1::-1]
             )
         if not self._video.isOpened():
-            raise OSError("the disk may be full, or this OpenCV has no VP9")
+            raise OSError("the disk may be full, or this OpenCV lacks the codec")
 
     def write(self, picture: Picture) -> None:
         self._video.write(np.ascontiguousarray(picture[..., ::-1]))
@@ -89,18 +89,18 @@ def _readable_frames(path: Path) -> int:
 class VideoFile:
     """`path` is replaced only by a video that is known to be whole."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, codec: str = FOR_BROWSERS) -> None:
         suffix = path.suffix.lower()
         if suffix not in _GAME_FRAMES_EACH:
             raise BadInput(f"Cannot tell a format from the name {path}. End it in .webm, .mp4 or .gif.")
         if not path.parent.is_dir() or path.is_dir() or not os.access(path.parent, os.W_OK):
             raise BadInput(f"Cannot write {path}. Choose a file in a folder that exists and is writable.")
-        self._path, self._each = path, _GAME_FRAMES_EACH[suffix]
+        self._path, self._codec, self._each = path, codec, _GAME_FRAMES_EACH[suffix]
         self._owed, self._frames = self._each - 1, 0
         self._cleanup = ExitStack()
         with writing_to(f"a draft of {path} in the temporary folder"):
             self._draft = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "draft" + suffix)
-        self._writer: _Gif | _Vp9 | None = None
+        self._writer: _Gif | _Film | None = None
 
     def show(self, elapsed: int, draw: Callable[[], Picture]) -> None:
         """After this many of the game's frames. Only the pictures that are kept get drawn."""
@@ -111,7 +111,9 @@ class VideoFile:
         with self._drafting():
             if self._writer is None:
                 self._writer = (
-                    _Gif(draft) if draft.suffix == ".gif" else _Vp9(draft, 60 / self._each, picture)
+                    _Gif(draft)
+                    if draft.suffix == ".gif"
+                    else _Film(draft, self._codec, 60 / self._each, picture)
                 )
             for _ in range(repeats):
                 self._writer.write(picture)

@@ -106,6 +106,8 @@ def _by_maze(screenshot: Picture, bright: Picture, lit: NDArray[np.bool_]) -> Ca
         if likeness < _WORTH_FITTING:
             break
         fitted, edges = _outline(outline).fit(bright, guess)
+        if fitted >= _GLIMPSED:
+            _outline(outline).refuse_curved(bright, edges)
         pixel = (edges[2:] - edges[:2]) / _MAZE
         if fitted >= _SURE and _ASPECTS[0] < pixel[0] / pixel[1] < _ASPECTS[1]:
             found = _found(screenshot, np.hstack([edges[:2] - (0, MAZE_TOP) * pixel, SIZE * pixel]), False)

@@ -73,8 +73,10 @@ def locate(screenshot: Picture) -> Calibration | None:
             if likeness < _WORTH_FITTING:
                 break
             fitted, edges = _outlines().fit(grey, guess)
-            if fitted >= LOOKS_LIKE_A_MAZE and (found := _confirm(screenshot, grey, edges)):
-                return found
+            if fitted >= LOOKS_LIKE_A_MAZE:
+                _outlines().refuse_curved(grey, edges)
+                if found := _confirm(screenshot, grey, edges):
+                    return found
             glimpsed |= max(likeness, fitted) >= LOOKS_LIKE_A_MAZE
     if glimpsed:
         raise GameNotFound(COVERED)

@@ -1,0 +1,44 @@
+"""Speeds and edible times, learnt from drawn pictures."""
+
+import pytest
+
+from harness.drawn_arcade import draw
+from mspacbot import Bot
+from mspacbot.editions.arcade import EDITION, facts
+
+
+def to_and_fro(pixels, left, right):
+    return round(right - abs(pixels % (2 * (right - left)) - (right - left)))
+
+
+def after_play(her, ghost, every=1):
+    """Five seconds in the bottom corridor and in the one above the pen, at these pixels a frame."""
+    bot = Bot("random", "arcade")
+    for frame in range(0, 300, every):
+        ghosts = [("pink", (to_and_fro(frame * ghost, 76, 147), 115))]
+        bot.act(draw((to_and_fro(frame * her, 12, 211), 259), ghosts), every)
+    return bot.edition
+
+
+def test_a_game_at_the_tables_speeds_is_played_by_the_table():
+    assert after_play(1, 15 / 16) is EDITION
+
+
+@pytest.mark.parametrize(
+    ("her", "ghost", "every"), [(2, 15 / 16, 1), (1, 1.03, 1), (1.25, 1.19, 2), (0.9, 0.8, 1)]
+)
+def test_other_speeds_are_learnt(her, ghost, every):
+    edition = after_play(her, ghost, every)
+    learnt = edition.speeds(1).clear, edition.ghost_models(1)["pink"].speed
+    assert [speed * facts.STEP_PIXELS for speed in learnt] == pytest.approx([her, ghost], rel=0.03)
+
+
+@pytest.mark.parametrize(("frames", "learnt"), [(0, 0), (120, 120), (360, 360), (450, 450)])
+def test_the_edible_time_is_that_of_the_last_pill(frames, learnt):
+    bot = Bot("random", "arcade")
+    for frame in range(-8, frames + 20):
+        ghosts = [("edible" if 0 <= frame < frames else "pink", (to_and_fro(frame / 2, 76, 147), 115))]
+        her = (11, 43 + max(-frame, 0))
+        bot.act(draw(her, ghosts, score=50 * (frame >= 0), eaten=slice(38, 50) if frame >= 0 else ()))
+    assert bot.edition.edible_frames(1) == pytest.approx(learnt, abs=3)
+    assert bot.edition.edible_frames(2) == pytest.approx(min(learnt, 300), abs=3)
