@@ -1,5 +1,7 @@
 """Speeds and edible times, learnt from drawn pictures."""
 
+import pickle
+
 import pytest
 
 from harness.drawn_arcade import draw
@@ -17,18 +19,18 @@ def after_play(her, ghost, every=1):
     for frame in range(0, 300, every):
         ghosts = [("pink", (to_and_fro(frame * ghost, 76, 147), 115))]
         bot.act(draw((to_and_fro(frame * her, 12, 211), 259), ghosts), every)
-    return bot.edition
+    return bot
 
 
 def test_a_game_at_the_tables_speeds_is_played_by_the_table():
-    assert after_play(1, 15 / 16) is EDITION
+    assert after_play(1, 15 / 16).edition is EDITION
 
 
 @pytest.mark.parametrize(
     ("her", "ghost", "every"), [(2, 15 / 16, 1), (1, 1.03, 1), (1.25, 1.19, 2), (0.9, 0.8, 1)]
 )
 def test_other_speeds_are_learnt(her, ghost, every):
-    edition = after_play(her, ghost, every)
+    edition = pickle.loads(pickle.dumps(after_play(her, ghost, every))).edition
     learnt = edition.speeds(1).clear, edition.ghost_models(1)["pink"].speed
     assert [speed * facts.STEP_PIXELS for speed in learnt] == pytest.approx([her, ghost], rel=0.03)
 

@@ -6,7 +6,7 @@ They differ in the speed-up set and with the hard switch, and the fruit row tell
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache, partial
 
 from mspacbot.editions.arcade import EDITION, facts
 from mspacbot.editions.edition import Edition, GhostModel, Speeds
@@ -95,35 +95,38 @@ class LearntTiming:
         return stretch is not None and meter.add(stretch, speed * facts.STEP_PIXELS)
 
     def _adapted(self) -> Edition:
-        her, dot_frames, ghosts = self._her.factor, self._her.dot_frames, self._ghosts.factor
-        timed = dict(self._edible_frames)
+        return replace(
+            EDITION,
+            speeds=partial(_speeds, self._her.factor, self._her.dot_frames, self._ghosts.factor),
+            ghost_models=partial(_ghost_models, self._ghosts.factor),
+            edible_frames=partial(_edible_frames, dict(self._edible_frames)),
+        )
 
-        @cache
-        def speeds(level: int) -> Speeds:
-            table = facts.speeds(level)
-            return table._replace(
-                average=table.average * her,
-                clear=table.clear * her,
-                dot_frames=dot_frames,
-                edible=table.edible * ghosts,
-                frightening=table.frightening * her,
-            )
 
-        @cache
-        def ghost_models(level: int) -> Mapping[str, GhostModel]:
-            return {
-                name: model._replace(
-                    speed=model.speed * ghosts, foresight_frames=model.foresight_frames / ghosts
-                )
-                for name, model in facts.ghost_models(level).items()
-            }
+@lru_cache
+def _speeds(her_factor: float, dot_frames: float, ghost_factor: float, level: int) -> Speeds:
+    table = facts.speeds(level)
+    return table._replace(
+        average=table.average * her_factor,
+        clear=table.clear * her_factor,
+        dot_frames=dot_frames,
+        edible=table.edible * ghost_factor,
+        frightening=table.frightening * her_factor,
+    )
 
-        def edible_frames(level: int) -> int:
-            """Where the table was wrong on the level before, the shorter time is the safer guess."""
-            table = facts.edible_frames(level)
-            return timed.get(level, min(table, timed.get(level - 1, table)))
 
-        return replace(EDITION, speeds=speeds, ghost_models=ghost_models, edible_frames=edible_frames)
+@lru_cache
+def _ghost_models(factor: float, level: int) -> Mapping[str, GhostModel]:
+    return {
+        name: model._replace(speed=model.speed * factor, foresight_frames=model.foresight_frames / factor)
+        for name, model in facts.ghost_models(level).items()
+    }
+
+
+def _edible_frames(timed: Mapping[int, int], level: int) -> int:
+    """Where the table was wrong on the level before, the shorter time is the safer guess."""
+    table = facts.edible_frames(level)
+    return timed.get(level, min(table, timed.get(level - 1, table)))
 
 
 def _keeps_its_speed(ghost: Sprite, world: World) -> bool:
