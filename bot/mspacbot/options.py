@@ -132,7 +132,9 @@ class ConnectionOptions:
     edition: EditionName = None
     rom: RomPath = None
     profile: Annotated[Path | None, option(EMULATOR, "FILE", "A program's window, colours and keys.")] = None
-    core: Annotated[Path | None, option(EMULATOR, "FILE", "RetroArch's core.", "your own")] = None
+    core: Annotated[
+        Path | None, option(EMULATOR, "FILE", "RetroArch's core.", "the one that you installed")
+    ] = None
     keys: Annotated[
         str | None,
         option(EMULATOR, "KEYS", "What steers a running game: wasd, numpad or UP,LEFT,DOWN,RIGHT.", "arrows"),

@@ -84,3 +84,7 @@ def test_a_game_under_an_unknown_title_is_taken_once_it_moves(desktop, tmp_path)
 def test_only_an_emulators_whole_title_is_trusted(title, machine):
     assert emulator_titled(title).machine == machine
     assert [emulator_titled(title + tail) for tail in (".png", " - Mozilla Firefox")] == [None, None]
+
+
+def test_a_page_about_retroarch_is_not_retroarch():
+    assert emulator_titled("RetroArch - Wikipedia - Mozilla Firefox") is None

@@ -143,3 +143,12 @@ def test_a_split_clone_without_its_parent_is_told_to_have_it_beside(tmp_path):
     rom = split_clone(tmp_path)
     Path(tmp_path, "mspacman.zip").unlink()
     assert_refused(run("bench", "--rom", rom), 2, "lacks pacman.6e", "mspacman.zip beside it")
+
+
+def test_a_run_goes_on_with_its_own_clone_and_no_other(tmp_path):
+    options = "--agent", "handa", "--games", 1, "--frames", 60, "--final-games", 0, "--generations", 1
+    for name, rom in (("fast", split_clone(tmp_path)), ("usual", tmp_path / "mspacman.zip")):
+        lines("evolve", tmp_path / name, "--rom", rom, *options)
+    assert len(lines("evolve", tmp_path / "fast", "--generations", 2)) == 1
+    assert_refused(run("evolve", tmp_path / "fast", "--rom", rom), 2, "mspacmnf", "--rom")
+    assert_refused(run("compare", tmp_path / "fast", tmp_path / "usual"), 2, "--rom")

@@ -14,7 +14,7 @@ from Xlib import XK
 from harness.support import FRAMES_TO_SCORE, hear, lines, playing, run, wait_until_steering
 from mspacbot.capture.footage import read_footage
 from mspacbot.files.profile import read_profile
-from mspacbot.keys.controls import with_keys
+from mspacbot.keys.controls import advice_on_keys, controls_for, with_keys
 
 
 @pytest.mark.parametrize(
@@ -73,3 +73,17 @@ def test_a_key_saves_a_video_but_not_from_another_window(desktop, bystander, tmp
     assert cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FRAME_COUNT) > 30
     pictures = [picture for picture, _ in read_footage(video)]
     assert not np.array_equal(pictures[0], pictures[-1])
+
+
+@pytest.mark.parametrize(
+    ("starting", "ending"),
+    [
+        (True, "--keys l,comma,period,slash --start-keys 5,1"),
+        (False, "--keys arrows --start-keys shift_r,enter"),
+    ],
+)
+def test_the_offered_command_keeps_the_keys_that_worked_and_is_safe_to_paste(starting, ending):
+    controls = controls_for(with_keys(None, "l,comma,.,/", None), ("shift_r", "enter"), None)
+    assert advice_on_keys('My game"; $(ls)', controls, starting=starting).endswith(
+        f'--attach "My game" {ending}'
+    )

@@ -19,7 +19,9 @@ from mspacbot.vision.editions import VISION
 from mspacbot_calibration import Calibration, GameNotFound
 from mspacbot_calibration.viewport import Box
 
-_LIKELY_TITLE = re.compile(r"ms\W*pac\W*man|\[a2600\]|\[mspacm|^RetroArch ", re.IGNORECASE)
+_LIKELY_TITLE = re.compile(
+    r"ms\W*pac\W*man|\[a2600\]|\[mspacm|^RetroArch (Stella|FinalBurn|FB Alpha|MAME)", re.IGNORECASE
+)
 WATCH_SECONDS, _ATTRACT_SECONDS = 7, 40  # longer than she waits at a start, and than the arcade's title lasts
 _PLACES = 10  # at which one sprite must be seen; a still picture has at most four that look alike
 

@@ -54,7 +54,7 @@ def _choose_trial(options: CompareOptions, runs: list[StoredRun]) -> tuple[Trial
     first = checked[0]
     given: dict[str, object] = {"fitness": options.fitness, "frames": options.frames}
     if not (options.emulator or options.program):
-        given |= {"emulator": None, "program": None, "edition": options.edition}
+        given |= {"emulator": None, "program": None, "edition": options.edition, "rom": options.rom}
     connection_names = {
         "sticky": options.sticky,
         "delay": options.delay,

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 
 import msgspec
 
+from mspacbot.capture.finding import in_title
 from mspacbot.cli.options import CLIP_KEY, STOP_KEY, STOP_KEY_IN_RETROARCH, GameOptions, PlayOptions
 from mspacbot.desktop import visible_display
 from mspacbot.desktop.system import connect
@@ -24,7 +25,10 @@ log = logging.getLogger(__name__)
 def _may_attach_to_retroarch(connection: ConnectionSettings) -> bool:
     if connection.launched is None and has_display():
         with suppress(Fault), closing(connect()) as windows:  # opening the game tells of a fault
-            emulators = (emulator_titled(window.title) for window in windows.listed())
+            part = connection.title or (connection.profile and connection.profile.title) or ""
+            emulators = (
+                emulator_titled(each.title) for each in windows.listed() if in_title(part, each.title)
+            )
             return any(each and each.name == "retroarch" for each in emulators)
     return False
 
@@ -46,7 +50,9 @@ def _free_key(option: str, given: str, taken: set[str]) -> str:
     except ValueError as error:
         raise BadInput(f"{option}: {error}.") from error
     if key.removesuffix("_l") in taken:
-        raise BadInput(f"The bot itself presses {key}, or stops at it. Choose another {option}.")
+        raise BadInput(
+            f"{key} is a key that the bot itself presses, or the stop key. Choose another {option}."
+        )
     return key
 
 
@@ -84,7 +90,7 @@ def arm_stop_key(options: GameOptions, connection: ConnectionSettings) -> str:
 def arm_clip_key(
     options: PlayOptions, connection: ConnectionSettings, stop_key: str, pressed: Callable[[], None]
 ) -> None:
-    """If the usual key has another job, there is none."""
+    """Have `pressed` called at each press. If the default key steers or stops the bot, no key saves clips."""
     taken = _keys_of_the_bot(connection) | {stop_key}
     if options.clip_key is None and CLIP_KEY in taken:
         return

@@ -33,7 +33,7 @@ from mspacbot.evaluation.fitness import refuse_constant_fitness
 from mspacbot.evaluation.players import choose_player
 from mspacbot.evolution.discovery.genes import from_rules
 from mspacbot.evolution.folder import BEST, RunSettings, defining_settings, is_run, read_settings
-from mspacbot.options import GHOSTS, ConnectionOptions, check_ranges, refuse
+from mspacbot.options import GHOSTS, SPEED, ConnectionOptions, check_ranges, refuse
 from mspacbot.spelling import suggest
 
 T = TypeVar("T")
@@ -73,7 +73,8 @@ def resume_connection(options: ConnectionOptions, stored: ConnectionSettings) ->
         options.sticky = _or(options.sticky, stored.sticky)
         options.ghosts = options.ghosts or (stored.ghosts if stored.ghosts != GHOSTS else None)
     elif stored.mode is Mode.WINDOW:
-        options.speed, options.private = options.speed or stored.speed, options.private or stored.private
+        options.speed = options.speed or (stored.speed if stored.speed != SPEED else None)
+        options.private = options.private or stored.private
     check_ranges(**vars(options))  # the file's values get the checks that the command line's had
     connection = choose_connection(options, stored_profile=stored.profile)
     return msgspec.structs.replace(connection, simulation=stored.simulation or connection.simulation)
@@ -122,7 +123,10 @@ def _new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str
         defining_settings(msgspec.structs.replace(stored, connection=ConnectionSettings())),
     )
     values = {name: value for name, value in defining_settings(stored).items() if value != usual[name]}
-    values |= {name: usual[name] for name in _OPTIMISER_OPTIONS} | {"rom": connection.rom}
+    values |= {name: usual[name] for name in _OPTIMISER_OPTIONS} | {
+        "rom": connection.rom,
+        "core": connection.core,
+    }
     if stored.tune != _names_to_tune(None, agent) and set(stored.tune or ()) <= set(agent.space.names):
         values["tune"] = usual["tune"]
     if connection.region:
@@ -131,7 +135,7 @@ def _new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str
         values["attach"] = connection.title or ""
     words = ["mspacbot", "evolve", str(new), "--agent", agent.name, "--params", str(folder / BEST)]
     for name, value in values.items():
-        if value is not None and name not in ("visible", "simulation", "discover", "clone"):
+        if value is not None and name not in ("visible", "simulation", "discover"):
             words += [f"--{name.replace('_', '-')}", str(value)]
     return shlex.join(words + ["--private"] * connection.private)
 

@@ -36,6 +36,7 @@ class ClipKeeper:
 
     def __init__(self, edition: Edition, asked: threading.Event, folder: Path) -> None:
         self._edition, self._asked, self._folder = edition, asked, folder
+        asked.clear()  # a press from before there was a game
         self._kept: deque[_Kept] = deque()
         self._frames, self._asked_at = 0, -float(_HELD_SECONDS)
         self._writer = ThreadPoolExecutor(1)

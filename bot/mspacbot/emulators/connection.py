@@ -81,7 +81,7 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
     clone: Clone | None = None
     """Which variant of the arcade game the ROM is, if it is not the original."""
     core: str | None = None
-    """RetroArch's. It is code, so one that a run has stored is never taken over."""
+    """The path of RetroArch's core. Loading it runs code, so a resumed run looks for it afresh."""
     sticky: float = STICKY
     delay: int | None = None
     ghosts: int = GHOSTS

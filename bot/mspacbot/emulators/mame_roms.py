@@ -49,7 +49,7 @@ def _verify(given: str, clone: Clone | None) -> RomSet | None:
 
 
 def identify(given: str) -> RomSet:
-    """The clone that its name says, or else the first set of which it is whole. Raises `BadInput`."""
+    """The clone that it is named for, or else the first machine whose files it holds. Raises `BadInput`."""
     partial, named = [], clone_by_name(given)
     for clone in (named,) if named else (None, *CLONES):
         if found := _verify(given, clone):

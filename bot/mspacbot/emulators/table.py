@@ -53,7 +53,7 @@ class Emulator:
     title: str = ""
     """A pattern for its window's whole title while it runs this game."""
     title_names_game: bool = True
-    """If not, its title tells the keys, but not that this game runs."""
+    """False if its title is the same for every game, so that only its picture can tell which one runs."""
     start: tuple[str, ...] = ("space",)
     dismiss: tuple[str, ...] = ()
     """Keys that get past its warning and information screens, and do nothing in the game."""
@@ -78,7 +78,8 @@ class Emulator:
         if not self.settings_in_home:
             return {}
         (folder / self.settings_in_home).mkdir(parents=True, exist_ok=True)
-        return {"HOME": str(folder), "XDG_CONFIG_HOME": str(folder / ".config")}
+        cookie = os.environ.get("XAUTHORITY", str(Path.home() / ".Xauthority"))  # or X would not admit it
+        return {"XAUTHORITY": cookie, "HOME": str(folder), "XDG_CONFIG_HOME": str(folder / ".config")}
 
     def command(self, folder: Path, **values: object) -> list[str]:
         values |= {"folder": folder, "scripts": Path(__file__).parent}
@@ -94,7 +95,7 @@ _MAME = (
 )
 _ARCADE_SET = "{rom.stem} -rompath {rom.parent}"
 _MAME_TITLE = r"MAME: .*\[{0}\]|.*\[{0}\].* - MAME [\d.]+( \(.*\))?"  # older, and newer
-_TYPE_OK = ("o", "k")  # an old MAME asks for just that, and a new one for any key
+_TYPE_OK = ("o", "k")  # old versions ask to "type OK", and new ones for any key
 _MAME_IN_LOCK_STEP = (
     "-video none -sound none -nothrottle -frameskip 0 -skip_gameinfo -noreadconfig -noplugins "
     "-cfg_directory {folder} -nvram_directory {folder} -autoboot_delay 0 -autoboot_script {scripts}/mame.lua"
@@ -150,7 +151,7 @@ EMULATORS = (
             program="retroarch",
             version_from="--version",
             arguments="--config {scripts}/retroarch.cfg --libretro {core} {rom}",
-            title=r"RetroArch .*",
+            title=r"RetroArch (Stella|FinalBurn|FB Alpha|MAME)\b.*",
             title_names_game=False,
             start=start,
             # FinalBurn Neo runs a set with wrong checksums only from here.
@@ -220,7 +221,7 @@ def ways_to_run(machine: str) -> str:
 
 
 def emulator_titled(title: str, machine: str | None = None) -> Emulator | None:
-    """Of that machine, if one is given."""
+    """The row whose window has this title. `machine` chooses among rows that share a title."""
     rows = (each for each in EMULATORS if each.title and machine in (None, each.machine))
     return next((each for each in rows if re.fullmatch(each.title, title)), None)
 

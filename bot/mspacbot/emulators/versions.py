@@ -41,4 +41,7 @@ def versions_of(connection: ConnectionSettings) -> dict[str, str]:
             )
             if found := re.search(rb"\d+(\.\d+)+", said.stdout):
                 versions[emulator.program] = found[0].decode()
+    if connection.core:
+        with Path(connection.core).open("rb") as core:
+            versions["core"] = hashlib.file_digest(core, "sha256").hexdigest()[:8]
     return versions

@@ -79,7 +79,7 @@ class _Opening:
         named = settings.region or (settings.title or profile.title or "").strip()
         # Any other window may only show a screenshot.
         trusted = named or (emulator and (emulator.title_names_game or runs(window.pid, emulator.program)))
-        if found is None or (emulator and not trusted):  # it may be behind others, or paused by that
+        if found is None or (emulator and not trusted):  # it may be covered, or paused for want of the focus
             self.activate_once(window)
         try:
             found = found or self.look(window, 1)
@@ -99,7 +99,7 @@ class _Opening:
         )
 
     def _await_game(self, window: Window, emulator: Emulator) -> Calibration:
-        """Until the emulator is past its own screens, and the game past its first."""
+        """Wait through the emulator's own screens, and those of the game that show nothing to find it by."""
         log.info("Waiting for the game to show in %r.", window.title)
 
         def look() -> Calibration:

@@ -107,7 +107,8 @@ def defining_settings(settings: RunSettings) -> dict[str, Any]:
         | (values["report_connection"] or {})
         | {"tune": ",".join(sorted(settings.tune or ()))}
     )
-    # Where the window is, and which copy of the one cartridge runs, do not change the game.
+    values["rom"] = values.pop("clone") or "the original game"  # and not which copy of it
+    # Where the window is does not change the game, and a core counts among the versions.
     ignored = (
         "version",
         "versions",
@@ -115,7 +116,7 @@ def defining_settings(settings: RunSettings) -> dict[str, Any]:
         "rules",
         "report_connection",
         "private",
-        "rom",
+        "core",
         "title",
         "region",
         "profile",

@@ -39,6 +39,11 @@ def key_named(text: str) -> str:
     return name
 
 
+def spelt_out(key: str) -> str:
+    """A name for it that a shell and a list with commas both leave alone."""
+    return next((name for name, mark in _MARKS.items() if mark == key), key)
+
+
 class Arrows(msgspec.Struct, forbid_unknown_fields=True):
     up: str = "up"
     right: str = "right"

@@ -7,7 +7,7 @@ import msgspec
 
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
-from mspacbot.files.profile import MOST_KEYS, Arrows, Profile, key_named
+from mspacbot.files.profile import MOST_KEYS, Arrows, Profile, key_named, spelt_out
 from mspacbot.model import Stick
 
 _LAYOUTS = {"arrows": "up,left,down,right", "numpad": "kp_8,kp_4,kp_2,kp_6"}
@@ -33,7 +33,7 @@ def _steering(text: str) -> Arrows:
     if len(names) == 1 and len(names[0]) == 4 and names[0].lower() not in ("left", "down", "home"):
         names = list(names[0])
     if len(names) != 4:
-        raise ValueError("it needs four keys, for up, left, down and right: wasd, numpad, or such as i,j,k,l")
+        raise ValueError("it needs four keys, for up, left, down and right, as in wasd or i,j,k,l")
     up, left, down, right = names
     return Arrows(up=up, left=left, down=down, right=right)
 
@@ -57,12 +57,17 @@ def with_keys(profile: Profile | None, steering: str | None, start: str | None) 
 
 
 def advice_on_keys(title: str, controls: Controls, *, starting: bool) -> str:
-    """A command that tries other keys in a window with this title."""
-    # Only its first words, which need no escape in any shell.
-    words = re.search(r"\w[\w .]{0,40}", title)
-    command = "mspacbot play --attach" + (f' "{words[0].strip()}"' if words else "")
+    """A command for the window with this title, which tries other start keys or other steering keys."""
+    steering = [controls.arrows[way] or "" for way in (Stick.UP, Stick.LEFT, Stick.DOWN, Stick.RIGHT)]
+    keys, start = (",".join(map(spelt_out, each)) for each in (steering, controls.start))
     if starting:
-        key = "space" if "enter" in controls.start else "enter"
-        return f"Name the keys that start it, as in: {command} --start-keys {key}"
-    layout = "wasd" if controls.arrows[Stick.UP] == "up" else "arrows"
-    return f"Name the keys for up, left, down and right, as in: {command} --keys {layout}"
+        start = "5,1" if "enter" in controls.start else "enter"
+    else:
+        keys = "wasd" if keys == _LAYOUTS["arrows"] else "arrows"
+    # Only the title's first words, which need no escape in any shell.
+    words = re.search(r"\w[\w .]{0,40}", title)
+    named = f' "{words[0].strip()}"' if words else ""
+    what = "start it" if starting else "steer up, left, down and right"
+    return (
+        f"Name the keys that {what}, as in: mspacbot play --attach{named} --keys {keys} --start-keys {start}"
+    )

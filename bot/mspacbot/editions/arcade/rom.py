@@ -27,10 +27,10 @@ def _looks_like(given: str) -> bool:
 
 
 def _find(given: str | None) -> Path:
-    """It may also be a folder of sets, or the name of a clone that is merged into its parent's set."""
+    """Besides a set, --rom may name a folder of sets, or a clone that is merged into its parent's."""
     path = Path(os.path.abspath(given or ""))  # noqa: PTH100  Path.absolute keeps a last ".."
     if os.path.exists(path):  # noqa: PTH110
-        return _set_in(path, PARENT) or path
+        return next(filter(None, (_set_in(path, name) for name in (PARENT, *CLONES))), path)
     if path.stem.lower() in CLONES and _set_in(path.parent, PARENT):
         return _set_in(path.parent, path.stem) or path
     raise BadInput(f"There is no file {given}. Give your own {PARENT}.zip to --rom.")

@@ -14,7 +14,7 @@ from mspacbot.model import Sprite, SpriteKind, World
 from mspacbot.vision.arcade.speed_meter import Sighting, SpeedMeter, StretchTimer
 
 _NO_TUNNEL = range(48, 176)  # pixels across, within which no tunnel slows a ghost
-_RED_IS_STEADY = 130  # dots left, above which he has not sped up on any level
+_RED_IS_STEADY = 130  # dots left, above which the red ghost has not sped up on any level
 _TURNING_BLUE = 10  # frames from a pill until every ghost shows it
 _SAME_TIME = 20  # frames
 _BLUE = (SpriteKind.EDIBLE, SpriteKind.FLASHING)

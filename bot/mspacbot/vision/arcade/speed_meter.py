@@ -13,7 +13,8 @@ _SHORTEST, _LONGEST = 6, 64  # pixels of a stretch
 _DOT_POINTS = 10
 _FADING = 0.98  # of the older stretches, at each new one
 _TIMING_ERROR = 0.7  # pixels, for one stretch
-_TOLERANCE, _STANDARD_ERRORS = 0.015, 3
+_TOLERANCE = 0.015
+_ERRORS_TO_LEAVE, _ERRORS_TO_FOLLOW = 3, 0.3  # standard errors: to leave the table, and to follow the fit
 _DOT_PRIOR = 12.0  # the weight of the table's cost of a dot, as a sum of squared counts of dots
 
 
@@ -95,9 +96,8 @@ class SpeedMeter:
         slowness, dot_frames = (covariance @ (self._moments + prior * self._usual_dot_frames)).tolist()
         timed = 1 / max(slowness, 1 / _MOST_PIXELS)
         error = _TIMING_ERROR / expected * math.sqrt(covariance[0, 0])
-        # To leave the table takes more proof than to follow the estimate afterwards.
         if abs(timed / self.factor - 1) <= _TOLERANCE + error * (
-            _STANDARD_ERRORS if self.factor == 1 else 0.3
+            _ERRORS_TO_LEAVE if self.factor == 1 else _ERRORS_TO_FOLLOW
         ):
             return False
         self.factor, self.dot_frames = 1.0 if abs(timed - 1) <= _TOLERANCE else timed, max(dot_frames, 0)
