@@ -207,7 +207,7 @@ def test_on_macos_stella_is_kept_from_the_users_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("PATH", str(tmp_path))
     stella = stella_in(table_on(monkeypatch, "darwin"))
-    assert versions.versions_of(SimpleNamespace(launched=stella))["stella"] == "7.0"
+    assert versions.versions_of(SimpleNamespace(launched=stella, core=None))["stella"] == "7.0"
     assert list((tmp_path / settings).iterdir()) == []
     assert stella.arguments.endswith("-NSTreatUnknownArgumentsAsOpen NO {rom}")
 

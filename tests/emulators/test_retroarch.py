@@ -65,15 +65,15 @@ def test_launched_with_the_users_core_and_not_their_settings(home, desktop, tmp_
     assert contents(home) == before
 
 
-def test_a_run_is_resumed_and_finds_its_core_afresh(home, desktop, tmp_path, monkeypatch):
+def test_a_run_is_resumed_and_finds_its_core_afresh(home, desktop, tmp_path):
     shutil.copy(os.environ["XAUTHORITY"], home / ".Xauthority")  # where X looks by itself, as under ssh
-    monkeypatch.delenv("XAUTHORITY")
+    env = {name: value for name, value in os.environ.items() if name != "XAUTHORITY"}
     core = shutil.copy(CORES / "stella_libretro.so", tmp_path)
     options = "--agent", "handa", "--games", 1, "--frames", 60, "--final-games", 0, "--seconds", 0.01
     lines("evolve", tmp_path / "run", "--emulator", "retroarch", "--core", core, *options, env=os.environ)
     Path(core).write_text("not a core")
     lines("evolve", tmp_path / "run", "--seconds", 0.01, env=os.environ)
-    assert lines("play", "--emulator", "retroarch", "--games", 1, "--frames", 60, env=os.environ)
+    assert lines("play", "--emulator", "retroarch", "--games", 1, "--frames", 60, env=env)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import pytest
 from Xlib import XK
 
 from harness.support import FRAMES_TO_SCORE, hear, lines, playing, run, wait_until_steering
+from harness.x_desktop import LEAN
 from mspacbot.capture.footage import read_footage
 from mspacbot.files.profile import read_profile
 from mspacbot.keys.controls import advice_on_keys, controls_for, with_keys
@@ -46,13 +47,14 @@ def test_the_pad_and_punctuation_are_the_keys_that_x_has_there(desktop, bystande
 
 
 def test_the_command_that_is_offered_for_keys_that_do_nothing_plays(desktop):
-    desktop.start_stella()
-    options = ["--agent", "handa", "--games", 1, "--frames", FRAMES_TO_SCORE]
-    done = run("play", "--attach", "--keys", "q,w,e,r", *options, env=os.environ)
+    desktop.start_stella(f"{LEAN} -speed 2")
+    options = ["--agent", "handa", "--speed", 2, "--games", 1, "--frames"]
+    done = run("play", "--attach", "--keys", "q,w,e,r", *options, FRAMES_TO_SCORE, env=os.environ)
     assert (done.returncode, "(q, r, w, e)" in done.stderr) == (1, True), done.stderr
     command = shlex.split(re.search("mspacbot (play .*)$", done.stderr)[1])
-    (game,) = lines(*command, *options[:-1], 300, env=os.environ)
+    (game,) = lines(*command, *options, 300, env=os.environ)
     assert game["end"] != "fault"
+    assert "Add --show" in done.stderr
 
 
 def test_a_key_saves_a_video_but_not_from_another_window(desktop, bystander, tmp_path, monkeypatch):

@@ -129,7 +129,7 @@ def _play_on_connection(
             )
         if options.show or needs_live_view(options, settings):
             watchers.append(_live_view(stack, connection, settings, own_environment))
-        else:
+        elif settings.windowed:
             log.info("Add --show to see what the bot sees, and how its rules vote.")
         if is_rule_file(player.agent.name):  # last, as new rules play from the next step on
             watchers.append(RuleReloader(player, connection.edition, session.take_up).see)
