@@ -35,11 +35,13 @@ def main() -> None:
     real, simulated = seconds_a_game(2, "headless"), seconds_a_game(200, "simulated")
     print(f"A game of handa: {real:.1f} s, or {1000 * simulated:.1f} ms simulated: 1/{real / simulated:.0f}")
     histories = [(run / "generations.jsonl").read_text().splitlines() for run in options.runs]
-    scores = []
+    by_age = (json.loads(line)["rules"] for lines in zip(*histories, strict=False) for line in lines)
+    bases, scores = list(dict.fromkeys(by_age)), []
+    # Most of the gain comes early, so the gaps between those that are taken grow.
+    taken = np.arange(options.bases) + np.linspace(0, 1, options.bases) ** 3 * (len(bases) - options.bases)
     with tempfile.TemporaryDirectory() as folder:
-        for index, generation in enumerate(np.geomspace(1, min(map(len, histories)), options.bases)):
-            line = histories[index % len(histories)][round(generation) - 1]
-            (path := Path(folder, f"{index}.rules")).write_text(json.loads(line)["rules"])
+        for index in taken.astype(int):
+            (path := Path(folder, f"{index}.rules")).write_text(bases[index])
             in_simulator = evaluate(path, seeds=range(SIMULATED_GAMES), workers=1, emulator="simulated")
             on_cartridge = evaluate(path, seeds=range(options.games))
             scores.append([fmean(game.score for game in games) for games in (in_simulator, on_cartridge)])
