@@ -28,13 +28,18 @@ def kept_faults(monkeypatch, tmp_path_factory):
 
 
 @pytest.fixture
-def desktop(request):
+def screen_size():
+    return "1600x900"
+
+
+@pytest.fixture
+def desktop(request, screen_size):
     """A display that this test started; DISPLAY names it. Parametrise with False for no window manager."""
     from harness.support import require
     from harness.x_desktop import open_desktop
 
     require("Xvfb", "openbox", "stella")
-    with open_desktop("1600x900", getattr(request, "param", True)) as opened:
+    with open_desktop(screen_size, getattr(request, "param", True)) as opened:
         yield opened
 
 

@@ -2,7 +2,7 @@
 
 .venv\\Scripts\\python scripts\\check_windows.py [CHECK...]
 
-scripts/test_wine runs it under Wine. Exits with 0 if every check passed.
+scripts/portability/test_wine runs it under Wine. Exits with 0 if every check passed.
 """
 
 import ctypes

@@ -43,6 +43,7 @@ class Tiny:
 """
 
 
+@pytest.mark.slow
 def test_the_example_is_benched_alike_here_on_workers_and_on_a_cluster(tmp_path):
     here = [game.score for game in evaluate(GREEDY, seeds=[0, 1], frames=600, workers=1)]
     assert min(here) > 200
@@ -74,6 +75,7 @@ def test_the_examples_are_evolved_and_plotted(tmp_path, agent, plot):
 
 
 @pytest.mark.parametrize("example", ["tune_with_optuna.py", "gym_random.py"])
+@pytest.mark.slow
 def test_the_example_scripts_score(example):
     assert float(subprocess.check_output([sys.executable, EXAMPLES / example], env=without_display())) > 0
 

@@ -72,9 +72,7 @@ def test_a_game_cut_short_by_the_clock_is_reported():
 
 
 def test_bench_compares_two_agents_on_the_same_seeds():
-    (line,) = lines(
-        "bench", "--games", 3, "--frames", 1000, "--seed", 7, "--versus", "random", "--workers", 2
-    )
+    (line,) = lines("bench", "--games", 3, "--frames", 1000, "--seed", 7, "--versus", "random")
     other = line["versus"]
     assert line["seeds"] == other["seeds"] == [7, 8, 9]
     assert line["mean"] == line["fitness"] == pytest.approx(statistics.fmean(line["scores"]))

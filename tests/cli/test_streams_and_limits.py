@@ -48,6 +48,7 @@ def test_the_clock_ends_countless_games():
     assert 0 < line["games"] < 20000
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_countless_games():
     with subprocess.Popen([*COMMAND, *COUNTLESS], stderr=subprocess.PIPE, env=without_display()) as bench:
         time.sleep(4)
@@ -55,6 +56,7 @@ def test_ctrl_c_ends_countless_games():
         assert (bench.communicate(timeout=60)[1], bench.returncode) == (b"", 130)
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_alone_a_worker_that_is_still_importing():
     def importing(process):
         return any("numpy" in part.path for part in process.memory_maps())

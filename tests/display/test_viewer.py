@@ -90,6 +90,7 @@ def test_it_reads_on_to_the_next_death_and_closes_only_if_untouched():
     assert untouched.is_over
 
 
+@pytest.mark.slow
 def test_a_recordings_deaths_and_any_frame_are_there_before_it_has_been_read(tmp_path):
     lines("play", "--emulator", "headless", "--agent", "random", "--games", 2, "--record", tmp_path)
     recording = Recording(tmp_path)

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from harness.screen_score import last_pictures, shows_score
-from harness.support import FRAMES_TO_SCORE, assert_refused, lines, require, run, without_display
+from harness.support import FRAMES_TO_SCORE, assert_refused, lines, require, run, slow, without_display
 from harness.x_desktop import LEAN
 from mspacbot import Bot
 from mspacbot.emulators import table as emulators
@@ -43,7 +43,7 @@ def test_the_connection_contract(emulator):
         assert bot.world.score > 0
 
 
-@pytest.mark.parametrize("emulator", ["stella", "builtin"])
+@pytest.mark.parametrize("emulator", ["stella", slow("builtin")])
 def test_a_second_game_follows_game_over(desktop, tmp_path, emulator):
     games = lines("play", "--emulator", emulator, "--games", 2, *FAST, "--record", tmp_path, env=os.environ)
     assert [game["end"] for game in games] == ["game_over"] * 2
@@ -59,7 +59,7 @@ def test_a_second_game_follows_game_over(desktop, tmp_path, emulator):
 
 @pytest.mark.parametrize(
     ("desktop", "ways"),
-    [(True, ["--attach", "--profile"]), (False, ["--region"])],
+    [(True, ["--attach", "--profile"]), slow(False, ["--region"])],
     ids=["openbox", "no window manager"],
     indirect=["desktop"],
 )
@@ -100,6 +100,7 @@ def test_play_with_no_options_and_no_display_takes_a_private_one():
     assert json.loads(done.stdout)["score"] > 0
 
 
+@pytest.mark.slow
 def test_live_evolution_on_two_private_displays(tmp_path):
     require("Xvfb", "stella")
     options = [

@@ -256,6 +256,7 @@ def test_doctor_names_what_is_wrong(tmp_path):
     assert "[red]not it.bin is not the ROM" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_game_that_is_unpaused_just_after_attaching_is_played(desktop, bystander):
     desktop.start_stella()
     time.sleep(1)

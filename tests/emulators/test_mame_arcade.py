@@ -8,18 +8,20 @@ from pathlib import Path
 import pytest
 
 from harness.home_made_set import files_of, write_set, write_switches
-from harness.support import assert_refused, lines, require, run
+from harness.support import assert_refused, lines, require, run, slow
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.mame_roms import identify
 from mspacbot.emulators.table import find_program
-
-ALL_ROUTES = os.environ.get("EVERY_SET") == "true"
-"""Whether each set is also played in windows, which takes minutes."""
 
 
 @pytest.fixture(autouse=True)
 def programs():
     require("mame", "z80asm", "7zz")
+
+
+@pytest.fixture
+def screen_size():
+    return "800x600"  # MAME fills the screen, and Xvfb draws each pixel on the CPU
 
 
 def split_clone(folder, name="mspacmnf"):
@@ -71,14 +73,14 @@ def test_mame_says_which_machine_a_set_is(tmp_path, kind):
     assert (found.clone, found.missing, "5e" in found.wrong) == (clone, (), True)
 
 
-@pytest.mark.parametrize("kind", SETS if ALL_ROUTES else ["zip", "split clone", "old MAME's"])
+@pytest.mark.parametrize("kind", [kind if kind in ("zip", "old MAME's") else slow(kind) for kind in SETS])
 def test_in_lock_step(tmp_path, kind):
     done = play_two("--emulator", "headless", "--rom", SETS[kind][0](tmp_path))
     assert_two_games(done, frames=540)
     assert done.stderr.count("wrong checksums") == 1
 
 
-@pytest.mark.parametrize("kind", ["zip", "folder", "split clone"] if ALL_ROUTES else ["folder"])
+@pytest.mark.parametrize("kind", [slow("zip"), "folder", slow("split clone")])
 def test_in_a_launched_window_past_the_warning(desktop, tmp_path, kind):
     done = play_two("--emulator", "mame", "--rom", SETS[kind][0](tmp_path), "--speed", 2)
     assert_two_games(done)
@@ -87,7 +89,7 @@ def test_in_a_launched_window_past_the_warning(desktop, tmp_path, kind):
 
 @pytest.mark.parametrize(
     ("kind", "free_play"),
-    [("split clone", True), *[(kind, False) for kind in ("zip", "folder", "split clone") * ALL_ROUTES]],
+    [("split clone", True), *[slow(kind, False) for kind in ("zip", "folder", "split clone")]],
 )
 def test_attached_to_a_mame_with_its_default_settings(desktop, tmp_path, kind, free_play):
     make, clone = SETS[kind]
@@ -99,6 +101,7 @@ def test_attached_to_a_mame_with_its_default_settings(desktop, tmp_path, kind, f
     assert_two_games(play_two("--attach"))
 
 
+@pytest.mark.slow
 def test_free_play_with_five_lives_and_no_bonus_life(tmp_path):
     settings = ConnectionSettings(
         emulator="headless", edition="arcade", rom=str(write_set(tmp_path / "set.zip"))
@@ -112,6 +115,7 @@ def test_free_play_with_five_lives_and_no_bonus_life(tmp_path):
     assert {frame["phase"] for frame in frames[:20]} - {"unreadable"} == {"push_start"}
 
 
+@pytest.mark.slow
 def test_wrong_checksums_are_said_once_by_many_workers_and_by_the_doctor(tmp_path):
     rom = write_set(tmp_path / "mspacman.zip")
     done = run("bench", "--rom", rom, "--agent", "random", "--games", 2, "--frames", 100, "--workers", 2)
@@ -145,6 +149,7 @@ def test_a_split_clone_without_its_parent_is_told_to_have_it_beside(tmp_path):
     assert_refused(run("bench", "--rom", rom), 2, "lacks pacman.6e", "mspacman.zip beside it")
 
 
+@pytest.mark.slow
 def test_a_run_goes_on_with_its_own_clone_and_no_other(tmp_path):
     options = "--agent", "handa", "--games", 1, "--frames", 60, "--final-games", 0, "--generations", 1
     for name, rom in (("fast", split_clone(tmp_path)), ("usual", tmp_path / "mspacman.zip")):

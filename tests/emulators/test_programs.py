@@ -31,7 +31,7 @@ def outcomes(games):
 
 
 def test_a_program_plays_to_game_over_and_the_seed_decides():
-    first, other, again = outcomes(games := evaluate("random", seeds=[0, 1, 0], program=CARTRIDGE, workers=2))
+    first, other, again = outcomes(games := evaluate("random", seeds=[0, 1, 0], program=CARTRIDGE, workers=1))
     assert first == again != other
     assert {game.end for game in games} == {"game_over"}
 
@@ -105,6 +105,7 @@ def test_mistakes_are_explained(arguments, words):
     assert_refused(run("bench", "--agent", "random", "--games", 1, *arguments), 2, words)
 
 
+@pytest.mark.slow
 def test_mame_plays_the_cartridge_as_ale_does_and_the_same_seed_gives_the_same_game():
     require("mame")
     games = evaluate("handa", seeds=[0, 1, 0], frames=1500, emulator="mame-headless", workers=1)

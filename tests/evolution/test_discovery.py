@@ -82,6 +82,7 @@ def test_it_finds_rules_that_play_from_pixels_and_says_what_it_does(unbroken):
     assert not (folder / "games.jsonl").exists()
 
 
+@pytest.mark.slow
 def test_killed_and_resumed_on_a_cluster_it_ends_the_same(unbroken, tmp_path):
     folder = tmp_path / "run"
     with start("evolve", folder, *SHORT, "--workers", 2, "--final-games", 0) as first:

@@ -38,6 +38,7 @@ def test_objects_show_where_she_is_and_frames_cut_the_game():
     assert steps[-1][0][:3].tolist() == pytest.approx([1, 79.5 / 160, 103.5 / 210])
 
 
+@pytest.mark.slow
 def test_over_a_real_window():
     require("Xvfb", "stella")
     with gymnasium.make(NAME, emulator="stella", private=True, speed=2) as env:

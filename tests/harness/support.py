@@ -1,5 +1,6 @@
 """What many tests share."""
 
+import gc
 import importlib
 import json
 import os
@@ -39,6 +40,7 @@ RELEASED = ROOT / "tests" / "released" / "7391e0e"
 COMMAND = [sys.executable, "-m", "mspacbot"]
 # A window's frames are counted by the clock, so the cut leaves room for an emulator at a third of its speed.
 FRAMES_TO_SCORE = 1000
+slow = partial(pytest.param, marks=pytest.mark.slow)
 
 
 def without_display():
@@ -56,6 +58,7 @@ def _load_kernels():
 
 
 def _be_the_command(arguments, env, plots, inherited):
+    gc.freeze()  # a collection would copy every page that the fork shares
     for descriptor in set(os.listdir("/proc/self/fd")) - inherited:  # Popen waits for one of these to close
         with suppress(OSError):
             os.close(int(descriptor))

@@ -14,6 +14,7 @@ from mspacbot.model import Panel
 from mspacbot.vision.atari.panel import PanelReader
 
 
+@pytest.mark.slow
 def test_the_templates_are_what_the_script_cuts():
     assert cut_templates.cut() == cut_templates.TARGET.read_text()
 
