@@ -15,7 +15,7 @@ _FADING = 0.98  # of the older stretches, at each new one
 _TIMING_ERROR = 0.7  # pixels, for one stretch
 _TOLERANCE = 0.015
 _ERRORS_TO_LEAVE, _ERRORS_TO_FOLLOW = 3, 0.3  # standard errors: to leave the table, and to follow the fit
-_DOT_PRIOR = 12.0  # the weight of the table's cost of a dot, as a sum of squared counts of dots
+_DOT_PRIOR = 25.0  # the weight of the table's cost of a dot, as a sum of squared counts of dots
 
 
 class Sighting(NamedTuple):
@@ -91,7 +91,7 @@ class SpeedMeter:
         row = np.array([stretch.pixels / expected, stretch.dots])
         self._gram = _FADING * self._gram + np.outer(row, row)
         self._moments = _FADING * self._moments + row * stretch.frames
-        prior = np.array([0, _DOT_PRIOR / self.factor**2])  # a faster sprite is timed more finely
+        prior = np.array([0, _DOT_PRIOR])  # while she eats all the way, the two are hard to tell apart
         covariance = np.linalg.inv(self._gram + np.diag(prior))
         slowness, dot_frames = (covariance @ (self._moments + prior * self._usual_dot_frames)).tolist()
         timed = 1 / max(slowness, 1 / _MOST_PIXELS)
