@@ -7,6 +7,8 @@ import pytest
 from harness.drawn_arcade import draw
 from mspacbot import Bot
 from mspacbot.editions.arcade import EDITION, facts
+from mspacbot.model import Phase, Sprite, SpriteKind, World
+from mspacbot.vision.arcade.learnt_timing import LearntTiming
 
 
 def to_and_fro(pixels, left, right):
@@ -44,3 +46,25 @@ def test_the_edible_time_is_that_of_the_last_pill(frames, learnt):
         bot.act(draw(her, ghosts, score=50 * (frame >= 0), eaten=slice(38, 50) if frame >= 0 else ()))
     assert bot.edition.edible_frames(1) == pytest.approx(learnt, abs=3)
     assert bot.edition.edible_frames(2) == pytest.approx(min(learnt, 300), abs=3)
+
+
+def timed_pill(*spells):
+    """Learnt from spells of (frames, points, whether frozen, blue ghosts, ghosts in their colours)."""
+    timing, world = LearntTiming(), World(Phase.PLAYING, level=1)
+    timing.notice_pill(world)
+    for frames, points, frozen, blue, coloured in spells:
+        world = world._replace(score=world.score + points, frozen_frames=int(frozen))
+        looks = [SpriteKind.EDIBLE] * blue + [SpriteKind.GHOST] * coloured
+        for _ in range(frames):
+            timing.see([Sprite(x=0, y=0, look=look, colour="pink", clear=True) for look in looks], world, 1)
+    return timing.edition.edible_frames(1)
+
+
+def test_two_ghosts_eaten_in_one_pause_do_not_end_the_pill_when_they_come_back():
+    meals = (20, 0, False, 4, 0), (60, 200, True, 3, 0), (60, 400, True, 2, 0), (100, 0, False, 2, 0)
+    assert timed_pill(*meals, (10, 0, False, 0, 2)) == 360
+    assert timed_pill(*meals, (10, 0, False, 0, 4)) == 120
+
+
+def test_a_pill_with_a_pause_that_was_not_seen_is_not_timed():
+    assert timed_pill((20, 0, False, 4, 0), (400, 200, False, 3, 0), (10, 0, False, 0, 4)) == 360

@@ -16,7 +16,8 @@ from mspacbot.vision.arcade.speed_meter import Sighting, SpeedMeter, StretchTime
 _NO_TUNNEL = range(48, 176)  # pixels across, within which no tunnel slows a ghost
 _RED_IS_STEADY = 130  # dots left, above which the red ghost has not sped up on any level
 _TURNING_BLUE = 10  # frames from a pill until every ghost shows it
-_SAME_TIME = 20  # frames
+_SAME_TIME = 29  # frames: edible times are whole seconds
+_GHOST_POINTS = 200  # at least
 _BLUE = (SpriteKind.EDIBLE, SpriteKind.FLASHING)
 
 
@@ -24,18 +25,25 @@ class _EdibleTimer:
     """Times a pill, from the score's jump until a ghost that she has not eaten is itself again."""
 
     def __init__(self, world: World) -> None:
-        self._frames = self._blue_until = 0
-        self._eaten, self._frozen = sum(ghost.eaten for ghost in world.ghosts), False
+        self._frames = self._blue_until = self._meals = self._frozen_frames = 0
+        self._eaten_before, self._score = sum(ghost.eaten for ghost in world.ghosts), world.score
 
-    def see(self, sprites: Sequence[Sprite], frames_of_play: int) -> int | None:
+    def see(self, sprites: Sequence[Sprite], world: World, elapsed: int) -> int | None:
         """The edible time, once it is known."""
-        self._eaten += not (frames_of_play or self._frozen)
-        self._frames, self._frozen = self._frames + frames_of_play, not frames_of_play
+        self._meals += world.score - self._score >= _GHOST_POINTS
+        self._score = world.score
+        if world.frozen_frames:
+            self._frozen_frames += elapsed
+        else:
+            self._frames += elapsed
         looks = Counter(sprite.look for sprite in sprites)
         if any(looks[look] for look in _BLUE):
             self._blue_until = self._frames
-        elif looks[SpriteKind.GHOST] > self._eaten and self._frames >= _TURNING_BLUE:
-            return self._blue_until if self._frames - self._blue_until <= _SAME_TIME else None
+        elif looks[SpriteKind.GHOST] > self._eaten_before + self._meals and self._frames >= _TURNING_BLUE:
+            # The game's clock stops for each ghost eaten, so a pause that was not seen would count as play.
+            unseen_pause = abs(self._meals * facts.GHOST_PAUSE_FRAMES - self._frozen_frames)
+            if max(unseen_pause, self._frames - self._blue_until) <= _SAME_TIME:
+                return self._blue_until
         return None
 
 
@@ -66,14 +74,14 @@ class LearntTiming:
         self._frame += elapsed
         frames_of_play = 0 if world.frozen_frames else elapsed
         self._energised_frames = max(self._energised_frames - frames_of_play, 0)
-        changed = self._time_pill(sprites, frames_of_play)
+        changed = self._time_pill(sprites, world, elapsed)
         for sprite in sprites:
             changed |= self._time_sprite(sprite, world, elapsed)
         if changed:
             self.edition = self._adapted()
 
-    def _time_pill(self, sprites: Sequence[Sprite], frames_of_play: int) -> bool:
-        if not self._edible_timer or (timed := self._edible_timer.see(sprites, frames_of_play)) is None:
+    def _time_pill(self, sprites: Sequence[Sprite], world: World, elapsed: int) -> bool:
+        if not self._edible_timer or (timed := self._edible_timer.see(sprites, world, elapsed)) is None:
             return False
         self._edible_timer, table = None, facts.edible_frames(self._level)
         frames = table if abs(timed - table) <= _SAME_TIME else timed
@@ -124,9 +132,11 @@ def _ghost_models(factor: float, level: int) -> Mapping[str, GhostModel]:
 
 
 def _edible_frames(timed: Mapping[int, int], level: int) -> int:
-    """Where the table was wrong on the level before, the shorter time is the safer guess."""
+    """Where the table was too long on the level before, the shorter time is the safer guess."""
     table = facts.edible_frames(level)
-    return timed.get(level, min(table, timed.get(level - 1, table)))
+    if level - 1 in timed and timed[level - 1] < facts.edible_frames(level - 1):
+        table = min(table, timed[level - 1])
+    return timed.get(level, table)
 
 
 def _keeps_its_speed(ghost: Sprite, world: World) -> bool:
