@@ -83,6 +83,8 @@ class Schedule(NamedTuple):
     eyes_speed: float
     catch_steps: int
     """A ghost that is nearer than this catches her."""
+    decision_steps: tuple[int, ...]
+    """Her steps between decisions while a ghost is near. Games take these in turn."""
     fruit_dots: tuple[int, int]
     """The meals after which a fruit comes."""
     fruit_frames: int

@@ -34,6 +34,7 @@ EDITION = Edition(
         pen_frames=70,
         eyes_speed=facts.EYES_SPEED,
         catch_steps=3,
+        decision_steps=(1, 2, 3),  # she can turn back on every frame, and rules that dither must lose by it
         fruit_dots=(64, 176),
         fruit_frames=900,
         late_prizes=(*range(4),) * 5 + (4, 5, 6) * 4,

@@ -43,6 +43,7 @@ EDITION = Edition(
         pen_frames=250,
         eyes_speed=facts.EYES_SPEED,
         catch_steps=5,
+        decision_steps=(3,),
         fruit_dots=(50, 100),
         fruit_frames=1200,
         late_prizes=(*range(7), 6),

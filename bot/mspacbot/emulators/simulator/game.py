@@ -80,6 +80,7 @@ class SimulatedGame:
         state["reversal_frames"] = rng.uniform(*_REVERSAL_FRAMES)
         state["unseen_steps"] = rng.randint(*_UNSEEN_STEPS) if edition.ghosts_flicker else 1
         state["catch_steps"] = schedule.catch_steps + rng.randint(0, 1)
+        state["decision_steps"] = schedule.decision_steps[seed % len(schedule.decision_steps)]
         state["last_frame"], state["stall_frames"] = frames or math.inf, stall or math.inf
         for name in ("eyes_speed", "ghost_pause", "pen_frames", "fruit_frames", "fruit_dots"):
             state[name] = getattr(schedule, name)

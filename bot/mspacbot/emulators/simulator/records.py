@@ -18,6 +18,7 @@ GAME = record_type(
     reversal_frames="f8",  # lost in turning back, as keys come late
     unseen_steps="i4",  # for which a ghost's turn is not yet seen
     catch_steps="i4",
+    decision_steps="i4",
     ghost_pause="f8",
     pen_frames="f8",
     fruit_frames="f8",
