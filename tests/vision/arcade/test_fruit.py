@@ -1,5 +1,7 @@
 """The fruit over time, on drawn pictures."""
 
+from itertools import groupby
+
 import pytest
 
 from harness.drawn_arcade import draw, worlds
@@ -39,3 +41,19 @@ def test_it_is_gone_once_she_has_its_points():
 def test_it_is_gone_once_it_has_left_the_screen():
     seen = worlds(draw(fruit=(210 + frame // 2, 91, "green")) for frame in range(44))
     assert [world.fruit is not None for world in (seen[24], seen[-1])] == [True, False]
+
+
+@pytest.mark.parametrize("x", [-2, 3, 6])
+@pytest.mark.parametrize("kind", KINDS)
+def test_half_off_the_screen_it_is_no_ghost_while_she_dies(kind, x):
+    fruit = (x, 91, *kind)
+    caught = [
+        draw(ghosts=[("cyan", (99 + step, 211)), ("red", (111, 115))], fruit=fruit) for step in range(9)
+    ]
+    dying, over = draw(ghosts=[], fruit=fruit), draw(ghosts=[], fruit=fruit, banner="GAME  OVER", credit=True)
+    seen = worlds([*caught, *[caught[-1]] * 20, *[dying] * 60, *[over] * 10])
+    assert [phase for phase, _ in groupby(world.phase for world in seen)] == [
+        "playing",
+        "life_lost",
+        "game_over",
+    ]

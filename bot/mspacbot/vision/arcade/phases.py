@@ -1,5 +1,7 @@
 """The arcade game's signs of its phases, most of which are words on the screen."""
 
+from dataclasses import replace
+
 from mspacbot.model import Detection, Phase, Scene, SpriteKind
 from mspacbot.vision.tracking.phases import Evidence, PhaseDetector
 
@@ -11,6 +13,14 @@ _BETWEEN_LEVELS = (Phase.LEVEL_CHANGE, Phase.INTERMISSION)
 
 def shows_ghosts(detection: Detection) -> bool:
     return any(sprite.look in _GHOSTLY for sprite in detection.sprites)
+
+
+def without_doubtful_ghost(detection: Detection) -> Detection:
+    """When the game has taken the ghosts away, part of a fruit can look like one of them."""
+    ghosts = [sprite for sprite in detection.sprites if sprite.look in _GHOSTLY]
+    if len(ghosts) != 1 or ghosts[0].clear:
+        return detection
+    return replace(detection, sprites=[sprite for sprite in detection.sprites if sprite not in ghosts])
 
 
 class ArcadePhaseDetector(PhaseDetector):

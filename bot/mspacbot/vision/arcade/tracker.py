@@ -6,7 +6,7 @@ from mspacbot.model import PRESENT, Actor, Board, Detection, Ghost, Phase, Scene
 from mspacbot.vision.arcade.fruit import FruitTracker
 from mspacbot.vision.arcade.ghosts import OverlappingGhosts
 from mspacbot.vision.arcade.learnt_timing import LearntTiming
-from mspacbot.vision.arcade.phases import ArcadePhaseDetector, shows_ghosts
+from mspacbot.vision.arcade.phases import ArcadePhaseDetector, shows_ghosts, without_doubtful_ghost
 from mspacbot.vision.arcade.sprites import at_an_edge
 from mspacbot.vision.tracking.food import FoodTracker
 from mspacbot.vision.tracking.maze_tracker import MazeTracker
@@ -141,6 +141,8 @@ class ArcadeTracker(GameTracker):
     def update(self, detection: Detection, elapsed: int) -> World:
         if self._phase_detector.last_readable_phase is _INTERMISSION and _is_being_drawn(detection):
             detection = Detection(Scene.BLACK, detection.panel)
+        elif self.world.phase in _STANDSTILLS:
+            detection = without_doubtful_ghost(detection)
         return GameTracker.update(self, detection, elapsed)
 
     def _begin_game(self) -> None:
