@@ -21,7 +21,7 @@ def programs():
 
 @pytest.fixture
 def screen_size():
-    return "800x600"  # MAME fills the screen, and Xvfb draws each pixel on the CPU
+    return "800x640"  # just fits a launched window; an attached MAME fills the screen, at the cost of CPU
 
 
 def split_clone(folder, name="mspacmnf"):
