@@ -53,11 +53,6 @@ def inlined_kernel(function: Function) -> Function:
     return kernel(function, _nrt=False, forceinline=True)
 
 
-def summing_kernel(function: Function) -> Function:
-    """May add in any order, and so with SIMD. Only for small whole numbers, whose sums stay exact."""
-    return kernel(function, fastmath={"reassoc"})
-
-
 def record_type(**fields: Any) -> np.dtype[Any]:
     """Its fields are attributes in a kernel, and also when NUMBA_DISABLE_JIT=1 leaves that as Python."""
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))

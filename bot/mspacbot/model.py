@@ -100,6 +100,7 @@ class Board:
     is_pill: NDArray[np.bool_]
 
 
+DOT_POINTS, PILL_POINTS, FIRST_GHOST_POINTS = 10, 50, 200
 ABSENT, PRESENT, HIDDEN = 0, 1, 2
 
 

@@ -7,11 +7,11 @@ import msgspec
 
 from mspacbot.editions.edition import Edition
 from mspacbot.evaluation.deaths import CAUSES, LAST_FRAMES, Cause, cause_of_death, loses_life
-from mspacbot.evaluation.points import FIRST_GHOST_POINTS, PILL_POINTS, SOURCES, PointsWithoutLuck, split_gain
+from mspacbot.evaluation.points import SOURCES, PointsWithoutLuck, split_gain
 from mspacbot.evaluation.results import GameResult
 from mspacbot.evaluation.rule_counts import RuleCounter, RuleCounts, shares
 from mspacbot.loop import Step
-from mspacbot.model import Phase
+from mspacbot.model import FIRST_GHOST_POINTS, PILL_POINTS, Phase
 
 
 class Death(msgspec.Struct, frozen=True):

@@ -1,8 +1,8 @@
 """The good moments of a game, judged from the bot's own view."""
 
 from mspacbot.editions.edition import Edition
-from mspacbot.evaluation.points import FIRST_GHOST_POINTS, split_gain
-from mspacbot.model import Phase, World
+from mspacbot.evaluation.points import split_gain
+from mspacbot.model import FIRST_GHOST_POINTS, Phase, World
 
 _FOURTH_GHOST = 8  # times the first one's points; each ghost on a pill is worth twice the last
 _IN_PLAY = (Phase.PLAYING, Phase.GHOST_EATEN)

@@ -3,11 +3,10 @@
 from collections import Counter
 
 from mspacbot.editions.edition import Edition
-from mspacbot.model import Phase, World
+from mspacbot.model import PILL_POINTS, Phase, World
 from mspacbot.vision.tracking.tracks import separation
 
 SOURCES = ("dots", "pills", "ghosts", "fruit")
-PILL_POINTS, FIRST_GHOST_POINTS = 50, 200
 _FRUIT_A_LEVEL = 2
 _FRUIT_REACH = 14  # pixels
 

@@ -12,8 +12,8 @@ from mspacbot.emulators.simulator.records import CAUGHT, CLEARED, CUT, FRUIT, RU
 from mspacbot.fuzzy.engine import Program, choose
 from mspacbot.maze.measuring import ABSENT, DANGEROUS, EDIBLE, IN_PEN, Nodes, Row, measure_ways
 from mspacbot.maze.tables import Tables
+from mspacbot.model import DOT_POINTS, FIRST_GHOST_POINTS, PILL_POINTS
 
-_DOT_POINTS, _PILL_POINTS, _GHOST_POINTS = 10, 50, 200
 _BONUS_SCORE = 10_000
 _CALM_DECISION_STEPS, _CALM_STEPS = 7, 30  # she decides less often while no ghost is near
 _EATING_STEPS = 4  # within which she eats a ghost or the fruit
@@ -58,12 +58,12 @@ def _eat(level: Level, slots: Records, node: int) -> None:
     if level.food_at[node] == 1:
         _remove(level.dots, game.dots, node)
         game.dots -= 1
-        _score(game, position, _DOT_POINTS)
+        _score(game, position, DOT_POINTS)
     else:
         _remove(level.pills, game.pills, node)
         game.pills, game.ghosts_caught, position.edible_frames = game.pills - 1, 0, position.pill_frames
         frighten(level.movers, slots, level.models)
-        _score(game, position, _PILL_POINTS)
+        _score(game, position, PILL_POINTS)
     level.food_at[node], game.eaten, position.hunger = 0, game.eaten + 1, 0
 
 
@@ -86,7 +86,7 @@ def _meet(level: Level, slots: Records, away: NDArray[np.int16]) -> bool:
         if ghost.wait <= 0 and not ghost.edible and steps < game.catch_steps:
             return True
         if ghost.wait <= 0 and ghost.edible and steps < _EATING_STEPS:
-            _score(game, position, _GHOST_POINTS << game.ghosts_caught)
+            _score(game, position, FIRST_GHOST_POINTS << game.ghosts_caught)
             game.ghosts_caught, game.frame = game.ghosts_caught + 1, game.frame + game.ghost_pause
             homing = away[slots[game.door[0]].node] / game.eyes_speed
             send_home(game, ghost, level.models[index], homing, game.pen_frames * (0.5 + np.random.random()))

@@ -10,14 +10,13 @@ from functools import lru_cache, partial
 
 from mspacbot.editions.arcade import EDITION, facts
 from mspacbot.editions.edition import Edition, GhostModel, Speeds
-from mspacbot.model import Sprite, SpriteKind, World
+from mspacbot.model import FIRST_GHOST_POINTS, Sprite, SpriteKind, World
 from mspacbot.vision.arcade.speed_meter import Sighting, SpeedMeter, StretchTimer
 
 _NO_TUNNEL = range(48, 176)  # pixels across, within which no tunnel slows a ghost
 _RED_IS_STEADY = 130  # dots left, above which the red ghost has not sped up on any level
 _TURNING_BLUE = 10  # frames from a pill until every ghost shows it
 _SAME_TIME = 29  # frames: edible times are whole seconds
-_GHOST_POINTS = 200  # at least
 _BLUE = (SpriteKind.EDIBLE, SpriteKind.FLASHING)
 
 
@@ -30,7 +29,7 @@ class _EdibleTimer:
 
     def see(self, sprites: Sequence[Sprite], world: World, elapsed: int) -> int | None:
         """The edible time, once it is known."""
-        self._meals += world.score - self._score >= _GHOST_POINTS
+        self._meals += world.score - self._score >= FIRST_GHOST_POINTS
         self._score = world.score
         if world.frozen_frames:
             self._frozen_frames += elapsed

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mspacbot.model import DOT_POINTS
+
 _JITTER = 1  # pixels by which her chewing moves her sprite's centre
 _LONGEST_STOP = 3  # frames; a longer one is not for a dot, but at a wall or a pill
 _TRIMMED = 3  # frames at each end of a stretch, which may hold part of a turn or a stop
 _MOST_PIXELS = 4  # a frame; a longer move is a jump of the track
 _SHORTEST, _LONGEST = 6, 64  # pixels of a stretch
-_DOT_POINTS = 10
 _FADING = 0.98  # of the older stretches, at each new one
 _TIMING_ERROR = 0.7  # pixels, for one stretch
 _TOLERANCE = 0.015
@@ -58,7 +59,7 @@ class StretchTimer:
         if not inner or (pixels := _gap(path[first := inner[0]], path[last := inner[-1]])) < _SHORTEST:
             return None
         points = path[last - 1].score - path[first - 1].score  # a dot holds her up just after its points show
-        return Stretch(pixels, path[last].frame - path[first].frame, points // _DOT_POINTS)
+        return Stretch(pixels, path[last].frame - path[first].frame, points // DOT_POINTS)
 
     def _goes_on(self, now: Sighting, elapsed: int) -> bool:
         first, last, furthest = self._path[0], self._path[-1], self._furthest
@@ -67,7 +68,7 @@ class StretchTimer:
             and _gap(first, furthest) - _JITTER <= _gap(first, now) <= _LONGEST
             and now.frame - furthest.frame <= elapsed + _LONGEST_STOP
             and _gap(last, now) <= _MOST_PIXELS * (now.frame - last.frame)
-            and now.score - last.score in range(0, _DOT_POINTS * (elapsed + 1), _DOT_POINTS)
+            and now.score - last.score in range(0, DOT_POINTS * (elapsed + 1), DOT_POINTS)
         )
 
 

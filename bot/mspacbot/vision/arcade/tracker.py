@@ -2,7 +2,19 @@
 
 from mspacbot.editions.arcade import facts
 from mspacbot.maze import NOWHERE
-from mspacbot.model import PRESENT, Actor, Board, Detection, Ghost, Phase, Scene, Sprite, SpriteKind, World
+from mspacbot.model import (
+    FIRST_GHOST_POINTS,
+    PRESENT,
+    Actor,
+    Board,
+    Detection,
+    Ghost,
+    Phase,
+    Scene,
+    Sprite,
+    SpriteKind,
+    World,
+)
 from mspacbot.vision.arcade.fruit import FruitTracker
 from mspacbot.vision.arcade.ghosts import OverlappingGhosts
 from mspacbot.vision.arcade.learnt_timing import LearntTiming
@@ -16,7 +28,6 @@ from mspacbot.vision.tracking.tracks import follow, separation
 
 _BITE_STEPS = 2
 _TUNNEL_FRAMES = 40
-_LEAST_GHOST_POINTS = 200
 _EDGE, _SAME_SPRITE = 12, 12  # pixels
 _FEW_DOTS, _REFILL = 40, 150  # from the first to the second is a new level
 _LAST_SHOWN_LEVEL = 7
@@ -85,7 +96,7 @@ class _LifeTracker(MazeTracker[OverlappingGhosts]):
 
     def find_points(self, sprites: list[Sprite], gained: int) -> list[Sprite]:
         """Cyan points that are written across a white ghost look like Inky, but she has vanished there."""
-        just_ate = self.frozen_frames or (gained >= _LEAST_GHOST_POINTS and self.ghosts.edible_frames)
+        just_ate = self.frozen_frames or (gained >= FIRST_GHOST_POINTS and self.ghosts.edible_frames)
         if not (just_ate and self.pacman) or {SpriteKind.PACMAN, SpriteKind.POINTS} & {
             each.look for each in sprites
         }:

@@ -2,7 +2,7 @@
 
 from mspacbot.editions.atari import EDITION, facts
 from mspacbot.maze import NOWHERE, Maze
-from mspacbot.model import Actor, Board, Detection, Ghost, Phase, Scene, Sprite, SpriteKind, World
+from mspacbot.model import DOT_POINTS, Actor, Board, Detection, Ghost, Phase, Scene, Sprite, SpriteKind, World
 from mspacbot.vision.atari.ghosts import FlickeringGhosts
 from mspacbot.vision.atari.levels import LevelCounter
 from mspacbot.vision.atari.phases import AtariPhaseDetector
@@ -12,7 +12,7 @@ from mspacbot.vision.tracking.phases import SKIP_FRAMES, STANDSTILL_FRAMES, Evid
 from mspacbot.vision.tracking.tracker import GameTracker
 from mspacbot.vision.tracking.tracks import Track, separation
 
-_DOT_POINTS, _LEAST_PRIZE = 10, 100
+_LEAST_PRIZE = 100
 _GHOST_BITE = 14  # pixels
 _VANISHED = 8  # frames without any ghost, which flicker cannot explain
 _VANISHED_PICTURES = 3  # flicker may leave every ghost out of one or two, however far apart they are
@@ -59,7 +59,7 @@ class _AtariMazeTracker(MazeTracker[FlickeringGhosts]):
             return
         if self.notice_pill(points, her.node):
             self.ghosts.make_edible(edible_time)
-        if points == _DOT_POINTS:
+        if points == DOT_POINTS:
             self.food.eat_near(her.node, pill=False)
         if points // 100 in (2, 4, 8, 16) and self.ghosts.eat_nearest(her.x, her.y, _GHOST_BITE):
             self.frozen_frames = facts.GHOST_PAUSE_FRAMES

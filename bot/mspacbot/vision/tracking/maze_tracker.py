@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import Generic, TypeVar
 
-from mspacbot.model import Actor, Board, Ghost, Phase, Sprite, SpriteKind, World
+from mspacbot.model import PILL_POINTS, Actor, Board, Ghost, Phase, Sprite, SpriteKind, World
 from mspacbot.vision.tracking.food import FoodTracker
 from mspacbot.vision.tracking.ghosts import GhostTracker
 from mspacbot.vision.tracking.score import ScoreKeeper
@@ -13,7 +13,6 @@ Ghosts = TypeVar("Ghosts", bound=GhostTracker)
 
 _FRUIT_MEMORY = 24  # frames
 _TOUCH = 12  # pixels
-_PILL_POINTS = 50
 _PACMAN, _FRUIT = SpriteKind.PACMAN, SpriteKind.FRUIT
 _is_edible = attrgetter("edible")
 
@@ -42,7 +41,7 @@ class MazeTracker(Generic[Ghosts]):
 
     def notice_pill(self, points: int, her_node: int) -> bool:
         """Whether these points were for a pill. The score tells before the ghosts show it."""
-        return points > 0 and points % 100 >= _PILL_POINTS and self.food.eat_near(her_node, pill=True)
+        return points > 0 and points % 100 >= PILL_POINTS and self.food.eat_near(her_node, pill=True)
 
     @property
     def moved(self) -> bool:
