@@ -13,9 +13,10 @@ from mspacbot import stopping
 from mspacbot.bot import Bot
 from mspacbot.editions import find_edition
 from mspacbot.emulators.connection import Frame, GameConnection
+from mspacbot.errors import Fault
 from mspacbot.model import Decision, Phase, Planner, Stick, World
 
-End = Literal["game_over", "time_limit", "stalled", "stopped", "fault"]
+End = Literal["game_over", "time_limit", "stalled", "stopped", "fault", "cleared"]
 
 _GAME_OVER_FRAMES = 8  # for which the black screen must last, so that its score is read cleanly
 _GLITCH_FRAMES = 3  # the cartridge itself draws a broken frame as it changes screens
@@ -87,7 +88,7 @@ class Game:
         self.end: End | None = None
         self.world = World()
         """The last that showed this game."""
-        self.frames = 0
+        self.frames, self._first_level = 0, connection.levels.of(seed)
         self._opening = _Opening(limits.opening, seed)
         self._frames_without_points = self._game_over_frames = self._unreadable_frames = 0
         self._trouble = ""
@@ -148,6 +149,10 @@ class Game:
     def _begins(self, world: World) -> bool:
         if not self._bot.in_game or world.phase is Phase.UNREADABLE:
             return False
+        if world.level < self._first_level:
+            if world.phase is Phase.LIFE_LOST:
+                raise Fault(f"The game did not skip to level {self._first_level}. See docs/formats.md.")
+            return False
         all_lives = world.lives >= find_edition(self.connection.edition).spare_lives
         return not self.limits.require_start or (
             world.score == 0 and all_lives and world.phase is Phase.READY
@@ -190,6 +195,8 @@ class Game:
         if world.phase in _NO_GAME:
             log.warning("The game ended unseen or was reset: the screen now reads as %s.", world.phase.value)
             return "fault"
+        if self.connection.levels.are_trials and world.level > self._first_level:
+            return "cleared"
         if self._frames_without_points >= (self.limits.stall or math.inf):
             return "stalled"
         return "time_limit" if self.frames >= (self.limits.frames or math.inf) else None

@@ -14,9 +14,9 @@ from cyclopts import Group, Parameter, Token, validators
 from mspacbot.errors import BadInput
 from mspacbot_templates import EDITION_NAMES
 
-Fitness = Literal["steps", "score", "levels", "pace", "per_life"]
+Fitness = Literal["steps", "score", "levels", "pace", "per_life", "net"]
 FITNESSES: tuple[Fitness, ...] = get_args(Fitness)
-OptimiserName = Literal["es", "race", "pbil", "cma"]
+OptimiserName = Literal["es", "race", "pbil", "cma", "spsa"]
 OPTIMISERS: tuple[OptimiserName, ...] = get_args(OptimiserName)
 EmulatorName = Literal[
     "builtin", "stella", "mame", "retroarch", "headless", "mame-headless", "simulated", "simplified"
@@ -150,6 +150,10 @@ class ConnectionOptions:
         float | None, option(EMULATOR, "P", "In lock step: the chance that a key repeats.", STICKY)
     ] = None
     ghosts: Annotated[int | None, option(EMULATOR, "N", "In lock step: how many ghosts.", GHOSTS)] = None
+    level: Annotated[
+        str | None,
+        option(EMULATOR, "N|A-B", "Begin on level N; or play one level a game, from A to B in turn.", 1),
+    ] = None
 
     def __post_init__(self) -> None:
         check_ranges(**vars(self))

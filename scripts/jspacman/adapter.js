@@ -3,7 +3,7 @@
 //   npm install --prefix FOLDER pngjs
 //   mspacbot bench --program "node scripts/jspacman/adapter.js FOLDER" --edition arcade --sticky 0
 //
-// FOLDER is your own clone. For scripts: --level N starts there, --endless gives lives without end,
+// FOLDER is your own clone. For scripts: --endless gives lives without end,
 // --her-speed X and --ghost-speed X multiply those speeds by X from 1 up,
 // and --truth FILE writes a JSON line of the game's own state before each picture.
 
@@ -13,12 +13,13 @@ const { Canvas, WIDTH, HEIGHT } = require("./canvas.js");
 const { values: options, positionals: [folder] } = util.parseArgs({
   options: {
     endless: { type: "boolean" },
-    ...Object.fromEntries(["level", "truth", "her-speed", "ghost-speed"].map((name) => [name, { type: "string" }])),
+    ...Object.fromEntries(["truth", "her-speed", "ghost-speed"].map((name) => [name, { type: "string" }])),
   },
   allowPositionals: true,
 });
 const KEYS = { LEFT: 37, UP: 38, RIGHT: 39, DOWN: 40 };
 const DOWN = 40, ENTER = 13, SHIFT = 16;
+const SKIPPING_FRAMES = 3;
 
 function fail(message) {
   console.error(message);
@@ -75,10 +76,6 @@ function startGame() {
   for (const key of [DOWN, ENTER, SHIFT, ENTER]) [key, undefined].forEach(step);
   const game = SceneManager.currentScene();
   if (!(game instanceof GameScene)) fail("The remake's menu has changed, and no game began.");
-  if (options.level) {
-    game.level = game.pacman.level = Number(options.level);
-    game.nextLevel(true);
-  }
   speedUp(game.pacman, Number(options["her-speed"] ?? 1));
   game.ghosts.forEach((ghost) => speedUp(ghost, Number(options["ghost-speed"] ?? 1)));
   return game;
@@ -124,11 +121,30 @@ function readLine() {
   return line.trim();
 }
 
-const game = startGame(), truth = options.truth && fs.openSync(options.truth, "w");
-const picture = [Buffer.from(`${WIDTH} ${HEIGHT} rgba\n`), Buffer.from(canvas.pixels.buffer)];
-for (;;) {
-  if (options.endless) game.pacman.lives = Math.max(game.pacman.lives, 1);
+function exchange() {
   if (truth) fs.writeSync(truth, `${JSON.stringify(truthOf(game))}\n`);
   picture.forEach((part) => fs.writeFileSync(1, part));
-  step(KEYS[readLine()]);
+  return KEYS[readLine()];
+}
+
+// The bot counts levels by their mazes, so it is shown each one full and then empty.
+function skipTo(level) {
+  while (game.level < level) {
+    for (let frame = 0; frame < 2 * SKIPPING_FRAMES; frame++) {
+      if (frame == SKIPPING_FRAMES) game.pellets = [];
+      step();
+      exchange();
+    }
+    game.level = ++game.pacman.level;
+    game.nextLevel(true);
+    step();
+  }
+}
+
+const game = startGame(), truth = options.truth && fs.openSync(options.truth, "w");
+const picture = [Buffer.from(`${WIDTH} ${HEIGHT} rgba\n`), Buffer.from(canvas.pixels.buffer)];
+skipTo(Number(process.env.MSPACBOT_LEVEL ?? 1));
+for (;;) {
+  if (options.endless) game.pacman.lives = Math.max(game.pacman.lives, 1);
+  step(exchange());
 }

@@ -30,10 +30,12 @@ def open_remake(folder: Path, seed: int, level: int = 1, *options: str) -> Itera
     """A game with lives without end, from `level` on. `options` are the adapter's."""
     with Watchdog() as watchdog:
         path = watchdog.temporary_folder() / "truth.jsonl"
-        command = ["node", str(ADAPTER), str(folder), "--endless", f"--level={level}", f"--truth={path}"]
+        command = ["node", str(ADAPTER), str(folder), "--endless", f"--truth={path}"]
         command += options
         with (
             path.open("w+") as truths,
-            closing(PipedProgram(command, watchdog, {"MSPACBOT_SEED": str(seed)})) as program,
+            closing(
+                PipedProgram(command, watchdog, {"MSPACBOT_SEED": str(seed), "MSPACBOT_LEVEL": str(level)})
+            ) as program,
         ):
             yield OpenRemake(program, truths)

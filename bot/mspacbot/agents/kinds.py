@@ -61,10 +61,14 @@ class AgentKind:
             "agent": None,
             "presets": {},
             "memberships": (),
-            "optimiser": "es",
+            "optimiser": "spsa" if needs_search(rules) else "es",
             "fitness": "score",
         } | more
         return cls(name=name, space=parameter_space(rules), rules=rules, **fields)
+
+    @property
+    def searches(self) -> bool:
+        return self.rules is not None and needs_search(self.rules)
 
     def in_edition(self, edition: str | None) -> "AgentKind":
         return self.by_edition.get(edition or "", self)
@@ -98,7 +102,7 @@ class AgentKind:
 
     def build(self, params: Params, seed: int) -> Agent:
         if self.rules:
-            return (Lookahead if needs_search(self.rules) else RuleAgent)(self.rules, params)
+            return (Lookahead if self.searches else RuleAgent)(self.rules, params)
         is_class = isinstance(self.agent, type)
         try:
             if not is_class:

@@ -3,6 +3,7 @@
 import logging
 import math
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -14,6 +15,7 @@ from mspacbot.cli.options import BenchOptions
 from mspacbot.cli.output import print_json, printable, say
 from mspacbot.display.progress import progress_bar
 from mspacbot.emulators.choosing import choose_connection, choose_workers
+from mspacbot.emulators.levels import parse_levels
 from mspacbot.emulators.table import Mode
 from mspacbot.errors import Fault, WriteFailed
 from mspacbot.evaluation.breakdown import ExplainedResult, Totals, add_up
@@ -23,7 +25,7 @@ from mspacbot.evaluation.jobs import Job, scoring_limits
 from mspacbot.evaluation.players import Player, choose_player
 from mspacbot.evaluation.points import SOURCES
 from mspacbot.evaluation.results import GameResult
-from mspacbot.evaluation.statistics import summarise, summarise_gain
+from mspacbot.evaluation.statistics import Summary, summarise, summarise_gain
 from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.evaluation.wording import interval, number
 from mspacbot.evaluation.workers import open_workers
@@ -48,7 +50,7 @@ def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[st
         "fitness": summarise(fitnesses).mean,
         "fitnesses": fitnesses,
         "seeds": [result.seed for result in results],
-        "cut_short": sum(result.end != "game_over" for result in results),
+        "cut_short": sum(result.cut_short for result in results),
         "stalled": sum(result.end == "stalled" for result in results),
         "simulated": results[0].simulated,
         "breakdown": _totals(results),
@@ -80,7 +82,7 @@ def _table(players: list[Player], results: list[list[GameResult]], fitness: str)
             number(scores.mean) + interval(scores),
             number(scores.median),
             number(scores.best),
-            str(sum(game.end != "game_over" for game in games)),
+            str(sum(game.cut_short for game in games)),
             str(sum(game.end == "stalled" for game in games)),
             *(number(summarise([getattr(game, name) for game in games]).mean) for name in measures),
         )
@@ -128,15 +130,22 @@ def _death_folders(options: BenchOptions) -> list[Path | None]:
     return [options.deaths, options.deaths / "versus"]
 
 
-def _play(options: BenchOptions) -> tuple[list[Player], list[list[GameResult]]]:
+def _lead(results: list[list[GameResult]], fitness: str, sequential: bool) -> Summary:
+    first, second = ([getattr(game, fitness) for game in games] for games in results)
+    return summarise_gain(second, first, sequential)
+
+
+def _play(options: BenchOptions, fitness: str) -> tuple[list[Player], list[list[GameResult]]]:
     """Each player's results, on the seeds that all of them got to play."""
-    refuse_constant_fitness(options.fitness or "score", options.frames)
+    refuse_constant_fitness(fitness, options.frames)
     connection, count = choose_workers(choose_connection(options), options.workers, options.scheduler)
     if connection.mode is Mode.SIMULATION:
         refuse("needs a game that has pictures", deaths=options.deaths)
     players = [choose_player(options.agent, options.params, connection)]
     if options.versus or options.versus_params:
         players.append(choose_player(options.versus, options.versus_params, connection))
+    else:
+        refuse("is for a comparison. Add --versus or --versus-params", sequential=options.sequential)
     folders = _death_folders(options)
     arm_stop_key(options, connection)
     for player in players:
@@ -151,7 +160,12 @@ def _play(options: BenchOptions) -> tuple[list[Player], list[list[GameResult]]]:
         for game in range(games)
         for side, player in enumerate(players)
     )
-    sides, finished = range(len(players)), {}
+    sides, finished = range(len(players)), dict[tuple[int, int], GameResult]()
+
+    def results_of(seeds: Sequence[int]) -> list[list[GameResult]]:
+        return [[finished[game, side] for game in seeds] for side in sides]
+
+    tested = 0
     with (
         open_workers(min(count, games * len(players)), options.scheduler) as workers,
         progress_bar("Playing", not options.json) as bar,
@@ -166,6 +180,11 @@ def _play(options: BenchOptions) -> tuple[list[Player], list[list[GameResult]]]:
             if not result.out_of_time or len(players) == 1:
                 finished[key] = result
             bar.show(len(finished) / (games * len(players)))
+            # In the order of the seeds, since the games that end first are no fair sample.
+            while options.sequential and all((tested, side) in finished for side in sides):
+                tested += 1
+                if _lead(results_of(range(tested)), fitness, sequential=True).differs_from_0:
+                    return players, results_of(range(tested))
     whole = [
         game
         for game in sorted({game for game, _ in finished})
@@ -173,12 +192,12 @@ def _play(options: BenchOptions) -> tuple[list[Player], list[list[GameResult]]]:
     ]
     if not whole:
         raise Fault("The time was up before every agent had finished a game. Allow more --seconds.")
-    return players, [[finished[game, side] for game in whole] for side in sides]
+    return players, results_of(whole)
 
 
 def run(options: BenchOptions) -> None:
-    players, results = _play(options)
-    fitness = options.fitness or "score"
+    fitness = options.fitness or ("net" if parse_levels(options.level).are_trials else "score")
+    players, results = _play(options, fitness)
     line = _figures(players[0], results[0], fitness)
     if not options.json:
         say(_table(players, results, fitness))
@@ -188,8 +207,7 @@ def run(options: BenchOptions) -> None:
                 if each.rules:
                     say(_rules_table(label, each))
     if len(players) == 2:
-        first, second = ([getattr(game, fitness) for game in games] for games in results)
-        lead = summarise_gain(second, first)
+        lead = _lead(results, fitness, options.sequential)
         line |= {
             "versus": _figures(players[1], results[1], fitness),
             "difference": lead.mean,

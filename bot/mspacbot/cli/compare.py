@@ -59,6 +59,7 @@ def _choose_trial(options: CompareOptions, runs: list[StoredRun]) -> tuple[Trial
         "sticky": options.sticky,
         "delay": options.delay,
         "ghosts": options.ghosts,
+        "level": options.level,
         "speed": options.speed,
     }
     for run, settings in zip(runs, checked, strict=True):

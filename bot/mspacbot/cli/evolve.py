@@ -16,7 +16,9 @@ from mspacbot.cli.options import (
     DISCOVERY_FINAL_GAMES,
     DISCOVERY_GENERATIONS,
     FINAL_GAMES,
+    FINAL_TRIALS,
     GENERATIONS,
+    SPSA_GENERATIONS,
     EvolveOptions,
 )
 from mspacbot.cli.output import print_json, printable, say
@@ -28,7 +30,7 @@ from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.evaluation.wording import counted, number
 from mspacbot.evaluation.workers import open_workers
-from mspacbot.evolution.folder import GOAL, Goal, claim_run, read_goal
+from mspacbot.evolution.folder import GOAL, Goal, RunSettings, claim_run, read_goal
 from mspacbot.evolution.report import describe, make_report
 from mspacbot.evolution.run import Evolution
 from mspacbot.evolution.state import Generation, state_after
@@ -45,13 +47,17 @@ def _first_given(*values: int | None) -> int:
     return next(value for value in values if value is not None)
 
 
-def _set_goal(options: EvolveOptions, discover: bool) -> Goal:
+def _set_goal(options: EvolveOptions, settings: RunSettings) -> Goal:
     stored = read_goal(options.run_dir)
     length = options if options.generations or options.budget else stored
     usual = (
         (DISCOVERY_GENERATIONS, DISCOVERY_FINAL_GAMES, 0)
-        if discover
-        else (GENERATIONS, FINAL_GAMES, CHECKPOINTS)
+        if settings.discover
+        else (
+            SPSA_GENERATIONS if settings.optimiser == "spsa" else GENERATIONS,
+            FINAL_TRIALS if settings.connection.levels.are_trials else FINAL_GAMES,
+            0 if settings.report_connection else CHECKPOINTS,
+        )
     )
     goal = Goal(
         generations=length.generations or (None if length.budget else usual[0]),
@@ -103,7 +109,7 @@ def _evolve(evolution: Evolution, options: EvolveOptions, workers: int, news: Pa
     from mspacbot.display.run_files import write_run_files  # matplotlib is slow to import
 
     stored, tell = evolution.run, log.info if options.json else say
-    goal, shown = _set_goal(options, stored.settings.discover), not options.json
+    goal, shown = _set_goal(options, stored.settings), not options.json
     pruning_games = _SIMULATED_PRUNING_GAMES if stored.settings.is_simulated else 1
     pruning_games *= stored.settings.games
     plan = make_plan(stored, goal, pruning_games, workers) if shown else None

@@ -3,7 +3,6 @@
 import time
 from typing import NamedTuple
 
-from mspacbot.agents.rule_parameters import needs_search
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.table import Mode
@@ -15,7 +14,7 @@ from mspacbot.evolution.report import CHECKPOINT_GAMES
 from mspacbot.evolution.store import StoredRun
 
 _USUAL_FRAMES, _DISCOVERED_FRAMES = 22_000, 45_000  # of a game by an agent that does not search
-_PROBE_FRAMES = 500
+_TRIAL_FRAMES, _PROBE_FRAMES = 4500, 500
 _RACED_SHARE = 0.4  # of the most games that a generation may take
 _PRUNING_VARIANTS = 50
 
@@ -34,12 +33,16 @@ def _place(connection: ConnectionSettings) -> str:
 
 def _game_seconds(run: StoredRun, player: Player, connection: ConnectionSettings) -> float:
     """A short game is timed, unless it is in a window, which keeps its own time."""
-    searches = (rules := player.rules_in(connection.edition)) and needs_search(rules)
+    searches = player.agent.searches
     usual = _DISCOVERED_FRAMES if run.settings.discover else MOST_FRAMES if searches else _USUAL_FRAMES
+    usual = _TRIAL_FRAMES if connection.levels.are_trials else usual
     frames = min(run.settings.frames or usual, usual)
     if connection.windowed:
         return frames / find_edition(connection.edition or DEFAULT_EDITION).frame_rate / connection.speed
-    probe = frames if connection.mode is Mode.SIMULATION and not searches else min(frames, _PROBE_FRAMES)
+    probe = min(
+        frames,
+        _PROBE_FRAMES if connection.mode is not Mode.SIMULATION else _TRIAL_FRAMES if searches else frames,
+    )
     job = Job(connection, player, 0, scoring_limits(probe, float("inf")))
     if connection.mode is Mode.SIMULATION:
         play_job(job)  # it may have to be compiled

@@ -28,8 +28,9 @@ from mspacbot.options import (
 
 STOP_KEY, STOP_KEY_IN_RETROARCH, CLIP_KEY = "f8", "f10", "v"  # in RetroArch, F8 takes a screenshot
 BENCH_GAMES, COMPARE_GAMES, GENERATIONS, CHECKPOINTS = 30, 20, 50, 3
-TUNING_GAMES = {"es": 5, "cma": 5, "pbil": 10, "race": 9}
-PBIL_POPULATION, PBIL_LEARNING_RATE = 25, 0.05
+TUNING_GAMES = {"es": 5, "cma": 5, "pbil": 10, "race": 9, "spsa": 1}
+POPULATIONS, PBIL_LEARNING_RATE = {"pbil": 25, "spsa": 16}, 0.05
+SPSA_GENERATIONS, FINAL_TRIALS = 150, 120
 FINAL_GAMES = 60  # enough to show a gain of 15%
 DISCOVERY_GAMES, DISCOVERY_POPULATION, DISCOVERY_GENERATIONS, DISCOVERY_FINAL_GAMES = 9, 60, 60, 15
 
@@ -86,7 +87,8 @@ class PlayOptions(GameOptions):
 @dataclass(kw_only=True)
 class ManyGamesOptions(GameOptions):
     fitness: Annotated[
-        Fitness | None, option(GAMES, "NAME", "What games are judged by.", "a run's own, else score")
+        Fitness | None,
+        option(GAMES, "NAME", "What games are judged by.", "a run's own; net for trials; else score"),
     ] = None
     workers: Annotated[int | None, option(GAMES, "N", "Processes.", "all cores; 1 in a window")] = None
     scheduler: Annotated[str | None, option(GAMES, "ADDRESS", "Play on this Dask cluster.")] = None
@@ -97,6 +99,9 @@ class BenchOptions(ManyGamesOptions):
     games: Annotated[int, option(GAMES, "N", "How many games.", BENCH_GAMES)] = BENCH_GAMES
     versus: Annotated[str | None, option(AGENT, "AGENT", "Compare with this agent.")] = None
     versus_params: Annotated[str | None, option(AGENT, "SOURCE", "Compare with these parameters.")] = None
+    sequential: Annotated[
+        bool, option(GAMES, None, "End a comparison before --games, once it is sure which is better.")
+    ] = False
     deaths: Annotated[Path | None, option(OUTPUT, "DIR", "Record each death, in a new folder.")] = None
 
 
@@ -117,11 +122,17 @@ class EvolveOptions(ManyGamesOptions, _RunFolder):
         bool, option(TUNING, None, "Evolve the rules themselves, from nothing or from --agent's.")
     ] = False
     optimiser: Annotated[
-        OptimiserName | None, option(TUNING, "NAME", "How to search.", "es; pbil for gallagher")
+        OptimiserName | None,
+        option(TUNING, "NAME", "How to search.", "es; spsa for lookahead; pbil for gallagher"),
     ] = None
     generations: Annotated[
         int | None,
-        option(TUNING, "N", "The run's total.", f"{GENERATIONS}; with --discover, {DISCOVERY_GENERATIONS}"),
+        option(
+            TUNING,
+            "N",
+            "The run's total.",
+            f"{GENERATIONS}; spsa {SPSA_GENERATIONS}; --discover {DISCOVERY_GENERATIONS}",
+        ),
     ] = None
     budget: Annotated[int | None, option(TUNING, "GAMES", "Or its total of tuning games.")] = None
     tune: Annotated[str | None, option(TUNING, "NAME,NAME", "Vary only these; or all, held ones too.")] = None
@@ -131,7 +142,8 @@ class EvolveOptions(ManyGamesOptions, _RunFolder):
             TUNING,
             "N",
             "Candidates a generation.",
-            f"pbil {PBIL_POPULATION}; --discover {DISCOVERY_POPULATION}",
+            ", ".join(f"{name} {n}" for name, n in POPULATIONS.items())
+            + f"; --discover {DISCOVERY_POPULATION}",
         ),
     ] = None
     learning_rate: Annotated[float | None, option(TUNING, "A", "For pbil.", PBIL_LEARNING_RATE)] = None
@@ -144,7 +156,7 @@ class EvolveOptions(ManyGamesOptions, _RunFolder):
             OUTPUT,
             "N",
             "Fresh games for the report.",
-            f"{FINAL_GAMES}; with --discover, {DISCOVERY_FINAL_GAMES}",
+            f"{FINAL_GAMES}; trials {FINAL_TRIALS}; --discover {DISCOVERY_FINAL_GAMES}",
         ),
     ] = None
     plots: Annotated[Literal["png", "svg", "pdf"], option(OUTPUT, "FORMAT", "Of the run's plots.", "png")] = (

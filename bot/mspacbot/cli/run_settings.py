@@ -18,7 +18,7 @@ from mspacbot.cli.options import (
     DISCOVERY_GAMES,
     DISCOVERY_POPULATION,
     PBIL_LEARNING_RATE,
-    PBIL_POPULATION,
+    POPULATIONS,
     TUNING_GAMES,
     EvolveOptions,
 )
@@ -68,7 +68,7 @@ def resume_connection(options: ConnectionOptions, stored: ConnectionSettings) ->
         options.emulator, options.region = stored.emulator, stored.region
         options.attach = None if stored.emulator else stored.title or ""
     options.edition, options.delay = options.edition or stored.edition, _or(options.delay, stored.delay)
-    options.rom = options.rom or stored.rom
+    options.rom, options.level = options.rom or stored.rom, options.level or stored.level
     if stored.mode is Mode.LOCK_STEP:
         options.sticky = _or(options.sticky, stored.sticky)
         options.ghosts = options.ghosts or (stored.ghosts if stored.ghosts != GHOSTS else None)
@@ -168,26 +168,45 @@ def _with_edition(connection: ConnectionSettings) -> ConnectionSettings:
         return msgspec.structs.replace(connection, edition=opened.edition)
 
 
-def _choose_discovery(
-    options: EvolveOptions, stored: RunSettings | None
-) -> tuple[RunSettings, AgentKind, int]:
-    """It searches in the simulator unless --emulator or a running game is named, and reports in that game."""
+def _choose_games(
+    options: EvolveOptions, stored: RunSettings | None, simulate: bool
+) -> tuple[ConnectionSettings, ConnectionSettings | None, int]:
+    """Where a run searches, where it reports if that is elsewhere, and the number of workers.
+
+    With `simulate`, a new run searches in the simulator unless --emulator or a running game is named.
+    """
     if stored:
         named = resume_connection(options, stored.report_connection or stored.connection)
-        in_simulator = stored.is_simulated
+        in_simulator = stored.report_connection is not None
     else:
-        refuse_constant_fitness(options.fitness or "score", options.frames)
-        in_simulator = options.attach is None and not (options.emulator or options.region or options.profile)
+        in_simulator = simulate and options.attach is None
+        in_simulator &= not (options.emulator or options.region or options.profile)
         comes_with_bot = find_edition(options.edition or DEFAULT_EDITION).rom.comes_with_bot
         if in_simulator and not (options.rom or options.program or comes_with_bot):
             options = replace(options, emulator="simulated")
         named = choose_connection(options)
     named, workers = choose_workers(named, options.workers, options.scheduler)
-    named = _with_edition(named)
-    connection = ConnectionSettings(emulator="simulated", edition=named.edition) if in_simulator else named
+    if not in_simulator or named.mode is Mode.SIMULATION:
+        return named, None, workers
+    return ConnectionSettings(emulator="simulated", edition=named.edition, level=named.level), named, workers
+
+
+def _on_trials(connection: ConnectionSettings) -> ConnectionSettings:
+    return msgspec.structs.replace(
+        connection, level=find_edition(connection.edition or DEFAULT_EDITION).trial_levels
+    )
+
+
+def _choose_discovery(
+    options: EvolveOptions, stored: RunSettings | None
+) -> tuple[RunSettings, AgentKind, int]:
+    if not stored:
+        refuse_constant_fitness(options.fitness or "score", options.frames)
+    connection, reporting, workers = _choose_games(options, stored, simulate=True)
+    connection = _with_edition(connection)
     start, agent = stored.rules if stored else None, AGENTS["handa"]
     if options.agent or options.params:
-        rules = choose_player(options.agent, options.params).rules_in(named.edition)
+        rules = choose_player(options.agent, options.params).rules_in(connection.edition)
         if rules is None or needs_search(rules):
             raise BadInput(
                 "--discover starts from rules over the plain measures, such as those of --agent handa."
@@ -210,10 +229,10 @@ def _choose_discovery(
         population=options.population or population,
         connection=connection,
         params={},
-        versions=versions_of(named),
+        versions=versions_of(reporting or connection),
         rules=start,
         discover=True,
-        report_connection=None if named.emulator == connection.emulator else named,
+        report_connection=reporting,
     )
     return settings, agent, workers
 
@@ -228,11 +247,13 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
     if discover:
         return _choose_discovery(options, stored)
     refuse("cannot turn a run of parameters into another. Choose a new folder", discover=options.discover)
-    connection, workers = choose_workers(
-        resume_connection(options, stored.connection) if stored else choose_connection(options),
-        options.workers,
-        options.scheduler,
+    # A whole game of an agent that searches takes a minute, and is one noisy number.
+    by_trials = not (stored or options.optimiser or options.fitness or options.frames) and (
+        choose_player(options.agent, options.params).agent.searches
     )
+    connection, reporting, workers = _choose_games(options, stored, simulate=by_trials)
+    if by_trials and connection.emulator == "simulated" and options.level is None:
+        connection, reporting = _on_trials(connection), reporting and _on_trials(reporting)
     if stored:
         agent = _stored_agent(options, stored)
         player = choose_player(
@@ -247,8 +268,10 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
     if not is_pbil:
         refuse("is for --optimiser pbil", learning_rate=options.learning_rate, anneal=options.anneal)
     if optimiser in ("es", "race"):
-        refuse("is for --optimiser pbil or cma", population=options.population)
-    fitness = options.fitness or player.agent.fitness
+        refuse("is for --optimiser spsa, pbil or cma", population=options.population)
+    if optimiser == "spsa" and (options.population or 0) % 2:
+        raise BadInput("spsa plays its candidates in pairs. Make --population even.")
+    fitness = options.fitness or ("net" if connection.levels.are_trials else player.agent.fitness)
     if not stored:
         refuse_constant_fitness(fitness, options.frames)
         connection = _with_edition(connection)
@@ -259,14 +282,15 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
         games=options.games or TUNING_GAMES[optimiser],
         seed=options.seed or 0,
         frames=options.frames,
-        population=options.population or (PBIL_POPULATION if is_pbil else None),
+        population=options.population or POPULATIONS.get(optimiser),
         learning_rate=options.learning_rate or (PBIL_LEARNING_RATE if is_pbil else None),
         anneal=options.anneal or (1.0 if is_pbil else None),
         connection=connection,
         params=player.params_in(connection.edition),
         tune=_names_to_tune(options.tune, player.agent.in_edition(connection.edition)),
-        versions=versions_of(connection),
+        versions=versions_of(reporting or connection),
         agent_code=code_checksum(player.agent.agent),
         rules=str(player.agent.rules) if is_rule_file(player.agent.name) else None,
+        report_connection=reporting,
     )
     return settings, player.agent, workers

@@ -141,6 +141,11 @@ class Edition:
     prize_points: tuple[int, ...]
     mean_random_prize: int
     """Once each fruit has had its level, a level's fruit is drawn by chance."""
+    frame_points: float
+    life_points: float
+    """What a frame and a life are worth to a record: their costs in the fitness `net`."""
+    trial_levels: str
+    """Those of a good game, on which `evolve` tunes by default."""
     schedule: Schedule
     reaction_frames: float
     """Frames from a key to its effect in the picture, in lock step."""

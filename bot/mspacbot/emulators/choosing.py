@@ -12,6 +12,7 @@ from mspacbot.desktop.windows import has_display, is_wayland
 from mspacbot.editions import DEFAULT_EDITION, edition_of_rom, find_edition
 from mspacbot.editions.arcade.rom import PARENT, Clone
 from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.levels import Levels, parse_levels
 from mspacbot.emulators.mame_roms import clone_by_name, identify
 from mspacbot.emulators.program import edition_of_program
 from mspacbot.emulators.retroarch_cores import find_core
@@ -29,6 +30,8 @@ from mspacbot.options import (
     ConnectionOptions,
     refuse,
 )
+
+_FOR_LEVELS = "is for the headless cartridge, the simulator or a --program"
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +53,14 @@ def _choose_edition(options: ConnectionOptions, profile: Profile | None, emulato
         refuse(f"is not for --emulator {emulator}, which runs at the game's own speed", speed=options.speed)
     if not row.fewer_ghosts:
         refuse(f"is not for --emulator {emulator} with the {edition} edition", ghosts=options.ghosts)
+    if not row.any_level:
+        refuse(_FOR_LEVELS, level=options.level)
     return edition
+
+
+def _level(options: ConnectionOptions) -> str | None:
+    levels = parse_levels(options.level)
+    return None if levels == Levels() else str(levels)
 
 
 def _choose_display(options: ConnectionOptions, emulator: str, watched: bool) -> tuple[str, bool, bool]:
@@ -81,6 +91,7 @@ def _refuse_what_has_no_effect(options: ConnectionOptions, emulator: str | None)
     if emulator is None:
         reason = "is for an emulator that the bot launches, not for a running game"
         refuse(reason, private=options.private, rom=options.rom)
+        refuse(_FOR_LEVELS, level=options.level)
     else:
         reason = "is for a game that you started, with --attach. A launched emulator has its usual keys"
         refuse(reason, keys=options.keys, start_keys=options.start_keys)
@@ -115,6 +126,7 @@ def _choose_program(options: ConnectionOptions, command: str) -> ConnectionSetti
         edition=find_edition(options.edition).name if options.edition else edition_of_program(command),
         sticky=STICKY if options.sticky is None else options.sticky,
         delay=options.delay,
+        level=_level(options),
         program=command,
     )
 
@@ -165,6 +177,7 @@ def choose_connection(
         sticky=STICKY if options.sticky is None else options.sticky,
         delay=options.delay,
         ghosts=options.ghosts or GHOSTS,
+        level=_level(options),
         speed=options.speed or SPEED,
         private=private,
         visible=visible,

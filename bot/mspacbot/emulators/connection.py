@@ -7,6 +7,7 @@ import msgspec
 
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.editions.arcade.rom import Clone
+from mspacbot.emulators.levels import Levels, parse_levels
 from mspacbot.emulators.simplified_settings import SimplifiedSettings
 from mspacbot.emulators.table import USERS_PROGRAM, Emulator, Mode, find_emulator
 from mspacbot.files.profile import Profile
@@ -39,6 +40,7 @@ class GameConnection(Protocol):
     """Frames by which keys are late, where the connection knows it."""
     colours: Colours
     lock_step: bool
+    levels: Levels
     focus_elsewhere: bool
     """A person has turned to another window."""
 
@@ -85,6 +87,8 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
     sticky: float = STICKY
     delay: int | None = None
     ghosts: int = GHOSTS
+    level: str | None = None
+    """As `--level` gives it."""
     speed: float = SPEED
     private: bool = False
     visible: bool = False
@@ -103,6 +107,10 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
         if self.emulator is None:
             return None if self.program is None else USERS_PROGRAM
         return find_emulator(self.emulator, find_edition(self.edition or DEFAULT_EDITION).rom.machine)
+
+    @property
+    def levels(self) -> Levels:
+        return parse_levels(self.level)
 
     @property
     def mode(self) -> Mode:

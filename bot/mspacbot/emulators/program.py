@@ -20,7 +20,7 @@ from mspacbot.options import MAX_DELAY
 from mspacbot_calibration import Colours, GameNotFound, calibrate
 from mspacbot_calibration.viewport import Sampler
 
-_START, _SEED = "START", "MSPACBOT_SEED"
+_START, _SEED, _LEVEL = "START", "MSPACBOT_SEED", "MSPACBOT_LEVEL"
 _PATIENCE_FRAMES = 3600  # for the game to show, and for it to start
 _SEARCH_EVERY = 20  # frames
 _NO_WINDOW = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
@@ -56,13 +56,15 @@ class ProgramConnection:
         own_delay = settings.launched.own_delay if settings.launched else 0
         self.delay: float | None = min((settings.delay or 0) + own_delay, MAX_DELAY)
         self.colours: Colours = {}
+        self.levels = settings.levels
         self.edition = settings.edition or DEFAULT_EDITION
         self._size = find_edition(self.edition).size
 
     def _launch(self, seed: int) -> PipedProgram:
         settings = self._settings
         if settings.program is not None:
-            return PipedProgram(_split(settings.program), self._watchdog, {_SEED: str(seed)})
+            environment = {_SEED: str(seed), _LEVEL: str(self.levels.of(seed))}
+            return PipedProgram(_split(settings.program), self._watchdog, environment)
         folder = self._watchdog.temporary_folder()
         return PipedProgram(settings.prepare_launch(folder), self._watchdog, _NO_WINDOW, folder)
 

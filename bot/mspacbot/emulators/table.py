@@ -62,6 +62,8 @@ class Emulator:
     only_agent: str | None = None
     fewer_ghosts: bool = False
     """It takes --ghosts."""
+    any_level: bool = False
+    """It takes --level."""
     own_delay: int = 0
     """In lock step, the frames by which it is slower to show a key's effect than the game itself."""
     version_from: str = "ale-py"
@@ -160,7 +162,7 @@ EMULATORS = (
         )
         for machine, start in (("a2600", ("z",)), ("mspacman", ("shift_r", "enter")))
     ),
-    Emulator("headless", "a2600", Mode.LOCK_STEP, fewer_ghosts=True),
+    Emulator("headless", "a2600", Mode.LOCK_STEP, fewer_ghosts=True, any_level=True),
     *(
         Emulator(
             name,
@@ -178,7 +180,7 @@ EMULATORS = (
         )
     ),
     *(
-        Emulator("simulated", each, Mode.SIMULATION, version_from="mspacbot")
+        Emulator("simulated", each, Mode.SIMULATION, any_level=True, version_from="mspacbot")
         for each in ("a2600", "mspacman")
     ),
     Emulator(

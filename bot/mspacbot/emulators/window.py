@@ -13,6 +13,7 @@ from mspacbot.capture.screen import Screen
 from mspacbot.desktop.windows import Window, WindowGone, Windows, bring_to_front
 from mspacbot.editions import find_edition
 from mspacbot.emulators.connection import ConnectionSettings, Frame
+from mspacbot.emulators.levels import Levels
 from mspacbot.errors import Fault, GameLost
 from mspacbot.keys.controls import Controls, advice_on_keys
 from mspacbot.keys.keyboard import NO_FOCUS, TAP_SECONDS, Keyboard
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 class WindowConnection:
-    lock_step = False
+    lock_step, levels = False, Levels()
 
     def __init__(
         self,

@@ -21,14 +21,19 @@ def refuse_constant_fitness(fitness: str, frames: int | None) -> None:
         )
 
 
-def pace(points: int, frames: int, limits: Limits) -> float:
-    """Points in 10,000 frames. A game that ends before its cut earns nothing in the rest."""
-    return round(10_000 * points / max(frames, limits.frames or 1), 1)
+def pace(points: int, frames: int, limits: Limits, cleared: bool = False) -> float:
+    """Points in 10,000 frames. A game that is lost before its cut earns nothing in the rest."""
+    return round(10_000 * points / max(frames, 1 if cleared else limits.frames or 1), 1)
 
 
 def per_life(points: int, deaths: int, game_over: bool) -> float:
     """Points a level over deaths a level. The life that she is still living counts as one."""
     return round(points / max(deaths + (not game_over), 1), 1)
+
+
+def net(points: int, frames: int, deaths: int, edition: Edition) -> float:
+    """Points, less what the time and the lives that they took could have earned."""
+    return round(points - edition.frame_points * frames - edition.life_points * deaths, 1)
 
 
 class _Level:

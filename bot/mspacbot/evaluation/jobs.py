@@ -205,7 +205,7 @@ def play_job(job: Job) -> GameResult | None:
         with stopping.deferred():
             if job.connection.simulation is None:
                 edition = find_edition(job.connection.edition or DEFAULT_EDITION)
-                return play_simulated(job.player, edition, job.seed, job.limits)
+                return play_simulated(job.player, edition, job.seed, job.limits, job.connection.levels)
             return play_simplified(job.player, job.seed, job.limits, job.connection.simulation)
     with open_connection(job.connection) as connection:
         return _play_on(connection, job)

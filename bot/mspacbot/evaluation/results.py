@@ -3,7 +3,7 @@
 import msgspec
 
 from mspacbot.editions import find_edition
-from mspacbot.evaluation.fitness import FitnessWatcher, pace, per_life
+from mspacbot.evaluation.fitness import FitnessWatcher, net, pace, per_life
 from mspacbot.evaluation.health import HealthWatcher
 from mspacbot.evaluation.timing import Timing
 from mspacbot.loop import End, Game, Step
@@ -34,8 +34,14 @@ class GameResult(msgspec.Struct, frozen=True, kw_only=True):
     """False if `score` is no reading."""
     pace: float = 0.0
     per_life: float = 0.0
-    """These two are points without the luck of the fruit: in 10,000 frames, and for each life."""
+    net: float = 0.0
+    """These three are points without the luck of the fruit: in 10,000 frames, for each life, and less
+    the cost of the frames and the deaths."""
     simulated: bool = False
+
+    @property
+    def cut_short(self) -> bool:
+        return self.end not in ("game_over", "cleared")
 
 
 class _Disturbance:
@@ -53,7 +59,7 @@ class ResultWatcher:
     """Watches every step of a game, and then gives its `GameResult`."""
 
     def __init__(self, game: Game) -> None:
-        edition = find_edition(game.connection.edition)
+        self._edition = edition = find_edition(game.connection.edition)
         self._game, self._health = game, HealthWatcher(game.connection)
         self._fitnesses, self._timing, self._disturbance = FitnessWatcher(edition), Timing(), _Disturbance()
         self._delay: float | None = None
@@ -82,6 +88,7 @@ class ResultWatcher:
             disturbed=self._disturbance.cost_a_life,
             out_of_time=game.out_of_time,
             score_seen=game.world.score_seen,
-            pace=pace(points, game.frames, game.limits),
+            pace=pace(points, game.frames, game.limits, game.end == "cleared"),
             per_life=per_life(points, self._fitnesses.deaths, game.end == "game_over"),
+            net=net(points, game.frames, self._fitnesses.deaths, self._edition),
         )

@@ -3,18 +3,20 @@
 import time
 
 from mspacbot import stopping
-from mspacbot.agents.rule_parameters import needs_search
 from mspacbot.editions.edition import Edition
+from mspacbot.emulators.levels import Levels
 from mspacbot.emulators.simplified import DOT_POINTS, equation_1, simulate
 from mspacbot.emulators.simplified_settings import FITTED, SimplifiedSettings
 from mspacbot.emulators.simulator.drivers import rule_driver, world_driver
 from mspacbot.emulators.simulator.game import SimulatedGame
-from mspacbot.emulators.simulator.records import CAUGHT, RUNNING, STALLED
-from mspacbot.evaluation.fitness import LEVEL_FRAMES, pace, per_life
+from mspacbot.emulators.simulator.records import CAUGHT, CLEARED, RUNNING, STALLED
+from mspacbot.evaluation.fitness import LEVEL_FRAMES, net, pace, per_life
 from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.results import GameResult
 from mspacbot.fuzzy.engine import Engine
-from mspacbot.loop import Limits
+from mspacbot.loop import End, Limits
+
+_ENDS: dict[int, End] = {CAUGHT: "game_over", STALLED: "stalled", CLEARED: "cleared"}
 
 
 def play_simplified(
@@ -39,17 +41,18 @@ def play_simplified(
         levels=round(equation_1(outcome, simulation.level_ticks), 4),
         pace=pace(score, frames, limits),
         per_life=score,
+        net=score,
         simulated=True,
     )
 
 
-def play_simulated(player: Player, edition: Edition, seed: int, limits: Limits) -> GameResult:
+def play_simulated(player: Player, edition: Edition, seed: int, limits: Limits, levels: Levels) -> GameResult:
     kind, params = player.fresh_agent().in_edition(edition.name), player.params_in(edition.name)
-    if kind.rules and not needs_search(kind.rules):
+    if kind.rules and not kind.searches:
         driver = rule_driver(Engine(kind.rules, params), params)
     else:
         driver = world_driver(kind.build(params, seed), edition)
-    game, out_of_time = SimulatedGame(edition, seed, limits.frames, limits.stall), False
+    game, out_of_time = SimulatedGame(edition, seed, limits.frames, limits.stall, levels), False
     for _ in game.play(driver):
         stopping.check()
         if out_of_time := game.end == RUNNING and time.time() >= limits.deadline:
@@ -60,12 +63,15 @@ def play_simulated(player: Player, edition: Edition, seed: int, limits: Limits) 
         score=score,
         level=game.level,
         frames=frames,
-        end="game_over" if game.end == CAUGHT else "stalled" if game.end == STALLED else "time_limit",
+        end=_ENDS.get(game.end, "time_limit"),
         step_ms={"p50": 0.0, "p99": 0.0},
         steps=int(game.state["scored_at"]),
-        levels=round(float(game.shares_eaten + min(played / LEVEL_FRAMES, game.level)), 4),
-        pace=pace(score, frames, limits),
+        levels=round(
+            float(game.shares_eaten + min(played / LEVEL_FRAMES, game.level - game.first_level + 1)), 4
+        ),
+        pace=pace(score, frames, limits, game.end == CLEARED),
         per_life=per_life(score, game.deaths, game.end == CAUGHT),
+        net=net(score, frames, game.deaths, edition),
         out_of_time=out_of_time,
         simulated=True,
     )

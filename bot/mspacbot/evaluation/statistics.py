@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
+_PRIOR_GAMES = 8  # makes the sequential test quickest for a lead of a third of the deviation
+
 
 class Summary(msgspec.Struct, frozen=True):
     mean: float
@@ -14,6 +16,10 @@ class Summary(msgspec.Struct, frozen=True):
     best: float
     ci95: tuple[float, float] | None
     """Student's t interval for the mean. One value tells no spread, and has none."""
+
+    @property
+    def differs_from_0(self) -> bool:
+        return self.ci95 is not None and not self.ci95[0] <= 0 <= self.ci95[1]
 
 
 def _student_quantile(degrees: int) -> float:
@@ -32,6 +38,22 @@ def summarise(values: Sequence[float]) -> Summary:
     return Summary(round(mean, 4), statistics.median(values), max(values), interval)
 
 
-def summarise_gain(before: Sequence[float], after: Sequence[float]) -> Summary:
-    """Of the differences between games that shared a seed."""
-    return summarise([new - old for old, new in zip(before, after, strict=True)])
+def _sequential_interval(values: Sequence[float]) -> tuple[float, float] | None:
+    """Lai's confidence sequence for a mean, from a mixture of sequential t-tests.
+
+    It holds the true mean after every game at once with 95%, so one may stop as soon as it leaves out 0.
+    """
+    weight = len(values) + _PRIOR_GAMES
+    bound = (0.05**2 * _PRIOR_GAMES / weight) ** (1 / len(values))
+    if weight * bound <= _PRIOR_GAMES:
+        return None
+    mean = statistics.fmean(values)
+    reach = statistics.pstdev(values) * math.sqrt(weight * (1 - bound) / (weight * bound - _PRIOR_GAMES))
+    return round(mean - reach, 4), round(mean + reach, 4)
+
+
+def summarise_gain(before: Sequence[float], after: Sequence[float], sequential: bool = False) -> Summary:
+    """Of the differences between games that shared a seed. `sequential` allows for stopping when sure."""
+    gains = [new - old for old, new in zip(before, after, strict=True)]
+    summary = summarise(gains)
+    return msgspec.structs.replace(summary, ci95=_sequential_interval(gains)) if sequential else summary

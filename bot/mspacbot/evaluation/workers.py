@@ -59,8 +59,8 @@ def _play_batch(jobs: list[Job]) -> list[GameResult | None]:
 def _batches(jobs: Iterable[tuple[Key, Job]]) -> Iterator[Batch]:
     left = _while_there_is_time(jobs)
     for first in left:
-        size = _SIMULATED_BATCH if first[1].connection.mode is Mode.SIMULATION else 1
-        yield [first, *itertools.islice(left, size - 1)]
+        is_quick = first[1].connection.mode is Mode.SIMULATION and not first[1].player.agent.searches
+        yield [first, *itertools.islice(left, is_quick * (_SIMULATED_BATCH - 1))]
 
 
 def _play_on(

@@ -16,9 +16,10 @@ from mspacbot.evolution.es import OnePlusOne
 from mspacbot.evolution.folder import VERSION, RunSettings
 from mspacbot.evolution.journal import Count
 from mspacbot.evolution.race import Race
+from mspacbot.evolution.spsa import Spsa
 from mspacbot.fuzzy.parser import parse_rules
 
-AnyOptimiser = OnePlusOne | Race | pbil.Pbil | Cma | Population
+AnyOptimiser = OnePlusOne | Race | pbil.Pbil | Cma | Spsa | Population
 
 
 class Candidate(msgspec.Struct, frozen=True, kw_only=True):
@@ -99,6 +100,7 @@ def state_after(last: Generation, settings: RunSettings, agent: AgentKind) -> St
         "es": OnePlusOne(best=start),
         "race": Race(best=start),
         "cma": Cma(best=start, population=settings.population),
+        "spsa": Spsa(best=start, centre=start, pairs=(settings.population or 2) // 2),
         "pbil": pbil.Pbil(
             best=start,
             population=settings.population or 2,

@@ -124,13 +124,13 @@ SETTINGS = {
         Setting("beam", 4, 1, 30, 3, "Routes that it keeps for each way"),
         Setting("calm_steps", 16, 0, 100, 4, "With no ghost this near, a decision may stand for 8 frames"),
         Setting("danger_half_life", 64.9, 10, 1000, 12, "Frames after which a risk counts half"),
-        Setting("food_half_life", 116, 10, 1000, 15, "The same of a dot"),
-        Setting("prize_half_life", 544, 10, 5000, 80, "The same of prey and fruit"),
+        Setting("food_half_life", 116, 10, 1000, 25, "The same of a dot"),
+        Setting("prize_half_life", 544, 10, 5000, 110, "The same of prey and fruit"),
         Setting(
-            "closing_speed", 0.639, 0.1, 1, 0.04, "Steps a frame that she gains on prey beyond the horizon"
+            "closing_speed", 0.639, 0.1, 1.5, 0.08, "Steps a frame that she gains on prey beyond the horizon"
         ),
         Setting("endgame_dots", 20.5, 0, 300, 8, "With this many dots left, each counts double"),
-        Setting("reserve", 1670, 0, 3000, 200, "The pill_cost of a pill that is wholly worth sparing"),
+        Setting("reserve", 1670, 0, 5000, 300, "The pill_cost of a pill that is wholly worth sparing"),
         Setting("detour", 2.5, 0, 10, 0.4, "Multiplies fruit_points while tour_gain is measured"),
         Setting("boldness", 0, 0, 10, 0.4, "risk and trapped are divided by 1 + this times the spare lives"),
     )

@@ -12,6 +12,7 @@ from mspacbot.agents.lookahead.ghost_aims import corners_of, model_table
 from mspacbot.agents.lookahead.records import AIMS, Records
 from mspacbot.editions import find_edition
 from mspacbot.editions.edition import Edition
+from mspacbot.emulators.levels import Levels
 from mspacbot.emulators.simulator import records
 from mspacbot.emulators.simulator.play import Level, begin_life
 from mspacbot.maze import LEFT, RIGHT, measuring
@@ -68,11 +69,14 @@ class Life(NamedTuple):
 class SimulatedGame:
     """The seed alone decides it. `frames` cuts it off, and so do `stall` frames without a point."""
 
-    def __init__(self, edition: Edition, seed: int, frames: int | None, stall: int | None) -> None:
+    def __init__(
+        self, edition: Edition, seed: int, frames: int | None, stall: int | None, levels: Levels
+    ) -> None:
         self._edition, self._rng = edition, random.Random(seed)
         self._games, self._positions = np.zeros(1, records.GAME), np.zeros(1, measuring.POSITION)
         self.state, self.position = self._games[0], self._positions[0]
-        self.level, self.deaths, self.end = 1, 0, records.RUNNING
+        self.level = self.first_level = levels.of(seed)
+        self.deaths, self.end, self._is_trial = 0, records.RUNNING, levels.are_trials
         self.shares_eaten = 0.0
         rng, state, schedule = self._rng, self.state, edition.schedule
         self._paces = [rng.uniform(1 - _SPEED_SPREAD, 1 + _SPEED_SPREAD) for _ in range(2)]
@@ -139,11 +143,11 @@ class SimulatedGame:
                 self._rng.getrandbits(32),
             )
             ended = play_life(life)
-            self.shares_eaten = self.level - 1 + self.state["eaten"] / len(life.board.food)
+            self.shares_eaten = self.level - self.first_level + self.state["eaten"] / len(life.board.food)
             if ended == records.CLEARED:
                 self.level += 1
                 self.state["frame"] += schedule.level_pause
-                life = self._begin_level()
+                life, self.end = self._begin_level(), ended if self._is_trial else records.RUNNING
             elif ended == records.CAUGHT:
                 self.deaths += 1
                 self.state["frame"] += schedule.death_pause

@@ -1,0 +1,40 @@
+"""Simultaneous perturbation stochastic approximation (SPSA), as chess engines are tuned."""
+
+import numpy as np
+
+from mspacbot.agents.parameters import ParameterSpace, Params
+from mspacbot.evolution.optimiser import Optimiser, Outcome, Played, mean_fitness
+
+_REACH = 2.0  # of a perturbation, in each parameter's steps
+_RATE, _RATE_PAIRS, _DECAY = 0.08, 100, 0.6  # the first rate, and how it falls with the pairs played
+_SPREAD_MEMORY = 20  # generations
+_LONGEST_MOVE = 0.5  # of the reach, in one generation
+
+
+class Spsa(Optimiser[Params], tag="spsa"):
+    """Each pair of candidates differs in every parameter, so every game tells about all of them."""
+
+    pairs: int
+    centre: Params
+    """Round which the pairs lie. It wanders with the noise, and `best` is a mean of its later places."""
+    generations: int = 0
+    variance: float = 0.0
+    """Of a pair's difference in fitness. It sets the scale, so that any fitness will do."""
+
+    def ask(self, space: ParameterSpace, rng: np.random.Generator) -> list[Params]:
+        offsets = _REACH * space.steps * rng.choice((-1, 1), (self.pairs, len(space.names)))
+        centre = space.vector(self.centre)
+        return [space.repair(centre + side * offset) for offset in offsets for side in (1, -1)]
+
+    def tell(self, space: ParameterSpace, candidates: list[Params], played: Played) -> list[Outcome]:
+        fitnesses = np.array([mean_fitness(games) for games in played])
+        points = np.array([space.vector(each) for each in candidates])
+        leads, signs = fitnesses[::2] - fitnesses[1::2], np.sign(points[::2] - points[1::2])
+        rate = _RATE / (1 + self.generations * self.pairs / _RATE_PAIRS) ** _DECAY
+        self.generations += 1
+        self.variance += (float(np.mean(leads**2)) - self.variance) / min(self.generations, _SPREAD_MEMORY)
+        move = np.clip(rate * leads @ signs / (self.variance**0.5 or 1), -_LONGEST_MOVE, _LONGEST_MOVE)
+        self.centre = space.repair(space.vector(self.centre) + _REACH * space.steps * move)
+        share = 3 / (self.generations + 2)  # weighs each place by the square of its generation
+        self.best = space.repair((1 - share) * space.vector(self.best) + share * space.vector(self.centre))
+        return [game for games in played for game in games]
