@@ -51,7 +51,7 @@ def play_simulated(player: Player, edition: Edition, seed: int, limits: Limits, 
     if kind.rules and not kind.searches:
         driver = rule_driver(Engine(kind.rules, params), params)
     else:
-        driver = world_driver(kind.build(params, seed), edition)
+        driver = world_driver(kind.build(params, seed))
     game, out_of_time = SimulatedGame(edition, seed, limits.frames, limits.stall, levels), False
     for _ in game.play(driver):
         stopping.check()

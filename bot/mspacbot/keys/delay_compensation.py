@@ -1,18 +1,20 @@
 """Bridge the time between seeing a picture and a key taking effect."""
 
 from collections import deque
+from itertools import islice
 
 from mspacbot.agents.kinds import Agent, ask
 from mspacbot.agents.situation import Situation
 from mspacbot.editions.edition import Edition
 from mspacbot.keys.delay_meter import DelayMeter
-from mspacbot.maze import LEFT, NOWHERE, Maze
+from mspacbot.maze import LEFT, NOWHERE, Maze, reverse
 from mspacbot.model import NO_NODES, Actor, Decision, Ghost, Phase, Planner, World
 from mspacbot.options import MAX_DELAY
 
 _RIM = 6  # pixels
 _FIRST_GUESS = 1.0
 _EARLY_STEPS = 3  # a turn is pressed this far before its corner, to allow for jitter in the delay
+_DOUBTED_FRAMES, _LATE_FRAMES = 2, 8
 _PLAYING = Phase.PLAYING
 _STEERABLE = (Phase.PLAYING, Phase.READY, Phase.GHOST_EATEN)
 _PACMAN, _GHOSTS, _EDIBLE_FRAMES, _HEAD_START = map(
@@ -28,7 +30,8 @@ class DelayCompensator:
         self._keys: deque[int] = deque([NOWHERE], maxlen=MAX_DELAY + 2)  # one for each past frame
         self._dot_nodes = NO_NODES
         self._dot_list: list[int] = []
-        self._through_tunnel = NOWHERE
+        self._through_tunnel = self._heading = NOWHERE
+        self._frames_doubted = 0
         self.decision: Decision | None = None
         self.planner: Planner | None = None
 
@@ -45,6 +48,8 @@ class DelayCompensator:
         self._meter.see(world, elapsed)
         direction, self.decision, self.planner = NOWHERE, None, None
         if world.phase in _STEERABLE and world.maze and world.pacman:
+            world = self._without_false_reversal(world, world.pacman, elapsed)
+            assert world.maze and world.pacman
             # She moves every second frame, so even lock step is a frame behind on average.
             ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
             self.decision = self._ask(Situation(ahead, self.edition, elapsed, seen=world))
@@ -59,6 +64,16 @@ class DelayCompensator:
         self._keys.append(direction)
         return direction
 
+    def _without_false_reversal(self, world: World, her: Actor, elapsed: int) -> World:
+        """As her mouth moves she may seem to go back a pixel, but she cannot turn back without the key."""
+        if her.heading == reverse(self._heading) and world.phase is _PLAYING:
+            self._frames_doubted += elapsed
+            pressed = islice(reversed(self._keys), round(self.delay) + _LATE_FRAMES)
+            if self._frames_doubted <= _DOUBTED_FRAMES and her.heading not in pressed:
+                return world._replace(pacman=her._replace(heading=self._heading))
+        self._heading, self._frames_doubted = her.heading, 0
+        return world
+
     def _ask(self, situation: Situation) -> Decision:
         stick, votes = ask(self.agent, situation)
         self.planner = votes.planner
@@ -72,9 +87,11 @@ class DelayCompensator:
     def _advance(self, world: World, maze: Maze, pacman: Actor, frames: int) -> tuple[World, Actor]:
         frames = max(frames - world.frozen_frames, 0) if world.phase is _PLAYING else 0
         node, heading = pacman.node, LEFT if pacman.heading == NOWHERE else pacman.heading
-        walked, speed = 0.5, self.edition.speeds(world.level).average
+        walked, speeds = 0.5, self.edition.speeds(world.level)
         for age in range(min(frames, len(self._keys)), 0, -1):
-            walked += speed
+            walked += speeds.average
+            if speeds.corner_gain and _cuts_corner(maze, node, heading, self._keys[-age]):
+                walked += speeds.corner_gain
             while walked >= 1:
                 walked -= 1
                 world = self._without_dot(world, node)
@@ -104,6 +121,11 @@ class DelayCompensator:
         index = self._dot_list.index(node)
         dots = world.dots[:index] + world.dots[index + 1 :]
         return world._replace(dots=dots, dot_nodes=world.dot_nodes[world.dot_nodes != node])
+
+
+def _cuts_corner(maze: Maze, node: int, heading: int, key: int) -> bool:
+    onward = maze.beside[node][heading]
+    return key % 2 != heading % 2 and onward != NOWHERE and key in maze.exits[onward]
 
 
 def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:

@@ -62,18 +62,16 @@ EACH_GHOST = Measure(
 OF_A_ROUTE = (
     Measure("risk", "chance", 0, 1, "That a ghost comes close"),
     Measure("trapped", "chance", 0, 1, "That even the safest route is caught"),
-    Measure("route_dots", "dots", 0, 100, "Eaten, or near the route's end. The last few count for more"),
-    Measure("tidiness", "runs", -50, 50, "Runs of dots finished, less those split"),
+    Measure("route_dots", "dots", 0, 100, "Eaten. The last few count for more"),
     Measure("corridor_dots", "dots", 0, 100, "Dots eaten, by the length of their corridor in 100 steps"),
     Measure("prey_points", "points", 0, 10_000, "From ghosts eaten, or left within reach"),
     Measure("fruit_points", "points", -25_000, 25_000, "From the fruit; below 0 if the level ends first"),
     Measure("pill_cost", "points", 0, 10_000, "Forgone by eating a pill that is worth sparing"),
-    Measure("tour_gain", "steps", -2000, 2000, "Saved on the walk that eats all the food, on late levels"),
+    Measure("tour_gain", "steps", -2000, 2000, "Saved on the walk that eats all the food"),
 )
 OF_THE_SEARCH = (
     *OF_A_ROUTE,
     Measure("undoing", "0 or 1", 0, 1, "1 if that way reverses her last decision"),
-    Measure("hunters", "ghosts", 0, 4, "How many are believed to be chasing her"),
     Measure("foreseen", "share", 0, 1, "Of the ghosts' latest turns, those that went as forecast"),
     Measure("sparing", "degree", 0, 1, "pill_time IS long, times hunger IS bearable"),
 )
@@ -131,7 +129,11 @@ SETTINGS = {
         ),
         Setting("endgame_dots", 20.5, 0, 300, 8, "With this many dots left, each counts double"),
         Setting("reserve", 1670, 0, 5000, 300, "The pill_cost of a pill that is wholly worth sparing"),
-        Setting("detour", 2.5, 0, 10, 0.4, "Multiplies fruit_points while tour_gain is measured"),
-        Setting("boldness", 0, 0, 10, 0.4, "risk and trapped are divided by 1 + this times the spare lives"),
+        Setting("follower_steps", 0, 0, 10, 0.5, "A ghost behind her counts as this much further off"),
+        Setting(
+            "undodged", 1, 0.01, 1, 0.08, "Multiplies a ghost's less likely ways at each of her intersections"
+        ),
+        Setting("prey_doubt", 0, 0, 1, 0.08, "The share of prey's unforeseen turns by which it gets away"),
+        Setting("drift", 0, 0, 10, 0.5, "A ghost counts as this many steps nearer for each 100 frames ahead"),
     )
 }

@@ -12,6 +12,7 @@ from mspacbot.agents.lookahead import records
 from mspacbot.agents.lookahead.ghost_aims import (
     WANDERING,
     TurnWatcher,
+    aims_after_turning_back,
     at_unseen_turn,
     compile_learning,
     corners_of,
@@ -20,7 +21,7 @@ from mspacbot.agents.lookahead.ghost_aims import (
     model_table,
 )
 from mspacbot.agents.lookahead.plan import Searched, plan
-from mspacbot.agents.lookahead.records import CHASING, FRUIT_MODEL, MOST_HYPOTHESES, TICK, Records
+from mspacbot.agents.lookahead.records import FRUIT_MODEL, MOST_HYPOTHESES, TICK, Records
 from mspacbot.agents.lookahead.route import PILL_WAIT_STEPS
 from mspacbot.agents.lookahead.search import REVERSAL_STEPS, search
 from mspacbot.agents.lookahead.tour import Tour
@@ -39,6 +40,7 @@ from mspacbot.model import Actor, Ghost, Phase, World
 _KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends the level
 _PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
 _DOOR_STEPS = 9
+_NEAR_STEPS = 40  # within which a ghost's turn, or its turning back, bears on her next move
 _DECISION_FRAMES = 8
 _REVERSAL_FRAMES = 3  # the game may miss a shorter press
 _USUAL_SPEED = 0.75  # hers, for which the parameters are given; in a slower game, times are stretched
@@ -46,7 +48,7 @@ _TURNS_REMEMBERED = 50
 _TURN_NOTICED_FRAMES = 5  # after a ghost has passed the intersection
 _TRAIL_FRAMES = 20
 _UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose model is not to be trusted
-_UNDOING, _HUNTERS, _SPARING = map(COLUMNS.index, ("undoing", "hunters", "sparing"))
+_UNDOING, _FORESEEN, _SPARING = map(COLUMNS.index, ("undoing", "foreseen", "sparing"))
 _ROUTE_MEASURES = {each.name for each in OF_A_ROUTE}
 
 # The terms that the search itself reads, for a rule file that leaves them out.
@@ -60,7 +62,16 @@ class _Decision(NamedTuple):
     node: int
     head_start: int
     dots: int
+    ghosts: list[tuple[int, bool]]
+    """Of each, its heading and whether it is edible."""
+    turns_back: bool
+    """Its route does, within three ticks."""
     votes: Votes
+
+
+def _ghost_states(situation: Situation) -> list[tuple[int, bool]]:
+    steps, her = situation.maze.distance.item, situation.pacman.node
+    return [(g.heading, g.edible) for g in situation.seen.ghosts if steps(her, g.node) < _NEAR_STEPS]
 
 
 class Lookahead(RuleAgent):
@@ -105,7 +116,16 @@ class Lookahead(RuleAgent):
         votes.planner = partial(
             plan, self._searched, pacman.node, self._direction, situation.edition.ghost_names
         )
-        self._decision = _Decision(pacman.node, world.head_start, len(world.dots), votes)
+        lanes = lanes_of(maze)
+        start, trail = (
+            lanes.leaving[pacman.node][self._direction],
+            self._searched.chosen["trail"][self._direction],
+        )
+        lane = lanes.slots["lane"]
+        turns_back = lane[lanes.slots["opposite"][start]] in lane[trail[:3]]
+        self._decision = _Decision(
+            pacman.node, world.head_start, len(world.dots), _ghost_states(situation), turns_back, votes
+        )
         return votes
 
     def _still_holds(self, decision: _Decision, situation: Situation) -> bool:
@@ -116,7 +136,9 @@ class Lookahead(RuleAgent):
         seen = situation.seen.pacman
         if self._frames_decided < _REVERSAL_FRAMES and seen and seen.heading == reverse(direction):
             return True
-        if self._frames_decided >= _DECISION_FRAMES or len(world.dots) != decision.dots:
+        if self._frames_decided >= _DECISION_FRAMES or _ghost_states(situation) != decision.ghosts:
+            return False
+        if decision.turns_back and len(world.dots) != decision.dots:
             return False
         straight = [direction % 2, direction % 2 + 2]
         goes_on = direction == pacman.heading and maze.exits[pacman.node] == straight
@@ -130,11 +152,12 @@ class Lookahead(RuleAgent):
     def _enter_level(self, edition: Edition, maze: Maze, level: int) -> None:
         params, setup = self._settings, self._setups[0]
         self._edition, self._rows = edition, {name: row for row, name in enumerate(edition.ghost_names)}
-        self._stage, self._models = (maze, level), model_table(edition, level)
-        self._watchers = {name: TurnWatcher() for name in self._rows}
-        self._aims = {name: first_aims(self._models[row]) for name, row in self._rows.items()}
-        self._trail: deque[Actor] = deque(maxlen=_TRAIL_FRAMES)
-        self._tour = Tour(maze)
+        self._models = model_table(edition, level)
+        if self._stage != (maze, level):  # or else only a speed has been learnt
+            self._stage, self._tour = (maze, level), Tour(maze)
+            self._watchers = {name: TurnWatcher() for name in self._rows}
+            self._aims = {name: first_aims(self._models[row]) for name, row in self._rows.items()}
+            self._trail: deque[Actor] = deque(maxlen=_TRAIL_FRAMES)
         self._fright_is_long = self._degree(_LONG, edition.edible_frames(level))
         lanes = lanes_of(maze)
         self._exposure = np.zeros(len(maze.points))
@@ -149,8 +172,9 @@ class Lookahead(RuleAgent):
         close = self._term(_CLOSE)
         setup["close_x1"], *_, setup["close_x2"] = close.places(params)
         setup["close_power"], setup["escapes"] = close.power, self._engine.uses("trapped")
-        for name in ("ticks", "escape_ticks", "beam"):
+        for name in ("ticks", "escape_ticks", "beam", "follower_steps", "undodged", "prey_doubt"):
             setup[name] = params[name]
+        setup["drift"] = params["drift"] / 100
         tempo = pace.clear / _USUAL_SPEED
         setup["closing_speed"] = tempo * params["closing_speed"]
         for name in ("danger", "food", "prize"):
@@ -180,6 +204,8 @@ class Lookahead(RuleAgent):
                     self.foreseen += (
                         float(chances.argmax() == turn.exit) - self.foreseen
                     ) / _TURNS_REMEMBERED
+            elif watcher.turned_back and own["reverse_chance"]:
+                self._aims[name] = aims_after_turning_back(self._aims[name])
             elif watcher.afresh and (ghost.in_pen or not keeps_aim):
                 self._aims[name] = first_aims(own)
 
@@ -192,17 +218,15 @@ class Lookahead(RuleAgent):
         settings, engine, pacman = self._settings, self._engine, situation.pacman
         sparing = self._fright_is_long and self._fright_is_long * self._degree(_BEARABLE, self._hunger)
         food = self._food_table(world, sparing if engine.uses("pill_cost") else 0)
-        touring, tour_steps = engine.uses("tour_gain") and len(food) and not self._fright_is_long, 0
-        if touring:
-            order, tour_steps = self._tour.plan(pacman.node, food["node"].astype(np.int64))
+        self._setups["tour_steps"] = 0
+        if engine.uses("tour_gain") and len(food):
+            order, gaps = self._tour.plan(pacman.node, food["node"].astype(np.int64))
             food = food[order]
-        fear = 1 / (1 + settings["boldness"] * world.lives)  # lives that are left over score nothing
+            food["gap"], self._setups["tour_steps"] = gaps, gaps.sum()
         dot = 1 + settings["endgame_dots"] / max(int(food["sought"].sum()), 1)
-        self._setups["scales"] = fear, fear, dot, dot, dot, 1, settings["detour"] if touring else 1, 1, 1
-        self._setups["tour_steps"] = tour_steps
+        self._setups["scales"] = 1, 1, dot, dot, 1, 1, 1, 1
         table = np.zeros((4, len(COLUMNS)))
-        hunters = sum(float(self._aims[ghost.name][CHASING]) for ghost in world.ghosts if ghost.dangerous)
-        table[:, _HUNTERS : _SPARING + 1] = hunters, self.foreseen, sparing
+        table[:, _FORESEEN], table[:, _SPARING] = self.foreseen, sparing
         if self._direction != NOWHERE:
             table[reverse(self._direction), _UNDOING] = 1
         if self._ranks_by_plain:
@@ -232,11 +256,11 @@ class Lookahead(RuleAgent):
             hypothesis
             for ghost in world.ghosts
             if not ghost.eaten
-            for hypothesis in self._hypotheses_of(ghost, maze)
+            for hypothesis in self._hypotheses_of(ghost, maze, pacman.node)
         ]
         if world.fruit:
             slot = lanes.places(world.fruit.node, world.fruit.heading)[0]
-            hypotheses.append((slot, 0, 1, 0, FRUIT_MODEL, False, WANDERING))
+            hypotheses.append((slot, 0, 1, 1, 0, FRUIT_MODEL, False, WANDERING))
         self._setups["fruit_points"] = self._edition.prize_points[world.prize]
         self._hypotheses[: len(exits), : len(hypotheses)] = first = np.array(hypotheses, records.HYPOTHESIS)
 
@@ -250,9 +274,10 @@ class Lookahead(RuleAgent):
         routes[:] = start
         routes["way"], routes["slot"] = exits, [lanes.leaving[pacman.node][way] for way in exits]
         self._setups["back"] = back = reverse(pacman.heading)
-        routes["walked"] = [
-            world.head_start - REVERSAL_STEPS if way == back else -world.head_start for way in exits
-        ]
+        early = world.head_start
+        turning = min(float(self._setups["corner_gain"][0]) - early, 0)
+        walked = {pacman.heading: -early, back: early - REVERSAL_STEPS}
+        routes["walked"] = [walked.get(way, turning) for way in exits]
         self._setups["trust"] = trust = self._degree(_TRUSTED, self.foreseen)
         models = self._models
         if trust < 1:
@@ -276,7 +301,7 @@ class Lookahead(RuleAgent):
             chosen,
         )
 
-    def _hypotheses_of(self, ghost: Ghost, maze: Maze) -> list[tuple[object, ...]]:
+    def _hypotheses_of(self, ghost: Ghost, maze: Maze, her: int) -> list[tuple[object, ...]]:
         slots = lanes_of(maze).places(ghost.node, ghost.heading)
         walked, chance = float(ghost.beyond), 1.0
         if ghost.in_pen:
@@ -284,6 +309,7 @@ class Lookahead(RuleAgent):
             chance = 1.0 if -walked < _DOOR_STEPS else _PEN_CHANCE
         row, aims = self._rows[ghost.name], self._aims[ghost.name]
         places = [(slot, walked, chance / len(slots)) for slot in slots]
-        if len(slots) == 1 and ghost.dangerous and (back := self._models["reverse_chance"][row]):
+        is_near = maze.distance.item(her, ghost.node) < _NEAR_STEPS
+        if len(slots) == 1 and ghost.dangerous and is_near and (back := self._models["reverse_chance"][row]):
             places.append((lanes_of(maze).slots["opposite"][slots[0]], 0, back))
-        return [(*place, 0, row, ghost.edible, aims) for place in places]
+        return [(*place, 1, 0, row, ghost.edible, aims) for place in places]

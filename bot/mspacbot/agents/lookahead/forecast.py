@@ -20,7 +20,8 @@ from mspacbot.maze import DOWN, RIGHT, UP
 FORK_STEPS = 90  # a ghost further from her takes only its likeliest exit
 DOUBT_FRAMES = 80  # prey beyond the horizon is sure only with this much time to spare
 _LEAST_ROAM = 1 / 9  # of the most
-_LEAST_CHANCE = 0.003
+LEAST_CHANCE = 0.003
+_FAINT_AIM = 0.008  # a less likely aim is not worth working out, and counts as a random turn
 
 
 @inner_kernel
@@ -103,6 +104,10 @@ def weigh_exits(
             hunting += chance * model.start_chase_chance
             chance *= 1 - model.start_chase_chance
             chance += (wandering * new_corner_chance + aims[CHASING] * leave_chance) / 4
+        if chance < _FAINT_AIM:
+            for choice in range(end.exits):
+                odds[choice, aim] = chance / end.exits
+            continue
         down *= model.aim_height
         if model.tile_size:
             across, down = np.rint(across / model.tile_size), np.rint(down / model.tile_size)
@@ -182,8 +187,13 @@ def _enter(hypothesis: Record, slot: int, odds: Floats) -> None:
 
 
 @inner_kernel
-def _fork(route: Record, hypotheses: Records, index: int, slots: Records, odds: Floats, divide: bool) -> None:
-    """Send a hypothesis down its likeliest exit, and with `divide`, copies of it down the others."""
+def _fork(
+    route: Record, hypotheses: Records, index: int, slots: Records, odds: Floats, divide: bool
+) -> float:
+    """Send a hypothesis down its likeliest exit, and with `divide`, copies of it down the others.
+
+    Returns the chance of that exit.
+    """
     hypothesis = hypotheses[index]
     end, chance = slots[hypothesis.slot], hypothesis.chance
     best = 0
@@ -192,13 +202,14 @@ def _fork(route: Record, hypotheses: Records, index: int, slots: Records, odds: 
             best = choice
     for choice in range(end.exits if divide else 0):
         share = chance * _total(odds[choice])
-        if choice != best and share > _LEAST_CHANCE and route.hypotheses < MOST_HYPOTHESES:
+        if choice != best and share > LEAST_CHANCE and route.hypotheses < MOST_HYPOTHESES:
             hypotheses[route.hypotheses] = hypothesis
             hypotheses[route.hypotheses].chance = share
             _enter(hypotheses[route.hypotheses], end.onward[choice], odds[choice])
             route.hypotheses += 1
             hypothesis.chance -= share
     _enter(hypothesis, end.onward[best], odds[best])
+    return _total(odds[best])
 
 
 @inner_kernel
@@ -252,7 +263,9 @@ def move_hypotheses(
                 for choice in range(slots[end].exits):
                     for aim in range(AIMS):
                         odds[choice, aim] = (odds[choice, aim] + other_odds[choice, aim]) / 2
-        _fork(route, hypotheses, index, slots, odds, divide)
+        likeliest = _fork(route, hypotheses, index, slots, odds, divide)
+        if prey:
+            hypothesis.found *= 1 - setup.prey_doubt * (1 - likeliest)
 
 
 @inner_kernel
@@ -261,7 +274,7 @@ def frighten(route: Record, hypotheses: Records, slots: Records, models: Records
     for index in range(route.hypotheses):
         hypothesis = hypotheses[index]
         if hypothesis.model != FRUIT_MODEL:
-            hypothesis.edible = True
+            hypothesis.edible, hypothesis.found = True, 1
             if hypothesis.walked >= 0:
                 hypothesis.slot, hypothesis.walked = slots[hypothesis.slot].opposite, 0
             for aim in range(0 if models[hypothesis.model].random_when_edible else AIMS):

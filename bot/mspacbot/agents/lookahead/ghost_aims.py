@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.agents.lookahead.forecast import weigh_exits
-from mspacbot.agents.lookahead.records import AIMS, CORNER, GHOST_MODEL, Floats, Record, Records
+from mspacbot.agents.lookahead.records import AIMS, CHASING, CORNER, GHOST_MODEL, Floats, Record, Records
 from mspacbot.editions.edition import Edition, GhostModel
 from mspacbot.maze import NOWHERE, Maze
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Actor, Ghost, Phase, World
 
 WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0, 0], np.float32)
+_REVERSAL_ENDS_CHASE = 0.6
 _SURE_STEPS = 2  # into a lane, before the turn is believed
 _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # of the fruit, which never hunts
 
@@ -55,10 +56,11 @@ class TurnWatcher:
     def __init__(self) -> None:
         self._lane: int | None = None
         self._edible = False
-        self.afresh = True
+        self.afresh, self.turned_back = True, False
 
     def see(self, ghost: Ghost, world: World, maze: Maze, her: Actor) -> Turn | None:
         frightened, self._edible = ghost.edible and not self._edible, ghost.edible
+        self.turned_back = False
         if frightened or ghost.in_pen or ghost.eaten or world.phase is Phase.READY:
             self._lane, self.afresh = None, True
             return None
@@ -72,6 +74,7 @@ class TurnWatcher:
             return None
         onward = lanes.slots["onward"][left, : lanes.slots["exits"][left]].tolist()
         if start not in onward:
+            self.turned_back = not ghost.edible and lanes.slots["opposite"][left] == start
             return None
         turn = Turn(
             left, onward.index(start), lanes.places(her.node, her.heading)[0], self.afresh, slot - start
@@ -91,6 +94,12 @@ def model_table(edition: Edition, level: int) -> Records:
 def first_aims(model: Record) -> Floats:
     """Of a ghost that has just left the pen, or whose aim a pill has wiped out."""
     chasing = model["first_chase_chance"]
+    return np.array([(1 - chasing) / 4] * 4 + [chasing, 0], np.float32)
+
+
+def aims_after_turning_back(aims: Floats) -> Floats:
+    """In the arcade game that ends a ghost's wandering, and may end its chase."""
+    chasing = 1 - _REVERSAL_ENDS_CHASE * aims[CHASING] - _NEW_CORNER_CHANCE
     return np.array([(1 - chasing) / 4] * 4 + [chasing, 0], np.float32)
 
 

@@ -2,21 +2,16 @@
 
 PRESETS: dict[str, dict[str, float]] = {
     "tuned": {},
-    "bold": {"boldness": 1},
     "untuned": {
         "avoid": 18,
         "escape": 0,
         "graze": 0.04,
-        "tidy": 0.7,
         "corridor": 0.3,
         "hunt": 2,
         "fruit": 1,
         "spare": 2,
         "tour": 0,
-        "lure": 0.1,
         "commit": 0.01,
-        "boldness": 0,
-        "detour": 1,
         "reserve": 1500,
         "close_x1": 5,
         "close_x2": 16,

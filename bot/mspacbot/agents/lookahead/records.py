@@ -23,16 +23,17 @@ FRUIT_MODEL = 4
 MOST_FOOD, MOST_HYPOTHESES = 256, 18
 TRAIL_TICKS = 28
 """The ticks of a route that are kept for drawing."""
-ROUTES_PER_BEAM = 4 * 2 * 3
-"""Each first direction has a beam, whose routes may turn back, and then fork three ways."""
+ROUTES_PER_BEAM = 2 * 4 * 2 * 3
+"""Each first direction has a beam, which may swell to double. Its routes turn back, and fork three ways."""
 ESCAPE_BEAM = 3
 # The places of a route's measures, in the order of OF_A_ROUTE, and the column of the first.
-RISK, TRAPPED, ROUTE_DOTS, TIDINESS, CORRIDOR_DOTS, PREY_POINTS, FRUIT_POINTS, PILL_COST, TOUR_GAIN = range(9)
+RISK, TRAPPED, ROUTE_DOTS, CORRIDOR_DOTS, PREY_POINTS, FRUIT_POINTS, PILL_COST, TOUR_GAIN = range(8)
 FIRST_COLUMN = COLUMNS.index(OF_A_ROUTE[0].name)
 
 
 FOOD = record_type(
     node="i4",
+    gap="i4",  # steps from the food before it, if that lies in the order of a tour
     pill="?",
     sought="?",  # she makes for it when it is the nearest
     reserve="f4",  # points forgone by eating it now
@@ -52,6 +53,7 @@ HYPOTHESIS = record_type(
     slot="i4",
     walked="f4",  # steps beyond the slot; below 0, steps still to go inside the pen
     chance="f4",
+    found="f4",  # the chance that she finds it, as prey, where it is expected
     closest="f4",  # the greatest membership of "close" so far
     model="i4",
     edible="?",
@@ -67,6 +69,7 @@ ROUTE = record_type(
     turning_slot="i4",  # where it might have turned back in the last tick, or -1
     overshoot="f4",  # steps that it has gone on from there
     took_pill="?",
+    has_chosen="?",  # it has passed an intersection in the last tick
     target="i4",  # the nearest food, or -1 when that must be looked for again
     food_left="i4",
     fright="f4",  # frames for which edible ghosts stay so
@@ -93,6 +96,10 @@ SETUP = record_type(
     fruit_points="f4",
     close_x1="f4",
     close_x2="f4",
+    follower_steps="f4",
+    undodged="f4",
+    prey_doubt="f4",
+    drift="f4",  # steps a frame
     danger_decay="f4",  # by frame, of the memberships of "soon"
     food_decay="f4",
     prize_decay="f4",

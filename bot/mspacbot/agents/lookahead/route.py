@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.agents.lookahead.forecast import DOUBT_FRAMES, FORK_STEPS
+from mspacbot.agents.lookahead.forecast import DOUBT_FRAMES, FORK_STEPS, LEAST_CHANCE
 from mspacbot.agents.lookahead.records import (
     CORRIDOR_DOTS,
     FRUIT_MODEL,
@@ -15,7 +15,6 @@ from mspacbot.agents.lookahead.records import (
     RISK,
     ROUTE_DOTS,
     TICK,
-    TIDINESS,
     TOUR_GAIN,
     Record,
     Records,
@@ -26,6 +25,7 @@ from mspacbot.compiled import inner_kernel, kernel
 PILL_WAIT_STEPS = 9  # this far from a pill, she can still turn back without eating it
 _NOTHING, _PILL_WAIT = -1, -2
 _CATCH_STEPS = 4
+_DODGING_STEPS = 20  # a nearer ghost may have closed every way from her intersection
 
 
 @inner_kernel
@@ -34,10 +34,21 @@ def _allow_reversal(route: Record) -> None:
 
 
 @inner_kernel
+def _follows(route: Record, ghost: Record, slots: Records, distance: Steps) -> bool:
+    """Whether it is behind her, and has not come there by passing through her."""
+    here, before, node = slots[route.slot], slots[route.past_slots[0]], slots[ghost.slot].node
+    oncoming = slots[slots[ghost.slot].opposite].lane in (here.lane, before.lane)
+    return bool(
+        ghost.walked >= 0 and not oncoming and distance[before.node, node] < distance[here.node, node]
+    )
+
+
+@inner_kernel
 def meet_hypotheses(
-    route: Record, hypotheses: Records, slots: Records, away: Steps, setup: Record, frame: int
+    route: Record, hypotheses: Records, slots: Records, distance: Steps, setup: Record, frame: int
 ) -> None:
-    route.room = FORK_STEPS
+    away = distance[slots[route.slot].node]
+    route.room, has_chosen, route.has_chosen = FORK_STEPS, route.has_chosen, False
     for index in range(route.hypotheses - 1, -1, -1):
         hypothesis = hypotheses[index]
         steps = away[slots[hypothesis.slot].node] - min(hypothesis.walked, 0)
@@ -50,14 +61,21 @@ def meet_hypotheses(
             if steps < _CATCH_STEPS:
                 soon = route.alive * np.exp(-setup.prize_decay * (frame - route.walked / setup.speed))
                 if hypothesis.model == FRUIT_MODEL:
-                    route.measures[FRUIT_POINTS] += setup.fruit_points * soon
+                    route.measures[FRUIT_POINTS] += hypothesis.found * setup.fruit_points * soon
                 else:
-                    route.measures[PREY_POINTS] += hypothesis.chance * 200 * 2**route.caught * soon
-                    route.caught = min(route.caught + hypothesis.chance, 3)
+                    sure = hypothesis.chance * hypothesis.found
+                    route.measures[PREY_POINTS] += sure * 200 * 2**route.caught * soon
+                    route.caught = min(route.caught + sure, 3)
                 gone = True
                 _allow_reversal(route)
         else:
+            if has_chosen and hypothesis.chance < 0.5 and steps > _DODGING_STEPS:
+                hypothesis.chance *= setup.undodged
+                gone |= hypothesis.chance < LEAST_CHANCE
             route.room = min(route.room, steps / hypothesis.chance)
+            if steps < setup.close_x2 + setup.drift * frame and _follows(route, hypothesis, slots, distance):
+                steps += route.walked - hypothesis.walked + setup.follower_steps
+            steps -= setup.drift * frame
             close = min(max(setup.close_x2 - steps, 0) / (setup.close_x2 - setup.close_x1), 1)
             if close > 0 and (close := close**setup.close_power) > hypothesis.closest:
                 risk = route.alive * hypothesis.chance**setup.trust * (close - hypothesis.closest)
@@ -70,17 +88,31 @@ def meet_hypotheses(
 
 
 @inner_kernel
-def _find_target(route: Record, food: Records, away: Steps, setup: Record) -> int:
-    """Aim at the nearest food that is sought. Returns how much of it lies right beside her."""
-    least, beside = 30_000, 0
-    route.target = len(food)
+def _nearest_sought(route: Record, food: Records, away: Steps) -> int:
+    nearest, least = len(food), 30_000
     for place in range(len(food)):
-        if food[place].sought and not route.eaten[place]:
-            steps = away[food[place].node]
-            beside += steps <= setup.run_steps
-            if steps < least:
-                route.target, least = place, steps
-    return beside
+        if food[place].sought and not route.eaten[place] and away[food[place].node] < least:
+            nearest, least = place, away[food[place].node]
+    return nearest
+
+
+@inner_kernel
+def _has_food(route: Record, slots: Records, food_at: Steps, slot: int, steps: int) -> bool:
+    """In that many steps after the slot, up to the end of its lane."""
+    for ahead in range(slot + 1, min(slot + steps, slots[slot].end) + 1):
+        place = food_at[slots[ahead].node]
+        if place >= 0 and not route.eaten[place]:
+            return True
+    return False
+
+
+@inner_kernel
+def _run_goes_on(route: Record, slots: Records, food_at: Steps, steps: int) -> bool:
+    here = slots[route.slot]
+    found = _has_food(route, slots, food_at, route.slot, steps)
+    for choice in range(here.exits):
+        found = found or _has_food(route, slots, food_at, here.onward[choice], steps - here.end + route.slot)
+    return found
 
 
 @kernel
@@ -97,8 +129,9 @@ def map_food(food: Records, distance: Steps) -> Steps:
 
 
 @inner_kernel
-def eat(route: Record, place: int, food: Records, away: Steps, setup: Record, frame: float) -> None:
-    meal = food[place]
+def eat(route: Record, slots: Records, food: Records, food_at: Steps, setup: Record, frame: float) -> None:
+    place = food_at[slots[route.slot].node]
+    meal, route.target = food[place], -1
     route.eaten[place] = True
     route.food_left -= 1
     route.walked -= setup.dot_steps
@@ -106,13 +139,11 @@ def eat(route: Record, place: int, food: Records, away: Steps, setup: Record, fr
     route.measures[PILL_COST] += meal.reserve * route.alive * np.exp(-setup.prize_decay * frame)
     if not route.food_left:  # the time that is left over goes to the next level
         route.measures[TOUR_GAIN] += route.alive * (setup.ticks * TICK - frame) * setup.speed
-    beside = _find_target(route, food, away, setup)
-    if meal.pill or beside == 0:
+    if meal.pill or not _run_goes_on(route, slots, food_at, int(setup.run_steps)):
         _allow_reversal(route)
     if meal.sought:
         soon = route.alive * np.exp(-setup.food_decay * frame)
         route.measures[ROUTE_DOTS] += soon
-        route.measures[TIDINESS] += (1 - beside) * soon  # ending a run gains, and splitting one loses
         route.measures[CORRIDOR_DOTS] += meal.exposure * soon
 
 
@@ -122,9 +153,7 @@ def her_speed(route: Record, setup: Record) -> Any:
 
 
 @inner_kernel
-def walk(
-    route: Record, slots: Records, distance: Steps, food: Records, food_at: Steps, setup: Record, frame: int
-) -> None:
+def walk(route: Record, slots: Records, food: Records, food_at: Steps, setup: Record, frame: int) -> None:
     route.walked += TICK * her_speed(route, setup)
     past = route.past_slots
     past[2], past[1], past[0] = past[1], past[0], route.slot
@@ -135,15 +164,15 @@ def walk(
         here = slots[route.slot]
         if route.slot == here.end:
             route.slot, route.turn, route.target = here.onward[max(route.turn, 0)], -1, -1
+            route.has_chosen = True
         route.slot += 1
         if slots[route.slot].facing != here.facing:
             route.walked += setup.corner_gain
-        node = slots[route.slot].node
-        place = food_at[node]
+        place = food_at[slots[route.slot].node]
         if place == _PILL_WAIT:
             _allow_reversal(route)
         elif place >= 0 and not route.eaten[place]:
-            eat(route, place, food, distance[node], setup, frame - route.walked / setup.speed)
+            eat(route, slots, food, food_at, setup, frame - route.walked / setup.speed)
 
 
 @inner_kernel
@@ -163,7 +192,8 @@ def _expected_ghost_points(
         frames += least / setup.closing_speed
         if frames >= route.fright:
             return points
-        sure = hypotheses[nearest].chance * min((route.fright - frames) / DOUBT_FRAMES, 1)
+        sure = hypotheses[nearest].chance * hypotheses[nearest].found
+        sure *= min((route.fright - frames) / DOUBT_FRAMES, 1)
         points += sure * 200 * 2**caught * np.exp(-setup.prize_decay * (frame + frames))
         node, taken = slots[hypotheses[nearest].slot].node, taken | 1 << nearest
         caught = min(caught + sure, 3)
@@ -172,18 +202,17 @@ def _expected_ghost_points(
 @inner_kernel
 def _steps_to_finish(route: Record, food: Records, distance: Steps, away: Steps) -> int:
     """Along the food in its order, of which she may take a first part backwards."""
-    first, last, steps, entry = -1, -1, 0, 30_000
-    for place in range(len(food)):
+    first = 0
+    while route.eaten[first]:
+        first += 1
+    from_first, before, steps, entry = distance[food[first].node], first, 0, 30_000
+    for place in range(first + 1, len(food)):
         if not route.eaten[place]:
-            node = food[place].node
-            if first < 0:
-                first = node
-            else:
-                gap = distance[last, node]
-                steps += gap
-                entry = min(entry, away[last] + distance[first, node] - gap)
-            last = node
-    return steps + min(entry, away[last]) if first >= 0 else 0
+            last, node = food[before].node, food[place].node
+            gap = food[place].gap if before == place - 1 else distance[last, node]
+            steps, before = steps + gap, place
+            entry = min(entry, away[last] + from_first[node] - gap)
+    return int(steps + min(entry, away[food[before].node]))
 
 
 @inner_kernel
@@ -201,25 +230,27 @@ def measure_route(
     for measure in range(len(measures)):
         measures[measure] = route.measures[measure]
     away = distance[slots[route.slot].node]
-    if route.food_left:
-        if route.target < 0:
-            _find_target(route, food, away, setup)
-        if route.target < len(food):
-            frames = frame + (away[food[route.target].node] - route.walked) / setup.speed
-            measures[ROUTE_DOTS] += route.alive * np.exp(-setup.food_decay * frames)
-        if route.fright > 0:
-            measures[PREY_POINTS] += route.alive * _expected_ghost_points(
-                route, hypotheses, slots, distance, setup, frame
-            )
+    if route.food_left and route.fright > 0:
+        prey = _expected_ghost_points(route, hypotheses, slots, distance, setup, frame)
+        measures[PREY_POINTS] += route.alive * prey
     if setup.tour_steps:
         left = _steps_to_finish(route, food, distance, away) - route.walked if route.food_left else 0
         eating = (len(food) - route.food_left) * setup.dot_steps
         measures[TOUR_GAIN] += route.alive * (setup.tour_steps - left + eating)
+    elif route.food_left:
+        if route.target < 0:
+            route.target = _nearest_sought(route, food, away)
+        if route.target < len(food):
+            frames = frame + (away[food[route.target].node] - route.walked) / setup.speed
+            measures[ROUTE_DOTS] += route.alive * np.exp(-setup.food_decay * frames)
     for index in range(route.hypotheses):
         if hypotheses[index].model == FRUIT_MODEL:
             frames = frame + away[slots[hypotheses[index].slot].node] / setup.closing_speed
             measures[FRUIT_POINTS] += (
-                route.alive * setup.fruit_points * np.exp(-setup.prize_decay * frames)
+                route.alive
+                * hypotheses[index].found
+                * setup.fruit_points
+                * np.exp(-setup.prize_decay * frames)
                 if route.food_left
                 else -setup.fruit_points  # it vanishes with the level
             )

@@ -26,7 +26,14 @@ from mspacbot.fuzzy.engine import Program, vote
 Indices = NDArray[np.int32]
 
 REVERSAL_STEPS = 1.5
+_DEAD = 0.02  # a route with less chance of life is followed no further
+_SWELL = 1.5  # to which the routes may multiply before they are ranked again, as that is half the work
 _ROOM_WORTH = 1e-5  # of a step from the nearest ghost, to choose among routes that are as safe
+
+
+@inner_kernel
+def _goes_on(route: Record) -> bool:
+    return bool(route.food_left and route.alive > _DEAD)
 
 
 @inner_kernel
@@ -45,7 +52,7 @@ def _branch(
     if 2 * 3 * live > len(routes):
         raise ValueError("The search has too little room for its routes.")
     for index in range(live):
-        if routes[order[index]].turning_slot >= 0:
+        if routes[order[index]].turning_slot >= 0 and _goes_on(routes[order[index]]):
             back = _copy(routes, hypotheses, order[index], order[live])
             back.slot, back.turn = slots[back.turning_slot].opposite, -1
             back.walked += back.overshoot - REVERSAL_STEPS
@@ -54,7 +61,7 @@ def _branch(
         route = routes[order[index]]
         here = slots[route.slot]
         reach = route.slot + route.walked + TICK * her_speed(route, setup)
-        if route.food_left and route.turn < 0 and reach + setup.corner_gain > here.end:
+        if _goes_on(route) and route.turn < 0 and reach + setup.corner_gain > here.end:
             route.turn = 0
             for turn in range(1, here.exits):
                 _copy(routes, hypotheses, order[index], order[live]).turn = turn
@@ -142,27 +149,27 @@ def search(
     reached = np.zeros((4, 2, len(slots) // 4 + 1), np.int32)
     kept, leaders, ways = np.zeros(4, np.int32), np.zeros(4, np.int32), routes["way"][:live].copy()
     for index in range(live):
-        node = slots[routes[index].slot].node
-        if food_at[node] >= 0 and routes[index].way != setup.back:
-            eat(routes[index], food_at[node], food, distance[node], setup, 0.0)
+        if food_at[slots[routes[index].slot].node] >= 0 and routes[index].way != setup.back:
+            eat(routes[index], slots, food, food_at, setup, 0.0)
+    room = live * setup.beam
     last_tick = setup.ticks + (setup.escape_ticks if setup.escapes else 0)
     for tick in range(1, last_tick + 1):
-        frame, before = tick * TICK, live
+        frame = tick * TICK
         live = _branch(routes, hypotheses, order, live, slots, setup)
         for index in order[:live]:
             route, own = routes[index], hypotheses[index]
-            if route.food_left:
-                walk(route, slots, distance, food, food_at, setup, frame)
+            if _goes_on(route):
+                walk(route, slots, food, food_at, setup, frame)
                 away = distance[slots[route.slot].node]
                 move_hypotheses(route, own, slots, away, models, setup, corners, frame, odds, other_odds)
                 route.fright -= TICK
-                meet_hypotheses(route, own, slots, away, setup, frame)
+                meet_hypotheses(route, own, slots, distance, setup, frame)
                 if route.took_pill:
                     frighten(route, own, slots, models, setup)
                     route.pill_tick = route.pill_tick or tick
             if tick <= TRAIL_TICKS:
                 route.trail[tick - 1] = route.slot
-        if live == before and tick != setup.ticks and tick != last_tick:
+        if live <= room and tick != setup.ticks and tick != last_tick:
             continue
         if tick <= setup.ticks:
             for index in order[:live]:
@@ -185,6 +192,7 @@ def search(
             for way in ways:
                 best[way, TRAPPED] = (1 - routes[leaders[way]]["alive"]) * setup.scales[TRAPPED]
         live = _drop_unkept(routes, order, live)
+        room = int(live * _SWELL)
     for way in ways:
         for measure in range(count):
             table[way, FIRST_COLUMN + measure] = best[way, measure]

@@ -11,7 +11,7 @@ Steps = NDArray[np.int16]
 
 _LONGEST_RUN = 6  # meals moved in one piece
 _FIRST_TRIES, _TRIES = 60, 1  # to get out of an order that no small change shortens
-_STRAY_STEPS = 8  # from where the tour was planned, before it is looked over again
+_STRAY_STEPS = 12  # from where the tour was planned, before it is looked over again
 
 
 @inner_kernel
@@ -102,14 +102,14 @@ class Tour:
         cuts = np.sort(self._rng.integers(1, len(path) + 1, (tries, 3)))
         return _shorter_order(path, self._maze.distance, cuts)
 
-    def plan(self, her: int, nodes: Indices) -> tuple[Indices, int]:
-        """Indices into `nodes`, the next meal first, and the steps that it takes to eat them so."""
+    def plan(self, her: int, nodes: Indices) -> tuple[Indices, Steps]:
+        """Indices into `nodes`, the next meal first, and the steps to each from the one before."""
         order = np.argsort(self._rank[nodes], kind="stable")
         place, meals = self._planned_for
-        if len(nodes) != meals or self._maze.distance[her, place] > _STRAY_STEPS:
+        if len(nodes) > meals or self._maze.distance[her, place] > _STRAY_STEPS:
             tries = _FIRST_TRIES if place < 0 else _TRIES
             order = order[self._reorder(np.append(her, nodes[order]), tries)]
             self._rank[nodes[order]] = np.arange(len(nodes))
             self._planned_for = her, len(nodes)
         path = np.append(her, nodes[order])
-        return order, int(self._maze.distance[path[:-1], path[1:]].sum())
+        return order, self._maze.distance[path[:-1], path[1:]]

@@ -64,7 +64,7 @@ def ghost_models(level: int) -> Mapping[str, GhostModel]:
     usual = GhostModel(
         speed=_FULL_SPEED * _GHOST[band],
         leave_chase_chance=0.01,
-        start_chase_chance=0.2,
+        start_chase_chance=0.1,
         new_corner_chance=0.1,
         random_turn_chance=0.02,
         tile_size=TILE_STEPS,

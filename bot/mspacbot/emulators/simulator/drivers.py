@@ -8,7 +8,6 @@ from mspacbot.agents.kinds import Agent, ask
 from mspacbot.agents.parameters import Params
 from mspacbot.agents.rule_agent import with_settings
 from mspacbot.agents.situation import Situation
-from mspacbot.editions.edition import Edition
 from mspacbot.emulators.simulator.game import Life
 from mspacbot.emulators.simulator.play import play_life, walk
 from mspacbot.emulators.simulator.records import FRUIT, RUNNING
@@ -31,13 +30,13 @@ def rule_driver(engine: Engine, params: Params) -> Driver:
     return drive
 
 
-def _world(life: Life, edition: Edition, last: World) -> World:
+def _world(life: Life, last: World) -> World:
     level, maze = life.level, life.board.maze
     game, position = level.games[0], level.positions[0]
     node, heading, _, fruit, lives, edible_frames, *_ = position.item()
     ghosts = []
     for name, seen, edible in zip(
-        edition.ghost_names, level.seen.tolist(), level.movers["edible"], strict=False
+        life.edition.ghost_names, level.seen.tolist(), level.movers["edible"], strict=False
     ):
         at, facing, state, beyond, speed, *_ = seen
         x, y = maze.points[at]
@@ -61,7 +60,7 @@ def _world(life: Life, edition: Edition, last: World) -> World:
     )
 
 
-def world_driver(agent: Agent, edition: Edition) -> Driver:
+def world_driver(agent: Agent) -> Driver:
     def drive(life: Life) -> int:
         world = World(
             Phase.PLAYING, level=life.number, prize=life.prize, maze=life.board.maze, score_seen=True
@@ -69,8 +68,8 @@ def world_driver(agent: Agent, edition: Edition) -> Driver:
         game, state = life.level.games[0], RUNNING
         asked_at = int(game["played"])
         while state == RUNNING:
-            world, now = _world(life, edition, world), int(game["played"])
-            stick, _ = ask(agent, Situation(world, edition, max(now - asked_at, 1)))
+            world, now = _world(life, world), int(game["played"])
+            stick, _ = ask(agent, Situation(world, life.edition, max(now - asked_at, 1)))
             state, asked_at = walk(life.level, life.tables, stick.direction), now
         return state
 

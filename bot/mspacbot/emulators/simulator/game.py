@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 from mspacbot.agents.lookahead.ghost_aims import corners_of, model_table
 from mspacbot.agents.lookahead.records import AIMS, Records
 from mspacbot.editions import find_edition
-from mspacbot.editions.edition import Edition
+from mspacbot.editions.edition import Edition, GhostModel, Speeds
 from mspacbot.emulators.levels import Levels
 from mspacbot.emulators.simulator import records
 from mspacbot.emulators.simulator.play import Level, begin_life
@@ -51,9 +52,29 @@ def _maze(name: str, number: int) -> _Maze:
     )
 
 
-@cache
-def _models(name: str, level: int) -> Records:
-    return model_table(find_edition(name), level)
+def _with_varied_timing(edition: Edition, rng: random.Random) -> Edition:
+    """As another release of the game might have it. The agent is told, since in real play it learns them."""
+    hers, theirs = (rng.uniform(1 - _SPEED_SPREAD, 1 + _SPEED_SPREAD) for _ in range(2))
+    tunnels_stay_slow = rng.random() < 0.5
+
+    @cache
+    def speeds(level: int) -> Speeds:
+        usual = edition.speeds(level)
+        return usual._replace(
+            average=hers * usual.average,
+            clear=hers * usual.clear,
+            frightening=hers * usual.frightening,
+            edible=theirs * usual.edible,
+        )
+
+    def ghost_models(level: int) -> dict[str, GhostModel]:
+        in_tunnels = edition.ghost_models(1 if tunnels_stay_slow else level)
+        return {
+            name: model._replace(speed=theirs * model.speed, tunnel_pace=in_tunnels[name].tunnel_pace)
+            for name, model in edition.ghost_models(level).items()
+        }
+
+    return replace(edition, speeds=speeds, ghost_models=ghost_models)
 
 
 class Life(NamedTuple):
@@ -64,6 +85,7 @@ class Life(NamedTuple):
     board: Board
     number: int
     prize: int
+    edition: Edition
 
 
 class SimulatedGame:
@@ -72,14 +94,14 @@ class SimulatedGame:
     def __init__(
         self, edition: Edition, seed: int, frames: int | None, stall: int | None, levels: Levels
     ) -> None:
-        self._edition, self._rng = edition, random.Random(seed)
+        self._rng = random.Random(seed)
+        self._edition = _with_varied_timing(edition, self._rng)
         self._games, self._positions = np.zeros(1, records.GAME), np.zeros(1, measuring.POSITION)
         self.state, self.position = self._games[0], self._positions[0]
         self.level = self.first_level = levels.of(seed)
         self.deaths, self.end, self._is_trial = 0, records.RUNNING, levels.are_trials
         self.shares_eaten = 0.0
         rng, state, schedule = self._rng, self.state, edition.schedule
-        self._paces = [rng.uniform(1 - _SPEED_SPREAD, 1 + _SPEED_SPREAD) for _ in range(2)]
         self._chances = [_CHANCE_SPREAD ** rng.uniform(-1, 1) for _ in _CHANCES]
         state["reversal_frames"] = rng.uniform(*_REVERSAL_FRAMES)
         state["unseen_steps"] = rng.randint(*_UNSEEN_STEPS) if edition.ghosts_flicker else 1
@@ -91,14 +113,14 @@ class SimulatedGame:
         self.position["lives"] = _LIVES - 1
 
     def _begin_level(self) -> Life:
-        edition, state, (hers, theirs) = self._edition, self.state, self._paces
+        edition, state = self._edition, self.state
         maze, speeds = _maze(edition.name, edition.schedule.maze_of(self.level)), edition.speeds(self.level)
         nodes, is_pill, prizes = maze.board.food_nodes, maze.board.is_pill, edition.prize_points
         prize = (
             self.level - 1 if self.level <= len(prizes) else self._rng.choice(edition.schedule.late_prizes)
         )
-        state["speed"], state["frightening_speed"] = hers * speeds.clear, hers * speeds.frightening
-        state["edible_speed"], state["fruit_points"] = theirs * speeds.edible, prizes[prize]
+        state["speed"], state["frightening_speed"] = speeds.clear, speeds.frightening
+        state["edible_speed"], state["fruit_points"] = speeds.edible, prizes[prize]
         state["dot_frames"], state["corner_gain"] = speeds.dot_frames, speeds.corner_gain
         state["door"], state["fruit_entry"] = maze.door, maze.fruit_entry
         state["dots"], state["pills"] = len(nodes) - is_pill.sum(), is_pill.sum()
@@ -107,11 +129,7 @@ class SimulatedGame:
             edition.edible_frames(self.level),
             speeds.average,
         )
-        models, food_at = (
-            _models(edition.name, self.level).copy(),
-            np.zeros(len(maze.tables.distance), np.int8),
-        )
-        models["speed"] *= theirs
+        models, food_at = (model_table(edition, self.level), np.zeros(len(maze.tables.distance), np.int8))
         for name, factor in zip(_CHANCES, self._chances, strict=True):
             models[name] *= factor
         food_at[nodes] = 1 + is_pill
@@ -127,7 +145,7 @@ class SimulatedGame:
             corners=maze.corners,
             odds=np.zeros((4, AIMS), np.float32),
         )
-        return Life(level, maze.tables, maze.board, self.level, prize)
+        return Life(level, maze.tables, maze.board, self.level, prize, edition)
 
     def play(self, play_life: Callable[[Life], int]) -> Iterator[None]:
         """Have each life played by `play_life`, which returns how it ended. Yields after each."""

@@ -24,11 +24,9 @@ _ALIKE = (SpriteKind.EDIBLE, SpriteKind.FLASHING, SpriteKind.EYES)
 
 
 class OverlappingGhosts(GhostTracker):
-    """`tunnel_paces` is where it keeps what it has timed, by whether the level should slow them."""
-
-    def __init__(self, maze: Maze, timing: LearntTiming, tunnel_paces: dict[bool, float]) -> None:
+    def __init__(self, maze: Maze, timing: LearntTiming) -> None:
         super().__init__(maze, _PEN, _EXTRAPOLATION)
-        self._timing, self._tunnel_paces = timing, tunnel_paces
+        self._timing = timing
         self._level, self._since_blue = 1, 0
 
     def make_edible(self) -> None:
@@ -77,17 +75,13 @@ class OverlappingGhosts(GhostTracker):
         track, model = self._tracks[name], self._timing.edition.ghost_models(self._level)[name]
         if track.eaten or not at_an_edge(track.x):
             return speed
-        return min(speed, model.speed * self._tunnel_paces.get(model.tunnel_pace < 1, model.tunnel_pace))
+        return min(speed, model.speed * model.tunnel_pace)
 
     def _time_the_tunnel(self, name: str, track: GhostTrack, sprite: Sprite) -> None:
         """Releases differ in how much a tunnel slows a ghost, and on which levels."""
         pixels, model = self._gap(track, sprite), self._timing.edition.ghost_models(self._level)[name]
         if _THROUGH_A_TUNNEL <= pixels <= 2 * track.frames_extrapolated and not (track.edible or track.eaten):
-            slowed, timed = (
-                model.tunnel_pace < 1,
-                pixels / facts.STEP_PIXELS / track.frames_extrapolated / model.speed,
-            )
-            self._tunnel_paces[slowed] = (self._tunnel_paces.get(slowed, timed) + timed) / 2
+            self._timing.time_tunnel(pixels / facts.STEP_PIXELS / track.frames_extrapolated / model.speed)
 
     def _estimate(self, name: str, track: GhostTrack) -> Ghost:
         ghost = super()._estimate(name, track)

@@ -17,6 +17,7 @@ _NO_TUNNEL = range(48, 176)  # pixels across, within which no tunnel slows a gho
 _RED_IS_STEADY = 130  # dots left, above which the red ghost has not sped up on any level
 _TURNING_BLUE = 10  # frames from a pill until every ghost shows it
 _SAME_TIME = 29  # frames: edible times are whole seconds
+_SAME_PACE = 0.12
 _BLUE = (SpriteKind.EDIBLE, SpriteKind.FLASHING)
 
 
@@ -54,6 +55,9 @@ class LearntTiming:
         self._stretches: defaultdict[str, StretchTimer] = defaultdict(StretchTimer)
         self._edible_frames: dict[int, int] = {}
         self._edible_timer: _EdibleTimer | None = None
+        self._timed_tunnels: dict[bool, float] = {}
+        self._tunnel_paces: dict[bool, float] = {}
+        """The ghosts' share of their speed, as timed and as believed, by whether the table slows them."""
         self._frame, self._level, self._energised_frames = 0, 1, 0
 
     def begin_life(self) -> None:
@@ -63,6 +67,14 @@ class LearntTiming:
     def notice_pill(self, world: World) -> None:
         self._edible_timer = _EdibleTimer(world)
         self._energised_frames = self.edition.edible_frames(self._level) + _SAME_TIME
+
+    def time_tunnel(self, pace: float) -> None:
+        """Take a ghost's pace through a tunnel, as a share of its speed."""
+        table = facts.ghost_models(self._level)["red"].tunnel_pace
+        timed = self._timed_tunnels[table < 1] = (self._timed_tunnels.get(table < 1, pace) + pace) / 2
+        if abs(timed - self._tunnel_paces.get(table < 1, table)) > _SAME_PACE:
+            self._tunnel_paces[table < 1] = min(timed, 1)
+            self.edition = self._adapted()
 
     def see(self, sprites: Sequence[Sprite], world: World, elapsed: int) -> None:
         """Learn from one picture's sprites. `world` is what was made of them."""
@@ -105,7 +117,7 @@ class LearntTiming:
         return replace(
             EDITION,
             speeds=partial(_speeds, self._her.factor, self._her.dot_frames, self._ghosts.factor),
-            ghost_models=partial(_ghost_models, self._ghosts.factor),
+            ghost_models=partial(_ghost_models, self._ghosts.factor, tuple(self._tunnel_paces.items())),
             edible_frames=partial(_edible_frames, dict(self._edible_frames)),
         )
 
@@ -123,9 +135,15 @@ def _speeds(her_factor: float, dot_frames: float, ghost_factor: float, level: in
 
 
 @lru_cache
-def _ghost_models(factor: float, level: int) -> Mapping[str, GhostModel]:
+def _ghost_models(
+    factor: float, tunnel_paces: tuple[tuple[bool, float], ...], level: int
+) -> Mapping[str, GhostModel]:
     return {
-        name: model._replace(speed=model.speed * factor, foresight_frames=model.foresight_frames / factor)
+        name: model._replace(
+            speed=model.speed * factor,
+            foresight_frames=model.foresight_frames / factor,
+            tunnel_pace=dict(tunnel_paces).get(model.tunnel_pace < 1, model.tunnel_pace),
+        )
         for name, model in facts.ghost_models(level).items()
     }
 

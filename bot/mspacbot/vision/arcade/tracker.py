@@ -147,7 +147,6 @@ class ArcadeTracker(GameTracker):
         super().__init__(self._timing.edition, ArcadePhaseDetector())
         self._life: _LifeTracker | None = None
         self._nearly_cleared_level = 0
-        self._tunnel_paces: dict[bool, float] = {}
 
     def update(self, detection: Detection, elapsed: int) -> World:
         if self._phase_detector.last_readable_phase is _INTERMISSION and _is_being_drawn(detection):
@@ -221,7 +220,7 @@ class ArcadeTracker(GameTracker):
 
     def _begin_life(self, board: Board, food: FoodTracker) -> _LifeTracker:
         self._timing.begin_life()
-        ghosts = OverlappingGhosts(board.maze, self._timing, self._tunnel_paces)
+        ghosts = OverlappingGhosts(board.maze, self._timing)
         self._life, self._phase_detector.still_frames = _LifeTracker(board, food, ghosts), 0
         return self._life
 
