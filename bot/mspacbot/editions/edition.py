@@ -81,6 +81,8 @@ class Schedule(NamedTuple):
     pen_frames: int
     """For which an eaten ghost stays in the pen, on average."""
     eyes_speed: float
+    own_randomness: float
+    """The share of a model's random turns and aim error that is the ghost's, and not a forecast's doubt."""
     catch_steps: int
     """A ghost that is nearer than this catches her."""
     decision_steps: tuple[int, ...]

@@ -68,6 +68,13 @@ OF_A_ROUTE = (
     Measure("fruit_points", "points", -25_000, 25_000, "From the fruit; below 0 if the level ends first"),
     Measure("pill_cost", "points", 0, 10_000, "Forgone by eating a pill that is worth sparing"),
     Measure("tour_gain", "steps", -2000, 2000, "Saved on the walk that eats all the food"),
+    Measure(
+        "herd",
+        "ghosts",
+        0,
+        4,
+        "Near her at its end or its pill. One counts less with distance, up to 70 steps",
+    ),
 )
 OF_THE_SEARCH = (
     *OF_A_ROUTE,

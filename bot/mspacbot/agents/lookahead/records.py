@@ -27,7 +27,7 @@ ROUTES_PER_BEAM = 2 * 4 * 2 * 3
 """Each first direction has a beam, which may swell to double. Its routes turn back, and fork three ways."""
 ESCAPE_BEAM = 3
 # The places of a route's measures, in the order of OF_A_ROUTE, and the column of the first.
-RISK, TRAPPED, ROUTE_DOTS, CORRIDOR_DOTS, PREY_POINTS, FRUIT_POINTS, PILL_COST, TOUR_GAIN = range(8)
+RISK, TRAPPED, ROUTE_DOTS, CORRIDOR_DOTS, PREY_POINTS, FRUIT_POINTS, PILL_COST, TOUR_GAIN, HERD = range(9)
 FIRST_COLUMN = COLUMNS.index(OF_A_ROUTE[0].name)
 
 

@@ -10,6 +10,7 @@ from mspacbot.agents.lookahead.records import (
     CORRIDOR_DOTS,
     FRUIT_MODEL,
     FRUIT_POINTS,
+    HERD,
     PILL_COST,
     PREY_POINTS,
     RISK,
@@ -24,7 +25,7 @@ from mspacbot.compiled import inner_kernel, kernel
 
 PILL_WAIT_STEPS = 9  # this far from a pill, she can still turn back without eating it
 _NOTHING, _PILL_WAIT = -1, -2
-_CATCH_STEPS = 4
+_CATCH_STEPS, _HERD_STEPS = 4, 70
 _DODGING_STEPS = 20  # a nearer ghost may have closed every way from her intersection
 
 
@@ -48,6 +49,7 @@ def meet_hypotheses(
     route: Record, hypotheses: Records, slots: Records, distance: Steps, setup: Record, frame: int
 ) -> None:
     away = distance[slots[route.slot].node]
+    herd = 0.0
     route.room, has_chosen, route.has_chosen = FORK_STEPS, route.has_chosen, False
     for index in range(route.hypotheses - 1, -1, -1):
         hypothesis = hypotheses[index]
@@ -72,9 +74,12 @@ def meet_hypotheses(
             if has_chosen and hypothesis.chance < 0.5 and steps > _DODGING_STEPS:
                 hypothesis.chance *= setup.undodged
                 gone |= hypothesis.chance < LEAST_CHANCE
+            herd += hypothesis.chance * max(1 - steps / _HERD_STEPS, 0)
             route.room = min(route.room, steps / hypothesis.chance)
             if steps < setup.close_x2 + setup.drift * frame and _follows(route, hypothesis, slots, distance):
                 steps += route.walked - hypothesis.walked + setup.follower_steps
+            elif route.took_pill or not route.food_left:  # the danger ended at that meal, within the tick
+                steps += 2 * route.overshoot
             steps -= setup.drift * frame
             close = min(max(setup.close_x2 - steps, 0) / (setup.close_x2 - setup.close_x1), 1)
             if close > 0 and (close := close**setup.close_power) > hypothesis.closest:
@@ -85,6 +90,8 @@ def meet_hypotheses(
         if gone:
             route.hypotheses -= 1
             hypotheses[index] = hypotheses[route.hypotheses]
+    if not route.pill_tick:
+        route.measures[HERD] = route.alive * herd
 
 
 @inner_kernel

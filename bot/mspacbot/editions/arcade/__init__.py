@@ -36,6 +36,7 @@ EDITION = Edition(
         release_frames=(0, 40, 120, 200),
         pen_frames=70,
         eyes_speed=facts.EYES_SPEED,
+        own_randomness=0.25,
         catch_steps=3,
         decision_steps=(1, 2, 3),  # she can turn back on every frame, and rules that dither must lose by it
         fruit_dots=(64, 176),

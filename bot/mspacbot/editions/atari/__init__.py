@@ -45,6 +45,7 @@ EDITION = Edition(
         release_frames=(265, 210, 55, 0),
         pen_frames=250,
         eyes_speed=facts.EYES_SPEED,
+        own_randomness=1,
         catch_steps=5,
         decision_steps=(3,),
         fruit_dots=(50, 100),

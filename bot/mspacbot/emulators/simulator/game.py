@@ -132,6 +132,8 @@ class SimulatedGame:
         models, food_at = (model_table(edition, self.level), np.zeros(len(maze.tables.distance), np.int8))
         for name, factor in zip(_CHANCES, self._chances, strict=True):
             models[name] *= factor
+        for name in ("random_turn_chance", "aim_error"):
+            models[name] *= edition.schedule.own_randomness
         food_at[nodes] = 1 + is_pill
         level = Level(
             games=self._games,
