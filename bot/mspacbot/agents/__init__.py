@@ -8,7 +8,7 @@ from mspacbot.agents.gallagher.agent import Gallagher
 from mspacbot.agents.handa import RULES, Handa
 from mspacbot.agents.importing import import_class, source_of
 from mspacbot.agents.kinds import Agent, AgentKind
-from mspacbot.agents.lookahead.presets import PRESETS
+from mspacbot.agents.lookahead.presets import UNTUNED
 from mspacbot.agents.random_agent import RandomAgent
 from mspacbot.errors import BadInput
 from mspacbot.fuzzy.parser import parse_rules, read_rules
@@ -17,16 +17,19 @@ from mspacbot.spelling import suggest
 RULES_SUFFIX, BEST_RULES = ".rules", "best.rules"
 
 
-def _shipped(name: str, presets: dict[str, dict[str, float]]) -> AgentKind:
+def _shipped(name: str, untuned: dict[str, tuple[float, float]]) -> AgentKind:
     """From NAME.rules, and NAME-arcade.rules for the arcade game."""
-    usual, arcade = (read_rules(Path(__file__).with_name(f"{name}{tail}.rules")) for tail in ("", "-arcade"))
-    presets = presets and presets | {"arcade": arcade.values}
-    by_edition = {"arcade": AgentKind.of_rules(arcade, name, presets=presets)}
-    return AgentKind.of_rules(usual, name, presets=presets, by_edition=by_edition)
+
+    def kind(tail: str, column: int, **more: object) -> AgentKind:
+        presets = untuned and {"tuned": {}, "untuned": {key: pair[column] for key, pair in untuned.items()}}
+        rules = read_rules(Path(__file__).with_name(f"{name}{tail}.rules"))
+        return AgentKind.of_rules(rules, name, presets=presets, **more)
+
+    return kind("", 0, by_edition={"arcade": kind("-arcade", 1)})
 
 
 AGENTS = {
-    "lookahead": _shipped("lookahead", PRESETS),
+    "lookahead": _shipped("lookahead", UNTUNED),
     "discovered": _shipped("discovered", {}),
     "handa": AgentKind.of_rules(RULES, "handa", agent=Handa, presets=Handa.presets),
     "gallagher": AgentKind.of(Gallagher, "gallagher"),
