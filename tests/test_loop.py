@@ -11,12 +11,14 @@ from mspacbot import Bot
 from mspacbot.capture.recording import Recording
 from mspacbot.emulators.connection import ConnectionSettings, Frame
 from mspacbot.emulators.headless import HeadlessConnection
+from mspacbot.emulators.levels import Levels
 from mspacbot.evaluation.results import ResultWatcher
 from mspacbot.loop import Game, Limits
 
 
 class Film:
     edition, delay, colours, lock_step = "atari", 0, {}, False
+    levels = Levels()
 
     def __init__(self, pictures):
         self.pictures, self.starts = iter(pictures), 0

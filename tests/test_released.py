@@ -14,6 +14,7 @@ from mspacbot.agents.parameter_files import load_params
 from mspacbot.files.profile import read_profile
 
 RUNS = [str(path.relative_to(RELEASED.parent)) for path in sorted(RELEASED.parent.glob("*/run-*"))]
+RETIRED = {"tidy", "lure", "boldness", "detour"}  # with the rules and the preset that they served
 PLAYING = (
     "json edition attach region emulator agent params seed delay rom private profile stop-key games seconds "
     "frames speed sticky ghosts"
@@ -62,7 +63,8 @@ def test_a_run_keeps_every_game_and_goes_on_from_its_result(tmp_path, name):
     assert lines(*command, best["generation"]) == []
     assert json.loads((folder / "run.json").read_text())["version"] == 3
     again = json.loads((folder / "best.json").read_text())
-    assert {name: again["params"][name] for name in best["params"]} == pytest.approx(best["params"])
+    kept = {name: value for name, value in best["params"].items() if name not in RETIRED}
+    assert {name: again["params"][name] for name in kept} == pytest.approx(kept)
     optimiser = json.loads((folder / "state.json").read_text())["optimiser"]
     assert optimiser["best"].items() <= again["params"].items()
     (line,) = lines(*command, best["generation"] + 1, plots=name.endswith("cma"))
@@ -76,7 +78,9 @@ def test_a_run_keeps_every_game_and_goes_on_from_its_result(tmp_path, name):
 def test_the_parameters_load(name):
     path = RELEASED.parent / name / "best.json"
     stored = json.loads(path.read_text())
-    assert stored["params"].items() <= load_params(stored["agent"], path).items()
+    loaded = load_params(stored["agent"], path)
+    assert stored["params"].keys() - loaded.keys() <= RETIRED
+    assert all(loaded[name] == value for name, value in stored["params"].items() if name not in RETIRED)
 
 
 @pytest.mark.parametrize("release", ["7391e0e", "fe75e5a"])
@@ -116,7 +120,7 @@ def test_the_python_names():
 
 @pytest.mark.parametrize(
     ("agent", "presets"),
-    [("lookahead", "tuned bold untuned"), ("handa", "hand evolved poor"), ("gallagher", "h1 h2 h3")],
+    [("lookahead", "tuned untuned"), ("handa", "hand evolved poor"), ("gallagher", "h1 h2 h3")],
 )
 def test_the_presets(agent, presets):
     for preset in presets.split():

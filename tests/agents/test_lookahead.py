@@ -17,7 +17,7 @@ from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.options import DEFAULT_AGENT
 
-BOLD = load_params("lookahead", "bold")
+PARAMS = load_params("lookahead", None)
 
 
 def decide(position, foreseen=None, **params):
@@ -85,21 +85,47 @@ def test_without_trust_a_ghost_that_might_come_counts_as_coming():
     assert np.sum(wary) < np.sum(trusting) <= 0
 
 
-def test_a_stray_dot_is_fetched_first_once_pills_give_nothing():
-    dots = [(41.5, 163.5), *FAR_DOTS]
-    early, late = (situation(85.5, 163.5, RIGHT, (), dots, level=level) for level in (1, 8))
-    assert decide(late).direction == LEFT
-    assert decide(late, tour=0).direction == RIGHT
-    assert decide(early).direction == RIGHT
+def test_a_stray_dot_is_fetched_first():
+    position = situation(85.5, 163.5, RIGHT, (), [(41.5, 163.5), *FAR_DOTS], level=8)
+    assert (decide(position).direction, decide(position, tour=0).direction) == (LEFT, RIGHT)
 
 
-def test_she_fears_less_with_lives_to_spare_if_she_is_bold():
-    def fear(lives, **params):
-        position = situation(33.5, 163.5, RIGHT, ghosts((57.5, 163.5, LEFT)), FAR_DOTS, lives=lives)
-        return decide(position, **params).strengths["Avoid"][RIGHT]
+def test_a_ghost_that_follows_her_counts_as_further_off_but_not_one_that_she_runs_through():
+    def fear(steps):
+        position = situation(73.5, 163.5, RIGHT, ghosts((64.5, 163.5, RIGHT)), FAR_DOTS)
+        return decide(position, follower_steps=steps, ticks=2).strengths["Avoid"]
 
-    assert fear(0, **BOLD) == fear(3) == pytest.approx((1 + 3 * BOLD["boldness"]) * fear(3, **BOLD))
-    assert fear(3) < -1
+    assert fear(0)[RIGHT] < 2 * fear(5)[RIGHT]
+    assert fear(0)[LEFT] == pytest.approx(fear(5)[LEFT], rel=0.05)
+
+
+@pytest.mark.parametrize("y", [24, 25, 27, 28, 29])
+def test_a_pill_that_she_reaches_first_is_safe_wherever_in_a_tick_she_comes_to_it(y):
+    """The ghost is 12 steps from it by then."""
+    maze = maze_of()
+    pill, her = maze.node_at(9.5, 19.5), maze.node_at(9.5, y)
+    steps = 12 + round(0.9 * maze.distance[her, pill])
+    ghost = maze.extrapolate(pill, UP, steps)[0]
+    oncoming = ghosts((*maze.points[ghost], maze.towards(ghost, pill)[0]))
+    position = situation(*maze.points[her], UP, oncoming, FAR_DOTS, [maze.points[pill]])
+    assert decide(position, avoid=1, close_x1=4, close_x2=10, ticks=6).strengths["Avoid"][UP] > -0.02
+
+
+def test_herd_speaks_for_keeping_the_ghosts_near_while_a_pill_is_worth_sparing():
+    pack = ghosts(*((x, 163.5, RIGHT) for x in (45.5, 41.5, 37.5)))
+    early, late = (
+        decide(situation(73.5, 163.5, RIGHT, pack, FAR_DOTS, [(9.5, 19.5)], level=level), ticks=6)
+        for level in (1, 8)
+    )
+    assert early.strengths["Herd"][RIGHT] > late.strengths["Herd"][RIGHT] == 0
+
+
+def test_prey_beyond_an_intersection_counts_for_less_as_it_may_turn():
+    fleeing = situation(
+        73.5, 163.5, LEFT, ghosts((41.5, 163.5, LEFT), edible=True), FAR_DOTS, edible_frames=300
+    )
+    sure, doubtful = (decide(fleeing, prey_doubt=doubt).strengths["Hunt"][LEFT] for doubt in (0, 1))
+    assert 0 < doubtful < 0.8 * sure
 
 
 def test_escape_speaks_against_a_way_from_which_no_route_is_safe():
@@ -163,7 +189,7 @@ def test_patience_runs_out_by_frames_however_many_pictures_show_them():
             )
             waiting.elapsed = elapsed
             votes = agent.decide(waiting)
-        return min(votes.strengths["Spare"][UP], -votes.strengths["Lure"][UP]), agent._hunger
+        return votes.strengths["Spare"][UP], agent._hunger
 
     assert spare_after(601, 1) == spare_after(201, 3)
     assert spare_after(201, 3)[1] == 600
@@ -192,7 +218,7 @@ def test_the_kernels_run_as_plain_python(tmp_path):
         33.5, 163.5, RIGHT, ghosts((17.5, 163.5, RIGHT), (85.5, 163.5, LEFT)), FAR_DOTS, level=8
     )
     # The maze's table comes along, as plain Python takes a minute over it.
-    (tmp_path / "position").write_bytes(pickle.dumps((position, maze_of().distance, BOLD)))
+    (tmp_path / "position").write_bytes(pickle.dumps((position, maze_of().distance, PARAMS)))
     code = """import pickle, sys
 from mspacbot.agents.lookahead.agent import search
 from mspacbot.agents import AGENTS
@@ -203,7 +229,7 @@ pickle.dump(AGENTS["lookahead"].build(params, 0).decide(position).strengths, sys
         plain = subprocess.check_output(
             [sys.executable, "-c", code], stdin=file, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}
         )
-    for rule, votes in decide(position, **BOLD).strengths.items():
+    for rule, votes in decide(position).strengths.items():
         assert pickle.loads(plain)[rule] == pytest.approx(votes, abs=1e-3)
 
 

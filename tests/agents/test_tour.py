@@ -21,7 +21,7 @@ def test_small_tours_are_all_but_the_shortest():
     found = shortest = 0
     for seed in range(20):
         her, nodes = scatter(seed, 6)
-        found += Tour(maze_of()).plan(her, nodes)[1]
+        found += Tour(maze_of()).plan(her, nodes)[1].sum()
         shortest += min(steps_along(her, order) for order in permutations(nodes))
     assert shortest <= found < 1.03 * shortest
 
@@ -31,7 +31,8 @@ def test_each_meal_comes_once_and_following_the_tour_never_lengthens_it(count):
     her, nodes = scatter(count, count)
     tour, steps_left = Tour(maze_of()), np.inf
     while len(nodes):
-        order, steps = tour.plan(her, nodes)
+        order, gaps = tour.plan(her, nodes)
+        steps = gaps.sum()
         assert sorted(order) == list(range(len(nodes)))
         assert steps == steps_along(her, nodes[order]) <= steps_left
         steps_left = steps - steps_along(her, nodes[order[:1]])

@@ -30,7 +30,7 @@ def decisions(agent, params=None):
     return [(bot.act(picture), bot.decision.fired) for picture, _ in Recording(CLIPS / "lookahead_hunt")]
 
 
-@pytest.mark.parametrize(("agent", "params"), [("handa", "evolved"), ("lookahead", "bold")])
+@pytest.mark.parametrize(("agent", "params"), [("handa", "evolved"), ("lookahead", "untuned")])
 def test_printed_rules_play_as_the_agent_does_and_an_added_rule_takes_effect(tmp_path, agent, params):
     path = printed(tmp_path, agent, "--params", params)
     usual = decisions(agent, params)

@@ -9,6 +9,7 @@ import pytest
 from harness.support import CLIPS
 from mspacbot.capture.recording import Recording
 from mspacbot.emulators.connection import ConnectionSettings, Frame
+from mspacbot.emulators.levels import Levels
 from mspacbot.errors import Fault
 from mspacbot.evaluation import faults, jobs
 from mspacbot.evaluation.health import LEAST_SEEN, FramesSeen
@@ -25,6 +26,7 @@ def clip(name):
 
 class Window:
     edition, delay, colours, lock_step, focus_elsewhere = "atari", 0, {}, False, False
+    levels = Levels()
 
     def __init__(self, pictures, elapsed=1):
         self._pictures, self._elapsed = pictures, elapsed

@@ -6,11 +6,13 @@ import pytest
 
 from mspacbot.agents import AGENTS
 from mspacbot.agents.parameter_files import load_params
+from mspacbot.agents.parameters import Parameter, ParameterSpace
 from mspacbot.evolution.cma import Cma
 from mspacbot.evolution.es import OnePlusOne
 from mspacbot.evolution.optimiser import Outcome
 from mspacbot.evolution.pbil import Pbil
 from mspacbot.evolution.race import Race
+from mspacbot.evolution.spsa import Spsa
 
 START = dict(list(load_params("handa", "poor").items())[:6])
 SPACE = AGENTS["handa"].space.only(START, load_params("handa", "poor"))
@@ -38,7 +40,13 @@ def stored_and_read(optimiser):
 
 
 @pytest.mark.parametrize(
-    "optimiser", [OnePlusOne(best=START), Pbil(best=START, population=25, learning_rate=0.3), Cma(best=START)]
+    "optimiser",
+    [
+        OnePlusOne(best=START),
+        Pbil(best=START, population=25, learning_rate=0.3),
+        Cma(best=START),
+        Spsa(best=START, centre=START, pairs=8),
+    ],
 )
 def test_each_optimiser_climbs_a_hill_within_bounds_from_its_stored_state(optimiser):
     rng = np.random.default_rng(0)
@@ -103,6 +111,27 @@ def test_a_hill_is_climbed_through_noise(build, games):
     for _ in range(100):
         generation(optimiser, games, lambda params: closeness(params) + rng.normal(0, 3), rng)
     assert closeness(optimiser.best) > closeness(START) / 2
+
+
+@pytest.mark.parametrize("scale", [0.001, 1000])
+def test_spsa_finds_the_few_of_30_parameters_that_matter_through_noise_at_any_scale(scale):
+    space = ParameterSpace(tuple(Parameter(f"p{index}", 0, -50, 50, 1) for index in range(30)))
+    rng, spsa = np.random.default_rng(0), Spsa(best=space.complete({}), centre=space.complete({}), pairs=8)
+
+    def play(params):
+        return scale * (rng.normal(0, 100) - ((space.vector(params)[:5] - 6) ** 2).sum())
+
+    for _ in range(100):
+        generation(spsa, 1, play, rng, space)
+    found = space.vector(spsa.best)
+    assert found[:5] == pytest.approx([6] * 5, abs=2)
+    assert np.abs(found[5:]).mean() < 2
+
+
+def test_spsa_stays_put_while_no_game_differs():
+    spsa = Spsa(best=START, centre=START, pairs=2)
+    generation(spsa, 1, lambda params: 7)
+    assert spsa.best == pytest.approx(START)
 
 
 @pytest.mark.parametrize("names", [["avoid_x1"], ["avoid_x2", "eat_strength"]])

@@ -21,9 +21,9 @@ def _shipped(name: str, untuned: dict[str, tuple[float, float]]) -> AgentKind:
     """From NAME.rules, and NAME-arcade.rules for the arcade game."""
 
     def kind(tail: str, column: int, **more: object) -> AgentKind:
-        presets = untuned and {"tuned": {}, "untuned": {key: pair[column] for key, pair in untuned.items()}}
+        presets = {"tuned": {}, "untuned": {key: pair[column] for key, pair in untuned.items()}}
         rules = read_rules(Path(__file__).with_name(f"{name}{tail}.rules"))
-        return AgentKind.of_rules(rules, name, presets=presets, **more)
+        return AgentKind.of_rules(rules, name, presets=presets if untuned else {}, **more)
 
     return kind("", 0, by_edition={"arcade": kind("-arcade", 1)})
 

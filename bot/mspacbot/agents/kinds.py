@@ -61,7 +61,7 @@ class AgentKind:
             "agent": None,
             "presets": {},
             "memberships": (),
-            "optimiser": "spsa" if needs_search(rules) else "es",
+            "optimiser": "es",
             "fitness": "score",
         } | more
         return cls(name=name, space=parameter_space(rules), rules=rules, **fields)

@@ -20,6 +20,11 @@ _KEYS = ("version", "agent", "params", "generation", "fitness")  # the last two 
 ParamsSource = Mapping[str, object] | str | os.PathLike[str] | None
 
 
+def is_retired(agent: str, parameter: str) -> bool:
+    """Whether only an earlier release had it. A stored value of such a parameter is passed over."""
+    return agent == "lookahead" and parameter in ("tidy", "lure", "boldness", "detour")
+
+
 def _read(source: str | os.PathLike[str], kinds: list[AgentKind]) -> tuple[Path, dict[str, Any]]:
     path = Path(source)
     path = path / "best.json" if os.path.isdir(path) else path  # noqa: PTH112  is_dir raises on an overlong name
@@ -83,9 +88,9 @@ def given_params(kind: AgentKind, source: ParamsSource, edition: str | None) -> 
     if source is None or isinstance(source, Mapping):
         given, place = source or {}, ""
     elif isinstance(source, str) and source in kind.presets:
-        given, place = kind.presets[source], ""
+        given, place = kind.in_edition(edition).presets[source], ""
     else:
-        given, place = _given_in_file(kind, source), f"{source}: "
+        given, place = _given_in_file(kind, source, edition), f"{source}: "
     errors = []
     for name in [edition] if edition else EDITIONS:
         try:
@@ -96,10 +101,12 @@ def given_params(kind: AgentKind, source: ParamsSource, edition: str | None) -> 
     raise BadInput(f"{place}{errors[0]}")
 
 
-def _given_in_file(kind: AgentKind, source: str | os.PathLike[str]) -> Mapping[str, object]:
+def _given_in_file(
+    kind: AgentKind, source: str | os.PathLike[str], edition: str | None
+) -> Mapping[str, object]:
     if other := _owner_of_preset(source):
         if is_rule_file(kind.name):
-            return other.presets[str(source)]
+            return other.in_edition(edition).presets[str(source)]
         raise BadInput(f"{source} is a preset of {other.name}, not of {kind.name}. Change --agent.")
     path, content = _read(source, [kind])
     _refuse_misspelt_keys(path, content)
@@ -115,4 +122,4 @@ def _given_in_file(kind: AgentKind, source: str | os.PathLike[str]) -> Mapping[s
             refuse_unknown(path, [name], _KEYS)
     if given is content:
         refuse_unknown(path, (name for name, value in given.items() if isinstance(value, dict)), _KEYS)
-    return given
+    return {name: value for name, value in given.items() if not is_retired(kind.name, name)}

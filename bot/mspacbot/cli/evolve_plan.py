@@ -39,10 +39,8 @@ def _game_seconds(run: StoredRun, player: Player, connection: ConnectionSettings
     frames = min(run.settings.frames or usual, usual)
     if connection.windowed:
         return frames / find_edition(connection.edition or DEFAULT_EDITION).frame_rate / connection.speed
-    probe = min(
-        frames,
-        _PROBE_FRAMES if connection.mode is not Mode.SIMULATION else _TRIAL_FRAMES if searches else frames,
-    )
+    longest = _TRIAL_FRAMES if searches else frames
+    probe = min(frames, longest if connection.mode is Mode.SIMULATION else _PROBE_FRAMES)
     job = Job(connection, player, 0, scoring_limits(probe, float("inf")))
     if connection.mode is Mode.SIMULATION:
         play_job(job)  # it may have to be compiled

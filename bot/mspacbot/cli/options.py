@@ -123,7 +123,7 @@ class EvolveOptions(ManyGamesOptions, _RunFolder):
     ] = False
     optimiser: Annotated[
         OptimiserName | None,
-        option(TUNING, "NAME", "How to search.", "es; spsa for lookahead; pbil for gallagher"),
+        option(TUNING, "NAME", "How to search.", "es; spsa on trials; pbil for gallagher"),
     ] = None
     generations: Annotated[
         int | None,

@@ -191,6 +191,20 @@ def _choose_games(
     return ConnectionSettings(emulator="simulated", edition=named.edition, level=named.level), named, workers
 
 
+def _suits_trials(options: EvolveOptions) -> bool:
+    """A whole game of an agent that searches takes a minute, and is one noisy number.
+
+    So it is tuned on trials in the simulator, unless an option asks for another game or method.
+    """
+    others = options.program, options.rom, options.frames, options.delay, options.sticky, options.ghosts
+    return (
+        all(each is None for each in others)
+        and options.optimiser in (None, "spsa")
+        and options.fitness in (None, "net")
+        and choose_player(options.agent, options.params).agent.searches
+    )
+
+
 def _on_trials(connection: ConnectionSettings) -> ConnectionSettings:
     return msgspec.structs.replace(
         connection, level=find_edition(connection.edition or DEFAULT_EDITION).trial_levels
@@ -247,10 +261,7 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
     if discover:
         return _choose_discovery(options, stored)
     refuse("cannot turn a run of parameters into another. Choose a new folder", discover=options.discover)
-    # A whole game of an agent that searches takes a minute, and is one noisy number.
-    by_trials = not (stored or options.optimiser or options.fitness or options.frames) and (
-        choose_player(options.agent, options.params).agent.searches
-    )
+    by_trials = not stored and _suits_trials(options)
     connection, reporting, workers = _choose_games(options, stored, simulate=by_trials)
     if by_trials and connection.emulator == "simulated" and options.level is None:
         connection, reporting = _on_trials(connection), reporting and _on_trials(reporting)
@@ -263,7 +274,8 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
         )
     else:
         player = choose_player(options.agent, options.params, connection)
-    optimiser = options.optimiser or player.agent.optimiser
+    on_trials = connection.levels.are_trials
+    optimiser = options.optimiser or ("spsa" if on_trials else player.agent.optimiser)
     is_pbil = optimiser == "pbil"
     if not is_pbil:
         refuse("is for --optimiser pbil", learning_rate=options.learning_rate, anneal=options.anneal)
@@ -271,7 +283,7 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
         refuse("is for --optimiser spsa, pbil or cma", population=options.population)
     if optimiser == "spsa" and (options.population or 0) % 2:
         raise BadInput("spsa plays its candidates in pairs. Make --population even.")
-    fitness = options.fitness or ("net" if connection.levels.are_trials else player.agent.fitness)
+    fitness = options.fitness or ("net" if on_trials else player.agent.fitness)
     if not stored:
         refuse_constant_fitness(fitness, options.frames)
         connection = _with_edition(connection)

@@ -22,9 +22,11 @@ class Player:
     agent: AgentKind
     params: Mapping[str, object]
     """Only those that were given. The rest are the agent's defaults in the edition that it plays."""
+    preset: str | None = None
+    """Stands for `params` where it differs by edition, which may be unknown until the game is seen."""
 
     def params_in(self, edition: str | None) -> Params:
-        return load_params(self.agent, self.params, edition)
+        return load_params(self.agent, self.preset or self.params, edition)
 
     def rules_in(self, edition: str | None) -> RuleBase | None:
         """Its rule base with its parameters written in, if it plays by one."""
@@ -69,4 +71,5 @@ def choose_player(
         raise BadInput(
             f"The {connection.emulator} game has no pictures, and only --agent {only} can play it."
         )
-    return Player(kind, given_params(kind, params, connection.edition if connection else None))
+    preset = params if isinstance(params, str) and kind.by_edition and params in kind.presets else None
+    return Player(kind, given_params(kind, params, connection.edition if connection else None), preset)

@@ -11,6 +11,7 @@ import msgspec
 
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.parameter_files import is_retired
 from mspacbot.agents.parameters import Params
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.simplified_settings import UNFITTED
@@ -86,13 +87,14 @@ def read_settings(folder: Path) -> RunSettings:
     settings = read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings)
     if settings.version == 1:  # it left these unsaid
         simulation = UNFITTED if settings.connection.mode is Mode.SIMULATION else None
-        return msgspec.structs.replace(
+        settings = msgspec.structs.replace(
             settings,
             connection=msgspec.structs.replace(settings.connection, simulation=simulation),
             tune=tuple(settings.params),
             versions={"mspacbot": "0.1.0"},
         )
-    return settings
+    tune = tuple(name for name in settings.tune or () if not is_retired(settings.agent, name))
+    return msgspec.structs.replace(settings, tune=settings.tune and tune)
 
 
 def read_goal(folder: Path) -> Goal:

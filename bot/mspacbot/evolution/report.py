@@ -94,7 +94,7 @@ def make_report(
         return None
     fitnesses = [[game.fitness for game in each] for each in measured]
     before, after = ([game.score for game in each] for each in measured[:2])
-    summaries, gain = [summarise(each) for each in fitnesses], summarise_gain(*fitnesses[:2])
+    summaries, gain = [summarise(each) for each in fitnesses], summarise_gain(fitnesses[0], fitnesses[1])
     gain_shown, verdict = verdict_on(gain)
     if distinct[0] == distinct[1]:  # in a window, two sets of games differ by chance all the same
         gain_shown, verdict = False, "No gain was shown: the parameters are still those of the start."

@@ -138,7 +138,12 @@ SETTINGS = {
         Setting("reserve", 1670, 0, 5000, 300, "The pill_cost of a pill that is wholly worth sparing"),
         Setting("follower_steps", 0, 0, 10, 0.5, "A ghost behind her counts as this much further off"),
         Setting(
-            "undodged", 1, 0.01, 1, 0.08, "Multiplies a ghost's less likely ways at each of her intersections"
+            "undodged",
+            1,
+            0.01,
+            1,
+            0.08,
+            "The share of a ghost's unlikely ways that counts after each of her choices",
         ),
         Setting("prey_doubt", 0, 0, 1, 0.08, "The share of prey's unforeseen turns by which it gets away"),
         Setting("drift", 0, 0, 10, 0.5, "A ghost counts as this many steps nearer for each 100 frames ahead"),

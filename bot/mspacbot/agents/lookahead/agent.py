@@ -20,7 +20,7 @@ from mspacbot.agents.lookahead.ghost_aims import (
     learn,
     model_table,
 )
-from mspacbot.agents.lookahead.plan import Searched, plan
+from mspacbot.agents.lookahead.plan import Searched, plan, turns_back_soon
 from mspacbot.agents.lookahead.records import FRUIT_MODEL, MOST_HYPOTHESES, TICK, Records
 from mspacbot.agents.lookahead.route import PILL_WAIT_STEPS
 from mspacbot.agents.lookahead.search import REVERSAL_STEPS, search
@@ -65,7 +65,6 @@ class _Decision(NamedTuple):
     ghosts: list[tuple[int, bool]]
     """Of each, its heading and whether it is edible."""
     turns_back: bool
-    """Its route does, within three ticks."""
     votes: Votes
 
 
@@ -116,20 +115,14 @@ class Lookahead(RuleAgent):
         votes.planner = partial(
             plan, self._searched, pacman.node, self._direction, situation.edition.ghost_names
         )
-        lanes = lanes_of(maze)
-        start, trail = (
-            lanes.leaving[pacman.node][self._direction],
-            self._searched.chosen["trail"][self._direction],
-        )
-        lane = lanes.slots["lane"]
-        turns_back = lane[lanes.slots["opposite"][start]] in lane[trail[:3]]
+        turns_back = turns_back_soon(self._searched, pacman.node, self._direction)
         self._decision = _Decision(
             pacman.node, world.head_start, len(world.dots), _ghost_states(situation), turns_back, votes
         )
         return votes
 
     def _still_holds(self, decision: _Decision, situation: Situation) -> bool:
-        """Until her next step; and for a few more, unless a corner, a meal, a ghost or a pill comes."""
+        """Until her next step; and for a few more, unless a corner, a ghost or a pill comes."""
         world, maze, pacman, direction = situation.world, situation.maze, situation.pacman, self._direction
         if (decision.node, decision.head_start, self._frames_decided) == (pacman.node, world.head_start, 1):
             return True

@@ -1,4 +1,4 @@
-"""The route behind a decision, and the ghosts' ways that go with it, for people to look at."""
+"""The route behind a decision, and the ghosts' ways that go with it."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -30,6 +30,13 @@ class Searched(NamedTuple):
 
 def _joined(maze: Maze, nodes: Iterable[int]) -> list[tuple[float, float]]:
     return [maze.points[node] for one, other in pairwise(nodes) for node in maze.path(one, other)]
+
+
+def turns_back_soon(searched: Searched, her: int, way: int) -> bool:
+    """Whether the route that sets out that way comes back along its lane within three ticks."""
+    lanes = lanes_of(searched.maze)
+    lane, back = lanes.slots["lane"], lanes.slots["opposite"][lanes.leaving[her][way]]
+    return lane[back] in lane[searched.chosen["trail"][way, :3]]
 
 
 def plan(searched: Searched, her: int, way: int, names: tuple[str, ...]) -> Plan:
