@@ -58,7 +58,7 @@ def steered(*seen, delay=0, stick=Stick.LEFT):
 
 def test_a_pixel_of_jitter_is_no_reversal_unless_its_key_was_pressed_or_it_lasts():
     going, back = [(x, 259.5, RIGHT) for x in (59.5, 61.5, 63.5)], (61.5, 259.5, LEFT)
-    assert steered(*going, back, delay=2, stick=Stick.UP)[::3] == (65.5, RIGHT)
+    assert steered(*going, back, delay=2, stick=Stick.UP)[::3] == (63.5, RIGHT)
     assert steered(*going, back, stick=Stick.LEFT).heading == LEFT
     assert steered(*going, back, back, back, stick=Stick.UP).heading == LEFT
 

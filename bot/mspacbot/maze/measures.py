@@ -143,7 +143,7 @@ SETTINGS = {
             0.01,
             1,
             0.08,
-            "The share of a ghost's unlikely ways that counts after each of her choices",
+            "Multiplies a ghost's unlikely ways at each of her choices",
         ),
         Setting("prey_doubt", 0, 0, 1, 0.08, "The share of prey's unforeseen turns by which it gets away"),
         Setting("drift", 0, 0, 10, 0.5, "A ghost counts as this many steps nearer for each 100 frames ahead"),

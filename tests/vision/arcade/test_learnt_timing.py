@@ -81,4 +81,4 @@ def test_tunnels_that_stay_slow_are_learnt_and_one_wrong_timing_is_forgotten():
 
     assert after(0.98, 1.05) == 1
     assert after(0.5, 1, 1, 1, 1) > 0.85
-    assert after(*[0.5] * 5) == pytest.approx(0.5, abs=0.12)
+    assert after(*[0.5] * 5) == pytest.approx(0.5, abs=0.08)

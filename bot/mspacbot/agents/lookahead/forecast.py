@@ -124,9 +124,10 @@ def weigh_exits(
                 second, second_pull = choice, pull
         chance *= 1 - model.random_turn_chance
         if model.aim_error and aim == CHASING:
-            # On a tie the order of the ways decides, which is worth half a tile.
+            # On a tie the order of the ways decides. With tiles, releases differ in that order.
             error = model.aim_error + model.aim_error_growth * frame
-            margin = max(best_pull - second_pull, 0.5) * max(model.tile_size, 1) / error
+            lead = best_pull - second_pull
+            margin = (lead * model.tile_size if model.tile_size else max(lead, 0.5)) / error
             upset = chance / (1 + np.exp(min(margin, 20)))
             odds[second, aim] += upset
             chance -= upset

@@ -10,7 +10,7 @@ Indices = NDArray[np.int64]
 Steps = NDArray[np.int16]
 
 _LONGEST_RUN = 6  # meals moved in one piece
-_FIRST_TRIES, _TRIES = 60, 1  # to get out of an order that no small change shortens
+_FIRST_TRIES, _TRIES = 20, 1  # to get out of an order that no small change shortens
 _STRAY_STEPS = 12  # from where the tour was planned, before it is looked over again
 
 

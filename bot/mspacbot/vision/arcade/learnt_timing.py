@@ -17,7 +17,7 @@ _NO_TUNNEL = range(48, 176)  # pixels across, within which no tunnel slows a gho
 _RED_IS_STEADY = 130  # dots left, above which the red ghost has not sped up on any level
 _TURNING_BLUE = 10  # frames from a pill until every ghost shows it
 _SAME_TIME = 29  # frames: edible times are whole seconds
-_SAME_PACE = 0.12
+_SAME_PACE = 0.06
 _BLUE = (SpriteKind.EDIBLE, SpriteKind.FLASHING)
 
 
