@@ -12,9 +12,13 @@ from harness.ground_truth import OpenCartridge
 from harness.support import ask, built, ghost_at, maze_of, situation
 from mspacbot import Bot, evaluate
 from mspacbot.agents.lookahead.ghost_aims import at_unseen_turn
+from mspacbot.agents.lookahead.records import CHASING
 from mspacbot.agents.parameter_files import load_params
+from mspacbot.agents.situation import Situation
+from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
+from mspacbot.model import Actor, Ghost, Phase, World
 from mspacbot.options import DEFAULT_AGENT
 
 PARAMS = load_params("lookahead", None)
@@ -237,3 +241,25 @@ def test_a_ghost_that_is_extrapolated_through_an_intersection_for_the_delay_is_p
     seen = ghost_at(33.5, 163.5, RIGHT, extrapolated=3, beyond=1)
     expected = ghost_at(35.5, 163.5, RIGHT, extrapolated=5, beyond=1)
     assert at_unseen_turn(expected, seen, maze_of()) == seen._replace(beyond=3)
+
+
+def test_ghosts_that_she_could_still_dodge_count_for_less():
+    pack = ghosts((41.5, 103.5, DOWN), (109.5, 103.5, DOWN), (125.5, 139.5, LEFT))
+    position = situation(73.5, 163.5, LEFT, pack, FAR_DOTS)
+    blind, dodging = (sum(decide(position, undodged=share).strengths["Avoid"]) for share in (1, 0.1))
+    assert blind < 1.5 * dodging <= 0
+
+
+def test_an_arcade_ghost_that_turns_back_may_have_changed_its_aim():
+    maze, agent = ARCADE.board(0).maze, built("lookahead", None)
+    her = Actor(11.5, 35.5, maze.node_at(11.5, 35.5), RIGHT)
+
+    def chasing_after(x, heading):
+        ghost = Ghost(x, 259.5, maze.node_at(x, 259.5), heading, "red")
+        agent.decide(Situation(World(Phase.PLAYING, pacman=her, ghosts=(ghost,), maze=maze), ARCADE, 9))
+        return agent._aims["red"][CHASING]
+
+    chasing_after(59.5, RIGHT)
+    agent._aims["red"] = np.array([0, 0, 0, 0, 1, 0], np.float32)
+    assert chasing_after(63.5, RIGHT) == 1
+    assert chasing_after(59.5, LEFT) < 0.5
