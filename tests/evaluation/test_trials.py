@@ -7,8 +7,10 @@ import sys
 import pytest
 
 from harness.support import ROOT, assert_refused, lines, run
-from mspacbot import evaluate
+from mspacbot import Bot, Phase, evaluate
 from mspacbot.editions.atari import EDITION as ATARI
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.headless import HeadlessConnection
 from mspacbot.emulators.levels import Levels, parse_levels
 from mspacbot.errors import Fault
 
@@ -33,6 +35,18 @@ def test_net_takes_off_the_frames_and_the_deaths(emulator):
     (game,) = evaluate("random", seeds=[0], level="3-3", emulator=emulator)
     costs = ATARI.frame_points * game.frames + 3 * ATARI.life_points
     assert (game.end, game.net) == ("game_over", pytest.approx(game.score - costs))
+
+
+def test_a_late_levels_fruit_varies_with_the_seed_and_the_bot_counts_its_way_there():
+    seen = set()
+    for seed in range(5):
+        connection, bot = HeadlessConnection(ConnectionSettings(level="9")), Bot("random")
+        connection.prepare(seed)
+        for _ in range(800):
+            bot.act(*connection.grab()[:2])
+        seen.add((bot.world.phase, bot.world.level, bot.world.prize))
+    assert {each[:2] for each in seen} == {(Phase.READY, 9)}
+    assert len(seen) > 2
 
 
 def test_a_program_that_does_not_skip_levels_is_found_out():

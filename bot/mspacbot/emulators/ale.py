@@ -6,11 +6,9 @@ from pathlib import Path
 
 from ale_py import Action, ALEInterface, LoggerMode
 
-from mspacbot.editions.atari import facts
-from mspacbot.editions.atari.mazes import board
+from mspacbot.editions.atari import EDITION, facts
 
-_MEALS, _SCORE = 119, range(120, 123)  # addresses in the cartridge's RAM
-_READY_FRAMES, _MOST_SHUFFLE_FRAMES = 120, 64
+_MEALS, _FRUIT_AND_LIVES = 119, 123  # addresses in the cartridge's RAM
 
 
 def power_on(rom: Path, seed: int = 0, sticky: float = 0.0, ghosts: int = 4) -> ALEInterface:
@@ -26,15 +24,12 @@ def power_on(rom: Path, seed: int = 0, sticky: float = 0.0, ghosts: int = 4) -> 
 
 
 def skip_to(level: int, ale: ALEInterface, seed: int) -> Iterator[None]:
-    """End each level before that one as soon as it begins, with no score. Yields after each frame."""
+    """End each level before that one as soon as it begins. Yields after each frame."""
     for skipped in range(1, level):
-        # The next fruit is drawn from the cartridge's state, which a moment of play makes vary with the seed.
-        playing = _READY_FRAMES + random.Random(seed).randrange(_MOST_SHUFFLE_FRAMES)
-        wait = playing if skipped == level - 1 >= facts.LAST_FIXED_LEVEL else 0
-        while wait >= 0 or ale.getRAM()[_MEALS]:
-            if (wait := wait - 1) < 0:
-                ale.setRAM(_MEALS, len(board(facts.maze_of(skipped)).food))
+        ale.setRAM(_MEALS, len(EDITION.board(facts.maze_of(skipped)).food))
+        while ale.getRAM()[_MEALS]:
             ale.act(Action.NOOP)
-            for address in _SCORE:
-                ale.setRAM(address, 0)
             yield
+    if level > facts.LAST_FIXED_LEVEL:  # or, with no play before it, every seed would draw the same fruit
+        fruit = random.Random(seed).choice(EDITION.schedule.late_prizes)
+        ale.setRAM(_FRUIT_AND_LIVES, fruit << 4 | int(ale.getRAM()[_FRUIT_AND_LIVES]) & 0x0F)

@@ -53,6 +53,8 @@ def play_simulated(player: Player, edition: Edition, seed: int, limits: Limits, 
     else:
         driver = world_driver(kind.build(params, seed))
     game, out_of_time = SimulatedGame(edition, seed, limits.frames, limits.stall, levels), False
+    if kind.searches:  # it knows when to think again, and must lose by dithering as it does in real play
+        game.state["decision_steps"], game.state["calm_decision_steps"] = 1 + seed % 2, 3
     for _ in game.play(driver):
         stopping.check()
         if out_of_time := game.end == RUNNING and time.time() >= limits.deadline:

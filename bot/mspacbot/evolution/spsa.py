@@ -6,8 +6,7 @@ from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played, mean_fitness
 
 _REACH = 2.0  # of a perturbation, in each parameter's steps
-_RATE, _RATE_PAIRS, _DECAY = 0.08, 100, 0.6  # the first rate, and how it falls with the pairs played
-_SPREAD_MEMORY = 20  # generations
+_RATE, _RATE_PAIRS, _DECAY = 0.04, 100, 0.6  # the first rate, and how it falls with the pairs played
 _LONGEST_MOVE = 0.5  # of the reach, in one generation
 
 
@@ -18,8 +17,6 @@ class Spsa(Optimiser[Params], tag="spsa"):
     centre: Params
     """Round which the pairs lie. It wanders with the noise, and `best` is a mean of its later places."""
     generations: int = 0
-    variance: float = 0.0
-    """Of a pair's difference in fitness. It sets the scale, so that any fitness will do."""
 
     def ask(self, space: ParameterSpace, rng: np.random.Generator) -> list[Params]:
         offsets = _REACH * space.steps * rng.choice((-1, 1), (self.pairs, len(space.names)))
@@ -32,8 +29,9 @@ class Spsa(Optimiser[Params], tag="spsa"):
         leads, signs = fitnesses[::2] - fitnesses[1::2], np.sign(points[::2] - points[1::2])
         rate = _RATE / (1 + self.generations * self.pairs / _RATE_PAIRS) ** _DECAY
         self.generations += 1
-        self.variance += (float(np.mean(leads**2)) - self.variance) / min(self.generations, _SPREAD_MEMORY)
-        move = np.clip(rate * leads @ signs / (self.variance**0.5 or 1), -_LONGEST_MOVE, _LONGEST_MOVE)
+        # A noisy level thus counts no more than a quiet one, while a rare death keeps its weight.
+        usual_lead = np.median(np.abs(leads)) or np.abs(leads).max() or 1
+        move = np.clip(rate * leads @ signs / usual_lead, -_LONGEST_MOVE, _LONGEST_MOVE)
         self.centre = space.repair(space.vector(self.centre) + _REACH * space.steps * move)
         share = 3 / (self.generations + 2)  # weighs each place by the square of its generation
         self.best = space.repair((1 - share) * space.vector(self.best) + share * space.vector(self.centre))

@@ -20,7 +20,7 @@ from mspacbot.maze import LEFT, RIGHT, measuring
 from mspacbot.maze.tables import Tables, tables_of
 from mspacbot.model import Board
 
-_LIVES = 3
+_LIVES, _CALM_DECISION_STEPS = 3, 7
 # Each game varies these a little, so that rules cannot lean on the simulator's quirks.
 _SPEED_SPREAD, _CHANCE_SPREAD = 0.03, 1.4
 _REVERSAL_FRAMES, _UNSEEN_STEPS = (1, 3), (1, 4)
@@ -107,6 +107,7 @@ class SimulatedGame:
         state["unseen_steps"] = rng.randint(*_UNSEEN_STEPS) if edition.ghosts_flicker else 1
         state["catch_steps"] = schedule.catch_steps + rng.randint(0, 1)
         state["decision_steps"] = schedule.decision_steps[seed % len(schedule.decision_steps)]
+        state["calm_decision_steps"] = _CALM_DECISION_STEPS
         state["last_frame"], state["stall_frames"] = frames or math.inf, stall or math.inf
         for name in ("eyes_speed", "ghost_pause", "pen_frames", "fruit_frames", "fruit_dots"):
             state[name] = getattr(schedule, name)

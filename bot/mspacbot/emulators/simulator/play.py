@@ -15,7 +15,7 @@ from mspacbot.maze.tables import Tables
 from mspacbot.model import DOT_POINTS, FIRST_GHOST_POINTS, PILL_POINTS
 
 _BONUS_SCORE = 10_000
-_CALM_DECISION_STEPS, _CALM_STEPS = 7, 30  # she decides less often while no ghost is near
+_CALM_STEPS = 30  # she decides less often while no ghost is near
 _EATING_STEPS = 4  # within which she eats a ghost or the fruit
 
 
@@ -123,7 +123,7 @@ def walk(level: Level, tables: Tables, key: int) -> int:
     frames -= game.corner_gain / game.speed if way & 1 != here.facing & 1 else 0
     moves = tables.leaving[here.node, way] >= 0
     game.slot = tables.leaving[here.node, way] if moves else game.slot
-    for _ in range(_CALM_DECISION_STEPS if game.nearest > _CALM_STEPS else game.decision_steps):
+    for _ in range(game.calm_decision_steps if game.nearest > _CALM_STEPS else game.decision_steps):
         game.slot += moves
         node = slots[game.slot].node
         speed = game.frightening_speed if position.edible_frames > 0 else game.speed

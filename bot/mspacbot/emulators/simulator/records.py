@@ -19,6 +19,7 @@ GAME = record_type(
     unseen_steps="i4",  # for which a ghost's turn is not yet seen
     catch_steps="i4",
     decision_steps="i4",
+    calm_decision_steps="i4",
     ghost_pause="f8",
     pen_frames="f8",
     fruit_frames="f8",
