@@ -48,7 +48,8 @@ def test_the_search_ranks_its_routes_by_an_added_rule(tmp_path):
     )
     path.write_text(path.read_text() + "TERM lives IS any := (-2, 0) (-1, 1)")
     grazing = [
-        sum(sum(fired["Graze"].values()) for _, fired in decisions(each)) for each in (path, "lookahead")
+        sum(sum(fired.get("Graze", {}).values()) for _, fired in decisions(each))
+        for each in (path, "lookahead")
     ]
     assert grazing[0] < grazing[1] / 2
 

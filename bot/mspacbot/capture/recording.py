@@ -13,6 +13,7 @@ from typing import Annotated, BinaryIO
 import msgspec
 import numpy as np
 
+from mspacbot.agents.parameter_files import is_retired
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput, WriteFailed
 from mspacbot.files.jsonfile import read_struct, write_json
@@ -153,7 +154,9 @@ class Recorder:
 class Recording:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.header = read_struct(folder / HEADER, "recording's header", VERSION, Header)
+        header = read_struct(folder / HEADER, "recording's header", VERSION, Header)
+        params = {name: value for name, value in header.params.items() if not is_retired(header.agent, name)}
+        self.header = msgspec.structs.replace(header, params=params)
         width, height = find_edition(self.header.edition).size
         self._shape = (height, width, 3)
 

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from mspacbot.agents import resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
-from mspacbot.agents.parameter_files import is_retired
 from mspacbot.bot import Bot
 from mspacbot.capture.footage import find_footage, picture_at
 from mspacbot.capture.recording import HEADER, STEPS, Recording
@@ -56,9 +55,7 @@ def _recording(options: ReplayOptions) -> Source:
             if options.agent
             else stored_agent(header.agent, source, header.rules)
         )
-        player = Player(
-            agent, {name: value for name, value in header.params.items() if not is_retired(agent.name, name)}
-        )
+        player = Player(agent, header.params)
     delay = header.delay if options.delay is None else options.delay
     params = player.params_in(header.edition)
     new_bot = partial(Bot, player.agent, header.edition, params, delay, colours=header.colours)

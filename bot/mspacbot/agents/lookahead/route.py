@@ -45,6 +45,22 @@ def _follows(route: Record, ghost: Record, slots: Records, distance: Steps) -> b
 
 
 @inner_kernel
+def _add_risk(route: Record, ghost: Record, steps: float, follows: bool, setup: Record, frame: int) -> None:
+    """For coming closer to this ghost than she has yet been."""
+    if follows:
+        steps += route.walked - ghost.walked + setup.follower_steps
+    elif route.took_pill or not route.food_left:  # the danger ended at that meal, within the tick
+        steps += 2 * route.overshoot
+    steps -= setup.drift * frame
+    close = min(max(setup.close_x2 - steps, 0) / (setup.close_x2 - setup.close_x1), 1) ** setup.close_power
+    if close > ghost.closest:
+        risk = route.alive * ghost.chance**setup.trust * (close - ghost.closest)
+        route.measures[RISK] += risk * np.exp(-setup.danger_decay * frame)
+        route.alive -= risk
+        ghost.closest = close
+
+
+@inner_kernel
 def meet_hypotheses(
     route: Record, hypotheses: Records, slots: Records, distance: Steps, setup: Record, frame: int
 ) -> None:
@@ -76,17 +92,10 @@ def meet_hypotheses(
                 gone |= hypothesis.chance < LEAST_CHANCE
             herd += hypothesis.chance * max(1 - steps / _HERD_STEPS, 0)
             route.room = min(route.room, steps / hypothesis.chance)
-            if steps < setup.close_x2 + setup.drift * frame and _follows(route, hypothesis, slots, distance):
-                steps += route.walked - hypothesis.walked + setup.follower_steps
-            elif route.took_pill or not route.food_left:  # the danger ended at that meal, within the tick
-                steps += 2 * route.overshoot
-            steps -= setup.drift * frame
-            close = min(max(setup.close_x2 - steps, 0) / (setup.close_x2 - setup.close_x1), 1)
-            if close > 0 and (close := close**setup.close_power) > hypothesis.closest:
-                risk = route.alive * hypothesis.chance**setup.trust * (close - hypothesis.closest)
-                route.measures[RISK] += risk * np.exp(-setup.danger_decay * frame)
-                route.alive -= risk
-                hypothesis.closest = close
+            if steps < setup.close_x2 + setup.drift * frame:
+                _add_risk(
+                    route, hypothesis, steps, _follows(route, hypothesis, slots, distance), setup, frame
+                )
         if gone:
             route.hypotheses -= 1
             hypotheses[index] = hypotheses[route.hypotheses]
