@@ -11,6 +11,7 @@ import pytest
 from harness.ground_truth import OpenCartridge
 from harness.support import ask, built, ghost_at, maze_of, situation
 from mspacbot import Bot, evaluate
+from mspacbot.agents import AGENTS
 from mspacbot.agents.lookahead.ghost_aims import at_unseen_turn
 from mspacbot.agents.lookahead.records import CHASING
 from mspacbot.agents.parameter_files import load_params
@@ -18,7 +19,7 @@ from mspacbot.agents.situation import Situation
 from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
-from mspacbot.model import Actor, Ghost, Phase, World
+from mspacbot.model import Actor, Ghost, Phase, Point, World
 from mspacbot.options import DEFAULT_AGENT
 
 PARAMS = load_params("lookahead", None)
@@ -62,7 +63,7 @@ def test_a_pincer_is_left_by_the_side():
 def test_she_waits_by_a_pill_until_the_ghosts_have_bunched():
     brink = maze_of().points[maze_of().node_at(9.5, 29)]
     far = ghosts((149.5, 139.5, DOWN), (33.5, 163.5, LEFT), (109.5, 7.5, LEFT), (101.5, 79.5, RIGHT))
-    near = ghosts((25.5, 31.5, LEFT), (17.5, 43.5, UP), (17.5, 51.5, UP), (37.5, 31.5, LEFT))
+    near = ghosts((20.5, 31.5, LEFT), (17.5, 39.5, UP), (17.5, 47.5, UP), (29.5, 31.5, LEFT))
     early, ripe = (situation(*brink, UP, each, FAR_DOTS, [(9.5, 19.5)]) for each in (far, near))
     assert [decide(each, reserve=2500).direction for each in (early, ripe)] == [DOWN, UP]
     assert decide(early).fired["Spare"]["UP"] < 0
@@ -71,7 +72,7 @@ def test_she_waits_by_a_pill_until_the_ghosts_have_bunched():
 @pytest.mark.parametrize(("frames", "way"), [(300, LEFT), (30, RIGHT)])
 def test_a_chase_is_given_up_when_the_time_will_not_do(frames, way):
     prey = ghosts((41.5, 163.5, LEFT), edible=True)
-    assert decide(situation(73.5, 163.5, LEFT, prey, FAR_DOTS, edible_frames=frames)).direction == way
+    assert decide(situation(73.5, 163.5, LEFT, prey, FAR_DOTS, edible_frames=frames), tour=0).direction == way
 
 
 def test_she_escapes_through_the_tunnel():
@@ -118,10 +119,27 @@ def test_a_pill_that_she_reaches_first_is_safe_wherever_in_a_tick_she_comes_to_i
 def test_herd_speaks_for_keeping_the_ghosts_near_while_a_pill_is_worth_sparing():
     pack = ghosts(*((x, 163.5, RIGHT) for x in (45.5, 41.5, 37.5)))
     early, late = (
-        decide(situation(73.5, 163.5, RIGHT, pack, FAR_DOTS, [(9.5, 19.5)], level=level), ticks=6)
+        decide(
+            situation(73.5, 163.5, RIGHT, pack, FAR_DOTS, [(9.5, 19.5)], level=level),
+            ticks=6,
+            long_fright_x1=80,
+        )
         for level in (1, 8)
     )
     assert early.strengths["Herd"][RIGHT] > late.strengths["Herd"][RIGHT] == 0
+
+
+def test_in_the_arcade_herding_ends_with_the_last_pill():
+    maze, kind = ARCADE.board(0).maze, AGENTS["lookahead"].in_edition("arcade")
+    her, pill = Actor(99.5, 259.5, maze.node_at(99.5, 259.5), RIGHT), Point(11.5, 43.5)
+    ghost = Ghost(59.5, 259.5, maze.node_at(59.5, 259.5), RIGHT, "red")
+    bare = World(Phase.PLAYING, pacman=her, ghosts=(ghost,), maze=maze)
+    one_left = bare._replace(pills=(pill,), pill_nodes=np.array([maze.node_at(*pill)]))
+    herding = [
+        max(kind.build(kind.space.complete({}), 0).decide(Situation(world, ARCADE)).strengths["Herd"])
+        for world in (one_left, bare)
+    ]
+    assert herding[0] > herding[1] == 0
 
 
 def test_prey_beyond_an_intersection_counts_for_less_as_it_may_turn():
@@ -246,8 +264,7 @@ def test_a_ghost_that_is_extrapolated_through_an_intersection_for_the_delay_is_p
 def test_ghosts_that_she_could_still_dodge_count_for_less():
     pack = ghosts((41.5, 103.5, DOWN), (109.5, 103.5, DOWN), (125.5, 139.5, LEFT))
     position = situation(73.5, 163.5, LEFT, pack, FAR_DOTS)
-    blind, dodging = (sum(decide(position, undodged=share).strengths["Avoid"]) for share in (1, 0.1))
-    assert blind < 1.5 * dodging <= 0
+    assert [decide(position, undodged=share).direction for share in (1, 0.1)] == [LEFT, RIGHT]
 
 
 def test_an_arcade_ghost_that_turns_back_may_have_changed_its_aim():
