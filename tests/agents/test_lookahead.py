@@ -95,6 +95,14 @@ def test_a_stray_dot_is_fetched_first():
     assert (decide(position).direction, decide(position, tour=0).direction) == (LEFT, RIGHT)
 
 
+def test_she_takes_more_care_on_her_last_two_lives():
+    near = ghosts((57.5, 163.5, LEFT))
+    care = [
+        decide(situation(33.5, 163.5, RIGHT, near, FAR_DOTS, lives=n)).strengths["Care"] for n in range(4)
+    ]
+    assert care[0][RIGHT] == care[1][RIGHT] < care[2][RIGHT] == care[3][RIGHT] == 0
+
+
 def test_a_ghost_that_follows_her_counts_as_further_off_but_not_one_that_she_runs_through():
     def fear(steps):
         position = situation(73.5, 163.5, RIGHT, ghosts((64.5, 163.5, RIGHT)), FAR_DOTS)
