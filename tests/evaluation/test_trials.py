@@ -13,6 +13,7 @@ from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.headless import HeadlessConnection
 from mspacbot.emulators.levels import Levels, parse_levels
 from mspacbot.errors import Fault
+from mspacbot.evaluation.fitness import net
 
 
 @pytest.mark.parametrize("emulator", ["headless", "simulated"])
@@ -35,6 +36,10 @@ def test_net_takes_off_the_frames_and_the_deaths(emulator):
     (game,) = evaluate("random", seeds=[0], level="3-3", emulator=emulator)
     costs = ATARI.frame_points * game.frames + 3 * ATARI.life_points
     assert (game.end, game.net) == ("game_over", pytest.approx(game.score - costs))
+
+
+def test_to_stall_costs_a_life():
+    assert net(500, 10, 0, "stalled", ATARI) == net(500, 10, 1, "cleared", ATARI) == 500 - 17 - 4000
 
 
 def test_a_late_levels_fruit_varies_with_the_seed_and_the_bot_counts_its_way_there():

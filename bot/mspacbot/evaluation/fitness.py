@@ -6,7 +6,7 @@ from mspacbot.editions.edition import Edition
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.deaths import loses_life
 from mspacbot.evaluation.points import PointsWithoutLuck
-from mspacbot.loop import Limits, Step
+from mspacbot.loop import End, Limits, Step
 from mspacbot.model import Phase, World
 
 LEVEL_FRAMES = 3600  # the "maxtime" of Gallagher and Ryan's fitness: a minute of play
@@ -31,9 +31,10 @@ def per_life(points: int, deaths: int, game_over: bool) -> float:
     return round(points / max(deaths + (not game_over), 1), 1)
 
 
-def net(points: int, frames: int, deaths: int, edition: Edition) -> float:
+def net(points: int, frames: int, deaths: int, end: End | None, edition: Edition) -> float:
     """Points, less what the time and the lives that they took could have earned."""
-    return round(points - edition.frame_points * frames - edition.life_points * deaths, 1)
+    lives = deaths + (end == "stalled")  # or on a deadly level it would pay to eat nothing
+    return round(points - edition.frame_points * frames - edition.life_points * lives, 1)
 
 
 class _Level:

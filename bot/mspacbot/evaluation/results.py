@@ -90,5 +90,5 @@ class ResultWatcher:
             score_seen=game.world.score_seen,
             pace=pace(points, game.frames, game.limits, game.end == "cleared"),
             per_life=per_life(points, self._fitnesses.deaths, game.end == "game_over"),
-            net=net(points, game.frames, self._fitnesses.deaths, self._edition),
+            net=net(points, game.frames, self._fitnesses.deaths, game.end, self._edition),
         )

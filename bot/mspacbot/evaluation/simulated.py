@@ -59,13 +59,14 @@ def play_simulated(player: Player, edition: Edition, seed: int, limits: Limits, 
         stopping.check()
         if out_of_time := game.end == RUNNING and time.time() >= limits.deadline:
             break
+    end = _ENDS.get(game.end, "time_limit")
     score, frames, played = int(game.state["score"]), int(game.state["frame"]), game.state["played"]
     return GameResult(
         seed=seed,
         score=score,
         level=game.level,
         frames=frames,
-        end=_ENDS.get(game.end, "time_limit"),
+        end=end,
         step_ms={"p50": 0.0, "p99": 0.0},
         steps=int(game.state["scored_at"]),
         levels=round(
@@ -73,7 +74,7 @@ def play_simulated(player: Player, edition: Edition, seed: int, limits: Limits, 
         ),
         pace=pace(score, frames, limits, game.end == CLEARED),
         per_life=per_life(score, game.deaths, game.end == CAUGHT),
-        net=net(score, frames, game.deaths, edition),
+        net=net(score, frames, game.deaths, end, edition),
         out_of_time=out_of_time,
         simulated=True,
     )

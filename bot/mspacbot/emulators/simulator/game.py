@@ -130,7 +130,7 @@ class SimulatedGame:
             edition.edible_frames(self.level),
             speeds.average,
         )
-        models, food_at = (model_table(edition, self.level), np.zeros(len(maze.tables.distance), np.int8))
+        models, food_at = model_table(edition, self.level), np.zeros(len(maze.tables.distance), np.int8)
         for name, factor in zip(_CHANCES, self._chances, strict=True):
             models[name] *= factor
         for name in ("random_turn_chance", "aim_error"):
