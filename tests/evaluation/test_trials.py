@@ -3,17 +3,21 @@
 import json
 import shlex
 import sys
+from itertools import pairwise
 
 import pytest
 
 from harness.support import ROOT, assert_refused, lines, run
 from mspacbot import Bot, Phase, evaluate
+from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.headless import HeadlessConnection
 from mspacbot.emulators.levels import Levels, parse_levels
 from mspacbot.errors import Fault
 from mspacbot.evaluation.fitness import net
+from mspacbot.evaluation.points import PointsWithoutLuck
+from mspacbot.model import Actor, World
 
 
 @pytest.mark.parametrize("emulator", ["headless", "simulated"])
@@ -36,6 +40,15 @@ def test_net_takes_off_the_frames_and_the_deaths(emulator):
     (game,) = evaluate("random", seeds=[0], level="3-3", emulator=emulator)
     costs = ATARI.frame_points * game.frames + 3 * ATARI.life_points
     assert (game.end, game.net) == ("game_over", pytest.approx(game.score - costs))
+
+
+def test_an_arcade_fruit_that_she_misses_costs_its_own_worth_and_not_a_bananas():
+    points, maze = PointsWithoutLuck(ARCADE), ARCADE.board(0).maze
+    bare = World(Phase.PLAYING, score=10, level=9, prize=6, score_seen=True)
+    cherry = bare._replace(score=20, prize=0, fruit=Actor(*maze.points[0], 0, 0))
+    for before, world in pairwise([bare, cherry, bare._replace(score=30), bare._replace(score=40, level=10)]):
+        points.see(world, before)
+    assert points.by_level[9] == 30 + 2 * (ARCADE.mean_random_prize - 100)
 
 
 def test_to_stall_costs_a_life():

@@ -31,6 +31,7 @@ class PointsWithoutLuck:
 
     def __init__(self, edition: Edition) -> None:
         self._edition, self._fruit_eaten, self._prize = edition, 0, 0
+        self._fruit_seen = False
         self.by_level: Counter[int] = Counter()
 
     def see(self, world: World, before: World) -> None:
@@ -38,13 +39,14 @@ class PointsWithoutLuck:
         if not gain and world.level == before.level:
             return
         edition = self._edition
-        if before.phase is Phase.PLAYING:  # the next level's fruit is shown before that level begins
-            self._prize = before.prize
+        # The next level's fruit is shown before that level begins, and the arcade's only while it is out.
+        if before.phase is Phase.PLAYING and (before.fruit or not self._fruit_seen):
+            self._prize, self._fruit_seen = before.prize, before.fruit is not None
         by_chance = before.level > len(edition.prize_points)
         luck = (edition.prize_points[self._prize] - edition.mean_random_prize) * by_chance
         fruit = int(gain > 0 and split_gain(gain, before, edition)["fruit"] > 0)
         self._fruit_eaten += fruit
         if world.level != before.level:
             fruit += max(_FRUIT_A_LEVEL - self._fruit_eaten, 0)
-            self._fruit_eaten = 0
+            self._fruit_eaten, self._fruit_seen = 0, False
         self.by_level[before.level] += gain - fruit * luck
