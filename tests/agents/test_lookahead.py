@@ -57,7 +57,7 @@ def test_a_pincer_is_left_by_the_side():
     assert decide(situation(33.5, 163.5, RIGHT, ghosts(behind), dots)).direction == RIGHT
     pincer = situation(33.5, 163.5, RIGHT, ghosts(behind, ahead, (65.5, 143.5, DOWN)), dots)
     assert decide(pincer).direction == UP
-    assert decide(pincer, avoid=0, escape=0).direction == RIGHT
+    assert decide(pincer, avoid=0, escape=0, care=0).direction == RIGHT
 
 
 def test_she_waits_by_a_pill_until_the_ghosts_have_bunched():
@@ -161,7 +161,7 @@ def test_prey_beyond_an_intersection_counts_for_less_as_it_may_turn():
 def test_escape_speaks_against_a_way_from_which_no_route_is_safe():
     behind, ahead = (13.5, 163.5, RIGHT), (85.5, 163.5, LEFT)
     pincer = situation(33.5, 163.5, RIGHT, ghosts(behind, ahead, (65.5, 143.5, DOWN)), FAR_DOTS)
-    decision = decide(pincer, avoid=0)
+    decision = decide(pincer, avoid=0, care=0)
     assert decision.direction == UP
     assert decision.strengths["Escape"][RIGHT] < -5 < -1 < decision.strengths["Escape"][UP]
 
