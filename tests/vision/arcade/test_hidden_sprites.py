@@ -1,5 +1,7 @@
 """Sprites that are partly or wholly out of sight: in a tunnel, or under each other."""
 
+from itertools import groupby
+
 import cv2
 import numpy as np
 import pytest
@@ -54,6 +56,13 @@ def test_a_tunnel_is_timed_and_no_ghost_comes_out_of_it_unseen():
     second = [named(world, "cyan").x for world in seen[len(xs) + 20 : 2 * len(xs)]]
     assert second == pytest.approx(np.array(xs[20:]) % 256 + 0.5, abs=3)
     assert 224 < named(seen[-1], "cyan").x < 230
+
+
+@pytest.mark.parametrize("caught_at", [222, 230, 238])
+def test_a_death_out_of_sight_in_a_tunnel_counts_once(caught_at):
+    chase = [draw((x, TUNNEL), [("cyan", (x - 6, TUNNEL)), FAR]) for x in range(206, caught_at)]
+    seen = worlds([*chase, *[chase[-1]] * 60, *[draw(None, [])] * 20])
+    assert [phase for phase, _ in groupby(world.phase for world in seen)] == ["playing", "life_lost"]
 
 
 def test_eyes_are_seen_over_her():

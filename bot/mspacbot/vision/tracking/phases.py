@@ -102,4 +102,6 @@ class PhaseDetector(ABC):
             return _PLAYING
         if not evidence.food_left:
             return Phase.LEVEL_CHANGE
-        return Phase.LIFE_LOST if evidence.caught or evidence.alone else Phase.PLAYING
+        # Caught out of sight in a tunnel, she is believed to go on, and so touches no ghost for long.
+        lost = evidence.caught or evidence.alone or self.last_readable_phase is Phase.LIFE_LOST
+        return Phase.LIFE_LOST if lost else Phase.PLAYING
