@@ -23,8 +23,8 @@ from mspacbot.agents.lookahead.ghost_aims import (
     at_unseen_turn,
     corners_of,
     learn,
+    model_table,
 )
-from mspacbot.agents.lookahead.records import GHOST_MODEL
 from mspacbot.capture.recording import Recording
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import Maze
@@ -62,10 +62,10 @@ def forecasts(turns: Turns, figures: dict[str, float]) -> NDArray[np.float64]:
     for name, own in turns.items():
         aims = WANDERING
         for turn, maze, level in own:
-            model = np.array(
-                [tuple((ATARI.ghost_models(level)[name]._asdict() | figures).values())], GHOST_MODEL
-            )
-            aims, chances = learn(aims, turn, maze, model[0], corners(maze))
+            model = model_table(ATARI, level)[ATARI.ghost_names.index(name)]
+            for figure, value in figures.items():
+                model[figure] = value
+            aims, chances = learn(aims, turn, maze, model, corners(maze))
             rows.append((chances[turn.exit], chances.argmax() == turn.exit, np.count_nonzero(chances)))
     return np.array(rows, float)
 

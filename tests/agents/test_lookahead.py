@@ -12,13 +12,14 @@ from harness.ground_truth import OpenCartridge
 from harness.support import ask, built, ghost_at, maze_of, situation
 from mspacbot import Bot, evaluate
 from mspacbot.agents import AGENTS
-from mspacbot.agents.lookahead.ghost_aims import at_unseen_turn
+from mspacbot.agents.lookahead.ghost_aims import Turn, at_unseen_turn, corners_of, learn, model_table
 from mspacbot.agents.lookahead.records import CHASING
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.agents.situation import Situation
 from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
+from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Actor, Ghost, Phase, Point, World
 from mspacbot.options import DEFAULT_AGENT
 
@@ -267,6 +268,19 @@ def test_a_ghost_that_is_extrapolated_through_an_intersection_for_the_delay_is_p
     seen = ghost_at(33.5, 163.5, RIGHT, extrapolated=3, beyond=1)
     expected = ghost_at(35.5, 163.5, RIGHT, extrapolated=5, beyond=1)
     assert at_unseen_turn(expected, seen, maze_of()) == seen._replace(beyond=3)
+
+
+def test_the_simulator_and_the_fit_work_out_even_a_faint_aim():
+    maze, aims = maze_of(), np.array([0, 0, 0.999, 0, 0.001, 0], np.float32)
+    lane = int(lanes_of(maze).slots["end"][0])
+
+    def least_belief(*faint_aim):
+        model = model_table(ATARI, 1, *faint_aim)[0]
+        turns = [Turn(lane, way, 0, False, 0) for way in range(lanes_of(maze).slots["exits"][lane])]
+        learnt = [learn(aims, turn, maze, model, corners_of(ATARI, maze)) for turn in turns]
+        return min(after[CHASING] * chances[way] for way, (after, chances) in enumerate(learnt))
+
+    assert least_belief() < least_belief(0.008) / 2
 
 
 def test_ghosts_that_she_could_still_dodge_count_for_less():

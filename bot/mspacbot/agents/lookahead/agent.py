@@ -47,6 +47,7 @@ _USUAL_SPEED = 0.75  # hers, for which the parameters are given; in a slower gam
 _TURNS_REMEMBERED = 50
 _TURN_NOTICED_FRAMES = 5  # after a ghost has passed the intersection
 _TRAIL_FRAMES = 20
+_FAINT_AIM = 0.008  # the chance below which an aim is not worth the search's time
 _UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose model is not to be trusted
 _UNDOING, _FORESEEN, _SPARING = map(COLUMNS.index, ("undoing", "foreseen", "sparing"))
 _ROUTE_MEASURES = {each.name for each in OF_A_ROUTE}
@@ -145,7 +146,7 @@ class Lookahead(RuleAgent):
     def _enter_level(self, edition: Edition, maze: Maze, level: int) -> None:
         params, setup = self._settings, self._setups[0]
         self._edition, self._rows = edition, {name: row for row, name in enumerate(edition.ghost_names)}
-        self._models = model_table(edition, level)
+        self._models = model_table(edition, level, _FAINT_AIM)
         if self._stage != (maze, level):  # or else only a speed has been learnt
             self._stage, self._tour = (maze, level), Tour(maze)
             self._watchers = {name: TurnWatcher() for name in self._rows}

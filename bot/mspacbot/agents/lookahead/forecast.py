@@ -21,7 +21,6 @@ FORK_STEPS = 90  # a ghost further from her takes only its likeliest exit
 DOUBT_FRAMES = 80  # prey beyond the horizon is sure only with this much time to spare
 _LEAST_ROAM = 1 / 9  # of the most
 LEAST_CHANCE = 0.003
-_FAINT_AIM = 0.008  # a less likely aim is not worth working out, and counts as a random turn
 
 
 @inner_kernel
@@ -104,7 +103,7 @@ def weigh_exits(
             hunting += chance * model.start_chase_chance
             chance *= 1 - model.start_chase_chance
             chance += (wandering * new_corner_chance + aims[CHASING] * leave_chance) / 4
-        if chance < _FAINT_AIM:
+        if chance < model.faint_aim:
             for choice in range(end.exits):
                 odds[choice, aim] = chance / end.exits
             continue

@@ -83,12 +83,12 @@ class TurnWatcher:
         return turn
 
 
-def model_table(edition: Edition, level: int) -> Records:
+def model_table(edition: Edition, level: int, faint_aim: float = 0) -> Records:
     """A row for each ghost, and one for the fruit."""
     ghosts = edition.ghost_models(level)
     fruit = GhostModel(edition.fruit_speed, 0, 0, _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE)
     rows = [*(ghosts[name] for name in edition.ghost_names), fruit]
-    return np.array([tuple(row) for row in rows], GHOST_MODEL)
+    return np.array([(*row, faint_aim) for row in rows], GHOST_MODEL)
 
 
 def first_aims(model: Record) -> Floats:

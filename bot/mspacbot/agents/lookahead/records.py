@@ -46,7 +46,10 @@ CORNER = record_type(
     slots=("i4", (4,)),  # in which a ghost comes to it, by direction; -1 where there is none
 )
 
-GHOST_MODEL = record_type(**dict.fromkeys(GhostModel._fields, "f4"))
+GHOST_MODEL = record_type(
+    **dict.fromkeys(GhostModel._fields, "f4"),
+    faint_aim="f4",  # a less likely aim is not worked out, and counts as a random turn
+)
 
 # One of the places where a ghost may be, or the fruit.
 HYPOTHESIS = record_type(
