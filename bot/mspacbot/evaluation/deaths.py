@@ -25,7 +25,7 @@ _PINCER_STEPS = 45
 
 def loses_life(step: Step, before: World) -> bool:
     over = step.world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) or step.frame.ended
-    return over and before.phase is Phase.PLAYING
+    return over and before.phase in (Phase.PLAYING, Phase.GHOST_EATEN)
 
 
 def _gap(world: World, ghost: Ghost) -> float:

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -13,6 +14,8 @@ from harness.synthetic_desktops import make_desktop, worst_edge
 from mspacbot import Bot, Situation
 from mspacbot.agents import AGENTS
 from mspacbot.editions.arcade import EDITION as ARCADE
+from mspacbot.emulators.connection import Frame
+from mspacbot.evaluation.deaths import loses_life
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.model import Actor, Ghost, Phase, World
 from mspacbot.vision.arcade.layout import layout_of
@@ -102,6 +105,26 @@ def test_points_across_a_white_ghost_are_not_inky_catching_her():
     seen = worlds([draw(banner="READY"), *before, *[pause] * 12])
     assert changes(world.phase for world in seen) == ["ready", "playing", "ghost_eaten"]
     assert not any(ghost.dangerous and ghost.y > 200 for ghost in seen[-1].ghosts)
+
+
+def inky_behind_pinky(x):
+    return [("cyan", (x - 2, 211)), ("pink", (x, 211))]
+
+
+def test_an_edge_of_inky_is_no_points_while_she_is_in_a_tunnel():
+    seen = worlds(draw((x, 91), inky_behind_pinky(x - 150)) for x in range(206, 240))
+    assert changes(world.phase for world in seen) == ["playing"]
+
+
+@pytest.mark.parametrize("hidden", [[True] * 4, [False, True] * 2])
+def test_a_death_under_an_edge_of_inky_counts_once(hidden):
+    chase = [draw((60, 211), inky_behind_pinky(x)) for x in range(90, 68, -1)]
+    caught = [
+        draw(None if under else (60, 211), inky_behind_pinky(69)) for under in hidden for _ in range(12)
+    ]
+    seen = worlds([*chase, *caught, *[draw((60, 211), [])] * 20])
+    steps = [SimpleNamespace(world=world, frame=Frame(None, 1, 0)) for world in seen]
+    assert sum(loses_life(step, before.world) for before, step in itertools.pairwise(steps)) == 1
 
 
 def test_levels_are_counted_once_the_fruit_no_longer_tell():

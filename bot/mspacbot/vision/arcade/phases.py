@@ -60,11 +60,11 @@ class ArcadePhaseDetector(PhaseDetector):
             return Phase.DEMO if ghosts_in_view and not self._just_over else Phase.GAME_OVER
         if evidence.at_start:
             return Phase.READY
-        if evidence.frozen:
+        before = self.last_readable_phase
+        if evidence.frozen and before is not Phase.LIFE_LOST:
             return Phase.GHOST_EATEN
         if ghosts_in_view:
             return self._phase_of_play(evidence)
         # She may be hiding the last dot, which she has eaten.
-        before = self.last_readable_phase
         cleared = evidence.food_left <= (0 if before is Phase.LIFE_LOST else 1)
         return Phase.LEVEL_CHANGE if cleared or before in _BETWEEN_LEVELS else Phase.LIFE_LOST

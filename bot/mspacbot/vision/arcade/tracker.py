@@ -124,6 +124,8 @@ class _LifeTracker(MazeTracker[OverlappingGhosts]):
         seen = {sprite.look: sprite for sprite in sprites}
         points = None if SpriteKind.PACMAN in seen else seen.get(SpriteKind.POINTS)
         if points and not self.frozen_frames:
+            if self.pacman and not (self.ghosts.edible_frames or self._is_at(self.pacman.actor(), points)):
+                return  # she is only hidden, and an edge of Inky shows behind another ghost
             self.ghosts.eat_nearest(points.x, points.y)
             self.frozen_frames = facts.GHOST_PAUSE_FRAMES
         self.frozen_frames = max(self.frozen_frames - elapsed, 1) if points else 0
