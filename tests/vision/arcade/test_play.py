@@ -107,6 +107,15 @@ def test_points_across_a_white_ghost_are_not_inky_catching_her():
     assert not any(ghost.dangerous and ghost.y > 200 for ghost in seen[-1].ghosts)
 
 
+def test_nor_are_they_as_she_comes_out_of_a_tunnel():
+    before = [draw((x, 91), [("white", (8, 91)), ("white", (10, 91 + x % 2))], 60) for x in range(206, 256)]
+    pause = draw(None, [("white", (8, 91))], 260)
+    for x in (0, 1):
+        write(pause, "20", x, 88, "cyan")
+    seen = worlds([draw(banner="READY"), *before, *[pause] * 20])
+    assert changes(world.phase for world in seen) == ["ready", "playing", "ghost_eaten"]
+
+
 def inky_behind_pinky(x):
     return [("cyan", (x - 2, 211)), ("pink", (x, 211))]
 

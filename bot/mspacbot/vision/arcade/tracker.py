@@ -94,14 +94,12 @@ class _LifeTracker(MazeTracker[OverlappingGhosts]):
             and self.ghosts.rules_out(sprite, SpriteKind.EDIBLE in looks or SpriteKind.FLASHING in looks)
         )
 
-    def find_points(self, sprites: list[Sprite], gained: int) -> list[Sprite]:
+    def find_points(self, sprites: list[Sprite], gained: int, speed: float) -> list[Sprite]:
         """Cyan points that are written across a white ghost look like Inky, but she has vanished there."""
         just_ate = self.frozen_frames or (gained >= FIRST_GHOST_POINTS and self.ghosts.edible_frames)
-        if not (just_ate and self.pacman) or {SpriteKind.PACMAN, SpriteKind.POINTS} & {
-            each.look for each in sprites
-        }:
+        her = self.her(speed) if just_ate else None
+        if not her or {SpriteKind.PACMAN, SpriteKind.POINTS} & {each.look for each in sprites}:
             return sprites
-        her = self.pacman.actor()
         return [
             each._replace(look=SpriteKind.POINTS, x=her.x, y=her.y)
             if each.colour == "cyan" and self._is_at(her, each)
@@ -185,7 +183,7 @@ class ArcadeTracker(GameTracker):
         her_speed = self.edition.speeds(level).clear
         sprites = life.reclassify(detection.sprites, her_speed)
         points = self._score.total - self.world.score
-        sprites = life.find_points(sprites, points)
+        sprites = life.find_points(sprites, points, her_speed)
         life.notice_eaten_ghost(sprites, elapsed)
         frames_of_play = 0 if life.frozen_frames else elapsed
         life.follow_her_and_fruit(sprites, frames_of_play)
