@@ -51,6 +51,9 @@ class Phase(StrEnum):
     """Covered, behind a menu, or not this game."""
 
 
+IN_PLAY = (Phase.PLAYING, Phase.GHOST_EATEN)
+
+
 class Point(NamedTuple):
     x: float
     y: float

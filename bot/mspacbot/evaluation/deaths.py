@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from mspacbot.capture.recording import Header, RecordedStep, Recorder
 from mspacbot.loop import Step
-from mspacbot.model import STICKS, Ghost, Phase, World
+from mspacbot.model import IN_PLAY, STICKS, Ghost, Phase, World
 from mspacbot.vision.tracking.tracks import separation
 
 Cause = Literal["misread", "edible time ran out", "pen exit", "pincer", "delay", "other"]
@@ -25,7 +25,7 @@ _PINCER_STEPS = 45
 
 def loses_life(step: Step, before: World) -> bool:
     over = step.world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) or step.frame.ended
-    return over and before.phase in (Phase.PLAYING, Phase.GHOST_EATEN)
+    return over and before.phase in IN_PLAY
 
 
 def _gap(world: World, ghost: Ghost) -> float:

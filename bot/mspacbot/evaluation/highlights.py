@@ -2,15 +2,14 @@
 
 from mspacbot.editions.edition import Edition
 from mspacbot.evaluation.points import split_gain
-from mspacbot.model import FIRST_GHOST_POINTS, Phase, World
+from mspacbot.model import FIRST_GHOST_POINTS, IN_PLAY, Phase, World
 
 _FOURTH_GHOST = 8  # times the first one's points; each ghost on a pill is worth twice the last
-_IN_PLAY = (Phase.PLAYING, Phase.GHOST_EATEN)
 
 
 def highlight(before: World, world: World, edition: Edition) -> str | None:
     """What she has achieved between two pictures, if anything."""
-    if before.phase not in _IN_PLAY:
+    if before.phase not in IN_PLAY:
         return None
     if world.phase is Phase.LEVEL_CHANGE:
         return "level cleared"

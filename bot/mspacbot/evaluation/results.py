@@ -7,7 +7,7 @@ from mspacbot.evaluation.fitness import FitnessWatcher, net, pace, per_life
 from mspacbot.evaluation.health import HealthWatcher
 from mspacbot.evaluation.timing import Timing
 from mspacbot.loop import End, Game, Step
-from mspacbot.model import Phase
+from mspacbot.model import IN_PLAY, Phase
 
 _BLAME_FRAMES = 90  # a life lost this soon after trouble is not the agent's doing
 
@@ -52,7 +52,7 @@ class _Disturbance:
         self._since_trouble = 0 if step.waiting else self._since_trouble + step.frame.elapsed
         if self._since_trouble < _BLAME_FRAMES and (before := step.before):
             dead = step.world.phase in (Phase.LIFE_LOST, Phase.GAME_OVER) or step.world.lives < before.lives
-            self.cost_a_life |= dead and before.phase in (Phase.PLAYING, Phase.GHOST_EATEN)
+            self.cost_a_life |= dead and before.phase in IN_PLAY
 
 
 class ResultWatcher:

@@ -4,6 +4,7 @@ from mspacbot.editions.arcade import facts
 from mspacbot.maze import NOWHERE
 from mspacbot.model import (
     FIRST_GHOST_POINTS,
+    IN_PLAY,
     PRESENT,
     Actor,
     Board,
@@ -207,7 +208,7 @@ class ArcadeTracker(GameTracker):
         world = life.assemble_world(
             phase, her, ghosts, score=self._score, lives=detection.panel.lives, level=level, prize=prize
         )
-        if phase in (Phase.PLAYING, Phase.GHOST_EATEN):
+        if phase in IN_PLAY:
             self._timing.see(sprites, world, elapsed)
             self.edition = self._timing.edition
         if phase not in _STANDSTILLS:

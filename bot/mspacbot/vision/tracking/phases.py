@@ -3,14 +3,13 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from mspacbot.model import Detection, Phase
+from mspacbot.model import IN_PLAY, Detection, Phase
 
 STANDSTILL_FRAMES = 8  # no live game is still for this long, except in the pause over an eaten ghost
 SKIP_FRAMES = 8
 """Pictures further apart than this may leave out the signs of a phase."""
 _NO_GAME = (Phase.GAME_OVER, Phase.DEMO, Phase.BOOT, Phase.ATTRACT, Phase.PUSH_START)
 _PLAYING = Phase.PLAYING
-_IN_PLAY = (Phase.PLAYING, Phase.GHOST_EATEN)
 _FEW_DOTS, _MANY_DOTS = 60, 120  # from the first to the second is a new level
 
 
@@ -58,9 +57,9 @@ class PhaseDetector(ABC):
     def begin_game(self, frames: int) -> None:
         """The picture about to be judged shows a new game, `frames` after one of the old game."""
         self._food_left = _MANY_DOTS
-        if self.phase in _IN_PLAY and not self._lives and frames > SKIP_FRAMES:
+        if self.phase in IN_PLAY and not self._lives and frames > SKIP_FRAMES:
             self._skipped = [Phase.LIFE_LOST, Phase.READY]
-        elif self.phase in (*_IN_PLAY, Phase.LIFE_LOST):
+        elif self.phase in (*IN_PLAY, Phase.LIFE_LOST):
             self._skipped = [Phase.READY]
 
     def classify_screen(self, detection: Detection) -> Phase:
@@ -72,14 +71,14 @@ class PhaseDetector(ABC):
         self.clock += frames
         self._detect_game(detection, evidence)
         phase = self._maze_phase(detection, evidence)
-        if (frames > SKIP_FRAMES or evidence.at_start) and self.phase in _IN_PLAY:
+        if (frames > SKIP_FRAMES or evidence.at_start) and self.phase in IN_PLAY:
             self._notice_skipped_phase(phase, detection.panel.lives, evidence.food_left)
         self._lives, self._food_left = detection.panel.lives, evidence.food_left
         return self._enter(self._skipped.pop(0) if self._skipped else phase)
 
     def _notice_skipped_phase(self, phase: Phase, lives: int, food_left: int) -> None:
         """Footage that leaves out most frames may show a death or a cleared maze only by what follows it."""
-        if self._skipped or phase not in (Phase.READY, *_IN_PLAY):
+        if self._skipped or phase not in (Phase.READY, *IN_PLAY):
             return
         if lives < self._lives:
             self._skipped = [Phase.LIFE_LOST]
@@ -88,7 +87,7 @@ class PhaseDetector(ABC):
 
     def _enter(self, phase: Phase) -> Phase:
         if phase is not self.phase:
-            self.game_ended = phase in _NO_GAME or (self.game_ended and phase not in (Phase.READY, *_IN_PLAY))
+            self.game_ended = phase in _NO_GAME or (self.game_ended and phase not in (Phase.READY, *IN_PLAY))
             self.phase = phase
             if phase is not Phase.UNREADABLE:
                 self.last_readable_phase = phase
