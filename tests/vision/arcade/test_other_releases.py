@@ -8,7 +8,7 @@ from harness.arcade_screenshots import world_in
 from harness.drawn_arcade import RGB, draw, worlds, write
 from harness.synthetic_desktops import make_desktop
 from mspacbot_calibration import GameNotFound, calibrate
-from mspacbot_calibration.arcade import MARQUEE
+from mspacbot_calibration.arcade import MARQUEE, wall_pixels
 
 
 def with_white_ghost(picture, x, y):
@@ -89,3 +89,10 @@ def test_the_maze_that_is_drawn_under_an_intermission_is_not_play():
     drawn_under = draw(her=(111, 163), ghosts=[], maze=1, eaten=slice(16, 272), level=0)
     seen = worlds([*[cleared] * 30, *[between] * 60, *[drawn_under] * 3])
     assert {(world.phase, world.fruit) for world in seen[-4:]} == {("intermission", None)}
+
+
+@pytest.mark.parametrize(("eaten", "top"), [(None, 0), (slice(16, 272), 0), (None, 18)])
+def test_play_whose_walls_are_painted_out_is_not_an_intermission(eaten, top):
+    picture = draw(score=120, eaten=eaten)
+    picture[wall_pixels(0)] = picture[:top] = 0
+    assert worlds([picture])[0].phase == "unreadable"

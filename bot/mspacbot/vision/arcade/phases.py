@@ -38,7 +38,9 @@ class ArcadePhaseDetector(PhaseDetector):
         if scene is Scene.FLASHING_MAZE:
             return Phase.LEVEL_CHANGE
         if scene is Scene.BLACK:
-            joined_late = self.in_game is None and detection.panel.prize is not None
+            panel = detection.panel  # in an intermission, only the levels' fruit is left of it
+            only_fruit = panel.prize is not None and panel.score is None and not panel.lives
+            joined_late = self.in_game is None and only_fruit
             if before in _BETWEEN_LEVELS or joined_late:
                 return Phase.INTERMISSION
             if before is Phase.LIFE_LOST and self._black_pictures <= _REDRAW_PICTURES:

@@ -3,6 +3,7 @@
 import math
 from functools import cache
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,6 +28,7 @@ _STARTS = dict.fromkeys(facts.GHOSTS, ((111.5, 139.5), 20)) | {
 }
 _TEXT_SCREENS = {"attract": Scene.ATTRACT, "push start": Scene.PUSH_START}
 _WHITE_LEVEL, _DARK = 222, 45
+_DOT_SIZE, _LEAST_DOTS = 6, 8  # the size is in pixels, once a dot has been grown by one
 _LABELS = len(ColourLabel)
 
 
@@ -109,6 +111,13 @@ def _is_test_pattern(labels: Picture) -> bool:
     return bool(np.mean((by_block > 0.15) & (by_block < 0.7)) > 0.85)
 
 
+def _shows_dots(maze: Picture) -> bool:
+    """Lone specks are dots, which no intermission has. The walls round them have been painted out."""
+    marks = arcade.grown(maze != ColourLabel.BLACK.value, 1).astype(np.uint8)
+    sizes = cv2.connectedComponentsWithStats(marks)[2][:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
+    return int((sizes.max(axis=1) <= _DOT_SIZE).sum()) >= _LEAST_DOTS
+
+
 def bare_maze() -> Picture:
     """A picture that takes the reader through all its kernels."""
     return np.repeat(arcade.wall_pixels(0)[..., None], 3, axis=2).astype(np.uint8) * np.uint8(255)
@@ -156,7 +165,7 @@ class ArcadeReader:
             return Detection(_TEXT_SCREENS[screen], panel)
         maze = labels[arcade.MAZE_TOP : arcade.MAZE_BOTTOM]
         if np.count_nonzero(maze) < 0.06 * maze.size and not panel.idle:
-            return Detection(Scene.BLACK, panel)
+            return Detection(Scene.UNREADABLE) if _shows_dots(maze) else Detection(Scene.BLACK, panel)
         if _flashing_maze(bright) is not None:
             return Detection(Scene.FLASHING_MAZE, panel)
         return Detection(Scene.TEST_PATTERN if _is_test_pattern(labels) else Scene.UNREADABLE)
