@@ -60,7 +60,7 @@ def test_files_as_editors_save_them_read_the_same(tmp_path, encoding, retyped):
         ("close :=", "close =", "line 2: expected ':='"),
         ("RULE Eat", "RULE avoid", "line 6: the rule avoid is already defined on line 5"),
         ("TERM food", "TREM food", "line 3: .*Did you mean 'TERM'"),
-        ("# Shun", "VERSION 2 #", "line 1: .*Upgrade"),
+        ("# Shun", "VERSION 3 #", "line 1: .*Upgrade"),
         ("# Shun", "PARAM recovery_frame := 3 #", "Did you mean 'recovery_frames'"),
         ("# Shun", "PARAM beam := 0 #", "line 1: beam is 0; make it from 1 to 30"),
         ("IF ghost", "IF " + "(" * 5000 + "ghost", "line 5: brackets"),
@@ -71,7 +71,22 @@ def test_files_as_editors_save_them_read_the_same(tmp_path, encoding, retyped):
             "".join(f"RULE {n}: IF ghost IS close THEN go\n" for n in range(99)) + "#",
             "has 101 rules",
         ),
-        ("# Shun", " " * 100_000 + "#", "over 100,000 bytes"),
+        ("# Shun", " " * 1_000_000 + "#", "over 1,000,000 bytes"),
+        ("# Shun", "#" * (1_000_000 - len(TEXT)), "once it is printed in full"),
+        ("RULE Eat", " ; RULE Eat", "line 6: .*A comment begins with #"),
+        ("# Shun", "(* Shun", "line 1: .*A comment begins with #"),
+        ("# über", "// über", "line 5: .*A comment begins with #"),
+        ("WITH 1", "WITH fear PARAM fear := -1", "line 5: fear is a weight.*THEN shun"),
+        ("WITH 1", "WITH 2 * fear PARAM fear := 1 RANGE (-1, 1)", "line 5: fear is a weight"),
+        ("THEN shun", "THEN shun AND go", "line 5: a rule has one conclusion"),
+        ("(30, 0)", "(30, 0) HELD", "found 'HELD'. It does not belong here"),
+        ("(30, 0)", "(30, 0) POWER 2 FIXED POWER 3", "POWER is given twice"),
+        ("(300, 0)", "(3,000, 0)", "line 3: .*as 3000"),
+        ("TERM ghost IS close", "TERM close", "line 2: .*as in: TERM ghost IS close :="),
+        ("WITH 1", "WITH " + "1" * 400_000 + "x", "line 5: a name may have 40 letters"),
+        ("(300, 0)", "(300, 0) FOR SEARCH", "the search reads no term of food"),
+        ("(30, 0)", "(30, 0.5) FOR SEARCH", "line 2: .*a fall from 1 to 0"),
+        ("(30, 0)", "(30, 0) FOR SEARCH TERM ghost IS b := (1, 1) (2, 0) FOR SEARCH", "already defined"),
     ],
     ids=lambda value: value[:24],
 )
@@ -149,6 +164,51 @@ def rule_bases(draw):
 
 @given(rule_bases())
 def test_what_is_printed_parses_to_the_same(base):
+    assert parse_rules(str(base)) == base
+
+
+def test_options_come_in_any_order():
+    def parsed(param, term):
+        return parse_rules(f"PARAM w := 1 {param} " + TEXT.replace("(30, 0)", f"(30, 0) {term}"))
+
+    assert parsed("HELD STEP 0.1 RANGE (0, 2)", "FIXED POWER 2") == parsed(
+        "RANGE (0, 2) STEP 0.1 HELD", "POWER 2 FIXED"
+    )
+
+
+def test_a_parameter_without_effect_is_told(caplog):
+    parse_rules("PARAM eat := 0\nPARAM far := 9\nTERM pill IS far := (0, 0) (far, 1)\n" + TEXT)
+    assert [message.split(",")[1] for message in caplog.messages] == [
+        " line 1: eat is used by no rule",
+        " line 2: far is used by no rule",
+    ]
+
+
+def test_rules_that_grow_when_printed_can_be_read_again(tmp_path):
+    one = f"ghost IS {'c' * 40}"
+    rules = (
+        f"RULE r{n}: IF ({one} OR {one}) AND ({one} OR {one}) AND ({one} OR {one}) THEN go" for n in range(99)
+    )
+    base = parse_rules(f"TERM {one} := (8, 1) (30, 0)\n" + "\n".join(rules))
+    (tmp_path / "best.rules").write_text(str(base))
+    assert len(str(base)) > 100_000
+    assert read_rules(tmp_path / "best.rules") == base
+
+
+SEARCHING = TEXT + "TERM risk IS high := (0, 0) (1, 1) RULE Safe: IF risk IS high THEN shun"
+
+
+def test_the_search_reads_only_the_terms_that_are_marked():
+    assert parse_rules(SEARCHING).search_terms == {}
+    marked = parse_rules(SEARCHING.replace("close", "nigh").replace("(30, 0)", "(30, 0) FOR SEARCH"))
+    assert marked.search_terms["ghost"].xs == (8, 30)
+
+
+def test_version_1_keeps_its_meaning_and_prints_it(caplog):
+    old = "VERSION 1\nPARAM w := -1\n" + SEARCHING.replace("(30, 0)", "(30, 0.5)") + " WITH w"
+    base = parse_rules(old)
+    assert len(caplog.messages) == 2
+    assert "(8, 1) (30, 0.5) FOR SEARCH" in str(base)
     assert parse_rules(str(base)) == base
 
 

@@ -8,7 +8,7 @@ from mspacbot.agents.importing import Source, class_in, source_of
 from mspacbot.agents.lookahead.agent import Lookahead
 from mspacbot.agents.parameters import Parameter, ParameterSpace, Params
 from mspacbot.agents.rule_agent import RuleAgent
-from mspacbot.agents.rule_parameters import needs_search, parameter_space
+from mspacbot.agents.rule_parameters import parameter_space
 from mspacbot.agents.situation import Situation
 from mspacbot.errors import BadInput, blame_agent
 from mspacbot.fuzzy.rules import RuleBase
@@ -68,7 +68,7 @@ class AgentKind:
 
     @property
     def searches(self) -> bool:
-        return self.rules is not None and needs_search(self.rules)
+        return self.rules is not None and self.rules.searches
 
     def in_edition(self, edition: str | None) -> "AgentKind":
         return self.by_edition.get(edition or "", self)

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeGuard
@@ -44,7 +45,7 @@ class ParameterSpace:
     """Probabilities that together make 1."""
 
     def __post_init__(self) -> None:
-        names = self.names
+        names = Counter(self.names)
         for each in self.parameters:
             figures = (each.default, each.least, each.most, 1 if each.step is None else each.step)
             if not (isinstance(each.name, str) and all(map(_is_number, figures))):
@@ -53,7 +54,7 @@ class ParameterSpace:
                 raise BadInput(
                     f"The parameter {each.name} needs its least below its most, and a step above 0."
                 )
-            if names.count(each.name) > 1:
+            if names[each.name] > 1:
                 raise BadInput(f"The parameter {each.name} is declared twice.")
         for name in itertools.chain(*self.ordered, *self.groups):
             if name not in names:

@@ -5,30 +5,24 @@ from functools import lru_cache
 
 from mspacbot.agents.parameters import Parameter, ParameterSpace
 from mspacbot.fuzzy.rules import RuleBase
-from mspacbot.maze.measures import MEASURES, OF_THE_SEARCH, SETTINGS
-
-
-def needs_search(base: RuleBase) -> bool:
-    named = {condition.measure for rule in base.rules for condition in rule.conditions}
-    return any(each.name in named for each in OF_THE_SEARCH)
+from mspacbot.maze.measures import MEASURES, SETTINGS
 
 
 def _as_used(base: RuleBase) -> dict[str, tuple[float, float, float]]:
     """The least, most and step that suit each parameter that has an effect, by where it stands."""
     values, found = base.values, {name: (each.least, each.most, each.step) for name, each in SETTINGS.items()}
-    in_rules = {(each.measure, each.term) for rule in base.rules for each in rule.conditions}
-    for key, term in base.terms.items():
+    for term in base.used_terms:
         measure, places = MEASURES[term.measure], term.places(values)
         span = measure.most - measure.least
         step = max((places[-1] - places[0]) / 4, span / 50)
         bounds = min(measure.least, places[0]), max(measure.most, places[-1]), step
-        if key in in_rules or needs_search(base):
-            found |= {name: bounds for name in term.x_names if name and name not in SETTINGS}
+        found |= {name: bounds for name in term.x_names if name and name not in SETTINGS}
     for rule in base.rules:
         for name in [rule.weight_name] if rule.weight_name else rule.factors:
             if isinstance(name, str):
                 size = abs(values[name]) or 0.2
-                found.setdefault(name, (min(values[name], 0), max(10, 4 * size), size / 4))
+                _, most, step = found.get(name, (0, max(10, 4 * size), size / 4))
+                found[name] = min(values[name], 0), most, step
     return found
 
 

@@ -17,7 +17,7 @@ def _list_measures(as_json: bool) -> None:
     for title, measures in (("Measure", (*PLAIN, EACH_GHOST)), ("Measure of the search", OF_THE_SEARCH)):
         table = Table(title, "Unit", "Range", "Meaning")
         for each in measures:
-            table.add_row(each.name, each.unit, f"{each.least:,} to {each.most:,}", each.meaning)
+            table.add_row(each.name, each.unit, f"{each.least} to {each.most}", each.meaning)
             if as_json:
                 print_json(each._asdict())
         if not as_json:
@@ -25,7 +25,7 @@ def _list_measures(as_json: bool) -> None:
     if not as_json:
         table = Table("Setting, for PARAM", "Default", "Range", "Meaning")
         for name, default, least, most, _, meaning in SETTINGS.values():
-            table.add_row(name, f"{default:,}", f"{least:,} to {most:,}", meaning)
+            table.add_row(name, str(default), f"{least} to {most}", meaning)
         say(table)
 
 

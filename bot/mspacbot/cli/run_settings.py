@@ -13,7 +13,6 @@ import msgspec
 from mspacbot.agents import AGENTS, is_rule_file, resolve_agent, stored_agent
 from mspacbot.agents.importing import code_checksum, same_agent
 from mspacbot.agents.kinds import AgentKind
-from mspacbot.agents.rule_parameters import needs_search
 from mspacbot.cli.options import (
     DISCOVERY_GAMES,
     DISCOVERY_POPULATION,
@@ -221,7 +220,7 @@ def _choose_discovery(
     start, agent = stored.rules if stored else None, AGENTS["handa"]
     if options.agent or options.params:
         rules = choose_player(options.agent, options.params).rules_in(connection.edition)
-        if rules is None or needs_search(rules):
+        if rules is None or rules.searches:
             raise BadInput(
                 "--discover starts from rules over the plain measures, such as those of --agent handa."
             )

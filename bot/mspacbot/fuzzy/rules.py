@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-VERSION = 1
+from mspacbot.maze.measures import OF_THE_SEARCH
+
+VERSION = 2
 
 Value = float | str
 """A number, or the name of a PARAM."""
@@ -48,6 +50,8 @@ class Term(Statement):
     power: int = 1
     fixed: bool = False
     """Its numbers are constants, not tunable parameters."""
+    for_search: bool = False
+    """The search reads this term, in place of its own default for the measure."""
 
     @property
     def x_names(self) -> list[str | None]:
@@ -63,7 +67,8 @@ class Term(Statement):
     def __str__(self) -> str:
         points = " ".join(f"({_text(x)}, {_text(y)})" for x, y in zip(self.xs, self.degrees, strict=True))
         power = f" POWER {self.power}" * (self.power != 1)
-        return f"TERM {self.measure} IS {self.name} := {points}{power}{' FIXED' * self.fixed}"
+        marks = " FIXED" * self.fixed + " FOR SEARCH" * self.for_search
+        return f"TERM {self.measure} IS {self.name} := {points}{power}{marks}"
 
 
 @dataclass(frozen=True)
@@ -119,6 +124,8 @@ class RuleBase:
     statements: tuple[Param | Term | Rule, ...]
     below: tuple[str, ...] = ()
     """The comments after the last statement."""
+    version: int = VERSION
+    """A file keeps its version when it is printed, because version 1 allows what later ones refuse."""
 
     @cached_property
     def params(self) -> dict[str, Param]:
@@ -132,6 +139,23 @@ class RuleBase:
     @cached_property
     def rules(self) -> list[Rule]:
         return [each for each in self.statements if isinstance(each, Rule)]
+
+    @cached_property
+    def searches(self) -> bool:
+        """Whether a rule names a measure of the search."""
+        named = {condition.measure for rule in self.rules for condition in rule.conditions}
+        return any(each.name in named for each in OF_THE_SEARCH)
+
+    @cached_property
+    def search_terms(self) -> dict[str, Term]:
+        """The terms that are marked FOR SEARCH, by their measure."""
+        return {term.measure: term for term in self.terms.values() if term.for_search}
+
+    @cached_property
+    def used_terms(self) -> list[Term]:
+        """The terms that a rule or the search reads."""
+        named = {(each.measure, each.term) for rule in self.rules for each in rule.conditions}
+        return [t for key, t in self.terms.items() if key in named or (t.for_search and self.searches)]
 
     @cached_property
     def values(self) -> dict[str, float]:
@@ -156,7 +180,7 @@ class RuleBase:
         return replace(self, statements=tuple(map(written, self.statements)))
 
     def _lines(self) -> Iterator[str]:
-        yield f"VERSION {VERSION}"
+        yield f"VERSION {self.version}"
         for each in self.statements:
             yield from each.above
             yield f"{each}  {each.remark}".rstrip()

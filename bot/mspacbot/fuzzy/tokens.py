@@ -1,17 +1,25 @@
 """Split a rule file into words, and report a slip with its line and the nearest right word."""
 
+import logging
 import math
 import re
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple, NoReturn
 
 from mspacbot.errors import BadInput
 from mspacbot.spelling import suggest
 
-_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
-_TOKEN = re.compile(rf"{_NUMBER}(?![\w-])|\w[\w-]*|:=|[^\s;]", re.IGNORECASE)
+log = logging.getLogger(__name__)
+
+_NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
+_TOKEN = re.compile(rf"{_NUMBER}(?![\w-])|\w[\w-]*|:=|\(\*|[^\s;]", re.IGNORECASE)
 _OPENERS = ("term", "rule", "param")
+_COMMENT_HINT = " A comment begins with # and ends with its line."
+_HINTS = {
+    ",": " Write thousands without a comma, as 3000, and a fraction with a point, as 0.5.",
+    **dict.fromkeys(("(*", "/", "%", "-", "'", '"', "!"), _COMMENT_HINT),
+}
 _LONGEST_NAME, _LARGEST_NUMBER = 40, 1e9
 
 
@@ -28,7 +36,10 @@ class Tokens:
         self._comments = deque[_Token]()
         for number, line in enumerate(re.split(r"\r\n|\r|\n", text.rstrip()), 1):
             code, mark, comment = line.replace("\N{MINUS SIGN}", "-").partition("#")
-            self._tokens.extend(_Token(word, number) for word in _TOKEN.findall(code))
+            words = _TOKEN.findall(code)
+            if words and code.lstrip().startswith(";"):
+                self.fail(f"a line may not begin with ';'.{_COMMENT_HINT}", number)
+            self._tokens.extend(_Token(word, number) for word in words)
             if mark or not code.strip():
                 shown = "".join(each if each.isprintable() else " " for each in mark + comment)
                 self._comments.append(_Token(shown.rstrip(), number))
@@ -51,11 +62,15 @@ class Tokens:
     def fail(self, cause: str, line: int | None = None) -> NoReturn:
         raise BadInput(f"{self._source}, line {line or self.line}: {cause}")
 
+    def warn(self, cause: str, line: int) -> None:
+        log.warning("%s, line %d: %s", self._source, line, cause)
+
     def unexpected(self, wanted: str, words: Collection[str] = ()) -> NoReturn:
         if not self._tokens or self.next in _OPENERS:
             self.fail(f"{wanted} is missing at the end.")
         word = self._take()
-        hint = " Write a fraction with a point, as 0.5." if word == "," else suggest(word, words)
+        is_misplaced = word.upper() in words
+        hint = " It does not belong here." if is_misplaced else _HINTS.get(word) or suggest(word, words)
         self.fail(f"expected {wanted}, but found {word!r:.60}.{hint}")
 
     def _take(self) -> str:
@@ -65,6 +80,16 @@ class Tokens:
     def skip(self, word: str) -> bool:
         """Take the word, if it is next."""
         return self.next == word.lower() and bool(self._take())
+
+    def options(self, *words: str) -> Iterator[str]:
+        """Take each of these words that comes next, in any order. The caller reads what follows it."""
+        taken = set()
+        while (word := self.next.upper()) in words:
+            self._take()
+            if word in taken:
+                self.fail(f"{word} is given twice.")
+            taken.add(word)
+            yield word
 
     def expect(self, *words: str) -> str:
         for word in words:

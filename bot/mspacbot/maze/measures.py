@@ -80,7 +80,7 @@ OF_THE_SEARCH = (
     *OF_A_ROUTE,
     Measure("undoing", "0 or 1", 0, 1, "1 if that way reverses her last decision"),
     Measure("foreseen", "share", 0, 1, "Of the ghosts' latest turns, those that went as forecast"),
-    Measure("sparing", "degree", 0, 1, "pill_time IS long, times hunger IS bearable"),
+    Measure("sparing", "degree", 0, 1, "The product of the FOR SEARCH terms of pill_time and hunger"),
 )
 
 MEASURES = {each.name: each for each in (*PLAIN, EACH_GHOST, *OF_THE_SEARCH)}

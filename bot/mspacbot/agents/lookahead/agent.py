@@ -52,7 +52,7 @@ _UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose model is not to be
 _UNDOING, _FORESEEN, _SPARING = map(COLUMNS.index, ("undoing", "foreseen", "sparing"))
 _ROUTE_MEASURES = {each.name for each in OF_A_ROUTE}
 
-# The terms that the search itself reads, for a rule file that leaves them out.
+# The terms that the search itself reads, where a rule file marks none of that measure FOR SEARCH.
 _CLOSE = Term(measure="ghost", name="close", xs=(2.74, 15.8), degrees=(1, 0), power=3, fixed=True)
 _TRUSTED = Term(measure="foreseen", name="trusted", xs=(0.487, 0.529), degrees=(0, 1), fixed=True)
 _LONG = Term(measure="pill_time", name="long", xs=(81.9, 529), degrees=(0, 1), fixed=True)
@@ -175,7 +175,7 @@ class Lookahead(RuleAgent):
             setup[f"{name}_decay"] = tempo * math.log(2) / params[f"{name}_half_life"]
 
     def _term(self, usual: Term) -> Term:
-        return self._engine.base.terms.get((usual.measure, usual.name), usual)
+        return self._engine.base.search_terms.get(usual.measure, usual)
 
     def _degree(self, usual: Term, value: float) -> float:
         return float(degree_of(self._term(usual), self._settings, value))
