@@ -115,6 +115,8 @@ def test_saved_rules_take_over_in_play_and_the_recording_replays_without_the_fil
         wait_for((game / "steps.jsonl").exists)
         save(path, text + "RULE oops")
         hear(bot, "The old rules play on")
+        save(path, text)
+        hear(bot, "in order again")
         save(path, text + ALWAYS_BACK)
         hear(bot, "new rules")
         time.sleep(0.2)

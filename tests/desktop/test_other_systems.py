@@ -193,9 +193,10 @@ def test_on_windows_the_watchdog_releases_the_very_key_that_was_pressed(monkeypa
     )
     monkeypatch.setattr(sys, "platform", "win32")
     monkeypatch.setattr(windows, "modifiers_down", set)
-    told = SimpleNamespace(release_later=lambda *order: orders.append(order))
+    told = SimpleNamespace(release_soon=lambda *order: orders.append(order))
     Keyboard(windows, windows.listed()[0], told).hold("up")
-    watchdog._release(*orders[-1])
+    (held := watchdog._HeldKey()).note(*orders[-1], {})
+    held.release()
     assert events == [(extended, True), (extended, False)]
 
 

@@ -127,7 +127,7 @@ def test_a_relaunched_emulator_leaves_the_focus_with_the_person(desktop, bystand
         hear(bot, "Launching it again")
         hear(bot, "does not have the focus")
         assert desktop.windows.has_focus(bystander.known_as)
-        assert bystander.presses(grace_ms=100) == 0
+        assert bystander.presses() == 0
 
 
 def test_a_starved_bot_drops_frames_and_warns(desktop):
@@ -224,7 +224,7 @@ def test_a_visible_private_display_lets_a_person_watch_and_go_on_typing(desktop,
         bystander.take_focus()
         bystander.hold("Alt_L", down=False)
         time.sleep(1.5)
-        assert (bystander.presses(grace_ms=100), bystander.any_key_down()) == (0, False)
+        assert (bystander.presses(), bystander.any_key_down()) == (0, False)
         bystander.tap("F8")
         errors = bot.communicate(timeout=30)[1]
     assert (bot.returncode, "Waiting" in errors) == (130, False), errors

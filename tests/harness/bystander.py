@@ -47,18 +47,12 @@ class Bystander:
 
     def take_focus(self) -> None:
         bring_to_front(self._windows, self.known_as)
-        self.start_counting()
-
-    def start_counting(self) -> None:
         self._counting_from = self._read_events()
 
-    def press_times(self) -> list[int]:
-        """In milliseconds since it last took the focus or started counting."""
+    def presses(self) -> int:
+        """Count those since it last took the focus."""
         self._read_events()
-        return [when - self._counting_from for when in self._press_times if when >= self._counting_from]
-
-    def presses(self, grace_ms: int = 0) -> int:
-        return sum(when >= grace_ms for when in self.press_times())
+        return sum(when >= self._counting_from for when in self._press_times)
 
     def any_key_down(self) -> bool:
         return any(self.server.query_keymap())

@@ -1,6 +1,8 @@
 """Print the kernels that play needs and `warm_up` left out. Only a fresh process can tell.
 
-python -m harness.late_kernels AGENT
+python -m harness.late_kernels AGENT [LATER_AGENT]
+
+The later agent stands for a rule file's next version, saved during play.
 """
 
 import gc
@@ -31,10 +33,11 @@ def arcade_pictures():
 
 
 if __name__ == "__main__":
-    agent = sys.argv[1]
+    first, last = sys.argv[1], sys.argv[-1]
     for edition, pictures in (("atari", atari_pictures()), ("arcade", arcade_pictures())):
-        warm_up(choose_player(agent, None), ConnectionSettings(emulator="mame", edition=edition))
-        before, bot = loaded(), Bot(agent, edition)
+        settings = ConnectionSettings(emulator="mame", edition=edition)
+        warm_up(choose_player(first, None), settings, any_rules=first != last)
+        before, bot = loaded(), Bot(last, edition)
         for picture in pictures:
             bot.act(picture)
         for name, _ in loaded() - before:

@@ -27,8 +27,7 @@ def test_nothing_is_typed_without_the_focus_and_it_is_not_taken_back(desktop, by
         wait_until_steering(bystander)
         bystander.take_focus()
         time.sleep(3)
-        # X itself may repeat a key that was down as the focus moved.
-        assert (bystander.presses(grace_ms=100), bystander.any_key_down()) == (0, False)
+        assert (bystander.presses(), bystander.any_key_down()) == (0, False)
         assert desktop.windows.has_focus(bystander.known_as)
         desktop.windows.activate(desktop.window_titled("Stella"))
         wait_for(bystander.any_key_down)
@@ -64,13 +63,16 @@ def test_with_no_game_on_screen_no_key_is_pressed(bystander, way):
     assert bystander.presses() == 0
 
 
-def test_a_bot_that_was_suspended_says_so(desktop, bystander):
+def test_a_bot_that_is_suspended_lets_go_of_its_key_and_then_plays_on(desktop, bystander):
     with playing("play", "--emulator", "stella") as bot:
         wait_until_steering(bystander)
         bot.send_signal(signal.SIGSTOP)
+        bystander.take_focus()
         time.sleep(1.5)
+        assert (bystander.presses(), bystander.any_key_down()) == (0, False)
+        desktop.windows.activate(desktop.window_titled("Stella"))
         bot.send_signal(signal.SIGCONT)
-        time.sleep(1)
+        wait_for(bystander.any_key_down)
         bot.terminate()
         assert "held up" in bot.communicate()[1]
 

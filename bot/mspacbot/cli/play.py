@@ -162,5 +162,5 @@ def run(options: PlayOptions) -> None:
         return
     if options.record:
         recording.claim_folder(options.record)
-    warm_up(player, settings)
+    warm_up(player, settings, any_rules=settings.windowed and is_rule_file(player.agent.name))
     _play_on_connection(options, settings, player, clip_asked)

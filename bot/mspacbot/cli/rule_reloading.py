@@ -24,6 +24,7 @@ class RuleReloader:
         self._path, self._look_at = Path(player.agent.name).expanduser(), 0.0
         self._last: object = None
         self._tried: object = None
+        self._slipped = False
 
     def see(self, _step: Step) -> None:
         if time.monotonic() < self._look_at:
@@ -42,6 +43,9 @@ class RuleReloader:
             agent = resolve_agent(old.agent.name)
             assert agent.rules and old.agent.rules
             if agent.rules == old.agent.rules:
+                if self._slipped:
+                    log.info("%s is in order again, and holds the rules that are playing.", self._path)
+                self._slipped = False
                 return
             # --params stands for a number until that number is edited.
             written = agent.rules.values.items() & old.agent.rules.values.items()
@@ -49,7 +53,8 @@ class RuleReloader:
             new.params_in(self._edition)
         except BadInput as error:
             log.warning("%s The old rules play on.", error)
+            self._slipped = True
             return
-        self._player = new
+        self._player, self._slipped = new, False
         self._take_up(new)
         log.info("Now playing by the new rules in %s.", self._path)

@@ -1,5 +1,6 @@
 """Have numba compile before a game's clock is running."""
 
+import itertools
 import logging
 import math
 import time
@@ -13,7 +14,7 @@ from mspacbot.editions.edition import Edition
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
-from mspacbot.evaluation.players import Player
+from mspacbot.evaluation.players import Player, choose_player
 from mspacbot.evaluation.wording import counted
 from mspacbot.keys.delay_compensation import DelayCompensator
 from mspacbot.keys.delay_meter import DelayMeter
@@ -22,6 +23,7 @@ from mspacbot.model import Actor, Board, Ghost, Phase, World
 from mspacbot.vision.editions import VISION
 
 _NOTICE_SECONDS = 3
+_RULE_AGENTS = ("handa", "lookahead")  # between them they use every kernel that a rule file can need
 
 log = logging.getLogger(__name__)
 
@@ -77,13 +79,15 @@ def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
         compensator.planner()
 
 
-def warm_up(player: Player, settings: ConnectionSettings) -> None:
+def warm_up(player: Player, settings: ConnectionSettings, *, any_rules: bool = False) -> None:
+    """With `any_rules`, also compile all that the player's rules could need after an edit during play."""
+    players = [player, *(choose_player(name, None) for name in _RULE_AGENTS if any_rules)]
     # Deferred, because the compiler's callbacks would swallow a Ctrl-C.
     with event.install_listener("numba:compile", _CompileNotice()), stopping.deferred():
-        for edition in EDITIONS.values():
+        for each, edition in itertools.product(players, EDITIONS.values()):
             if settings.mode is not Mode.SIMULATION and settings.edition in (None, edition.name):
                 try:
-                    params = player.params_in(edition.name)
+                    params = each.params_in(edition.name)
                 except BadInput:  # they suit another edition, which the game may turn out to be
                     continue
-                _warm_up_edition(player, edition, params)
+                _warm_up_edition(each, edition, params)

@@ -4,35 +4,41 @@ import time
 from contextlib import suppress
 
 from mspacbot.desktop.windows import Window, Windows, goes_by_place, is_wayland
-from mspacbot.errors import BadInput, GameLost
+from mspacbot.errors import GameLost
 from mspacbot.keys.sending import Key, open_keys
-from mspacbot.keys.watchdog import Watchdog
+from mspacbot.keys.watchdog import STALL_SECONDS, Watchdog
 
 TAP_SECONDS = 0.15  # emulators miss a shorter press
 NO_FOCUS = "the game's window does not have the focus"
 _RELEASE_SECONDS = 0.1  # for which a system may still report a key as down
+_SURELY_HELD_SECONDS = STALL_SECONDS - 0.04  # the rest allows for the word to reach the watchdog
 
 
 class Keyboard:
-    """Keys are named as in pynput's `Key`, or by what a US keyboard has in their place."""
+    """Keys are named as in pynput's `Key`, or by what a US keyboard has in their place.
+
+    A key stays down only while `hold` or `obstacle` keeps being called. Otherwise the watchdog releases it.
+    """
 
     def __init__(self, windows: Windows, window: Window, watchdog: Watchdog) -> None:
-        self._address = window.id if is_wayland() else None
-        self._keys = open_keys(self._address)
-        self._windows, self._window, self._watchdog = windows, window, watchdog
+        self._windows, self._watchdog = windows, watchdog
         self._held: str | None = None
-        self._used: dict[str, Key] = {}
-        self._released = "", 0.0
+        self._released, self._renewed_at = ("", 0.0), 0.0
+        self._open(window)
+
+    def _open(self, window: Window) -> None:
+        self._window, self._address = window, window.id if is_wayland() else None
+        self._keys = open_keys(self._address)
+        self._watchdog.release_soon(None, self._address)
 
     def follow(self, window: Window) -> None:
         """Send keys to this window, which has replaced the last."""
-        self.hold(None)
-        self._keys.close()
-        self._address = window.id if is_wayland() else None
-        self._window, self._keys, self._used = window, open_keys(self._address), {}
+        self.close()
+        self._open(window)
 
     def obstacle(self) -> str:
         """Why a key would not do in the game what it should, if there is a reason."""
+        self._renew()
         if not self._windows.has_focus(self._window):
             return NO_FOCUS
         last, when = self._released
@@ -44,23 +50,44 @@ class Keyboard:
     def hold(self, name: str | None) -> None:
         """Have this key down and no other. While there is an obstacle, none is pressed."""
         if name == self._held:
+            self._renew()
+        if name == self._held:
             return
-        if self._held:
-            self._send(self._held, down=False)
-            self._released, self._held = (self._held, time.monotonic()), None
-        if name and name not in self._used:
-            self._used[name] = self._windows.key_code(name) if goes_by_place(name) else name
-            self._watchdog.release_later([*self._used.values()], self._address)
-        if name and not self.obstacle():
-            self._held = name
-            self._send(name, down=True)
+        self._release()
+        if name:
+            key = self._code(name)
+            # The watchdog is told first, so that as little as can be comes between the check and the press.
+            self._renewed_at = time.monotonic()
+            self._watchdog.release_soon(key, self._address)
+            if self.obstacle() or self._has_stalled():
+                self._watchdog.release_soon(None, self._address)
+            else:
+                self._held = name
+                self._send(key, down=True)
 
-    def _send(self, name: str, *, down: bool) -> None:
+    def _has_stalled(self) -> bool:
+        return time.monotonic() > self._renewed_at + _SURELY_HELD_SECONDS
+
+    def _renew(self) -> None:
+        """Keep the key down. After a stall the watchdog may have released it, so it counts as up."""
+        if self._held and self._has_stalled():
+            self._release()
+        elif self._held:
+            self._renewed_at = time.monotonic()
+            self._watchdog.release_soon(self._code(self._held), self._address)
+
+    def _release(self) -> None:
+        if self._held:
+            self._send(self._code(self._held), down=False)
+            self._released, self._held = (self._held, time.monotonic()), None
+            self._watchdog.release_soon(None, self._address)
+
+    def _code(self, name: str) -> Key:
+        return self._keys.keycode(self._windows.key_code(name) if goes_by_place(name) else name)
+
+    def _send(self, key: Key, *, down: bool) -> None:
         try:
-            self._keys.send(self._used[name], down=down)
-        except BadInput:
-            self._held = None
-            raise
+            self._keys.send(key, down=down)
         except Exception as error:  # each system has errors of its own
             raise GameLost(f"Keys can no longer be sent ({error}).") from error
 
@@ -75,5 +102,4 @@ class Keyboard:
     def close(self) -> None:
         with suppress(Exception):  # the display may have gone, and its keys with it
             self.hold(None)
-            self._watchdog.release_later([])
         self._keys.close()

@@ -26,6 +26,10 @@ class SystemKeys:
 
         self._controller = Controller()
 
+    def keycode(self, key: Key) -> Key:
+        """A name is kept, since it holds more than its code."""
+        return key
+
     def send(self, key: Key, *, down: bool) -> None:
         self._controller.touch(_in_pynput(key), down)
 
@@ -41,6 +45,7 @@ class X11Keys:
 
         self._display = display.Display()
         self._display.set_error_handler(lambda *_: None)  # the window may close at any moment
+        self._repeating = int.from_bytes(self._display.get_keyboard_control().auto_repeats, "little")
 
     def keycode(self, key: Key) -> int:
         """Raises `BadInput` if the layout lacks a key of that name."""
@@ -51,9 +56,19 @@ class X11Keys:
         return code
 
     def send(self, key: Key, *, down: bool) -> None:
+        """The key does not repeat, since the repeats would follow the focus into another window.
+
+        The server decides that as the key goes down, so the user's setting is back in the same batch.
+        """
         from Xlib import X
 
-        self._display.xtest_fake_input(X.KeyPress if down else X.KeyRelease, self.keycode(key))
+        code = self.keycode(key)
+        repeats = down and self._repeating >> code & 1
+        if repeats:
+            self._display.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOff)
+        self._display.xtest_fake_input(X.KeyPress if down else X.KeyRelease, code)
+        if repeats:
+            self._display.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOn)
         self._display.sync()
 
     def close(self) -> None:

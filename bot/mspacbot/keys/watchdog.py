@@ -1,15 +1,18 @@
-"""A small process that releases stuck keys and ends the emulator if the bot is killed outright.
+"""A small process that releases the bot's key if the bot stalls, and cleans up if it is killed outright.
 
-It is told what to undo through a pipe. When the pipe closes, it releases keys, ends processes
-and removes folders: at a normal exit too, so that this one path is always exercised.
+The bot tells it through a pipe what to undo. When the pipe closes, it releases the key, ends processes
+and removes folders. That happens at a normal exit too, so that this one path is always exercised.
 """
 
 import json
 import os
+import queue
 import shutil
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
@@ -18,8 +21,11 @@ from typing import Any, Self
 import psutil
 
 from mspacbot.desktop.processes import apart_from_terminal
+from mspacbot.errors import GameLost
 from mspacbot.files.writing import writing_to
-from mspacbot.keys.sending import Key, open_keys
+from mspacbot.keys.sending import Key, SystemKeys, X11Keys, open_keys
+
+STALL_SECONDS = 0.18  # without word from the bot, after which its key is released
 
 
 class Watchdog:
@@ -30,7 +36,10 @@ class Watchdog:
         )
 
     def _tell(self, **order: object) -> None:
-        print(json.dumps(order), file=self._process.stdin, flush=True)
+        try:
+            print(json.dumps(order), file=self._process.stdin, flush=True)
+        except OSError as error:
+            raise GameLost("The watchdog process, which releases stuck keys, has been killed.") from error
 
     def start(self, command: list[str] | str, **options: Any) -> subprocess.Popen[bytes]:
         """Start a process that must not outlive the bot, nor get the terminal's Ctrl-C before it."""
@@ -46,10 +55,10 @@ class Watchdog:
         self._tell(folder=str(folder))
         return folder
 
-    def release_later(self, keys: list[Key], address: int | None = None) -> None:
-        """Replace the keys that are to be released."""
+    def release_soon(self, key: Key | None, address: int | None) -> None:
+        """Have this key released in `STALL_SECONDS`, unless another call comes first. None names no key."""
         self._tell(
-            keys=keys,
+            key=key,
             address=address,
             display={name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ},
         )
@@ -66,10 +75,33 @@ class Watchdog:
             child.wait()
 
 
-def _release(keys: list[Key], address: int | None) -> None:
-    sender = open_keys(address)
-    for key in keys:
-        sender.send(key, down=False)
+class _HeldKey:
+    """The key that the bot last said was down. The means to release it are opened ahead, as that is slow."""
+
+    def __init__(self) -> None:
+        self._key: Key | None = None
+        self._sender: SystemKeys | X11Keys | None = None
+        self._place: object = None
+        self._due = 0.0
+
+    def note(self, key: Key | None, address: int | None, display: dict[str, str]) -> None:
+        self._key, self._due = key, time.monotonic() + STALL_SECONDS
+        if self._place != (address, display):
+            self._place = address, display
+            os.environ.update(display)
+            with suppress(Exception):  # the display may have gone, and its keys with it
+                if self._sender:
+                    self._sender.close()
+                self._sender = open_keys(address)
+
+    def seconds_left(self) -> float | None:
+        return None if self._key is None else max(self._due - time.monotonic(), 0)
+
+    def release(self) -> None:
+        key, self._key = self._key, None
+        if key is not None and self._sender:
+            with suppress(Exception):  # the display may have gone
+                self._sender.send(key, down=False)
 
 
 def _end(pid: int, born: float) -> None:
@@ -88,17 +120,29 @@ def _end(pid: int, born: float) -> None:
             process.kill()
 
 
+def _read_lines(lines: queue.SimpleQueue[str]) -> None:
+    """This runs in a thread, since Windows cannot wait on a pipe with a time limit."""
+    for line in sys.stdin:
+        lines.put(line)
+    lines.put("")
+
+
 def main() -> None:
-    orders, keys, address = [], [], None
-    for order in map(json.loads, sys.stdin):
-        if "keys" in order:
-            keys, address = order["keys"], order["address"]
-            os.environ.update(order["display"])
+    orders, held, lines = [], _HeldKey(), queue.SimpleQueue[str]()
+    threading.Thread(target=_read_lines, args=(lines,), daemon=True).start()
+    while True:
+        try:
+            line = lines.get(timeout=held.seconds_left())
+        except queue.Empty:
+            held.release()
+            continue
+        if not line:
+            break
+        if "key" in (order := json.loads(line)):
+            held.note(**order)
         else:
             orders.append(order)
-    if keys:
-        with suppress(Exception):  # the display may have gone, and its keys with it
-            _release(keys, address)
+    held.release()
     for order in reversed(orders):
         if "pid" in order:
             _end(order["pid"], order["born"])
