@@ -53,6 +53,7 @@ EMULATOR, AGENT, GAMES, TUNING, OUTPUT = map(
 def option(group: Group, metavar: str | None, text: str, default: object = None, **more: Any) -> Parameter:
     """Describe an option for `--help`. `default` says what happens when it is left out."""
     shown = False if default is None else str(default)
+    more |= {} if metavar else {"allow_repeating": True}  # A flag that is given twice loses nothing.
     return Parameter(group=group, metavar=metavar, help=text, show_default=shown, **more)
 
 

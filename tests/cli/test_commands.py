@@ -95,7 +95,7 @@ def test_bench_tells_two_players_of_one_agent_apart():
     done = run(
         "bench", "--params", "poor", "--versus-params", "hand", "--games", 1, "--frames", 50, "--workers", 1
     )
-    assert done.stdout.count("first") == done.stdout.count(", second") == 2
+    assert done.stdout.count("handa, player 1") == done.stdout.count("handa, player 2") >= 2
 
 
 def test_gallagher_plays_the_cartridge_with_one_ghost(tmp_path):

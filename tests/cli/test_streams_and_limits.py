@@ -23,7 +23,7 @@ COMMANDS = {
     "replay": f"replay {CLIPS / 'tunnel'}",
     "help": "--help",
 }
-COUNTLESS = ["bench", "--agent", "handa", "--games", "20000", "--workers", "2", "--frames", "100"]
+COUNTLESS = ["bench", "--agent", "handa", "--games", "20000", "--frames", "100", "--workers", "2"]
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -44,7 +44,7 @@ def test_output_that_is_closed_or_full(redirection, status, words):
 
 
 def test_the_clock_ends_countless_games():
-    (line,) = lines(*COUNTLESS, "--seconds", 1, "--workers", 1)
+    (line,) = lines(*COUNTLESS[:-1], 1, "--seconds", 1)
     assert 0 < line["games"] < 20000
 
 

@@ -1,6 +1,7 @@
 import csv
 import json
 import random
+import re
 from statistics import fmean
 
 import pytest
@@ -9,10 +10,16 @@ from hypothesis import strategies as st
 
 from harness.support import assert_refused, cluster, lines, run, start, wait_for
 from mspacbot import evaluate
+from mspacbot.agents import AGENTS
+from mspacbot.display import plots
 from mspacbot.evolution.discovery.genes import MOST_RULES, Gene, Ramp, as_rules, from_rules
 from mspacbot.evolution.discovery.mutation import blend, cleaned, crossed, mutated, random_genome
 from mspacbot.evolution.discovery.population import Member, Population
 from mspacbot.evolution.discovery.pruning import pruned
+from mspacbot.evolution.optimiser import Outcome
+from mspacbot.evolution.report import Report
+from mspacbot.evolution.store import StoredRun
+from mspacbot.files.jsonfile import read_struct
 from mspacbot.fuzzy.parser import parse_rules
 from mspacbot.maze.measures import MEASURES
 
@@ -40,20 +47,65 @@ def test_doubled_rules_and_those_alike_for_every_way_are_dropped():
     assert cleaned([EAT, idle, again]) == (again,)
 
 
-def test_pruning_keeps_one_of_two_rules_that_stand_in_for_each_other():
+@pytest.mark.parametrize(
+    ("offset", "losses"), [(0, ["60%", "40%"]), (-100, ["60", "40"]), (-300, ["60", "40"])]
+)
+def test_pruning_keeps_one_of_two_rules_that_stand_in_for_each_other(offset, losses):
     spare, useless = Gene(1, (Ramp("dot", False, 0, 100),)), Gene(1, (Ramp("pill", True, 0, 9),))
     needed = Gene(-1, (Ramp("ghost", False, 5, 20),))
 
     def measure(bases, seeds, games):
         named = [{rule.conditions[0].measure for rule in base.rules} for base in bases]
-        return [[60 * bool(each & {"food", "dot"}) + 40 * ("ghost" in each)] * games for each in named]
+        means = [offset + 60 * bool(each & {"food", "dot"}) + 40 * ("ghost" in each) for each in named]
+        return [[Outcome(mean + bool(offset) * (-1) ** game, 0) for game in range(games)] for mean in means]
 
     population = Population(best={}, size=2, members=[Member((EAT, spare, useless, needed))])
     rules = pruned(population, measure, 3, "games").rules
-    assert [(rule.name, rule.remark[:26]) for rule in rules] == [
-        ("Seek-dot", "# without it she loses 60%"),
-        ("Shun-ghost", "# without it she loses 40%"),
+    assert [rule.name for rule in rules] == ["Seek-dot", "Shun-ghost"]
+    assert [re.match(r"# without it she loses (\S+)", rule.remark)[1] for rule in rules] == losses
+
+
+def test_pruning_keeps_a_rule_of_which_the_games_tell_too_little():
+    def measure(bases, seeds, games):
+        return [[Outcome(100 + 90 * (-1) ** (n + len(b.rules)), 0) for n in range(games)] for b in bases]
+
+    population = Population(best={}, size=2, members=[Member((EAT, Gene(1, (Ramp("pill", True, 0, 9),))))])
+    assert len(pruned(population, measure, 2, "games").rules) == 2
+
+
+@pytest.mark.parametrize("fitnesses", [(100, 100), (-100, -100), (-100, 100)])
+def test_conditions_and_doubt_cost_merit_whatever_the_sign(fitnesses):
+    games = [Outcome(fitness, 0) for fitness in fitnesses]
+    assert Member((EAT, EAT)).merit(games) < Member((EAT,)).merit(games) < Member((EAT,)).merit(games * 9)
+
+
+def test_on_trials_it_uses_net_and_draws_it_below_0(tmp_path):
+    options = ["--emulator", "simulated", "--level", "8-9", "--population", 4, "--games", 1]
+    (line,) = lines("evolve", tmp_path, "--discover", *options, "--budget", 4, "--final-games", 2)
+    report = read_struct(tmp_path / "report.json", "report", 3, Report)
+    figure = plots.learning_curve(StoredRun(tmp_path, AGENTS["handa"]), report)
+    figure.draw_without_rendering()
+    assert report.fitness == "net"
+    assert figure.axes[0].get_ylim()[0] < line["fitness"] < 0
+    assert figure.legends[0].get_window_extent().width < figure.bbox.width
+
+
+def test_pruning_keeps_to_the_budget_and_goes_on_where_it_stopped(tmp_path):
+    options = ["--emulator", "simulated", "--population", 20, "--games", 2, "--frames", 900]
+    *_, last = lines("evolve", tmp_path, "--discover", *options, "--budget", 300, "--final-games", 0)
+    journal, state = tmp_path / "pruning-games.jsonl", tmp_path / "state.json"
+    games, rules = journal.read_text().splitlines(True), (tmp_path / "best.rules").read_text()
+    assert last["games"] < last["games"] + len(games) <= 300
+    journal.write_text("".join(games[:-3]))
+    state.write_text(state.read_text().replace('"pruned": true', '"pruned": false'))
+    lines("evolve", tmp_path)
+    assert (journal.read_text(), (tmp_path / "best.rules").read_text()) == ("".join(games), rules)
+    *_, last = lines("evolve", tmp_path, "--budget", 400)
+    numbers = [
+        json.loads(line)["generation"] for line in (tmp_path / "generations.jsonl").read_text().splitlines()
     ]
+    assert numbers == list(range(1, last["generation"] + 1))
+    assert not list(tmp_path.glob("*.bak"))
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +119,7 @@ def unbroken(tmp_path_factory):
 def test_it_finds_rules_that_play_from_pixels_and_says_what_it_does(unbroken):
     folder, done = unbroken
     plan, *generations, report = done.stdout.splitlines()
-    assert plan.startswith("Plan: discover rules for score in the simulator, in about 160 games. Then check")
+    assert plan.startswith("Plan: discover rules for score in the simulator, in 300 games. Then prune")
     assert all("simulated score" in line for line in generations)
     assert "Handa's" in report
     assert "simulated" not in report

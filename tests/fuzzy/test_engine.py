@@ -41,3 +41,11 @@ def test_pyfuzzylite_agrees_on_random_inputs(base):
         sums.append(vote(ours.program, row, np.empty(len(ours.names))))
         assert theirs.output_variable("way_sum").value == pytest.approx(sums[-1], abs=1e-4)
     assert np.std(sums) > 0.1
+
+
+def test_different_names_stay_different_in_fll():
+    names = ("a-b", "a_2db", "aU2d_b", "a_b")
+    terms = "".join(f"TERM ghost IS {name} := (0, 1) (9, 0) " for name in names)
+    base = parse_rules(terms + "".join(f"RULE {name}: IF ghost IS {name} THEN go " for name in names))
+    lines = as_fll(Engine(base, base.values)).splitlines()
+    assert len({line.split()[1] for line in lines if line.startswith("  term:")}) == 2 * len(names)

@@ -1,6 +1,5 @@
 """The agents: the bot's own by name, and anybody's by a rule file or a class."""
 
-import os
 import shlex
 from pathlib import Path
 
@@ -10,11 +9,12 @@ from mspacbot.agents.importing import import_class, source_of
 from mspacbot.agents.kinds import Agent, AgentKind
 from mspacbot.agents.lookahead.presets import UNTUNED
 from mspacbot.agents.random_agent import RandomAgent
+from mspacbot.agents.run_result import BEST_RULES, holds_rules, read_result
 from mspacbot.errors import BadInput
 from mspacbot.fuzzy.parser import parse_rules, read_rules
 from mspacbot.spelling import suggest
 
-RULES_SUFFIX, BEST_RULES = ".rules", "best.rules"
+RULES_SUFFIX = ".rules"
 
 
 def _shipped(name: str, untuned: dict[str, tuple[float, float]]) -> AgentKind:
@@ -58,8 +58,8 @@ def resolve_agent(given: AgentSource) -> AgentKind:
         given = str(given)
         if given in AGENTS:
             return AGENTS[given]
-        if os.path.isfile(best := os.path.join(given, BEST_RULES)):  # noqa: PTH113, PTH118  a run's folder
-            given = best
+        if holds_rules(given):
+            return AgentKind.of_rules(read_result(Path(given)), str(Path(given, BEST_RULES)))
         if is_rule_file(given):
             return AgentKind.of_rules(read_rules(Path(given).expanduser()), given)
         if ":" not in given or given.endswith(".py"):

@@ -1,5 +1,6 @@
 """An agent's parameters from a mapping, a preset, a file or a run's folder."""
 
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,15 +10,18 @@ from mspacbot.agents import AGENTS, AgentSource, is_rule_file, resolve_agent, st
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
+from mspacbot.agents.run_result import BEST, PARAMS_VERSION, holds_rules, read_result
 from mspacbot.editions import EDITIONS
 from mspacbot.errors import BadInput
 from mspacbot.files.jsonfile import read_object, refuse_unknown
+from mspacbot.fuzzy.rules import RuleBase
 from mspacbot.spelling import suggest
 
-PARAMS_VERSION = 1
 _KEYS = ("version", "agent", "params", "generation", "fitness")  # the last two are a run's notes
 
 ParamsSource = Mapping[str, object] | str | os.PathLike[str] | None
+
+log = logging.getLogger(__name__)
 
 
 def is_retired(agent: str, parameter: str) -> bool:
@@ -27,7 +31,7 @@ def is_retired(agent: str, parameter: str) -> bool:
 
 def _read(source: str | os.PathLike[str], kinds: list[AgentKind]) -> tuple[Path, dict[str, Any]]:
     path = Path(source)
-    path = path / "best.json" if os.path.isdir(path) else path  # noqa: PTH112  is_dir raises on an overlong name
+    path = path / BEST if os.path.isdir(path) else path  # noqa: PTH112  is_dir raises on an overlong name
     try:
         return path, read_object(path, "parameter file", PARAMS_VERSION)
     except BadInput as error:
@@ -44,15 +48,33 @@ def _refuse_misspelt_keys(path: Path, content: dict[str, Any]) -> None:
     refuse_unknown(path, (name for name in content if name.strip().lower() in _KEYS), _KEYS)
 
 
-def owner_of(source: str | None) -> AgentKind | None:
-    """The agent that a preset or a file is for, if it tells."""
-    if source is None:
-        return None
+def _plays_by(kind: AgentKind, rules: RuleBase) -> bool:
+    """Whether these are the agent's rules in some edition, apart from their parameters' values."""
+    return any(
+        own is not None
+        and own.values.keys() == rules.values.keys()
+        and own.with_values(rules.values).says_the_same(rules)
+        for own in (kind.in_edition(edition).rules for edition in EDITIONS)
+    )
+
+
+def owner_of(source: str | None, usual: AgentKind | None = None) -> AgentKind | None:
+    """The agent that a preset, a file or a run is for. Where it names none, that is `usual` or a guess."""
+    if source is None or (usual and source in usual.presets):
+        return usual
     if preset_owner := _owner_of_preset(source):
         return preset_owner
-    path, content = _read(source, list(AGENTS.values()))
+    path, content = _read(source, [usual] if usual else list(AGENTS.values()))
     if isinstance(owner := content.get("agent"), str):
-        return stored_agent(owner, path)
+        if holds_rules(source) and not (
+            owner in AGENTS and _plays_by(AGENTS[owner], read_result(Path(source)))
+        ):
+            return resolve_agent(Path(source).absolute() if source in AGENTS else source)
+        return (
+            usual if usual and ":" in owner and same_agent(owner, usual.name) else stored_agent(owner, path)
+        )
+    if usual:
+        return usual
     _refuse_misspelt_keys(path, content)
     given = content.get("params", content)
     names = given.keys() if isinstance(given, dict) else set()
@@ -101,6 +123,15 @@ def given_params(kind: AgentKind, source: ParamsSource, edition: str | None) -> 
     raise BadInput(f"{place}{errors[0]}")
 
 
+def _given_in_run(kind: AgentKind, folder: Path, edition: str | None) -> Params:
+    rules, names = read_result(folder), kind.in_edition(edition).space.names
+    if kind.rules and not _plays_by(kind, rules):
+        log.warning(
+            "%s has other rules than %s, which takes only the numbers that they share.", folder, kind.name
+        )
+    return {name: value for name, value in rules.values.items() if name in names}
+
+
 def _given_in_file(
     kind: AgentKind, source: str | os.PathLike[str], edition: str | None
 ) -> Mapping[str, object]:
@@ -112,6 +143,8 @@ def _given_in_file(
     _refuse_misspelt_keys(path, content)
     content.pop("version", None)
     _check_owner(path, content.pop("agent", kind.name), kind)
+    if holds_rules(source):
+        return _given_in_run(kind, Path(source), edition)
     if not isinstance(given := content.get("params", content), dict):
         raise BadInput(f'In {path}, "params" must hold names and values, in braces.')
     for name in (name for name in content if given is not content and name not in _KEYS):

@@ -65,6 +65,11 @@ class ParameterSpace:
         return [parameter.name for parameter in self.parameters]
 
     @property
+    def unheld(self) -> tuple[str, ...]:
+        """The names that `evolve` tunes unless it is told otherwise."""
+        return tuple(each.name for each in self.parameters if not each.held)
+
+    @property
     def steps(self) -> Vector:
         return np.array([each.step or (each.most - each.least) / 10 for each in self.parameters])
 

@@ -18,7 +18,7 @@ app = App(
     console=Terminal(),
     help_format="plaintext",
     version=lambda: f"mspacbot {version('mspacbot')}",
-    default_parameter=Parameter(negative=(), allow_repeating=True),
+    default_parameter=Parameter(negative=()),
 )
 app.register_install_completion_command()
 

@@ -1,6 +1,6 @@
 """`mspacbot bench`."""
 
-import logging
+import itertools
 import math
 import time
 from collections.abc import Sequence
@@ -9,31 +9,31 @@ from statistics import fmean
 
 from rich.table import Column, Table
 
+from mspacbot.agents import AgentSource
+from mspacbot.agents.parameter_files import owner_of
 from mspacbot.capture.recording import claim_folder
 from mspacbot.cli.hotkeys import arm_stop_key
 from mspacbot.cli.options import BenchOptions
 from mspacbot.cli.output import print_json, printable, say
 from mspacbot.display.progress import progress_bar
 from mspacbot.emulators.choosing import choose_connection, choose_workers
+from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.levels import parse_levels
 from mspacbot.emulators.table import Mode
-from mspacbot.errors import Fault, WriteFailed
+from mspacbot.errors import BadInput, WriteFailed
 from mspacbot.evaluation.breakdown import ExplainedResult, Totals, add_up
+from mspacbot.evaluation.contest import Contest
 from mspacbot.evaluation.deaths import CAUSES
 from mspacbot.evaluation.fitness import refuse_constant_fitness
-from mspacbot.evaluation.jobs import Job, scoring_limits
+from mspacbot.evaluation.jobs import scoring_limits
 from mspacbot.evaluation.players import Player, choose_player
 from mspacbot.evaluation.points import SOURCES
 from mspacbot.evaluation.results import GameResult
-from mspacbot.evaluation.statistics import Summary, summarise, summarise_gain
+from mspacbot.evaluation.statistics import SequentialTest, summarise, summarise_gain
 from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.evaluation.wording import interval, number
 from mspacbot.evaluation.workers import open_workers
 from mspacbot.options import refuse
-
-_CUT_BY_THE_CLOCK = {1: "It counts, and lowers the mean.", 2: "That seed is left out of the comparison."}
-
-log = logging.getLogger(__name__)
 
 
 def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[str, object]:
@@ -59,7 +59,7 @@ def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[st
 
 def _labels(players: list[Player]) -> list[str]:
     agents = [printable(player.agent.name) for player in players]
-    return agents if len(set(agents)) == len(agents) else [f"{agents[0]}, first", f"{agents[1]}, second"]
+    return [f"{name}, player {at}" if agents.count(name) > 1 else name for at, name in enumerate(agents, 1)]
 
 
 def _table(players: list[Player], results: list[list[GameResult]], fitness: str) -> Table:
@@ -118,21 +118,26 @@ def _totals(results: list[GameResult]) -> Totals | None:
     return add_up(explained) if explained else None
 
 
-def _death_folders(options: BenchOptions) -> list[Path | None]:
-    """For the first player and the second."""
+def _death_folders(options: BenchOptions, players: int) -> list[Path]:
     if options.deaths is None:
-        return [None, None]
+        return []
     refuse(
         "cannot go with --deaths, which each worker would save on its own machine",
         scheduler=options.scheduler,
     )
     claim_folder(options.deaths)
-    return [options.deaths, options.deaths / "versus"]
+    return [options.deaths / name for name in ("", "versus", *(f"versus-{n}" for n in range(2, players)))]
 
 
-def _lead(results: list[list[GameResult]], fitness: str, sequential: bool) -> Summary:
-    first, second = ([getattr(game, fitness) for game in games] for games in results)
-    return summarise_gain(second, first, sequential)
+def _choose_players(options: BenchOptions, connection: ConnectionSettings) -> list[Player]:
+    first = choose_player(options.agent, options.params, connection)
+    agents, sources = options.versus or [], options.versus_params or []
+    if agents and sources and len(agents) != len(sources):
+        raise BadInput(
+            "Give one --versus-params for each --versus, in the same order, or only one of the two."
+        )
+    rivals: Sequence[AgentSource | None] = agents or [owner_of(source, first.agent) for source in sources]
+    return [first, *(choose_player(*each, connection) for each in itertools.zip_longest(rivals, sources))]
 
 
 def _play(options: BenchOptions, fitness: str) -> tuple[list[Player], list[list[GameResult]]]:
@@ -141,58 +146,30 @@ def _play(options: BenchOptions, fitness: str) -> tuple[list[Player], list[list[
     connection, count = choose_workers(choose_connection(options), options.workers, options.scheduler)
     if connection.mode is Mode.SIMULATION:
         refuse("needs a game that has pictures", deaths=options.deaths)
-    players = [choose_player(options.agent, options.params, connection)]
-    if options.versus or options.versus_params:
-        players.append(choose_player(options.versus, options.versus_params, connection))
-    else:
+    players = _choose_players(options, connection)
+    if len(players) == 1:
         refuse("is for a comparison. Add --versus or --versus-params", sequential=options.sequential)
-    folders = _death_folders(options)
+    folders = _death_folders(options, len(players))
     arm_stop_key(options, connection)
     for player in players:
         warm_up(player, connection)
-    games = options.games
     limits = scoring_limits(options.frames, time.time() + (options.seconds or math.inf))
-    jobs = (
-        (
-            (game, side),
-            Job(connection, player, (options.seed or 0) + game, limits, explain=True, deaths=folders[side]),
-        )
-        for game in range(games)
-        for side, player in enumerate(players)
-    )
-    sides, finished = range(len(players)), dict[tuple[int, int], GameResult]()
-
-    def results_of(seeds: Sequence[int]) -> list[list[GameResult]]:
-        return [[finished[game, side] for game in seeds] for side in sides]
-
-    tested = 0
+    seeds = range(options.seed or 0, (options.seed or 0) + options.games)
+    rounds, tests = [], [SequentialTest() for _ in players[1:]]
     with (
-        open_workers(min(count, games * len(players)), options.scheduler) as workers,
+        open_workers(min(count, len(seeds) * len(players)), options.scheduler) as workers,
         progress_bar("Playing", not options.json) as bar,
     ):
-        for key, result in workers(jobs):
-            if result.out_of_time:
-                log.warning(
-                    "--seconds cut the game of seed %d short. %s",
-                    result.seed,
-                    _CUT_BY_THE_CLOCK[len(players)],
-                )
-            if not result.out_of_time or len(players) == 1:
-                finished[key] = result
-            bar.show(len(finished) / (games * len(players)))
-            # In the order of the seeds, since the games that end first are no fair sample.
-            while options.sequential and all((tested, side) in finished for side in sides):
-                tested += 1
-                if _lead(results_of(range(tested)), fitness, sequential=True).differs_from_0:
-                    return players, results_of(range(tested))
-    whole = [
-        game
-        for game in sorted({game for game, _ in finished})
-        if all((game, side) in finished for side in sides)
-    ]
-    if not whole:
-        raise Fault("The time was up before every agent had finished a game. Allow more --seconds.")
-    return players, results_of(whole)
+        for games in Contest(workers, connection, limits, explain=True, deaths=folders).rounds(
+            players, seeds
+        ):
+            rounds.append(games)
+            bar.show(len(rounds) / len(seeds))
+            for test, game in zip(tests, games[1:], strict=True):
+                test.add(getattr(games[0], fitness) - getattr(game, fitness))
+            if options.sequential and all(test.is_sure for test in tests):
+                break
+    return players, [list(games) for games in zip(*rounds, strict=True)]
 
 
 def run(options: BenchOptions) -> None:
@@ -206,16 +183,16 @@ def run(options: BenchOptions) -> None:
             for label, each in zip(_labels(players), totals, strict=True):
                 if each.rules:
                     say(_rules_table(label, each))
-    if len(players) == 2:
-        lead = _lead(results, fitness, options.sequential)
-        line |= {
-            "versus": _figures(players[1], results[1], fitness),
-            "difference": lead.mean,
-            "difference_ci95": lead.ci95,
-        }
-        if not options.json:
-            say(f"First less second, in {fitness} on the same seeds: {number(lead.mean)}{interval(lead)}")
-    if options.json:
+    fitnesses, labels = [[getattr(game, fitness) for game in games] for games in results], _labels(players)
+    for side in range(1, len(players)):
+        lead = summarise_gain(fitnesses[side], fitnesses[0], options.sequential)
+        if options.json:
+            versus = _figures(players[side], results[side], fitness)
+            print_json(line | {"versus": versus, "difference": lead.mean, "difference_ci95": lead.ci95})
+        else:
+            other = "second" if len(players) == 2 else labels[side]
+            say(f"First less {other}, in {fitness} on the same seeds: {number(lead.mean)}{interval(lead)}")
+    if options.json and len(players) == 1:
         print_json(line)
     for game in (game for games in results for game in games):
         if isinstance(game, ExplainedResult) and game.unsaved:

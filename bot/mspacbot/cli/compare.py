@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from rich.table import Table
 
 from mspacbot.agents import resolve_agent, stored_agent
-from mspacbot.agents.importing import same_agent
+from mspacbot.agents.importing import code_checksum, same_agent
+from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.run_result import BEST
 from mspacbot.cli.hotkeys import arm_stop_key
 from mspacbot.cli.options import CHECKPOINTS, CompareOptions
 from mspacbot.cli.output import print_json, printable, say
@@ -18,8 +20,10 @@ from mspacbot.display import plots
 from mspacbot.display.progress import progress_bar
 from mspacbot.display.tables import write_table
 from mspacbot.emulators.choosing import choose_workers
+from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
+from mspacbot.evaluation.contest import Contest
 from mspacbot.evaluation.fitness import refuse_constant_fitness
 from mspacbot.evaluation.jobs import scoring_limits
 from mspacbot.evaluation.players import choose_player
@@ -27,25 +31,36 @@ from mspacbot.evaluation.statistics import summarise, summarise_gain
 from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.evaluation.wording import interval, number
 from mspacbot.evaluation.workers import open_workers
-from mspacbot.evolution.comparing import Measured, Trial, group_repeats, measure
+from mspacbot.evolution.comparing import Measured, group_repeats, measure
 from mspacbot.evolution.folder import SETTINGS, defining_settings, is_run, read_settings
-from mspacbot.evolution.report import checkpoints_of
+from mspacbot.evolution.report import Checkpoint, checkpoints_of
 from mspacbot.evolution.run import COMPARING_SEEDS, draw_seeds
 from mspacbot.evolution.store import StoredRun
 from mspacbot.options import refuse
 
 
-def _read(folder: Path, options: CompareOptions) -> StoredRun:
+def _read(folder: Path, agents: list[AgentKind]) -> StoredRun:
     if not is_run(folder):
         raise BadInput(f"{folder} is not a run: it has no {SETTINGS}. Give folders that `evolve` made.")
     settings = read_settings(folder)
-    named = options.agent if options.agent and same_agent(options.agent, settings.agent) else None
-    return StoredRun(
-        folder, resolve_agent(named) if named else stored_agent(settings.agent, folder, settings.rules)
+    named = [each for each in agents if same_agent(each.name, settings.agent)]
+    # Two agents in different folders may have one name.
+    named.sort(
+        key=lambda each: (code_checksum(each.agent) != settings.agent_code, each.name != settings.agent)
     )
+    return StoredRun(folder, named[0] if named else stored_agent(settings.agent, folder, settings.rules))
 
 
-def _choose_trial(options: CompareOptions, runs: list[StoredRun]) -> tuple[Trial, int]:
+def _checkpoints(run: StoredRun, options: CompareOptions, connection: ConnectionSettings) -> list[Checkpoint]:
+    """The last is the result as `--params RUN` plays it, with whatever its user has edited."""
+    *earlier, last = checkpoints_of(run, CHECKPOINTS if options.checkpoints is None else options.checkpoints)
+    if run.generation and (run.folder / BEST).exists():
+        agent = None if run.agent.rules else run.agent
+        last = last._replace(player=choose_player(agent, str(run.folder.absolute()), connection))
+    return [*earlier, last] if options.plot else [last]
+
+
+def _choose_game(options: CompareOptions, runs: list[StoredRun]) -> ConnectionSettings:
     """The runs' own conditions, which must agree wherever the command line says nothing."""
     checked = [
         replace(run.settings, connection=run.settings.report_connection or run.settings.connection)
@@ -76,16 +91,13 @@ def _choose_trial(options: CompareOptions, runs: list[StoredRun]) -> tuple[Trial
             "These runs were tuned under different settings of the simulation. "
             f"Give --emulator {connection.emulator} to compare them under the present ones."
         )
-    connection, count = choose_workers(connection, options.workers, options.scheduler)
-    limits = scoring_limits(first.frames if options.frames is None else options.frames, math.inf)
-    if options.fitness or options.frames:
-        refuse_constant_fitness(options.fitness or first.fitness, limits.frames)
-    seeds = draw_seeds([options.seed or 0], options.games, COMPARING_SEEDS)
-    return Trial(connection, limits, options.fitness or first.fitness, seeds), count
+    return connection
 
 
-def _print(runs: list[StoredRun], results: list[Measured], trial: Trial, options: CompareOptions) -> None:
-    fitness, simulated, lines = trial.fitness, trial.connection.mode is Mode.SIMULATION, []
+def _print(
+    runs: list[StoredRun], results: list[Measured], fitness: str, simulated: bool, options: CompareOptions
+) -> None:
+    lines = []
     means = [f"Mean {'simulated ' * simulated}{name}" for name in dict.fromkeys([fitness, "score"])]
     table = Table("Run", "Optimiser", "Tuning games", "Fresh games", *means, "Less the first")
     for run, result in zip(runs, results, strict=True):
@@ -124,17 +136,26 @@ def run(options: CompareOptions) -> None:
     refuse("is not for compare, which plays each run's own result", params=options.params)
     if options.plot:
         plots.check_name(options.plot)
-    runs = [_read(folder, options) for folder in options.run_dirs]
-    trial, count = _choose_trial(options, runs)
-    arm_stop_key(options, trial.connection)
-    for each in runs:
-        warm_up(choose_player(each.agent, None, trial.connection), trial.connection)
-    limits = scoring_limits(trial.limits.frames or 0, time.time() + (options.seconds or math.inf))
-    between = CHECKPOINTS if options.checkpoints is None else options.checkpoints
-    checkpoints = [(each, checkpoints_of(each, between)[0 if options.plot else -1 :]) for each in runs]
+    agents = [*map(resolve_agent, options.agent or ())]
+    runs = [_read(folder, agents) for folder in options.run_dirs]
+    for agent in agents:
+        if not any(same_agent(agent.name, each.settings.agent) for each in runs):
+            raise BadInput(f"None of these runs was started with --agent {agent.name}. Leave it out.")
+    connection, count = choose_workers(_choose_game(options, runs), options.workers, options.scheduler)
+    fitness = options.fitness or runs[0].settings.fitness
+    frames = runs[0].settings.frames if options.frames is None else options.frames
+    if options.fitness or options.frames:
+        refuse_constant_fitness(fitness, frames)
+    checkpoints = [_checkpoints(each, options, connection) for each in runs]
+    arm_stop_key(options, connection)
+    for own in checkpoints:
+        warm_up(own[-1].player, connection)
+    limits = scoring_limits(frames, time.time() + (options.seconds or math.inf))
+    seeds = draw_seeds([options.seed or 0], options.games, COMPARING_SEEDS)
     with open_workers(count, options.scheduler) as workers, progress_bar("Playing", not options.json) as bar:
-        curves = measure(checkpoints, trial._replace(limits=limits), workers, bar.show)
-    _print(runs, [curve[-1] for curve in curves], trial, options)
+        curves = measure(checkpoints, Contest(workers, connection, limits), seeds, fitness, bar.show)
+    simulated = connection.mode is Mode.SIMULATION
+    _print(runs, [curve[-1] for curve in curves], fitness, simulated, options)
     if options.plot:
-        figure = plots.comparison(group_repeats(runs, curves), trial.fitness, len(curves[0][0].fitnesses))
-        plots.save(figure, options.plot)
+        name, games = "simulated " * simulated + fitness, len(curves[0][0].fitnesses)
+        plots.save(plots.comparison(group_repeats(runs, curves), name, games), options.plot)

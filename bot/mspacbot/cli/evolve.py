@@ -2,13 +2,11 @@
 
 import logging
 import math
-import shlex
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mspacbot import stopping
-from mspacbot.agents import BEST_RULES
 from mspacbot.cli.evolve_plan import make_plan
 from mspacbot.cli.hotkeys import arm_stop_key
 from mspacbot.cli.options import (
@@ -21,7 +19,8 @@ from mspacbot.cli.options import (
     SPSA_GENERATIONS,
     EvolveOptions,
 )
-from mspacbot.cli.output import print_json, printable, say
+from mspacbot.cli.output import print_json, say
+from mspacbot.cli.run_commands import playing_command, resuming_command
 from mspacbot.cli.run_settings import choose_run
 from mspacbot.display.progress import Bar, progress_bar
 from mspacbot.emulators.table import Mode
@@ -37,8 +36,6 @@ from mspacbot.evolution.state import Generation, state_after
 from mspacbot.evolution.store import StoredRun
 from mspacbot.files.jsonfile import write_json
 from mspacbot.options import refuse
-
-_SIMULATED_PRUNING_GAMES = 12  # times a candidate's
 
 log = logging.getLogger(__name__)
 
@@ -70,22 +67,6 @@ def _set_goal(options: EvolveOptions, settings: RunSettings) -> Goal:
     return goal
 
 
-def _resuming_command(options: EvolveOptions) -> str:
-    agent = ["--agent", options.agent] if options.agent and ":" in options.agent else []
-    program = ["--program", options.program] if options.program else []
-    return shlex.join(["mspacbot", "evolve", str(options.run_dir), *agent, *program])
-
-
-def _playing_command(run: StoredRun) -> str:
-    agent = ["--agent", run.settings.agent] * (":" in run.settings.agent and not run.settings.rules)
-    result = (
-        ["--agent", str(run.folder / BEST_RULES)]
-        if run.agent.rules
-        else [*agent, "--params", str(run.folder)]
-    )
-    return shlex.join(["mspacbot", "play", *result])
-
-
 def _tune(evolution: Evolution, goal: Goal, bar: Bar, as_json: bool) -> None:
     settings = evolution.run.settings
     simulated = settings.connection.mode is Mode.SIMULATION
@@ -97,7 +78,7 @@ def _tune(evolution: Evolution, goal: Goal, bar: Bar, as_json: bool) -> None:
                 means = {settings.fitness: generation.fitness, "score": generation.score}
                 say(
                     f"Generation {generation.generation}, after {counted(generation.games, 'game')}: "
-                    + "the best so far has "
+                    + f"{evolution.run.state.optimiser.shown} "
                     + ", ".join(
                         f"{'simulated ' * simulated}{name} {number(mean or 0)}"
                         for name, mean in means.items()
@@ -110,17 +91,15 @@ def _evolve(evolution: Evolution, options: EvolveOptions, workers: int, news: Pa
 
     stored, tell = evolution.run, log.info if options.json else say
     goal, shown = _set_goal(options, stored.settings), not options.json
-    pruning_games = _SIMULATED_PRUNING_GAMES if stored.settings.is_simulated else 1
-    pruning_games *= stored.settings.games
-    plan = make_plan(stored, goal, pruning_games, workers) if shown else None
+    plan = make_plan(evolution, goal, workers) if shown else None
     if plan:
-        say(printable(plan.text))
+        say(plan.text)
     try:
         with progress_bar("Evolving", shown, plan and plan.tuning_seconds, news) as bar:
             _tune(evolution, goal, bar, options.json)
         if stored.generation and not evolution.out_of_time:
             with progress_bar("Pruning", shown and stored.settings.discover, news=news) as bar:
-                evolution.prune(pruning_games, bar.show)
+                evolution.prune(goal.budget or math.inf, bar.show)
         if goal.final_games and stored.generation and not evolution.out_of_time:
             with progress_bar("Checking on fresh seeds", shown, plan and plan.report_seconds, news) as bar:
                 report = make_report(evolution, goal.final_games, goal.checkpoints or 0, bar.show)
@@ -130,7 +109,7 @@ def _evolve(evolution: Evolution, options: EvolveOptions, workers: int, news: Pa
         write_run_files(stored, options.plots)
     if evolution.out_of_time:
         done = counted(stored.generation, "generation")
-        tell(f"Time is up after {done}. To go on: {_resuming_command(options)}")
+        tell(f"Time is up after {done}. To go on: {resuming_command(options)}")
     elif not stored.generation:
         raise BadInput(f"A --budget of {goal.budget} does not finish one generation. Raise it.")
 
@@ -156,6 +135,6 @@ def run(options: EvolveOptions) -> None:
                 deadline = time.time() + (options.seconds or math.inf)
                 _evolve(Evolution(stored, workers, deadline, Path(news)), options, count, Path(news))
         except stopping.Stopped:
-            log.info("Stopped. Every finished game is saved. To go on: %s", _resuming_command(options))
+            log.info("Stopped. Every finished game is saved. To go on: %s", resuming_command(options))
             raise
-    log.info("To play the result: %s", _playing_command(stored))
+    log.info("To play the result: %s", playing_command(stored))

@@ -1,8 +1,10 @@
 """What `evolve` says before it begins: who plays where, how many games, and about how long."""
 
+import math
 import time
 from typing import NamedTuple
 
+from mspacbot.agents import AGENTS
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.table import Mode
@@ -11,12 +13,13 @@ from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.wording import counted, duration
 from mspacbot.evolution.folder import Goal
 from mspacbot.evolution.report import CHECKPOINT_GAMES
+from mspacbot.evolution.run import Evolution
 from mspacbot.evolution.store import StoredRun
 
 _USUAL_FRAMES, _DISCOVERED_FRAMES = 22_000, 45_000  # of a game by an agent that does not search
-_TRIAL_FRAMES, _PROBE_FRAMES = 4500, 500
-_RACED_SHARE = 0.4  # of the most games that a generation may take
-_PRUNING_VARIANTS = 50
+_TRIAL_FRAMES = 4500
+_PROBE_SECONDS, _PROBE_SHARE = 2, 0.02  # The probe ends after this long, or this share of the games.
+_PROBE_STRIDE = 11  # Seeds this far apart give trials on levels that are far apart.
 
 
 class Plan(NamedTuple):
@@ -31,47 +34,46 @@ def _place(connection: ConnectionSettings) -> str:
     return f"the {connection.emulator} emulator" if connection.emulator else "your game"
 
 
-def _game_seconds(run: StoredRun, player: Player, connection: ConnectionSettings) -> float:
-    """A short game is timed, unless it is in a window, which keeps its own time."""
-    searches = player.agent.searches
-    usual = _DISCOVERED_FRAMES if run.settings.discover else MOST_FRAMES if searches else _USUAL_FRAMES
-    usual = _TRIAL_FRAMES if connection.levels.are_trials else usual
-    frames = min(run.settings.frames or usual, usual)
-    if connection.windowed:
+def _game_seconds(run: StoredRun, player: Player, connection: ConnectionSettings, games: int) -> float:
+    """Time a few games. One that outlasts the probe, or plays in a window, is taken to be of usual length."""
+    settings = run.settings
+    usual = (
+        _DISCOVERED_FRAMES if settings.discover else MOST_FRAMES if player.agent.searches else _USUAL_FRAMES
+    )
+    frames = min(settings.frames or math.inf, _TRIAL_FRAMES if connection.levels.are_trials else usual)
+    if connection.windowed or not games:
         return frames / find_edition(connection.edition or DEFAULT_EDITION).frame_rate / connection.speed
-    longest = _TRIAL_FRAMES if searches else frames
-    probe = min(frames, longest if connection.mode is Mode.SIMULATION else _PROBE_FRAMES)
-    job = Job(connection, player, 0, scoring_limits(probe, float("inf")))
-    if connection.mode is Mode.SIMULATION:
-        play_job(job)  # it may have to be compiled
-    began, result = time.perf_counter(), play_job(job)
-    assert result is not None
-    seconds = time.perf_counter() - began
-    return seconds if connection.simulation else seconds * frames / max(result.frames, 1)
+    play_job(Job(connection, player, 0, scoring_limits(1, math.inf)))  # It may have to be compiled.
+    began, played = time.time(), 0.0
+    limits = scoring_limits(settings.frames, began + _PROBE_SECONDS)
+    for game in range(math.ceil(_PROBE_SHARE * games)):
+        if not (result := play_job(Job(connection, player, _PROBE_STRIDE * game, limits))):
+            break
+        played += min(max(result.frames, 1) / frames, 1) if result.out_of_time else 1
+    return (time.time() - began) / (played or 1)
 
 
-def make_plan(run: StoredRun, goal: Goal, pruning_games: int, workers: int) -> Plan:
-    settings, player = run.settings, run.player(run.state.last)
-    checked_in = settings.report_connection or settings.connection
-    candidates = settings.population or (8 if settings.method == "cma" else 2)
-    each = candidates * settings.games * (_RACED_SHARE if settings.method in ("race", "discover") else 1)
-    games = (
-        goal.budget - run.games_played if goal.budget else ((goal.generations or 0) - run.generation) * each
-    )
-    games, final = max(round(games), 0), goal.final_games or 0
+def make_plan(evolution: Evolution, goal: Goal, workers: int) -> Plan:
+    run, settings = evolution.run, evolution.run.settings
+    games, pruning = evolution.games_ahead(goal.generations or math.inf, goal.budget or math.inf)
+    final, checked_in = goal.final_games or 0, settings.report_connection or settings.connection
     fresh = 2 * final + (goal.checkpoints or 0) * min(final, CHECKPOINT_GAMES)
-    seconds = _game_seconds(run, player, settings.connection) / workers
-    checking = fresh * (
-        _game_seconds(run, player, checked_in) / workers if settings.report_connection else seconds
-    )
-    pruning = _PRUNING_VARIANTS * pruning_games * seconds * (settings.discover and not run.state.pruned)
+    # Rules that are yet to be discovered will live about as long as those that have been.
+    is_new = settings.discover and not run.generation
+    player = Player(AGENTS["discovered"], {}) if is_new else run.player(run.state.last)
+    seconds = report_seconds = _game_seconds(run, player, settings.connection, games + pruning + fresh)
+    if settings.report_connection:
+        report_seconds = _game_seconds(run, player, checked_in, fresh)
+    tuning = games * seconds / min(workers, evolution.generation_games)
+    checking = math.ceil(fresh / workers) * report_seconds
     what = "discover rules" if settings.discover else f"tune {settings.agent} by {settings.optimiser}"
     text = (
         f"Plan: {what} for {settings.fitness} in {_place(settings.connection)}, "
-        f"in about {counted(games, 'game')}. "
-        + f"Then check the result in {_place(checked_in)}, in {counted(fresh, 'fresh game')}. "
+        f"in {'about ' * (settings.method == 'race')}{counted(games, 'game')}. "
+        + f"Then prune the rules, in up to {counted(pruning, 'game')}. " * bool(pruning)
+        + f"Then check the result in {_place(checked_in)}, in up to {counted(fresh, 'fresh game')}. "
         * bool(fresh)
-        + f"That takes about {duration(games * seconds + pruning + checking)} "
+        + f"That takes about {duration(tuning + pruning * seconds / workers + checking)} "
         f"on {counted(workers, 'worker')}."
     )
-    return Plan(text, games * seconds, checking)
+    return Plan(text, tuning, checking)

@@ -97,8 +97,12 @@ class ManyGamesOptions(GameOptions):
 @dataclass(kw_only=True)
 class BenchOptions(ManyGamesOptions):
     games: Annotated[int, option(GAMES, "N", "How many games.", BENCH_GAMES)] = BENCH_GAMES
-    versus: Annotated[str | None, option(AGENT, "AGENT", "Compare with this agent.")] = None
-    versus_params: Annotated[str | None, option(AGENT, "SOURCE", "Compare with these parameters.")] = None
+    versus: Annotated[
+        list[str] | None, option(AGENT, "AGENT", "Compare with this agent. May be repeated.")
+    ] = None
+    versus_params: Annotated[
+        list[str] | None, option(AGENT, "SOURCE", "Compare with these parameters. May be repeated.")
+    ] = None
     sequential: Annotated[
         bool, option(GAMES, None, "End a comparison before --games, once it is sure which is better.")
     ] = False
@@ -134,7 +138,9 @@ class EvolveOptions(ManyGamesOptions, _RunFolder):
             f"{GENERATIONS}; spsa {SPSA_GENERATIONS}; --discover {DISCOVERY_GENERATIONS}",
         ),
     ] = None
-    budget: Annotated[int | None, option(TUNING, "GAMES", "Or its total of tuning games.")] = None
+    budget: Annotated[
+        int | None, option(TUNING, "GAMES", "Or its total of games, with those of pruning.")
+    ] = None
     tune: Annotated[str | None, option(TUNING, "NAME,NAME", "Vary only these; or all, held ones too.")] = None
     population: Annotated[
         int | None,
@@ -172,6 +178,9 @@ class _RunFolders:
 
 @dataclass(kw_only=True)
 class CompareOptions(ManyGamesOptions, _RunFolders):
+    agent: Annotated[
+        list[str] | None, option(AGENT, "AGENT", "A run's own Python agent. May be repeated.")
+    ] = None  # type: ignore[assignment]
     games: Annotated[int, option(GAMES, "N", "Fresh games a run.", COMPARE_GAMES)] = COMPARE_GAMES
     table: Annotated[Path | None, option(OUTPUT, "FILE", "Write the table as CSV.")] = None
     plot: Annotated[Path | None, option(OUTPUT, "FILE", "Draw their curves: .png, .svg or .pdf.")] = None

@@ -1,11 +1,8 @@
 """From `evolve`'s options to a run's settings. Those left out are the stored run's, if there is one."""
 
-import itertools
-import os
 import shlex
 from copy import copy
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 import msgspec
@@ -21,6 +18,7 @@ from mspacbot.cli.options import (
     TUNING_GAMES,
     EvolveOptions,
 )
+from mspacbot.cli.run_commands import new_run_command
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.emulators.choosing import choose_connection, choose_workers
 from mspacbot.emulators.connection import ConnectionSettings
@@ -31,21 +29,13 @@ from mspacbot.errors import BadInput
 from mspacbot.evaluation.fitness import refuse_constant_fitness
 from mspacbot.evaluation.players import choose_player
 from mspacbot.evolution.discovery.genes import from_rules
-from mspacbot.evolution.folder import BEST, RunSettings, defining_settings, is_run, read_settings
+from mspacbot.evolution.folder import METHOD_SETTINGS, RunSettings, is_run, read_settings
+from mspacbot.fuzzy.parser import parse_rules
+from mspacbot.fuzzy.rules import RuleBase
 from mspacbot.options import GHOSTS, SPEED, ConnectionOptions, check_ranges, refuse
 from mspacbot.spelling import suggest
 
 T = TypeVar("T")
-_OPTIMISER_OPTIONS = (
-    "optimiser",
-    "fitness",
-    "games",
-    "seed",
-    "frames",
-    "population",
-    "learning_rate",
-    "anneal",
-)
 
 
 def _or(given: T | None, stored: T) -> T:
@@ -79,30 +69,10 @@ def resume_connection(options: ConnectionOptions, stored: ConnectionSettings) ->
     return msgspec.structs.replace(connection, simulation=stored.simulation or connection.simulation)
 
 
-def _with_stored(options: EvolveOptions, stored: RunSettings) -> EvolveOptions:
-    options = copy(options)
-    options.optimiser, options.fitness = (
-        options.optimiser or stored.optimiser,
-        options.fitness or stored.fitness,
-    )
-    options.games, options.seed = options.games or stored.games, _or(options.seed, stored.seed)
-    options.frames, options.tune = (
-        _or(options.frames, stored.frames),
-        options.tune or ",".join(stored.tune or ()),
-    )
-    if options.optimiser == stored.optimiser:
-        options.population, options.anneal = (
-            options.population or stored.population,
-            options.anneal or stored.anneal,
-        )
-        options.learning_rate = options.learning_rate or stored.learning_rate
-    return options
-
-
 def _names_to_tune(text: str | None, agent: AgentKind) -> tuple[str, ...]:
     names = agent.space.names
     if text is None:
-        return tuple(each.name for each in agent.space.parameters if not each.held)
+        return agent.space.unheld
     given = text.replace(",", " ").split()
     if given == ["all"] and "all" not in names:
         return tuple(names)
@@ -111,32 +81,6 @@ def _names_to_tune(text: str | None, agent: AgentKind) -> tuple[str, ...]:
             hint = suggest(name, names) or f" It has: {', '.join(names[:30]) or 'none'}."
             raise BadInput(f"--tune: {agent.name} has no parameter {name!r:.60}.{hint}")
     return tuple(name for name in names if name in given)
-
-
-def _new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str:
-    """It starts a run like the stored one, from that run's result."""
-    folder = Path(os.path.normpath(folder)) if folder.name.strip(".") else folder.resolve()
-    new = next(path for number in itertools.count(2) if not (path := Path(f"{folder}-{number}")).exists())
-    connection, usual = (
-        stored.connection,
-        defining_settings(msgspec.structs.replace(stored, connection=ConnectionSettings())),
-    )
-    values = {name: value for name, value in defining_settings(stored).items() if value != usual[name]}
-    values |= {name: usual[name] for name in _OPTIMISER_OPTIONS} | {
-        "rom": connection.rom,
-        "core": connection.core,
-    }
-    if stored.tune != _names_to_tune(None, agent) and set(stored.tune or ()) <= set(agent.space.names):
-        values["tune"] = usual["tune"]
-    if connection.region:
-        values["region"] = ",".join(map(str, connection.region))
-    elif connection.launched is None:
-        values["attach"] = connection.title or ""
-    words = ["mspacbot", "evolve", str(new), "--agent", agent.name, "--params", str(folder / BEST)]
-    for name, value in values.items():
-        if value is not None and name not in ("visible", "simulation", "discover"):
-            words += [f"--{name.replace('_', '-')}", str(value)]
-    return shlex.join(words + ["--private"] * connection.private)
 
 
 def _stored_agent(options: EvolveOptions, stored: RunSettings) -> AgentKind:
@@ -149,12 +93,12 @@ def _stored_agent(options: EvolveOptions, stored: RunSettings) -> AgentKind:
             f"The run in {folder} was started with {stored.agent} for --agent. "
             "Leave that option out to resume it, or choose a new folder."
         )
-    rules_differ = stored.rules and agent.rules and str(agent.rules) != stored.rules
+    rules_differ = stored.rules and agent.rules and not agent.rules.says_the_same(parse_rules(stored.rules))
     if rules_differ or stored.agent_code not in (None, code_checksum(agent.agent)):
         raise BadInput(
             f"The agent {agent.name} has changed since the run in {folder} began, so its games cannot be "
-            "compared with new ones. To begin a new run from its result: "
-            + _new_run_command(folder, stored, agent)
+            "compared with new ones. To begin a new run, from its result where that still fits: "
+            + new_run_command(folder, stored, agent)
         )
     return agent
 
@@ -168,26 +112,24 @@ def _with_edition(connection: ConnectionSettings) -> ConnectionSettings:
 
 
 def _choose_games(
-    options: EvolveOptions, stored: RunSettings | None, simulate: bool
+    options: EvolveOptions, named: ConnectionSettings, in_simulator: bool
 ) -> tuple[ConnectionSettings, ConnectionSettings | None, int]:
-    """Where a run searches, where it reports if that is elsewhere, and the number of workers.
-
-    With `simulate`, a new run searches in the simulator unless --emulator or a running game is named.
-    """
-    if stored:
-        named = resume_connection(options, stored.report_connection or stored.connection)
-        in_simulator = stored.report_connection is not None
-    else:
-        in_simulator = simulate and options.attach is None
-        in_simulator &= not (options.emulator or options.region or options.profile)
-        comes_with_bot = find_edition(options.edition or DEFAULT_EDITION).rom.comes_with_bot
-        if in_simulator and not (options.rom or options.program or comes_with_bot):
-            options = replace(options, emulator="simulated")
-        named = choose_connection(options)
+    """Where a run searches, where it reports if that is elsewhere, and the number of workers."""
     named, workers = choose_workers(named, options.workers, options.scheduler)
     if not in_simulator or named.mode is Mode.SIMULATION:
         return named, None, workers
     return ConnectionSettings(emulator="simulated", edition=named.edition, level=named.level), named, workers
+
+
+def _choose_new_games(
+    options: EvolveOptions, simulate: bool
+) -> tuple[ConnectionSettings, ConnectionSettings | None, int]:
+    """With `simulate`, the run searches in the simulator unless --emulator or a running game is named."""
+    simulate &= options.attach is None and not (options.emulator or options.region or options.profile)
+    comes_with_bot = find_edition(options.edition or DEFAULT_EDITION).rom.comes_with_bot
+    if simulate and not (options.rom or options.program or comes_with_bot):
+        options = replace(options, emulator="simulated")
+    return _choose_games(options, choose_connection(options), simulate)
 
 
 def _suits_trials(options: EvolveOptions) -> bool:
@@ -210,32 +152,31 @@ def _on_trials(connection: ConnectionSettings) -> ConnectionSettings:
     )
 
 
-def _choose_discovery(
-    options: EvolveOptions, stored: RunSettings | None
-) -> tuple[RunSettings, AgentKind, int]:
-    if not stored:
-        refuse_constant_fitness(options.fitness or "score", options.frames)
-    connection, reporting, workers = _choose_games(options, stored, simulate=True)
+def _starting_rules(options: EvolveOptions, edition: str | None) -> RuleBase | None:
+    """The rules from which the options ask --discover to start."""
+    if not (options.agent or options.params):
+        return None
+    rules = choose_player(options.agent, options.params).rules_in(edition)
+    if rules is None or rules.searches:
+        raise BadInput(
+            "--discover starts from rules over the plain measures, such as those of --agent handa."
+        )
+    from_rules(rules)  # refuses what the search cannot vary
+    return rules
+
+
+def _new_discovery(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
+    connection, reporting, workers = _choose_new_games(options, simulate=True)
+    fitness = options.fitness or ("net" if connection.levels.are_trials else "score")
+    refuse_constant_fitness(fitness, options.frames)
     connection = _with_edition(connection)
-    start, agent = stored.rules if stored else None, AGENTS["handa"]
-    if options.agent or options.params:
-        rules = choose_player(options.agent, options.params).rules_in(connection.edition)
-        if rules is None or rules.searches:
-            raise BadInput(
-                "--discover starts from rules over the plain measures, such as those of --agent handa."
-            )
-        if stored and str(rules) != start:
-            raise BadInput(
-                f"The run in {options.run_dir} began from other rules. Leave out --agent and --params."
-            )
-        from_rules(rules)  # refuses what the search cannot vary
-        start = str(rules)
+    start, agent = _starting_rules(options, connection.edition), AGENTS["handa"]
     choose_player(agent, None, connection)  # Gallagher and Ryan's game takes no rule base
     population = DISCOVERY_POPULATION if connection.mode is Mode.SIMULATION else DISCOVERY_POPULATION // 6
     settings = RunSettings(
         agent=agent.name,
-        optimiser=options.optimiser or "es",
-        fitness=options.fitness or "score",
+        optimiser="es",
+        fitness=fitness,
         games=options.games or DISCOVERY_GAMES,
         seed=options.seed or 0,
         frames=options.frames,
@@ -243,36 +184,19 @@ def _choose_discovery(
         connection=connection,
         params={},
         versions=versions_of(reporting or connection),
-        rules=start,
+        rules=str(start) if start else None,
         discover=True,
         report_connection=reporting,
     )
     return settings, agent, workers
 
 
-def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
-    """Also gives the agent, and the number of workers."""
-    stored = read_settings(options.run_dir) if is_run(options.run_dir) else None
-    if discover := stored.discover if stored else options.discover:
-        unused = {name: getattr(options, name) for name in ("optimiser", "learning_rate", "anneal", "tune")}
-        refuse("is for tuning parameters, not for --discover", **unused)
-    options = _with_stored(options, stored) if stored else options
-    if discover:
-        return _choose_discovery(options, stored)
-    refuse("cannot turn a run of parameters into another. Choose a new folder", discover=options.discover)
-    by_trials = not stored and _suits_trials(options)
-    connection, reporting, workers = _choose_games(options, stored, simulate=by_trials)
+def _new_tuning(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
+    by_trials = _suits_trials(options)
+    connection, reporting, workers = _choose_new_games(options, simulate=by_trials)
     if by_trials and connection.emulator == "simulated" and options.level is None:
         connection, reporting = _on_trials(connection), reporting and _on_trials(reporting)
-    if stored:
-        agent = _stored_agent(options, stored)
-        player = choose_player(
-            agent,
-            options.params or agent.in_edition(connection.edition).space.nearest(stored.params),
-            connection,
-        )
-    else:
-        player = choose_player(options.agent, options.params, connection)
+    player = choose_player(options.agent, options.params, connection)
     on_trials = connection.levels.are_trials
     optimiser = options.optimiser or ("spsa" if on_trials else player.agent.optimiser)
     is_pbil = optimiser == "pbil"
@@ -283,11 +207,10 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
     if optimiser == "spsa" and (options.population or 0) % 2:
         raise BadInput("spsa plays its candidates in pairs. Make --population even.")
     fitness = options.fitness or ("net" if on_trials else player.agent.fitness)
-    if not stored:
-        refuse_constant_fitness(fitness, options.frames)
-        connection = _with_edition(connection)
+    refuse_constant_fitness(fitness, options.frames)
+    connection = _with_edition(connection)
     settings = RunSettings(
-        agent=stored.agent if stored else player.agent.name,
+        agent=player.agent.name,
         optimiser=optimiser,
         fitness=fitness,
         games=options.games or TUNING_GAMES[optimiser],
@@ -305,3 +228,37 @@ def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
         report_connection=reporting,
     )
     return settings, player.agent, workers
+
+
+def _resumed(options: EvolveOptions, stored: RunSettings) -> tuple[RunSettings, AgentKind, int]:
+    """The stored record with each option that was given written over it. `claim_run` compares the two."""
+    named = resume_connection(options, stored.report_connection or stored.connection)
+    connection, reporting, workers = _choose_games(options, named, stored.report_connection is not None)
+    given = {name: value for name in METHOD_SETTINGS if (value := getattr(options, name)) is not None}
+    given |= {"connection": connection, "report_connection": reporting}
+    given["versions"] = versions_of(reporting or connection)
+    if stored.discover:
+        agent, start = AGENTS["handa"], _starting_rules(options, connection.edition)
+        if start and not (stored.rules and start.says_the_same(parse_rules(stored.rules))):
+            raise BadInput(
+                f"The run in {options.run_dir} began from other rules. Leave out --agent and --params."
+            )
+    else:
+        refuse("cannot turn a run of parameters into another. Choose a new folder", discover=options.discover)
+        agent = _stored_agent(options, stored)
+        own = agent.in_edition(connection.edition)
+        player = choose_player(agent, options.params or own.space.nearest(stored.params), connection)
+        given |= {"params": player.params_in(connection.edition), "agent_code": code_checksum(agent.agent)}
+        given["tune"] = _names_to_tune(options.tune, own) if options.tune else stored.tune
+    return msgspec.structs.replace(stored, **given), agent, workers
+
+
+def choose_run(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
+    """The run's settings, its agent, and the number of workers."""
+    stored = read_settings(options.run_dir) if is_run(options.run_dir) else None
+    if stored.discover if stored else options.discover:
+        unused = {name: getattr(options, name) for name in ("optimiser", "learning_rate", "anneal", "tune")}
+        refuse("is for tuning parameters, not for --discover", **unused)
+    if stored:
+        return _resumed(options, stored)
+    return _new_discovery(options) if options.discover else _new_tuning(options)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import fill
 
 import matplotlib
 import numpy as np
@@ -26,6 +27,7 @@ from mspacbot.maze.measures import MEASURES
 BEFORE, AFTER, FAINT = "#6b6b6b", "#1f5fbf", "#c4c4c4"
 FORMATS = (".png", ".svg", ".pdf")
 _MOST_PATHS, _MOST_POINTS = 12, 3000
+_LABEL_WIDTH = 90  # characters
 
 matplotlib.rcParams["text.parse_math"] = False  # names are the user's own text, dollar signs and all
 matplotlib.rcParams["pdf.fonttype"] = 42  # TrueType, as publishers refuse Type 3
@@ -56,6 +58,11 @@ def _draw_curve(axes: Axes, curve: Sequence[CurvePoint], colour: str, label: str
         axes.fill_between(games, lows, highs, color=colour, alpha=0.15, linewidth=0)
 
 
+def _include_0(axes: Axes) -> None:
+    low, high = axes.get_ylim()
+    axes.set_ylim(min(low, 0), max(high, 0))
+
+
 def learning_curve(run: StoredRun, report: Report | None) -> Figure:
     figure = Figure((8, 4.8), layout="constrained")
     axes, settings = figure.subplots(), run.settings
@@ -79,16 +86,17 @@ def learning_curve(run: StoredRun, report: Report | None) -> Figure:
         report.verdict if report and checked else "The result has not been checked on held-out seeds.",
         fontsize=10,
     )
-    axes.set(xlabel="tuning games played", ylabel=f"fitness: mean {settings.fitness}", ylim=(0, None))
+    axes.set(xlabel="tuning games played", ylabel=f"fitness: mean {settings.fitness}")
+    _include_0(axes)
     figure.suptitle(
         "Discovered rules" if settings.discover else f"{settings.agent}, tuned by {settings.optimiser}"
     )
-    figure.legend(loc="outside lower center", ncols=2, fontsize=9)
+    figure.legend(loc="outside lower center", fontsize=9)
     return figure
 
 
 def comparison(groups: Sequence[Group], fitness: str, games: int) -> Figure:
-    figure = Figure((8, 4.8), layout="constrained")
+    figure = Figure((8, 4.6 + 0.2 * len(groups)), layout="constrained")
     axes = figure.subplots()
     for index, group in enumerate(groups):
         for curve in group.curves if len(group.curves) > 1 else ():
@@ -100,15 +108,19 @@ def comparison(groups: Sequence[Group], fitness: str, games: int) -> Figure:
                 alpha=0.6,
             )
         _draw_curve(
-            axes, group.mean_curve, f"C{index}", f"{group.label} ({counted(len(group.curves), 'run')})"
+            axes,
+            group.mean_curve,
+            f"C{index}",
+            fill(f"{group.label} ({counted(len(group.curves), 'run')})", _LABEL_WIDTH),
         )
-    axes.set(xlabel="tuning games played", ylabel=f"fitness: mean {fitness}", ylim=(0, None))
+    axes.set(xlabel="tuning games played", ylabel=f"fitness: mean {fitness}")
+    _include_0(axes)
     axes.set_title(
         f"On the same {counted(games, 'fresh seed')}. "
         "Thin lines are single runs; bands are 95% intervals over the seeds.",
         fontsize=9,
     )
-    figure.legend(loc="outside lower center", ncols=min(len(groups), 3))
+    figure.legend(loc="outside lower center", fontsize=9)
     return figure
 
 

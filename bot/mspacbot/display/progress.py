@@ -1,5 +1,7 @@
 """A progress bar with the time left, on standard error."""
 
+import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +20,9 @@ from rich.text import Text
 from mspacbot.evaluation.wording import duration
 
 _DAY = 86_400  # the estimate looks back this far, since one game can take many minutes
+_SECONDS_BETWEEN_LINES = 20
+
+log = logging.getLogger(__name__)
 
 
 class _Outlook(ProgressColumn):
@@ -37,12 +42,18 @@ class _Outlook(ProgressColumn):
 
 
 class Bar:
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self, progress: Progress, label: str, in_lines: bool) -> None:
         self._progress, self._task = progress, progress.add_task("", total=1)
+        self._label, self._in_lines, self._told_at = label, in_lines, time.monotonic()
 
     def show(self, share: float) -> None:
         # The estimate leaves out the first update, and so the work of a run that is resumed.
         self._progress.update(self._task, completed=share)
+        if self._in_lines and time.monotonic() > self._told_at + _SECONDS_BETWEEN_LINES:
+            self._told_at, left = time.monotonic(), self._progress.tasks[0].time_remaining
+            log.info(
+                "%s: %.0f%%%s.", self._label, 100 * share, f", about {duration(left)} left" if left else ""
+            )
 
     @contextmanager
     def hidden(self) -> Iterator[None]:
@@ -56,7 +67,7 @@ class Bar:
 def progress_bar(
     label: str, shown: bool, seconds: float | None = None, news: Path | None = None
 ) -> Iterator[Bar]:
-    """Nothing is drawn unless standard error is a terminal.
+    """Where standard error is no terminal, a line now and then takes the place of the bar.
 
     `seconds` is the time that is expected, and `news` the folder in which workers say how their games stand.
     """
@@ -77,4 +88,4 @@ def progress_bar(
         redirect_stdout=False,
         disable=not (shown and console.is_terminal),
     ) as progress:
-        yield Bar(progress)
+        yield Bar(progress, label, shown and not console.is_terminal)

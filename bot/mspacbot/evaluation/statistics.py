@@ -10,6 +10,10 @@ import numpy as np
 _PRIOR_GAMES = 8  # makes the sequential test quickest for a lead of a third of the deviation
 
 
+def _leaves_out_0(interval: tuple[float, float] | None) -> bool:
+    return interval is not None and not interval[0] <= 0 <= interval[1]
+
+
 class Summary(msgspec.Struct, frozen=True):
     mean: float
     median: float
@@ -19,7 +23,7 @@ class Summary(msgspec.Struct, frozen=True):
 
     @property
     def differs_from_0(self) -> bool:
-        return self.ci95 is not None and not self.ci95[0] <= 0 <= self.ci95[1]
+        return _leaves_out_0(self.ci95)
 
 
 def _student_quantile(degrees: int) -> float:
@@ -38,22 +42,41 @@ def summarise(values: Sequence[float]) -> Summary:
     return Summary(round(mean, 4), statistics.median(values), max(values), interval)
 
 
-def _sequential_interval(values: Sequence[float]) -> tuple[float, float] | None:
+class SequentialTest:
     """Lai's confidence sequence for a mean, from a mixture of sequential t-tests.
 
     It holds the true mean after every game at once with 95%, so one may stop as soon as it leaves out 0.
     """
-    weight = len(values) + _PRIOR_GAMES
-    bound = (0.05**2 * _PRIOR_GAMES / weight) ** (1 / len(values))
-    if weight * bound <= _PRIOR_GAMES:
-        return None
-    mean = statistics.fmean(values)
-    reach = statistics.pstdev(values) * math.sqrt(weight * (1 - bound) / (weight * bound - _PRIOR_GAMES))
-    return round(mean - reach, 4), round(mean + reach, 4)
+
+    def __init__(self, values: Sequence[float] = ()) -> None:
+        self._count, self._mean, self._squares = 0, 0.0, 0.0
+        for value in values:
+            self.add(value)
+
+    def add(self, value: float) -> None:
+        """Welford's update, which takes the same time however many values came before."""
+        self._count, deviation = self._count + 1, value - self._mean
+        self._mean += deviation / self._count
+        self._squares += deviation * (value - self._mean)
+
+    @property
+    def ci95(self) -> tuple[float, float] | None:
+        weight = self._count + _PRIOR_GAMES
+        bound = (0.05**2 * _PRIOR_GAMES / weight) ** (1 / self._count)
+        if weight * bound <= _PRIOR_GAMES:
+            return None
+        reach = math.sqrt(
+            self._squares / self._count * weight * (1 - bound) / (weight * bound - _PRIOR_GAMES)
+        )
+        return round(self._mean - reach, 4), round(self._mean + reach, 4)
+
+    @property
+    def is_sure(self) -> bool:
+        return _leaves_out_0(self.ci95)
 
 
 def summarise_gain(before: Sequence[float], after: Sequence[float], sequential: bool = False) -> Summary:
     """Of the differences between games that shared a seed. `sequential` allows for stopping when sure."""
     gains = [new - old for old, new in zip(before, after, strict=True)]
     summary = summarise(gains)
-    return msgspec.structs.replace(summary, ci95=_sequential_interval(gains)) if sequential else summary
+    return msgspec.structs.replace(summary, ci95=SequentialTest(gains).ci95) if sequential else summary

@@ -4,25 +4,12 @@ import statistics
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mspacbot.emulators.connection import ConnectionSettings
-from mspacbot.errors import Fault
-from mspacbot.evaluation.jobs import Job
+from mspacbot.evaluation.contest import Contest
 from mspacbot.evaluation.statistics import summarise
-from mspacbot.evaluation.workers import Workers
 from mspacbot.evolution.folder import defining_settings
 from mspacbot.evolution.report import Checkpoint, CurvePoint
 from mspacbot.evolution.run import Progress
 from mspacbot.evolution.store import StoredRun
-from mspacbot.loop import Limits
-
-
-class Trial(NamedTuple):
-    """What all the runs are put to."""
-
-    connection: ConnectionSettings
-    limits: Limits
-    fitness: str
-    seeds: list[int]
 
 
 class Measured(NamedTuple):
@@ -47,33 +34,21 @@ class Group(NamedTuple):
 
 
 def measure(
-    runs: Sequence[tuple[StoredRun, list[Checkpoint]]], trial: Trial, workers: Workers, progress: Progress
+    runs: Sequence[list[Checkpoint]], contest: Contest, seeds: list[int], fitness: str, progress: Progress
 ) -> list[list[Measured]]:
-    """Parameters that several checkpoints share play once."""
+    """A player that several checkpoints share plays once."""
+    every = [each.player for checkpoints in runs for each in checkpoints]
+    players, rounds = [each for index, each in enumerate(every) if every.index(each) == index], []
+    for games in contest.rounds(players, seeds):
+        rounds.append(games)
+        progress(len(rounds) / len(seeds))
 
-    def key(run: StoredRun, checkpoint: Checkpoint) -> tuple[object, ...]:
-        return run.agent.name, checkpoint.player.agent.rules, *checkpoint.player.params.values()
+    def measured(checkpoint: Checkpoint) -> Measured:
+        side = players.index(checkpoint.player)
+        fitnesses = [getattr(games[side], fitness) for games in rounds]
+        return Measured(checkpoint.games, fitnesses, [games[side].score for games in rounds])
 
-    players = {key(run, each): each.player for run, checkpoints in runs for each in checkpoints}
-    jobs = (
-        ((name, seed), Job(trial.connection, player, seed, trial.limits))
-        for seed in trial.seeds
-        for name, player in players.items()
-    )
-    results = {}
-    for game, result in workers(jobs):
-        if not result.out_of_time:
-            results[game] = result
-            progress(len(results) / (len(players) * len(trial.seeds)))
-    if not (seeds := [seed for seed in trial.seeds if all((name, seed) in results for name in players)]):
-        raise Fault("The time was up before every run had finished a game. Allow more --seconds.")
-
-    def measured(run: StoredRun, checkpoint: Checkpoint) -> Measured:
-        games = [results[key(run, checkpoint), seed] for seed in seeds]
-        fitnesses = [getattr(game, trial.fitness) for game in games]
-        return Measured(checkpoint.games, fitnesses, [game.score for game in games])
-
-    return [[measured(run, each) for each in checkpoints] for run, checkpoints in runs]
+    return [[*map(measured, checkpoints)] for checkpoints in runs]
 
 
 def _label(settings: dict[str, Any], differing: list[str], run: StoredRun) -> str:

@@ -1,5 +1,7 @@
 """(1+1)-ES with the one-fifth success rule."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from mspacbot.agents.parameters import ParameterSpace, Params
@@ -19,6 +21,7 @@ class OnePlusOne(Optimiser[Params], tag="es"):
 
     scale: float = 1.0
     """The step size, as a multiple of each parameter's own."""
+    shown: ClassVar[str] = "the best so far has"
 
     def ask(self, space: ParameterSpace, rng: np.random.Generator) -> list[Params]:
         return [self.best, space.repair(rng.normal(space.vector(self.best), self.scale * space.steps))]

@@ -22,10 +22,13 @@ from mspacbot.files.writing import remove_drafts, writing_to
 from mspacbot.options import Fitness, OptimiserName
 
 VERSION = 3
-SETTINGS, GOAL, STATE, BEST, REPORT = "run.json", "goal.json", "state.json", "best.json", "report.json"
+SETTINGS, GOAL, REPORT, PROFILE = "run.json", "goal.json", "report.json", "profile.json"
 GAMES, FINAL_GAMES, GENERATIONS = "games.jsonl", "final-games.jsonl", "generations.jsonl"
+PRUNING_GAMES = "pruning-games.jsonl"
 GAMES_TABLE, CANDIDATES_TABLE = "games.csv", "candidates.csv"
 _LOCK = ".lock"
+METHOD_SETTINGS = ("optimiser", "fitness", "games", "seed", "frames", "population", "learning_rate", "anneal")
+"""The fields of `RunSettings` that hold the option of the same name as it was given."""
 
 Amount = Annotated[int, msgspec.Meta(ge=1, le=10**8)]
 AmountOrNone = Annotated[int, msgspec.Meta(ge=0, le=10**8)]
@@ -161,6 +164,8 @@ def claim_run(folder: Path, settings: RunSettings, agent: AgentKind) -> Iterator
             _check_same(folder, read_settings(folder), settings, agent)
         else:
             write_json(folder / SETTINGS, settings)
+        if profile := (settings.report_connection or settings.connection).profile:
+            write_json(folder / PROFILE, profile)  # The commands that `evolve` prints name this file.
         yield
     finally:
         lock.release()

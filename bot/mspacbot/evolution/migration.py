@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 
-from mspacbot.agents.parameter_files import PARAMS_VERSION
 from mspacbot.agents.parameters import Params
+from mspacbot.agents.run_result import BEST, PARAMS_VERSION
 from mspacbot.errors import BadInput
-from mspacbot.evolution.folder import BEST, CANDIDATES_TABLE, RunSettings
+from mspacbot.evolution.folder import CANDIDATES_TABLE, RunSettings
 from mspacbot.evolution.journal import Count, Entry
 from mspacbot.evolution.state import Candidate, Generation
 from mspacbot.files.jsonfile import read_struct

@@ -11,6 +11,7 @@ from mspacbot.evolution.optimiser import Outcome, Played, mean_fitness
 _LEAST_LEAD_FIRST, _LEAST_LEAD_LAST, _CLEAR_LEAD = -0.3, 0.6, 2.0
 _LEAST_POOL = 3  # games, to tell a spread
 _FULL_POOL = 3  # races' worth of games, after which the parent is known well enough
+_USUAL_SHARE = 0.4  # of the child's further games, where it is about as good as its parent
 _SCALES = (2.0, 4.0)  # a race cannot tell a near child from its parent, so steps stay long
 
 
@@ -41,6 +42,10 @@ class Race(OnePlusOne, tag="race"):
             return [len(parent), len(child)]
         wanted = min(len(child) + max(2, games // 4), games)
         return [max(len(parent), wanted - len(self.pool)), wanted]
+
+    def usual_games(self, space: ParameterSpace, games: int) -> int:
+        """This is an estimate, because the number depends on how the games go."""
+        return 2 + round(_USUAL_SHARE * (games - 1))
 
     def tell(self, space: ParameterSpace, candidates: list[Params], played: Played) -> list[Outcome]:
         self.best = candidates[self.child_won]

@@ -1,5 +1,7 @@
 """Join an optimiser to games."""
 
+import itertools
+import logging
 import math
 import statistics
 from collections.abc import Callable, Iterator, Sequence
@@ -11,11 +13,14 @@ import numpy as np
 
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.errors import BadInput
-from mspacbot.evaluation.jobs import Job, scoring_limits
+from mspacbot.evaluation.contest import Contest, Pairing
+from mspacbot.evaluation.jobs import scoring_limits
 from mspacbot.evaluation.players import Player
+from mspacbot.evaluation.wording import counted
 from mspacbot.evaluation.workers import Workers
 from mspacbot.evolution.discovery.population import Population
-from mspacbot.evolution.discovery.pruning import pruned
+from mspacbot.evolution.discovery.pruning import most_variants, pruned
+from mspacbot.evolution.folder import PRUNING_GAMES
 from mspacbot.evolution.journal import Entry, Journal, checksum_of
 from mspacbot.evolution.optimiser import Outcome, Played, mean_fitness
 from mspacbot.evolution.state import Candidate, Generation
@@ -26,12 +31,16 @@ from mspacbot.fuzzy.rules import RuleBase
 TUNING_SEEDS, FINAL_SEEDS, COMPARING_SEEDS = (2**30, 2**31), (2**29, 2**30), (2**28, 2**29)
 PRUNING_SEEDS = (2**27, 2**28)
 _GAMES_TO_JUDGE_THE_CUT = 6
+_SIMULATED_PRUNING_GAMES = 12  # times a candidate's
+_PRUNING_SHARE = 0.25  # The most of a budget that is kept for pruning.
+
+log = logging.getLogger(__name__)
 
 Progress = Callable[[float], None]
 """A callback for the share that is done, from 0 to 1."""
 
 
-Known = dict[tuple[int, int], Outcome]
+Known = dict[Pairing, Outcome]
 """Finished games, by the numbers of the candidate and the game."""
 
 
@@ -43,6 +52,8 @@ class Batch(NamedTuple):
     among: tuple[int, int]
     connection: ConnectionSettings
     journal: Journal[Entry] | None
+    draw: int | None = None
+    """Decides the seeds in place of `number`."""
 
 
 def draw_seeds(entropy: Sequence[int], count: int, among: tuple[int, int]) -> list[int]:
@@ -64,11 +75,32 @@ class Evolution:
         self.run, self._workers, self._news = run, workers, news
         self._limits = scoring_limits(run.settings.frames, deadline)
         self.out_of_time = False
+        settings = run.settings
+        self.generation_games = run.state.optimiser.usual_games(run.state.space, settings.games)
+        self._variant_games = settings.games * (_SIMULATED_PRUNING_GAMES if settings.is_simulated else 1)
+
+    def _tuning_budget(self, budget: float) -> float:
+        """The part of the budget that is not kept for pruning."""
+        if not self.run.settings.discover:
+            return budget
+        kept = min(most_variants() * self._variant_games, _PRUNING_SHARE * budget)
+        return max(budget - kept, min(budget, self.generation_games))
+
+    def games_ahead(self, generations: float, budget: float) -> tuple[int, int]:
+        """The games that `evolve` will play with these limits, and the most that `prune` will then play."""
+        run, each = self.run, self.generation_games
+        affordable = (self._tuning_budget(budget) - run.games_played) / each
+        games = each * int(max(min(generations - run.generation, affordable), 0))
+        if not run.settings.discover or (run.state.pruned and not games):
+            return games, 0
+        left = max(budget - run.games_played - games, 0)
+        return games, int(min(most_variants() * self._variant_games, left))
 
     def evolve(
         self, generations: float = math.inf, budget: float = math.inf, progress: Progress = lambda share: None
     ) -> Iterator[Generation]:
         """Go on to that many generations or games in all, and yield each new generation once it is saved."""
+        budget = self._tuning_budget(budget)
         while self.run.generation < generations and (finished := self._next(generations, budget, progress)):
             self.run.save(finished)
             yield finished
@@ -81,7 +113,7 @@ class Evolution:
         candidates: list[Any] = optimiser.ask(space, np.random.default_rng([settings.seed, number, 1]))
 
         def show(games: int) -> None:
-            share = min(games / (len(candidates) * settings.games), 1)
+            share = min(games / self.generation_games, 1)
             progress(max((run.generation + share) / generations, (run.games_played + games) / budget))
 
         played: Played = [[] for _ in candidates]
@@ -133,25 +165,35 @@ class Evolution:
                 "Begin a new run with more --frames, or with another --fitness."
             )
 
-    def prune(self, games: int, progress: Progress) -> None:
-        """Drop discovered rules that do not help, playing `games` games of each variant."""
-        settings, population = self.run.settings, self.run.state.optimiser
-        if self.run.state.pruned or not isinstance(population, Population):
+    def prune(self, budget: float, progress: Progress) -> None:
+        """Drop discovered rules that do not help, with no more games than the budget has left."""
+        run, settings, population = self.run, self.run.settings, self.run.state.optimiser
+        if run.state.pruned or not isinstance(population, Population):
             return
+        variants, done = most_variants(population), 0
+        if (games := int(min(self._variant_games, (budget - run.games_played) / variants))) < 1:
+            log.info("The --budget leaves too few games to prune the rules, so they stay as they are.")
+            return
+        log.info("Pruning the rules, in up to %s.", counted(variants * games, "game"))
+        journal = Journal(run.folder / PRUNING_GAMES, Entry)
+        journal.repair()
 
-        def play(variants: list[RuleBase], round_: int, count: int) -> list[list[float]]:
-            batch, wanted = Batch(round_, PRUNING_SEEDS, settings.connection, None), [count] * len(variants)
+        def play(bases: list[RuleBase], draw: int, count: int) -> Played:
+            nonlocal done
+            batch = Batch(run.generation, PRUNING_SEEDS, settings.connection, journal, draw)
             played = self.measure(
-                [*map(player_of, variants)], wanted, batch, lambda done: progress(done / sum(wanted))
+                [*map(player_of, bases)],
+                [count] * len(bases),
+                batch,
+                lambda more: progress((done + more) / (variants * games)),
             )
             if played is None:
                 raise TimeoutError
-            return [[game.fitness for game in each] for each in played]
+            done += count * len(bases)
+            return played
 
         with suppress(TimeoutError):
-            self.run.save_pruned(
-                pruned(population, play, games, "simulated games" if settings.is_simulated else "games")
-            )
+            run.save_pruned(pruned(population, play, games, "simulated " * settings.is_simulated + "games"))
 
     def measure(
         self,
@@ -162,11 +204,9 @@ class Evolution:
         known: Known | None = None,
     ) -> Played | None:
         """Each player's `wanted` games, from `known`, the journal or the workers. None if time ran out."""
-        settings, (number, among, connection, journal) = self.run.settings, batch
-        seeds, known = (
-            draw_seeds([settings.seed, number], max(wanted), among),
-            Known() if known is None else known,
-        )
+        settings, (number, among, connection, journal, draw) = self.run.settings, batch
+        seeds = draw_seeds([settings.seed, number if draw is None else draw], max(wanted), among)
+        known = Known() if known is None else known
         code = settings.versions, settings.agent_code
         checksums = [
             checksum_of(
@@ -174,21 +214,18 @@ class Evolution:
             )
             for each in (players if journal else ())
         ]
-        for entry in reversed(journal.lines if journal else ()):
-            if entry.generation < number:
-                break
-            if entry.generation == number and [entry.checksum] == checksums[entry.candidate :][:1]:
+        lines = reversed(journal.lines if journal else ())
+        for entry in itertools.takewhile(lambda each: each.generation >= number, lines):
+            expected = checksums[entry.candidate :][:1], seeds[entry.game : entry.game + 1]
+            if entry.generation == number and ([entry.checksum], [entry.seed]) == expected:
                 known[entry.candidate, entry.game] = Outcome(entry.fitness, entry.score)
 
-        def missing() -> Iterator[tuple[int, int]]:
+        def missing() -> Iterator[Pairing]:
             keys = ((candidate, game) for candidate, count in enumerate(wanted) for game in range(count))
             return (key for key in keys if key not in known)
 
-        jobs = (
-            (key, Job(connection, players[key[0]], seeds[key[1]], self._limits, news=self._news))
-            for key in missing()
-        )
-        for (candidate, game), result in self._workers(jobs):
+        contest = Contest(self._workers, connection, self._limits, news=self._news)
+        for (candidate, game), result in contest.play(players, seeds, missing()):
             if not result.out_of_time:
                 entry = Entry(
                     generation=number,

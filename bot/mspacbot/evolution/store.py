@@ -6,10 +6,10 @@ from pathlib import Path
 
 import msgspec
 
-from mspacbot.agents import AGENTS, BEST_RULES
+from mspacbot.agents import AGENTS
 from mspacbot.agents.kinds import AgentKind
-from mspacbot.agents.parameter_files import PARAMS_VERSION
 from mspacbot.agents.parameters import Params
+from mspacbot.agents.run_result import BEST, BEST_RULES, PARAMS_VERSION, STATE
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.players import Player
 from mspacbot.evolution import folder as files
@@ -38,7 +38,7 @@ class StoredRun:
         self.start = {} if self.settings.discover else agent.space.nearest(self.settings.params)
         self.games = Journal(folder / files.GAMES, Entry)
         self._generations = Journal(folder / files.GENERATIONS, Generation)
-        if (folder / files.STATE).exists():
+        if (folder / STATE).exists():
             self.state = self._read_state()
         else:
             lines = self._generations.lines
@@ -46,7 +46,7 @@ class StoredRun:
             self.state = state_after(lines[-1] if lines else Generation(), self.settings, agent)
 
     def _read_state(self) -> State:
-        path = self.folder / files.STATE
+        path = self.folder / STATE
         try:
             return msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), type=State)
         except (msgspec.DecodeError, UnicodeError) as error:
@@ -110,7 +110,7 @@ class StoredRun:
                 "This run was last played under %s. It goes on from its result; no old game is used again.",
                 ", ".join(was) or "other code",
             )
-        self._save_state()
+        self._save_state(self.state.last, self.state.pruned)
         if self.settings != stored:
             write_json(folder / files.SETTINGS, self.settings)
 
@@ -119,27 +119,28 @@ class StoredRun:
         if self._generations.lines[-1:] != [generation]:
             self._generations.add(generation)
         self._generations.sync()
-        self.state.last, self.state.pruned = msgspec.structs.replace(generation, candidates=[]), False
-        self._save_state()
+        self._save_state(msgspec.structs.replace(generation, candidates=[]), pruned=False)
 
     def save_pruned(self, rules: RuleBase) -> None:
-        self.state.last, self.state.pruned = msgspec.structs.replace(self.state.last, rules=str(rules)), True
-        for last in self._generations.lines[-1:]:
-            self._generations.add(msgspec.structs.replace(last, rules=str(rules)))
-        self._save_state()
+        self._save_state(msgspec.structs.replace(self.state.last, rules=str(rules)), pruned=True)
 
-    def _save_state(self) -> None:
-        write_json(self.folder / files.STATE, self.state)
-        self._replace_result(self.folder / BEST_RULES, self._rule_file)
-        self._replace_result(self.folder / files.BEST, self._parameter_file)
+    def _save_state(self, last: Generation, pruned: bool) -> None:
+        earlier = [self.state.last, *self._generations.lines[-2:], Generation(best=self.start)]
+        self.state.last, self.state.pruned = last, pruned
+        write_json(self.folder / STATE, self.state)
+        self._replace_result(self.folder / BEST_RULES, self._rule_file, earlier)
+        self._replace_result(self.folder / BEST, self._parameter_file, earlier)
 
-    def _replace_result(self, path: Path, content: Callable[[Generation], bytes]) -> None:
+    def _replace_result(
+        self, path: Path, content: Callable[[Generation], bytes], earlier: list[Generation]
+    ) -> None:
         """A file that the user has edited is kept under another name."""
         result = content(self.state.last)
         found = path.read_bytes() if path.exists() else b""
         if not result or found == result:
             return
-        if found and found not in map(content, [Generation(best=self.start), *self._generations.lines[-2:]]):
+        # The first line of a rule file is its version, which an upgrade may have changed.
+        if found and all(found.splitlines()[1:] != content(each).splitlines()[1:] for each in earlier):
             log.warning("%s is not the run's own result, and is kept as %s.", path, keep_copy(path))
         with replacing(path) as file:
             file.write(result)

@@ -12,8 +12,11 @@ _CURVE_POINTS = 201  # by which a term with a POWER is drawn
 
 
 def _word(name: str) -> str:
-    """FLL takes only plain names, and reads some, such as `any`, as its own words."""
-    return "t_" + re.sub(r"[^a-z0-9_]", lambda mark: f"_{ord(mark[0]):x}", name.lower())
+    """FLL takes only plain names, and reads some, such as `any`, as its own words.
+
+    Another character becomes a capital U and its code, so that no two names become the same.
+    """
+    return "t_" + re.sub(r"[^a-z0-9_]", lambda mark: f"U{ord(mark[0]):x}_", name.lower())
 
 
 def _inputs(engine: Engine) -> Iterator[str]:

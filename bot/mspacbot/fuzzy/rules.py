@@ -179,6 +179,10 @@ class RuleBase:
 
         return replace(self, statements=tuple(map(written, self.statements)))
 
+    def says_the_same(self, other: "RuleBase") -> bool:
+        """Whether the two have the same statements, whatever their comments and versions."""
+        return [*map(str, self.statements)] == [*map(str, other.statements)]
+
     def _lines(self) -> Iterator[str]:
         yield f"VERSION {self.version}"
         for each in self.statements:

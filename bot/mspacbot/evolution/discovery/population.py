@@ -2,6 +2,7 @@
 
 import math
 import random
+from typing import ClassVar
 
 import msgspec
 import numpy as np
@@ -13,7 +14,7 @@ from mspacbot.evolution.optimiser import Optimiser, Outcome, Played
 from mspacbot.fuzzy.rules import RuleBase
 
 PRICE = 0.003
-"""The share of its fitness that a rule base pays for each condition."""
+"""The share of the size of its fitness that a rule base pays for each condition."""
 _SURVIVING = 5  # one in so many
 _BLENDED, _BLEND_SPREAD = (
     0.25,
@@ -26,12 +27,19 @@ class Member(msgspec.Struct):
     genome: Genome
     total: float = 0
     games: int = 0
+    magnitude: float = 0
+    """The total of its fitnesses without their signs, by which its price and its noise are scaled."""
+
+    def after(self, more: list[Outcome]) -> "Member":
+        total, magnitude = sum(game.fitness for game in more), sum(abs(game.fitness) for game in more)
+        magnitude += max(self.magnitude, abs(self.total))
+        return Member(self.genome, self.total + total, self.games + len(more), magnitude)
 
     def merit(self, more: list[Outcome], caution: float = 0.5) -> float:
         """Its mean fitness, less its price and `caution` standard errors."""
-        games, size = self.games + len(more), sum(len(gene.ramps) for gene in self.genome)
-        mean = (self.total + sum(game.fitness for game in more)) / games
-        return mean * (1 - PRICE * size) * (1 - caution * _NOISE / math.sqrt(games))
+        whole, size = self.after(more), sum(len(gene.ramps) for gene in self.genome)
+        kept = (1 - PRICE * size) * (1 - caution * _NOISE / math.sqrt(whole.games))
+        return (whole.total - (1 - kept) * whole.magnitude) / whole.games
 
 
 class Population(Optimiser[RuleBase], tag="discover"):
@@ -41,6 +49,7 @@ class Population(Optimiser[RuleBase], tag="discover"):
     settings: Params = {}  # noqa: RUF012  msgspec copies it
     members: list[Member] = []  # noqa: RUF012
     """The best first."""
+    shown: ClassVar[str] = "the survivors have, on average,"
 
     def ask(self, space: ParameterSpace, rng: np.random.Generator) -> list[RuleBase]:
         draws, parents = random.Random(int(rng.integers(2**32))), [each.genome for each in self.members]
@@ -68,17 +77,19 @@ class Population(Optimiser[RuleBase], tag="discover"):
                 counts[index] = rounds[0]
         return counts
 
+    def usual_games(self, space: ParameterSpace, games: int) -> int:
+        total, racing, played = self.size, self.size, 1
+        for each in sorted({math.ceil(games / 3), games} - {1}):
+            racing = math.ceil(racing / 2)
+            total, played = total + racing * (each - played), each
+        return total
+
     def tell(self, space: ParameterSpace, candidates: list[RuleBase], played: Played) -> list[Outcome]:
         pairs = sorted(
             zip(self.members, played, strict=True), key=lambda pair: -pair[0].merit(pair[1], caution=1)
         )
         survivors = pairs[: max(self.size // _SURVIVING, 1)]
-        for member, games in survivors:
-            member.total, member.games = (
-                member.total + sum(g.fitness for g in games),
-                member.games + len(games),
-            )
-        self.members = [member for member, _ in survivors]
+        self.members = [member.after(games) for member, games in survivors]
         return [game for _, games in survivors for game in games]
 
     @property

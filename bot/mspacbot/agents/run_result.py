@@ -1,0 +1,60 @@
+"""The rule base that a run's folder holds as its result, with whatever its user has edited."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mspacbot.agents.rule_parameters import parameter_space
+from mspacbot.errors import BadInput
+from mspacbot.files.jsonfile import read_struct
+from mspacbot.fuzzy.parser import read_rules
+from mspacbot.fuzzy.rules import RuleBase
+
+BEST, BEST_RULES, STATE = "best.json", "best.rules", "state.json"
+PARAMS_VERSION = 1
+
+
+class _Result(msgspec.Struct):
+    params: dict[str, Any]
+    generation: int | None = None
+
+
+class _Generation(msgspec.Struct):
+    generation: int
+    best: dict[str, float]
+
+
+class _State(msgspec.Struct):
+    last: _Generation
+
+
+def holds_rules(folder: str | os.PathLike[str]) -> bool:
+    # Path.is_file would raise on an overlong name.
+    return os.path.isfile(Path(folder, BEST_RULES))  # noqa: PTH113
+
+
+def read_result(folder: Path) -> RuleBase:
+    """The rules in best.rules, with any number that was edited in best.json. The run's state tells which."""
+    if not (folder / BEST).exists():
+        return read_rules(folder / BEST_RULES)
+    result = read_struct(folder / BEST, "parameter file", PARAMS_VERSION, _Result)
+    rules = read_rules(folder / BEST_RULES)
+    try:
+        own = msgspec.json.decode((folder / STATE).read_bytes(), type=_State).last
+    except (OSError, ValueError):  # Without the state, any number on which the two files differ is in doubt.
+        own = _Generation(result.generation or 0, {})
+    if result.generation not in (None, own.generation):  # The run is just now saving a generation.
+        return rules
+    edited = {name: value for name, value in result.params.items() if value != own.best.get(name)}
+    for name in edited.keys() & rules.values.keys():
+        if rules.values[name] not in (own.best.get(name), edited[name]):
+            raise BadInput(
+                f"{BEST} and {BEST_RULES} in {folder} give {name} different values. "
+                "Make them agree, or name the one file that you mean."
+            )
+    try:
+        return rules.with_values(parameter_space(rules).complete(edited))
+    except BadInput as error:
+        raise BadInput(f"{folder / BEST}: {error}") from error

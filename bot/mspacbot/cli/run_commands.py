@@ -1,0 +1,92 @@
+"""The commands that `evolve` prints for its user to paste."""
+
+import itertools
+import os
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.parameter_files import given_params
+from mspacbot.agents.run_result import BEST, BEST_RULES
+from mspacbot.cli.options import EvolveOptions
+from mspacbot.editions import DEFAULT_EDITION
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.errors import BadInput
+from mspacbot.evolution.folder import METHOD_SETTINGS, PROFILE, RunSettings
+from mspacbot.evolution.store import StoredRun
+
+
+def _quoted(word: str) -> str:
+    """A control character is written as an escape that the shell turns back, so no terminal obeys it."""
+    if word.isprintable():
+        return shlex.quote(word)
+    return "$'" + "".join(chr(b) if bytes([b]).isalnum() else f"\\x{b:02x}" for b in os.fsencode(word)) + "'"
+
+
+def _word(value: object) -> str:
+    """A relative path must not pass for an option or for the home folder."""
+    is_ambiguous = isinstance(value, Path) and str(value).startswith(("-", "~"))
+    return str(Path.cwd() / str(value) if is_ambiguous else value)
+
+
+def _command(*arguments: str | Path, options: Mapping[str, object]) -> str:
+    words = ["mspacbot", *map(_word, arguments)]
+    for name, value in options.items():
+        flag, word = f"--{name.replace('_', '-')}", _word(value)
+        if value is not None and value is not False:
+            words += [flag] if value is True else [f"{flag}={word}"] if word.startswith("-") else [flag, word]
+    return " ".join(map(_quoted, words))
+
+
+def _game_options(folder: Path, game: ConnectionSettings, *names: str) -> dict[str, object]:
+    """The options that choose this game, and those in `names` that differ from their defaults."""
+    usual = ConnectionSettings()
+    names = ("emulator", "program", "edition", "rom", "core", "private", *names)
+    options = {name: getattr(game, name) for name in names if getattr(game, name) != getattr(usual, name)}
+    if game.region:
+        options["region"] = ",".join(map(str, game.region))
+    elif game.launched is None:
+        options["attach"] = game.title or True
+    return options | {"profile": game.profile and folder / PROFILE}
+
+
+def resuming_command(options: EvolveOptions) -> str:
+    """A run's files never make code run, so whatever names code is named again."""
+    agent = options.agent if ":" in (options.agent or "") else None
+    code = {"agent": agent, "program": options.program, "core": options.core}
+    return _command("evolve", options.run_dir, options=code)
+
+
+def playing_command(run: StoredRun) -> str:
+    """It plays in the game in which the result was checked, and in a window if that game has one."""
+    settings = run.settings
+    game = settings.report_connection or settings.connection
+    options = _game_options(run.folder, game)
+    if game.emulator == "mame-headless" or (game.emulator == "headless" and game.edition != DEFAULT_EDITION):
+        options["emulator"] = "mame"
+    elif game.emulator == "simulated" and game.edition == DEFAULT_EDITION:
+        del options["emulator"]
+    if run.agent.rules:
+        return _command("play", options={"agent": run.folder / BEST_RULES} | options)
+    agent = settings.agent if ":" in settings.agent else None
+    return _command("play", options={"agent": agent, "params": run.folder / BEST} | options)
+
+
+def new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str:
+    """It starts a run like the stored one, from that run's result if the agent still takes those values."""
+    folder = Path(os.path.normpath(folder)) if folder.name.strip(".") else folder.resolve()
+    new = next(path for number in itertools.count(2) if not (path := Path(f"{folder}-{number}")).exists())
+    options: dict[str, object] = {"agent": agent.name, "params": folder if stored.rules else folder / BEST}
+    try:
+        given_params(agent, Path(str(options["params"])), stored.connection.edition)
+    except BadInput:
+        del options["params"]
+    game = stored.report_connection or stored.connection
+    if not stored.report_connection:  # Naming an emulator keeps the new run out of the simulator.
+        options["emulator"] = game.emulator
+    options |= _game_options(folder, game, "sticky", "delay", "ghosts", "level", "speed")
+    options |= {name: getattr(stored, name) for name in METHOD_SETTINGS}
+    if stored.tune != agent.space.unheld and set(stored.tune or ()) <= set(agent.space.names):
+        options["tune"] = ",".join(stored.tune or ())
+    return _command("evolve", new, options=options)
