@@ -100,12 +100,14 @@ def test_a_score_is_read_over_the_one_before_it():
         assert worlds([(showing(before), 1), (both, 1)])[-1].score == before + meal
 
 
-@pytest.mark.parametrize("stride", [3, 6])
-def test_with_frames_left_out_a_death_leads_straight_to_ready_and_is_seldom_misread(tmp_path, stride):
-    gif = save_gif(tmp_path / "demo.gif", [picture for picture, _ in two_games()[::stride]], duration=0)
-    frames = lines("replay", gif)
+@pytest.mark.parametrize(("stride", "as_images"), [(3, True), (6, False)])
+def test_with_frames_left_out_a_death_leads_straight_to_ready_and_is_not_misread(tmp_path, stride, as_images):
+    pictures = [picture for picture, _ in two_games()[::stride]]
+    for number, picture in enumerate(pictures if as_images else ()):
+        Image.fromarray(picture).save(tmp_path / f"{number}.bmp")
+    frames = lines("replay", tmp_path if as_images else save_gif(tmp_path / "demo.gif", pictures, duration=0))
     phases = [phase for phase, _ in itertools.groupby(line["phase"] for line in frames)]
     assert ("life_lost", "playing") not in itertools.pairwise(phases)
     causes = [line["death"] for line in frames if "death" in line]
     assert len(causes) == 6
-    assert causes.count("misread") <= 1
+    assert "misread" not in causes

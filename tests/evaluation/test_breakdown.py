@@ -49,6 +49,13 @@ def test_causes_of_death(cause, steps):
     assert cause_of_death(last_steps(*steps), delay=0) == cause.replace("delay", "other")
 
 
+@pytest.mark.parametrize(("elapsed", "cause"), [(1, "misread"), (3, "other")])
+def test_a_ghost_that_skipped_frames_have_hidden_is_not_misread(elapsed, cause):
+    last_seen = [ghost_at(93.5, 163.5)]
+    steps = [step._replace(frame=Frame(None, elapsed, 0)) for step in last_steps(last_seen, last_seen)]
+    assert cause_of_death(steps, delay=0) == cause
+
+
 def test_edible_time_goes_by_level_and_not_by_fruit():
     assert [ATARI.edible_frames(level) for level in (1, 2, 7, 8, 20)] == [488, 424, 104, 56, 56]
 

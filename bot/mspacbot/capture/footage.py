@@ -62,14 +62,14 @@ def image_shots(path: Path) -> Iterator[Shot]:
         ) from error
 
 
-def quieten_opencv() -> None:
+def _quieten_opencv() -> None:
     """What goes wrong with a video is reported in the bot's own words."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # it moved in OpenCV 4.13
 
 
 def _video_shots(path: Path) -> Iterator[Shot]:
-    quieten_opencv()
+    _quieten_opencv()
     # A stream, and not a name: FFmpeg would take some names for addresses or patterns.
     with path.open("rb") as file:
         video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]
@@ -176,7 +176,7 @@ def read_footage(source: Path, found: Calibration | None = None) -> Iterator[tup
     """Each native picture, with the game frames since the one before."""
     found = found or find_footage(source)
     shots, opening = itertools.tee(_native_shots(source, found))
-    scale, owed = 1 if source.is_dir() else time_scale(opening, EDITIONS[found.edition]), 1.0
+    scale, owed = time_scale(opening, EDITIONS[found.edition]), 1.0
     del opening  # or tee would keep every picture for it
     for picture, duration in shots:
         elapsed = max(round(owed), 1)

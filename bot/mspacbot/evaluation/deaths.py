@@ -59,12 +59,16 @@ def cause_of_death(steps: Sequence[Step], delay: float | None) -> Cause:
     killer = min(end.ghosts, key=lambda ghost: _gap(end, ghost) + _TOUCH * ghost.eaten)
     past = [ghost for step in last for ghost in step.world.ghosts if ghost.name == killer.name]
     assert end.maze and end.pacman
-    # Footage that skips frames may miss a flickering ghost for long, so a jump there is no fault.
     elapsed = [step.frame.elapsed for step in last]
     jump = _JUMP + _FLICKER_TRAVEL * (max(elapsed) - 1)
-    jumped = min(elapsed) == 1 and any(separation(end.maze, *a[:2], *b[:2]) > jump for a, b in pairwise(past))
-    if _gap(end, killer) > _TOUCH + _CLOSING * (steps[-1].frame.elapsed - 1) or killer.eaten or jumped:
+    jumped = any(separation(end.maze, *a[:2], *b[:2]) > jump for a, b in pairwise(past))
+    apart = _gap(end, killer) > _TOUCH + _CLOSING * (steps[-1].frame.elapsed - 1)
+    # Footage that always skips frames may leave a flickering ghost out of every picture, up to the catch.
+    skips_frames = min(elapsed) > 1
+    if killer.eaten or ((apart or jumped) and not skips_frames):
         return "misread"
+    if apart:  # the ghost that caught her was not in the pictures, so its past is unknown
+        return "other"
     if any(ghost.edible for ghost in past):
         return "edible time ran out"
     if any(ghost.in_pen for ghost in past):
