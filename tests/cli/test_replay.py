@@ -90,7 +90,7 @@ def test_the_video_shows_the_game_and_the_rules(tmp_path, name, count):
     assert (done.returncode, "OpenCV" in done.stderr) == (0, False)
     video = cv2.VideoCapture(str(tmp_path / name))
     codec = int(video.get(cv2.CAP_PROP_FOURCC)).to_bytes(4, "little").upper()
-    assert codec.startswith(b"GIF" if name.endswith("gif") else (b"VP9", b"VP09"))  # which browsers play
+    assert codec.startswith({"mp4": b"H264", "webm": b"VP9", "gif": b"GIF"}[name[4:]])  # browsers play these
     frames = [
         frame for _, frame in itertools.takewhile(lambda read: read[0], (video.read() for _ in range(99)))
     ]

@@ -73,6 +73,7 @@ def test_a_key_saves_a_video_but_not_from_another_window(desktop, bystander, tmp
         assert "Saving" not in bot.communicate()[1]
     (video,) = tmp_path.glob("mspacbot-*.mp4")
     assert cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FRAME_COUNT) > 30
+    assert cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"h264")
     pictures = [picture for picture, _ in read_footage(video)]
     assert not np.array_equal(pictures[0], pictures[-1])
 

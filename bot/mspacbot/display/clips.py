@@ -58,12 +58,12 @@ class ClipKeeper:
 
     def _save(self, kept: list[_Kept], path: Path) -> None:
         from mspacbot.display.overlay import game_alone
-        from mspacbot.display.video import QUICK, VideoFile
+        from mspacbot.display.video import VideoFile
 
         new_filler = VISION[self._edition.name].new_flicker_filler
         fill_flicker, shape = new_filler and new_filler(), (*self._edition.size[::-1], 3)
         try:
-            with closing(VideoFile(path, QUICK)) as video:
+            with closing(VideoFile(path)) as video:
                 for packed, world, elapsed in kept:
                     picture = np.frombuffer(bytearray(zlib.decompress(packed)), np.uint8).reshape(shape)
                     video.show(

@@ -6,19 +6,19 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import cast
 
-import cv2
-import numpy as np
 from PIL import GifImagePlugin, Image
 
-from mspacbot.capture.footage import quieten_opencv
 from mspacbot.errors import BadInput, WriteFailed
 from mspacbot.files.writing import replacing, writing_to
 from mspacbot.model import Picture
 
 _GAME_FRAMES_EACH = {".mp4": 2, ".webm": 2, ".gif": 3}  # 30 and 20 a second
-FOR_BROWSERS, QUICK = "vp09", "mp4v"
-"""Of OpenCV's codecs, browsers play only VP9, which takes as long to encode as the game did to play."""
+_CODECS = {  # browsers play both, and these settings encode faster than the game runs
+    ".mp4": ("libx264", {"preset": "veryfast", "crf": "18"}),
+    ".webm": ("libvpx-vp9", {"deadline": "realtime", "cpu-used": "8", "crf": "24", "b": "0"}),
+}
 _CLEAR = 255  # the GIF's transparent colour
 
 
@@ -49,54 +49,38 @@ class _Gif:
             self._file.write(b";")
 
 
-@contextmanager
-def _without_standard_error() -> Iterator[None]:
-    kept = os.dup(2)
-    try:
-        with open(os.devnull, "wb") as nothing:  # noqa: PTH123
-            os.dup2(nothing.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
-
-
 class _Film:
-    def __init__(self, path: Path, codec: str, rate: float, first: Picture) -> None:
-        quieten_opencv()
-        with _without_standard_error():  # OpenCV complains that WebM has no tag for the codec, and goes on
-            self._video = cv2.VideoWriter(
-                str(path), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*codec), rate, first.shape[1::-1]
-            )
-        if not self._video.isOpened():
-            raise OSError("the disk may be full, or this OpenCV lacks the codec")
+    def __init__(self, path: Path, rate: int, first: Picture) -> None:
+        import av  # it is slow to load, and most commands write no video
+
+        self._new_frame = av.VideoFrame.from_ndarray
+        # An MP4's index goes first, so that a browser can play it while it downloads.
+        self._file = av.open(str(path), "w", options={"movflags": "+faststart"})
+        codec, options = _CODECS[path.suffix]
+        self._stream = cast("av.VideoStream", self._file.add_stream(codec, rate, options))
+        self._stream.height, self._stream.width = first.shape[:2]
+        self._stream.pix_fmt = "yuv420p"
+        self._stream.thread_count = 1  # a clip is saved while the game goes on
 
     def write(self, picture: Picture) -> None:
-        self._video.write(np.ascontiguousarray(picture[..., ::-1]))
+        self._file.mux(self._stream.encode(self._new_frame(picture, "rgb24")))
 
     def close(self) -> None:
-        self._video.release()
-
-
-def _readable_frames(path: Path) -> int:
-    video, count = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG), 0
-    while video.grab():
-        count += 1
-    video.release()
-    return count
+        with self._file:
+            self._file.mux(self._stream.encode())
 
 
 class VideoFile:
     """`path` is replaced only by a video that is known to be whole."""
 
-    def __init__(self, path: Path, codec: str = FOR_BROWSERS) -> None:
+    def __init__(self, path: Path) -> None:
         suffix = path.suffix.lower()
         if suffix not in _GAME_FRAMES_EACH:
             raise BadInput(f"Cannot tell a format from the name {path}. End it in .webm, .mp4 or .gif.")
         if not path.parent.is_dir() or path.is_dir() or not os.access(path.parent, os.W_OK):
             raise BadInput(f"Cannot write {path}. Choose a file in a folder that exists and is writable.")
-        self._path, self._codec, self._each = path, codec, _GAME_FRAMES_EACH[suffix]
-        self._owed, self._frames = self._each - 1, 0
+        self._path, self._each = path, _GAME_FRAMES_EACH[suffix]
+        self._owed = self._each - 1
         self._cleanup = ExitStack()
         with writing_to(f"a draft of {path} in the temporary folder"):
             self._draft = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()), "draft" + suffix)
@@ -111,13 +95,10 @@ class VideoFile:
         with self._drafting():
             if self._writer is None:
                 self._writer = (
-                    _Gif(draft)
-                    if draft.suffix == ".gif"
-                    else _Film(draft, self._codec, 60 / self._each, picture)
+                    _Gif(draft) if draft.suffix == ".gif" else _Film(draft, 60 // self._each, picture)
                 )
             for _ in range(repeats):
                 self._writer.write(picture)
-        self._frames += repeats
 
     def _close_writer(self) -> None:
         writer, self._writer = self._writer, None
@@ -138,9 +119,6 @@ class VideoFile:
     def finish(self) -> None:
         with self._drafting():
             self._close_writer()
-            # OpenCV does not tell when a write fails.
-            if self._draft.suffix != ".gif" and _readable_frames(self._draft) != self._frames:
-                raise OSError("the disk may be full")
         with replacing(self._path) as file, self._draft.open("rb") as draft:
             shutil.copyfileobj(draft, file)
 
