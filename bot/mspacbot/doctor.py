@@ -19,7 +19,10 @@ from mspacbot.desktop.system import connect
 from mspacbot.desktop.windows import Window, Windows, bring_to_front, has_display, is_wayland
 from mspacbot.editions import edition_of_rom, find_edition
 from mspacbot.emulators import ale, mame_roms
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.retroarch_cores import find_core
 from mspacbot.emulators.table import EMULATORS, find_program
+from mspacbot.emulators.window_opening import open_window
 from mspacbot.errors import BadInput, Fault
 from mspacbot.keys.keyboard import Keyboard
 from mspacbot.keys.watchdog import Watchdog
@@ -58,12 +61,26 @@ def _cache() -> Finding:
     return Finding("cache", "note", f"Compiled code cannot be kept, so every start is slow. {cure}")
 
 
+def _launch(name: str) -> Finding:
+    """Run the cartridge in this emulator on a private display, so that no window disturbs the user."""
+    try:
+        program = find_program(name)
+        core = str(find_core("a2600", None)) if name == "retroarch" else None
+    except (BadInput, Fault) as error:
+        return Finding(name, "note", str(error))
+    if not private_display.is_available():
+        return Finding(name, "ok", f"{program} is installed. It was not started.")
+    try:
+        with open_window(ConnectionSettings(emulator=name, core=core, private=True)):
+            return Finding(name, "ok", f"{program} starts and shows the game.")
+    except (BadInput, Fault) as error:
+        return Finding(name, "failed", str(error))
+
+
 def _emulators() -> Iterator[Finding]:
-    for name in dict.fromkeys(each.program for each in EMULATORS if each.program not in ("", sys.executable)):
-        try:
-            yield Finding(name, "ok", find_program(name))
-        except Fault as error:
-            yield Finding(name, "note", str(error))
+    yield from map(
+        _launch, dict.fromkeys(each.program for each in EMULATORS if each.program not in ("", sys.executable))
+    )
     if sys.platform == "linux":
         if private_display.is_available():
             yield Finding("Xvfb", "ok", "`play --private` can be used.")

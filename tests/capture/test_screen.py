@@ -1,13 +1,18 @@
 """Desktops that Xvfb cannot give, through a stand-in for mss."""
 
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
 
 from harness.support import maze_pictures
 from mspacbot.capture import screen
+from mspacbot.capture.finding import locate_in
+from mspacbot.desktop.windows import Window
 from mspacbot.editions.atari import EDITION as ATARI
-from mspacbot_calibration import Viewport
+from mspacbot_calibration import GameNotFound, Viewport
+from mspacbot_calibration.viewport import Box
 
 
 class Monitors:
@@ -40,3 +45,12 @@ def test_negative_coordinates_and_dense_captures(monkeypatch, density):
     assert viewport.box == (-900, -100, 640, 420)
     assert np.array_equal(desktop.picture(viewport, ATARI), maze_pictures()[0])
     assert desktop.picture(Viewport(-1100, -100, 640, 420), ATARI) is None
+
+
+@pytest.mark.parametrize(("top", "blamed"), [(400, True), (300, False)])
+def test_a_window_that_shows_no_game_is_said_to_be_off_the_screen_if_it_is(monkeypatch, top, blamed):
+    monkeypatch.setattr(screen.mss, "MSS", lambda: Monitors(1))
+    windows = SimpleNamespace(box=lambda window: Box(0, top, 224, 288))
+    with pytest.raises(GameNotFound) as raised:
+        locate_in(screen.Screen(), windows, Window(1, "game", None))
+    assert ("partly off the screen (1600x800)" in str(raised.value)) == blamed

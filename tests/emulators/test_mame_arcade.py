@@ -80,7 +80,9 @@ def test_in_lock_step(tmp_path, kind):
     assert done.stderr.count("wrong checksums") == 1
 
 
-@pytest.mark.parametrize("kind", [slow("zip"), "folder", slow("split clone")])
+@pytest.mark.parametrize(
+    ("kind", "screen_size"), [slow("zip", "800x640"), ("folder", "800x600"), slow("split clone", "800x640")]
+)
 def test_in_a_launched_window_past_the_warning(desktop, tmp_path, kind):
     done = play_two("--emulator", "mame", "--rom", SETS[kind][0](tmp_path), "--speed", 2)
     assert_two_games(done)

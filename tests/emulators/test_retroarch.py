@@ -11,9 +11,13 @@ import pytest
 from harness.home_made_set import write_set
 from harness.screen_score import last_pictures, shows_score
 from harness.support import FRAMES_TO_SCORE, assert_refused, lines, require, run, without_display
+from harness.wayland_desktop import open_wayland_desktop
+from mspacbot.doctor import _launch
 from mspacbot.editions.atari.rom import find_rom
+from mspacbot.emulators.retroarch_cores import find_core
 
 CORES = Path(sys.prefix, "cores")  # scripts/test puts them there
+BY_HAND = "env", "DBUS_FATAL_WARNINGS=0", "retroarch", "-L"  # Debian's aborts where there is no session bus
 
 
 @pytest.fixture
@@ -34,7 +38,7 @@ def contents(folder):
 
 
 def test_a_whole_atari_game_by_attach_alone(home, desktop, tmp_path):
-    desktop.start("retroarch", "-L", str(CORES / "stella_libretro.so"), shutil.copy(find_rom(None), tmp_path))
+    desktop.start(*BY_HAND, str(CORES / "stella_libretro.so"), shutil.copy(find_rom(None), tmp_path))
     desktop.window_titled("RetroArch Stella")
     options = "--agent", "random", "--games", 1, "--record", tmp_path / "game", "--json"
     done = run("play", "--attach", *options, env=os.environ)
@@ -47,9 +51,7 @@ def test_the_home_made_set_by_attach_alone(home, desktop, tmp_path):
     (patched := home / ".config/retroarch/system/fbneo/patched").mkdir(parents=True)
     with (home / ".config/retroarch/retroarch.cfg").open("a") as settings:
         settings.write(f'system_directory = "{patched.parents[1]}"\n')
-    desktop.start(
-        "retroarch", "-L", str(CORES / "fbneo_libretro.so"), str(write_set(patched / "mspacman.zip"))
-    )
+    desktop.start(*BY_HAND, str(CORES / "fbneo_libretro.so"), str(write_set(patched / "mspacman.zip")))
     desktop.window_titled("RetroArch FinalBurn")
     (game,) = lines("play", "--attach", "--agent", "handa", "--games", 1, env=os.environ)
     assert (game["end"], game["score"] >= 50) == ("game_over", True)
@@ -74,6 +76,36 @@ def test_a_run_is_resumed_and_finds_its_core_afresh(home, desktop, tmp_path):
     Path(core).write_text("not a core")
     lines("evolve", tmp_path / "run", "--seconds", 0.01, env=os.environ)
     assert lines("play", "--emulator", "retroarch", "--games", 1, "--frames", 60, env=env)
+
+
+def test_on_wayland_it_is_played_both_launched_and_attached(home, tmp_path):
+    require("sway", "Xwayland", "xhost", "Xvfb")
+    options = "--agent", "handa", "--games", 1, "--frames", FRAMES_TO_SCORE // 2
+    with open_wayland_desktop() as wayland:
+        (launched,) = lines("play", "--emulator", "retroarch", "--private", *options, env=os.environ)
+        with (home / ".config/retroarch/retroarch.cfg").open("a") as settings:
+            settings.write('video_context_driver = "x"\n')
+        wayland.start(*BY_HAND, str(CORES / "stella_libretro.so"), shutil.copy(find_rom(None), tmp_path))
+        wayland.window_titled("RetroArch Stella")
+        (attached,) = lines("play", "--attach", *options, env=os.environ)
+    assert min(launched["score"], attached["score"]) > 0
+
+
+@pytest.mark.parametrize("part", ["current", "common"])
+def test_a_snaps_core_is_found(home, part):
+    (home / ".config/retroarch/retroarch.cfg").unlink()
+    (cores := home / "snap/retroarch" / part / ".config/retroarch/cores").mkdir(parents=True)
+    (cores / "stella_libretro.so").touch()
+    assert find_core("a2600", None) == cores / "stella_libretro.so"
+
+
+def test_the_doctor_starts_it_and_so_finds_a_broken_core(home):
+    require("Xvfb")
+    (home / ".config/retroarch/retroarch.cfg").write_text(f'libretro_directory = "{home}"\n')
+    (home / "stella_libretro.so").write_text("not a core")
+    assert _launch("retroarch").status == "failed"
+    shutil.copy(CORES / "stella_libretro.so", home)
+    assert _launch("retroarch").status == "ok"
 
 
 @pytest.mark.parametrize(

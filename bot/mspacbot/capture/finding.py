@@ -42,10 +42,25 @@ def window_at(windows: Windows, place: Box) -> Window:
     raise Fault("No window is at that place, so keys would have nowhere to go. Check --region.")
 
 
+def cut_off(screen: Screen, windows: Windows, window: Window) -> str:
+    """A sentence that says so, if a part of the window is off the screen."""
+    if (box := _box(windows, window)) is None or box.clipped_to(screen.box) == box:
+        return ""
+    return (
+        f"The game's window ({box.width}x{box.height}) is partly off the screen "
+        f"({screen.box.width}x{screen.box.height}). Move it into view, or make it smaller."
+    )
+
+
 def locate_in(screen: Screen, windows: Windows, window: Window) -> Calibration:
     if (box := _box(windows, window)) is None:
         raise GameNotFound(f"The window {window.title!r} is minimised or closed. Bring it into view.")
-    return screen.locate(box)
+    try:
+        return screen.locate(box)
+    except GameNotFound as error:
+        if advice := cut_off(screen, windows, window):
+            raise type(error)(f"{error} {advice}") from error
+        raise
 
 
 def keep_trying(attempt: Callable[[], Calibration], seconds: float) -> Calibration:

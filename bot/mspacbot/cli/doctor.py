@@ -1,5 +1,7 @@
 """`mspacbot doctor`."""
 
+import logging
+
 from mspacbot.cli.options import DoctorOptions
 from mspacbot.cli.output import print_json, printable, say
 from mspacbot.doctor import run_checks
@@ -8,6 +10,7 @@ from mspacbot.errors import Fault
 
 
 def run(options: DoctorOptions) -> None:
+    logging.getLogger("mspacbot.emulators").setLevel(logging.WARNING)  # their progress would part the table
     failed = []
     for finding in run_checks(
         options.rom, options.edition and find_edition(options.edition).name, options.private

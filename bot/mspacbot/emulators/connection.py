@@ -124,11 +124,11 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
     def can_be_slowed(self) -> bool:
         return (emulator := self.launched) is not None and emulator.has_speed
 
-    def prepare_launch(self, folder: Path) -> list[str]:
+    def prepare_launch(self, folder: Path, arcade_size: str = "") -> list[str]:
         """Put the ROM and the emulator's settings into a throw-away folder. Returns its command."""
         emulator = self.launched
         assert emulator is not None
         with writing_to(folder):
             (roms := folder / emulator.rom_folder).mkdir(parents=True, exist_ok=True)
             rom = find_edition(self.edition or DEFAULT_EDITION).rom.place(self.rom, roms, self.clone)
-        return emulator.command(folder, rom=rom, speed=self.speed, core=self.core)
+        return emulator.command(folder, rom=rom, speed=self.speed, core=self.core, arcade_size=arcade_size)

@@ -14,6 +14,7 @@ from mspacbot.errors import Fault, GameLost
 from mspacbot.keys.watchdog import Watchdog
 
 LAUNCH_SECONDS = 30
+_LEAST_HEIGHT_TO_DOUBLE = 640  # pixels of screen, for 576 of the arcade's picture and a title bar
 
 
 class Launched:
@@ -24,12 +25,16 @@ class Launched:
         watchdog: Watchdog,
         folder: Path,
         leave_focus: bool,
+        screen_height: int,
     ) -> None:
         """With `leave_focus`, the window asks not to be given the focus."""
         self._settings, self._output = settings, folder / "output.txt"
-        command = settings.prepare_launch(folder)
+        arcade_size = "448x576" if screen_height >= _LEAST_HEIGHT_TO_DOUBLE else "224x288"
+        command = settings.prepare_launch(folder, arcade_size)
         environment = sdl_settings() | os.environ | emulator.own_home(folder)
         environment["SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN"] = str(int(leave_focus))
+        # With GameMode's library installed and no session bus, RetroArch would abort on a warning of D-Bus.
+        environment["DBUS_FATAL_WARNINGS"] = "0"
         with self._output.open("wb") as file:
             self._process = watchdog.start(
                 command, cwd=folder, env=environment, stdout=file, stderr=subprocess.STDOUT

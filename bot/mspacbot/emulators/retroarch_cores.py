@@ -17,7 +17,8 @@ _SETTING = re.compile(r'^libretro_directory *= *"(.+)"', re.MULTILINE)
 def _folders() -> list[Path]:
     """Those that the user's settings name, and then the usual ones."""
     beside = Path(find_program("retroarch")).parent
-    homes = (user_config_path("retroarch", appauthor=False, roaming=True), beside)
+    snaps = (Path.home() / f"snap/retroarch/{part}/.config/retroarch" for part in ("current", "common"))
+    homes = (user_config_path("retroarch", appauthor=False, roaming=True), beside, *snaps)
     files = [file for home in homes for file in (home / "retroarch.cfg", home / "config/retroarch.cfg")]
     named = [
         beside / name[2:] if name.startswith(":") else Path(name).expanduser()  # ":" is the program's folder
@@ -41,6 +42,6 @@ def find_core(machine: str, given: Path | None) -> Path:
     ):
         return core
     raise BadInput(
-        f"RetroArch has no {_CORES[machine][0]} core. Get it with RetroArch's Core Downloader, "
-        "or name its file with --core."
+        f"RetroArch has no {_CORES[machine][0]} core. Download {_CORES[machine][0]}_libretro from "
+        "https://buildbot.libretro.com/nightly/, unpack it, and name the file with --core."
     )

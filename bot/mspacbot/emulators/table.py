@@ -49,7 +49,10 @@ class Emulator:
     mode: Mode = Mode.WINDOW
     program: str = ""
     arguments: str = ""
-    """Split at spaces; then {folder}, {rom}, {speed}, {core} and {scripts} (this folder) are filled in."""
+    """Split at spaces; then {folder}, {rom}, {speed}, {core} and {scripts} (this folder) are filled in.
+
+    So is {arcade_size}: the arcade's picture, doubled if the screen is high enough.
+    """
     title: str = ""
     """A pattern for its window's whole title while it runs this game."""
     title_names_game: bool = True
@@ -70,6 +73,8 @@ class Emulator:
     """For a program of its own, the arguments that make it say its version; otherwise the package."""
     settings_in_home: str = ""
     """Where under HOME it keeps files of its own, if no argument can prevent that."""
+    polls_keyboard: bool = False
+    """It reads the keyboard's state, and so misses key events that are addressed to its window."""
 
     @property
     def has_speed(self) -> bool:
@@ -140,7 +145,7 @@ EMULATORS = (
         "mspacman",
         program="mame",
         version_from="-version",
-        arguments=f"{_ARCADE_SET} -resolution 448x576 -nounevenstretch -effect none -throttle "
+        arguments=f"{_ARCADE_SET} -resolution {{arcade_size}} -nounevenstretch -effect none -throttle "
         f"-frameskip 0 {_MAME}",
         title=_MAME_TITLE.format(f"(?:{'|'.join((PARENT, *CLONES))})"),
         start=("5", "1"),
@@ -159,6 +164,7 @@ EMULATORS = (
             # FinalBurn Neo runs a set with wrong checksums only from here.
             rom_folder="fbneo/patched",
             settings_in_home=".config/retroarch",
+            polls_keyboard=True,
         )
         for machine, start in (("a2600", ("z",)), ("mspacman", ("shift_r", "enter")))
     ),
@@ -233,7 +239,8 @@ def _how_to_get(name: str) -> str:
     if any(shutil.which(flatpak, path=os.path.expanduser(place)) for place in _FLATPAK_PLACES):  # noqa: PTH111
         return (
             "The bot cannot launch its Flatpak, whose sandbox hides the ROM and the process. "
-            f"Start the game with `flatpak run --socket=x11 --env=SDL_VIDEODRIVER=x11 {flatpak}` "
+            "Start the game with "
+            f"`flatpak run --socket=x11 --nosocket=wayland --env=SDL_VIDEODRIVER=x11 {flatpak}` "
             "and use `play --attach`"
         )
     if _ON_WINDOWS:

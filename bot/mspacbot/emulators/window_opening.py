@@ -138,6 +138,8 @@ class _Opening:
                 if not (found := self.look(window, 0.3)).rough:
                     return found
                 seen = True
+        if cut_off := finding.cut_off(self._screen, self._windows, window):
+            raise Fault(f"No game was seen to begin. {cut_off}")
         raise Fault(
             f"No game began after the keys {', '.join(controls.start)}. {self._windows.keys_hint} "
             + advice_on_keys(window.title, controls, starting=True)
@@ -172,7 +174,7 @@ def open_window(settings: ConnectionSettings, leave_focus: bool = False) -> Iter
         found: Calibration | None
         if emulator := settings.launched:
             theirs = [window for window in windows.listed() if leave_focus and windows.has_focus(window)]
-            launched = Launched(emulator, settings, watchdog, folder, leave_focus)
+            launched = Launched(emulator, settings, watchdog, folder, leave_focus, screen.box.height)
             window, found = opening.await_picture(launched, emulator)
             if theirs and windows.has_focus(window):  # the window manager gave it the focus all the same
                 bring_to_front(windows, theirs[0])
@@ -183,7 +185,8 @@ def open_window(settings: ConnectionSettings, leave_focus: bool = False) -> Iter
             emulator = emulator_titled(
                 window.title, find_edition(found.edition).rom.machine if found else None
             )
-        keyboard = stack.enter_context(closing(Keyboard(windows, window, watchdog)))
+        polled = emulator is not None and emulator.polls_keyboard
+        keyboard = stack.enter_context(closing(Keyboard(windows, window, watchdog, polled=polled)))
         controls = controls_for(
             settings.profile, emulator.start if emulator else (), found.edition if found else None
         )

@@ -20,14 +20,15 @@ class Keyboard:
     A key stays down only while `hold` or `obstacle` keeps being called. Otherwise the watchdog releases it.
     """
 
-    def __init__(self, windows: Windows, window: Window, watchdog: Watchdog) -> None:
-        self._windows, self._watchdog = windows, watchdog
+    def __init__(self, windows: Windows, window: Window, watchdog: Watchdog, *, polled: bool = False) -> None:
+        """With `polled`, the program reads the keyboard's state, so keys cannot be addressed to it."""
+        self._windows, self._watchdog, self._addressed = windows, watchdog, is_wayland() and not polled
         self._held: str | None = None
         self._released, self._renewed_at = ("", 0.0), 0.0
         self._open(window)
 
     def _open(self, window: Window) -> None:
-        self._window, self._address = window, window.id if is_wayland() else None
+        self._window, self._address = window, window.id if self._addressed else None
         self._keys = open_keys(self._address)
         self._watchdog.release_soon(None, self._address)
 
