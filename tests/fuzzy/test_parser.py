@@ -73,6 +73,7 @@ def test_files_as_editors_save_them_read_the_same(tmp_path, encoding, retyped):
         ),
         ("# Shun", " " * 1_000_000 + "#", "over 1,000,000 bytes"),
         ("# Shun", "#" * (1_000_000 - len(TEXT)), "once it is printed in full"),
+        ("# Shun", "".join(f"PARAM p{n} := 1 " for n in range(10_001)) + "#", "10,000 statements"),
         ("RULE Eat", " ; RULE Eat", "line 6: .*A comment begins with #"),
         ("# Shun", "(* Shun", "line 1: .*A comment begins with #"),
         ("# über", "// über", "line 5: .*A comment begins with #"),

@@ -11,7 +11,7 @@ from mspacbot.evolution.optimiser import Outcome, Played, mean_fitness
 _LEAST_LEAD_FIRST, _LEAST_LEAD_LAST, _CLEAR_LEAD = -0.3, 0.6, 2.0
 _LEAST_POOL = 3  # games, to tell a spread
 _FULL_POOL = 3  # races' worth of games, after which the parent is known well enough
-_USUAL_SHARE = 0.4  # of the child's further games, where it is about as good as its parent
+_USUAL_SHARE = 0.2  # of the further games that a child may play, since most are dropped after one
 _SCALES = (2.0, 4.0)  # a race cannot tell a near child from its parent, so steps stay long
 
 

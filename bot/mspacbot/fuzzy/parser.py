@@ -13,7 +13,7 @@ from mspacbot.maze.measures import MEASURES, SETTINGS
 from mspacbot.spelling import suggest
 
 MOST_BYTES, MOST_RULES, MOST_CONDITIONS, MOST_POINTS = 1_000_000, 100, 32, 16
-_DEEPEST_BRACKETS = 8
+MOST_STATEMENTS, _DEEPEST_BRACKETS = 10_000, 8
 _KEYWORDS = ("TERM", "RULE", "PARAM", "AND", "OR", "WITH", "RANGE", "STEP", "HELD", "POWER", "FIXED", "FOR")
 _LONGEST_NUMBER = -1.2345678901234567e-100
 _MOST_WARNINGS = 5
@@ -225,8 +225,10 @@ def _check(base: RuleBase, tokens: Tokens, lines: list[int]) -> None:
     factors = {factor for rule in base.rules for factor in rule.factors}
     named = factors.union(*(term.xs for term in base.terms.values()))
     used = {*factors, *base.used_terms, *(x for term in base.used_terms for x in term.xs)}
-    warnings = []
+    warnings: list[tuple[str, int]] = []
     for each, line in zip(base.statements, lines, strict=True):
+        if isinstance(each, Param) and len(warnings) >= _MOST_WARNINGS:
+            continue  # It is slow to look for a misspelling in each of thousands of idle names.
         if slip := _error_in(each, base, named):
             tokens.fail(slip, line)
         if (slip := _misleading(each, base)) and base.version > 1:
@@ -259,6 +261,8 @@ def parse_rules(text: str, source: str = "the rules") -> RuleBase:
         remark = " ".join(filter(None, tokens.comments_before(tokens.line + 1)))
         statements.append(replace(statement, above=above, remark=remark))
         lines.append(line)
+        if len(lines) > MOST_STATEMENTS:
+            tokens.fail(f"a rule file may have {MOST_STATEMENTS:,} statements at most.")
     base = RuleBase(tuple(statements), tokens.comments_before(tokens.next_line), int(version))
     if not 0 < len(base.rules) <= MOST_RULES:
         raise BadInput(f"{source} has {len(base.rules)} rules. A rule file needs 1 to {MOST_RULES}.")
