@@ -11,7 +11,7 @@ from mspacbot.evolution.optimiser import Outcome, Played, mean_fitness
 _LEAST_LEAD_FIRST, _LEAST_LEAD_LAST, _CLEAR_LEAD = -0.3, 0.6, 2.0
 _LEAST_POOL = 3  # games, to tell a spread
 _FULL_POOL = 3  # races' worth of games, after which the parent is known well enough
-_USUAL_SHARE = 0.2  # of the further games that a child may play, since most are dropped after one
+_USUAL_GAMES = 3  # in a generation, because most children are dropped after one game
 _SCALES = (2.0, 4.0)  # a race cannot tell a near child from its parent, so steps stay long
 
 
@@ -45,7 +45,7 @@ class Race(OnePlusOne, tag="race"):
 
     def usual_games(self, space: ParameterSpace, games: int) -> int:
         """This is an estimate, because the number depends on how the games go."""
-        return 2 + round(_USUAL_SHARE * (games - 1))
+        return min(_USUAL_GAMES, 2 * games)
 
     def tell(self, space: ParameterSpace, candidates: list[Params], played: Played) -> list[Outcome]:
         self.best = candidates[self.child_won]
