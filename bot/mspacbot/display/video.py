@@ -55,7 +55,9 @@ class _Film:
 
         self._new_frame = av.VideoFrame.from_ndarray
         # An MP4's index goes first, so that a browser can play it while it downloads.
-        self._file = av.open(str(path), "w", options={"movflags": "+faststart"})
+        self._file = av.open(
+            str(path), "w", options={"movflags": "+faststart"} if path.suffix == ".mp4" else {}
+        )
         codec, options = _CODECS[path.suffix]
         self._stream = cast("av.VideoStream", self._file.add_stream(codec, rate, options))
         self._stream.height, self._stream.width = first.shape[:2]
