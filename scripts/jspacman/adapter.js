@@ -3,7 +3,8 @@
 //   npm install --prefix FOLDER pngjs
 //   mspacbot bench --program "node scripts/jspacman/adapter.js FOLDER" --edition arcade --sticky 0
 //
-// FOLDER is your own clone. For scripts: --endless gives lives without end,
+// FOLDER is your own clone. It is made to follow the arcade's program, unless you add --own-rules.
+// For scripts: --endless gives lives without end,
 // --her-speed X and --ghost-speed X multiply those speeds by X from 1 up,
 // and --truth FILE writes a JSON line of the game's own state before each picture.
 
@@ -13,6 +14,7 @@ const { Canvas, WIDTH, HEIGHT } = require("./canvas.js");
 const { values: options, positionals: [folder] } = util.parseArgs({
   options: {
     endless: { type: "boolean" },
+    "own-rules": { type: "boolean" },
     ...Object.fromEntries(["truth", "her-speed", "ghost-speed"].map((name) => [name, { type: "string" }])),
   },
   allowPositionals: true,
@@ -55,7 +57,8 @@ function load() {
   });
   const silence = "for (const name of Object.getOwnPropertyNames(Sound)) " +
     "if (typeof Sound[name] == 'function') Sound[name] = () => ({ addEventListener() {} });";
-  const code = [path.join(folder, "jspacman.js"), path.join(__dirname, "arcade_rules.js")].map((name) => fs.readFileSync(name));
+  const changes = ["scoring.js", ...(options["own-rules"] ? [] : ["arcade_program.js"])].map((name) => path.join(__dirname, name));
+  const code = [path.join(folder, "jspacman.js"), ...changes].map((name) => fs.readFileSync(name));
   return { canvas, ...vm.runInThisContext([...code, silence, "({ Input, SceneManager, GameScene })"].join(";\n")) };
 }
 
@@ -101,11 +104,12 @@ function truthOf(game) {
     level: game.level,
     lives: game.pacman.lives,
     food: game.pelletsLeft,
+    scatter: game.scatterChase.scatters ?? game.globalChaseMode == GameScene.MODE_SCATTER,
     pacman: place(game.pacman),
     fruit: game.fruit ? { ...place(game.fruit), points: game.fruit.points } : null,
     ghosts: Object.entries({ red: "Blinky", pink: "Pinky", cyan: "Inky", orange: "Clyde" }).map(([name, own]) => {
       const ghost = game.ghosts[own];
-      return { name, ...place(ghost), edible: ghost.isFrightened, eaten: ghost.isEaten, flashing: ghost.currentAnimation == 2 };
+      return { name, ...place(ghost), edible: ghost.isFrightened, eaten: ghost.isEaten, flashing: ghost.currentAnimation == 2, eyes: ghost.nextInstruction };
     }),
   };
 }

@@ -19,7 +19,7 @@ from pathlib import Path
 from harness.x_desktop import open_desktop
 
 PROFILE = Path(__file__).parents[2] / "docs/examples/jspacman.json"
-RULES = Path(__file__).parent / "arcade_rules.js"
+CHANGES = [Path(__file__).with_name(name) for name in ("scoring.js", "arcade_program.js")]
 CHROMIUM = (
     "chromium --test-type --no-first-run --disable-gpu --mute-audio --disable-dev-shm-usage "
     "--disable-background-networking --disable-component-update --disable-sync --disable-extensions "
@@ -36,7 +36,7 @@ class RemakeHandler(SimpleHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/javascript")
         self.end_headers()
-        self.wfile.write(Path(self.directory, "jspacman.js").read_bytes() + b";\n" + RULES.read_bytes())
+        self.wfile.write(b";\n".join(map(Path.read_bytes, [Path(self.directory, "jspacman.js"), *CHANGES])))
 
     def log_message(self, *_: object) -> None:
         pass
