@@ -7,6 +7,7 @@ from .evaluation.api import evaluate as evaluate
 from .fuzzy.votes import Membership as Membership
 from .fuzzy.votes import Ramp as Ramp
 from .fuzzy.votes import Votes as Votes
+from .game.simulator import Simulator as Simulator
 from .model import Phase as Phase
 from .model import Stick as Stick
 from .model import World as World

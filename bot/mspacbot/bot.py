@@ -5,9 +5,11 @@ import numpy as np
 
 from mspacbot.agents import AgentSource, resolve_agent
 from mspacbot.agents.parameter_files import ParamsSource, load_params
+from mspacbot.agents.situation import Situation
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.editions.edition import Edition
 from mspacbot.errors import BadInput
+from mspacbot.game.simulator import Simulator
 from mspacbot.keys.delay_compensation import DelayCompensator
 from mspacbot.keys.delay_meter import DelayMeter
 from mspacbot.model import STICKS, Decision, Picture, Planner, Stick, World
@@ -53,6 +55,7 @@ class Bot:
         self._seed = self._seed if seed is None else seed
         self._reader = VISION[self._edition.name].new_reader(self._colours)
         self._tracker = VISION[self._edition.name].new_tracker()
+        self._world, self._in_game = self._tracker.world, self._tracker.in_game
         self._bgr: bool | None = None  # until a picture of the maze tells
         self._mazes_seen = 0
         agent = self._kind.build(self._params, self._seed)
@@ -73,9 +76,18 @@ class Bot:
         if self._bgr is None and detection.board is not None and self._proves_bgr(frame):
             self._reader = VISION[self._edition.name].new_reader(self._colours)
             detection = self._reader.read(_swapped(frame))
-        world = self._tracker.update(detection, int(elapsed))
-        self._compensator.edition = self._tracker.edition
+        world = self._world = self._tracker.update(detection, int(elapsed))
+        self._compensator.edition, self._in_game = self._tracker.edition, self._tracker.in_game
         return STICKS[self._compensator.steer(world, int(elapsed))]
+
+    def act_in(self, game: Simulator, elapsed: int) -> Stick:
+        """Return the stick to hold in a simulated game, which the bot knows without pictures."""
+        self._world, self._in_game = game.world, True
+        return STICKS[self._compensator.steer(self._world, elapsed, game)]
+
+    def simulator(self, seed: int = 0) -> Simulator:
+        """Return a game that begins at what the last picture showed, with a best guess of what is hidden."""
+        return self._compensator.belief.simulator(seed, as_key_lands=False)
 
     def _proves_bgr(self, frame: Picture) -> bool:
         """The test is slow and grey pictures never tell, so it is made at each power of two."""
@@ -111,12 +123,17 @@ class Bot:
     @property
     def world(self) -> World:
         """What the last frame shows, tracked through flicker."""
-        return self._tracker.world
+        return self._world
 
     @property
     def edition(self) -> Edition:
         """The game's facts, with the speeds and edible times that have been learnt from its pictures."""
         return self._tracker.edition
+
+    @property
+    def situation(self) -> Situation | None:
+        """What the agent was last given to decide on, or None if there was nothing to choose."""
+        return self._compensator.situation
 
     @property
     def decision(self) -> Decision | None:
@@ -136,4 +153,4 @@ class Bot:
     @property
     def in_game(self) -> bool | None:
         """Whether a real game is on. None while the pictures could also be the demo."""
-        return self._tracker.in_game
+        return self._in_game

@@ -58,6 +58,11 @@ def record_type(**fields: Any) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
+def nested(record: np.dtype[Any], *shape: int) -> np.dtype[Any]:
+    """Return a record type as a field of another, with the alignment that `np.record` makes numpy forget."""
+    return np.dtype((np.dtype([(name, record[name]) for name in record.names or ()], align=True), shape))
+
+
 def cache_folder(compiled: Any) -> str | None:
     """Where a kernel's code is kept, if anywhere."""
     return cast(str | None, compiled.stats.cache_path) if hasattr(compiled, "stats") else None

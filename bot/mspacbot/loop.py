@@ -114,7 +114,7 @@ class Game:
         connection, bot = self.connection, self._bot
         stopping.check()
         frame = connection.grab()
-        stick = bot.act(frame.picture, frame.elapsed)
+        stick = bot.act_in(frame.game, frame.elapsed) if frame.game else bot.act(frame.picture, frame.elapsed)
         world = bot.world
         if frame.still > _PAUSED_SECONDS and world.phase not in _MAY_STAND_STILL:
             frame = frame._replace(trouble=frame.trouble or "the game is paused")

@@ -89,6 +89,8 @@ class Sprite(NamedTuple):
     y: float
     clear: bool
     """Whole and at full strength: not an afterglow, and not half hidden."""
+    eyes: int = NOWHERE
+    """In the arcade game, the direction in which a ghost looks, or she faces."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,10 @@ class Board:
 
 DOT_POINTS, PILL_POINTS, FIRST_GHOST_POINTS = 10, 50, 200
 ABSENT, PRESENT, HIDDEN = 0, 1, 2
+EARLY_STEPS = 3
+"""An agent is asked about a corner from this far before it, to allow for jitter in the delay."""
+TUNNEL_RIM = 6
+"""Within this many pixels of the arcade screen's edge she keeps her heading, as a reversal would not show."""
 
 
 class Panel(NamedTuple):
@@ -154,6 +160,8 @@ class Ghost(NamedTuple):
     """Steps that it has gone on from an intersection, by an exit that has not been seen."""
     extrapolated: int = 0
     """Steps by which it has been extrapolated from where it was seen, `beyond` included."""
+    eyes: int = NOWHERE
+    """Where an arcade ghost looks in this picture, which is the exit that it will take from its next tile."""
 
     @property
     def dangerous(self) -> bool:

@@ -28,6 +28,8 @@ STICKY, GHOSTS, SPEED, MAX_DELAY = 0.25, 4, 1.0, 30
 RANGES: dict[str, tuple[type, float, float]] = {
     "seed": (int, 0, 2**31 - 1),
     "frames": (int, 0, 10**8),
+    "frameskip": (int, 1, 1000),
+    "num_envs": (int, 1, 100_000),
     "workers": (int, 1, 256),
     "delay": (int, 0, MAX_DELAY),
     "ghosts": (int, 1, GHOSTS),
@@ -80,7 +82,7 @@ def refuse(reason: str, **options: object) -> None:
 
 
 def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+    return name if name in ("frameskip", "num_envs") else f"--{name.replace('_', '-')}"
 
 
 def _region(_type: object, tokens: Sequence[Token]) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.agents import stored_agent
+from mspacbot.agents.situation import Situation
 from mspacbot.bot import Bot
 from mspacbot.capture.footage import read_footage
 from mspacbot.capture.recording import RecordedStep, Recording
@@ -29,6 +30,7 @@ class ReplayedFrame(NamedTuple):
     last_death: Cause | None
     """From that frame until she plays again."""
     highlight: str | None = None
+    situation: Situation | None = None
 
     @property
     def caption(self) -> str:
@@ -80,6 +82,7 @@ class _Replayer:
             death=death,
             last_death=self._last_death,
             highlight=achieved,
+            situation=bot.situation,
         )
 
 

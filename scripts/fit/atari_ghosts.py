@@ -21,12 +21,11 @@ from mspacbot.agents.lookahead.ghost_aims import (
     Turn,
     TurnWatcher,
     at_unseen_turn,
-    corners_of,
     learn,
-    model_table,
 )
 from mspacbot.capture.recording import Recording
 from mspacbot.editions.atari import EDITION as ATARI
+from mspacbot.game.atari_turns import corners_of, model_table
 from mspacbot.maze import Maze
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.replay import replay_recording

@@ -12,12 +12,14 @@ from harness.ground_truth import OpenCartridge
 from harness.support import ask, built, ghost_at, maze_of, situation
 from mspacbot import Bot, evaluate
 from mspacbot.agents import AGENTS
-from mspacbot.agents.lookahead.ghost_aims import Turn, at_unseen_turn, corners_of, learn, model_table
-from mspacbot.agents.lookahead.records import CHASING
+from mspacbot.agents.lookahead.ghost_aims import Turn, at_unseen_turn, learn
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.agents.situation import Situation
 from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.editions.atari import EDITION as ATARI
+from mspacbot.game.atari_turns import CHASING, corners_of, model_table
+from mspacbot.keys.delay_compensation import DelayCompensator
+from mspacbot.keys.delay_meter import DelayMeter
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Actor, Ghost, Phase, Point, World
@@ -209,21 +211,14 @@ def test_the_smallest_search_still_decides():
 
 def test_patience_runs_out_by_frames_however_many_pictures_show_them():
     def spare_after(pictures, elapsed):
-        agent = built("lookahead", None)
+        steering = DelayCompensator(built("lookahead", None), ATARI, 0, DelayMeter(0))
         for picture in range(pictures):
-            waiting = situation(
-                *maze_of().points[maze_of().node_at(9.5, 29 + 2 * (picture % 2))],
-                UP,
-                (),
-                FAR_DOTS,
-                [(9.5, 19.5)],
-            )
-            waiting.elapsed = elapsed
-            votes = agent.decide(waiting)
-        return votes.strengths["Spare"][UP], agent._hunger
+            her = maze_of().points[maze_of().node_at(9.5, 29 + 2 * (picture % 2))]
+            steering.steer(situation(*her, UP, (), FAR_DOTS, [(9.5, 19.5)]).world, elapsed)
+        return steering.decision.strengths["Spare"][UP], steering.situation.hunger
 
-    assert spare_after(601, 1) == spare_after(201, 3)
-    assert spare_after(201, 3)[1] == 600
+    assert spare_after(601, 1) == spare_after(201, 3) == (0, 600)
+    assert spare_after(101, 3)[0] < 0
 
 
 def test_a_seeded_game_is_better_than_handas_agent_can_play():

@@ -219,3 +219,19 @@ def test_steps_go_along_the_maze():
     assert here.steps(ghost) == here.steps((69.5, 163.5), Stick.LEFT) == 10
     assert 50 < here.steps(ghost, Stick.RIGHT) < here.steps(ghost, Stick.UP) == UNREACHABLE
     assert here.towards(ghost) == [Stick.LEFT]
+
+
+def test_the_tree_search_example_does_far_better_than_chance():
+    options = {"seeds": [0], "frames": 1500, "emulator": "simulated", "edition": "arcade", "workers": 1}
+    searching, random = (
+        evaluate(agent, **options)[0] for agent in (f"{EXAMPLES}/tree_search.py:TreeSearch", "random")
+    )
+    assert searching.score > max(2 * random.score, 900)
+
+
+def test_the_policy_that_the_example_trains_in_the_simulator_plays_well_from_pixels():
+    """Random play scores about 350."""
+    assert (
+        int(subprocess.check_output([sys.executable, EXAMPLES / "train_policy.py"], env=without_display()))
+        > 1000
+    )

@@ -88,6 +88,11 @@ def test_the_table_has_the_rewards_of_the_game(tmp_path):
     rows = list(csv.DictReader((tmp_path / "t.csv").read_text().splitlines()))
     assert [(row["game"], row["stick"]) for row in rows] == [("0", frame["stick"]) for frame in frames]
     assert [int(row["reward"]) for row in rows if int(row["reward"]) > 10] == [50, 200, 400, 800]
+    later = zip(rows, rows[8:], strict=False)
+    taken = [(row["taken"], then["pacman_heading"]) for row, then in later if row["taken"]]
+    assert sum(way == heading for way, heading in taken) > 0.75 * len(taken) > 200
+    assert all(row[f"{row['taken'].lower()}_dots_left"] for row in rows if row["taken"])
+    assert float(rows[0]["observation_1"]) == pytest.approx(float(rows[0]["pacman_x"]) / 160, abs=1e-3)
     assert_refused(run("replay", CLIPS / "tunnel", "--table", tmp_path / "t.csv", "--from", 999), 2, "past")
     assert len((tmp_path / "t.csv").read_text().splitlines()) == len(rows) + 1
 

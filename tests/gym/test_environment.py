@@ -4,7 +4,8 @@ from gymnasium.utils.env_checker import check_env
 
 from harness.ground_truth import OpenCartridge
 from harness.support import require
-from mspacbot import Stick
+from mspacbot import Simulator, Stick
+from mspacbot.game.observation import observation_of
 
 NAME = "mspacbot.gym:MsPacBot-v0"
 
@@ -45,3 +46,46 @@ def test_over_a_real_window():
         check_env(env.unwrapped, skip_render_check=True, skip_close_check=True)
         env.reset()
         assert any(env.step(Stick.RIGHT.value)[1] == 10 for _ in range(2000))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+def test_the_simulated_one_passes_them_too(edition):
+    with gymnasium.make(NAME, emulator="simulated", edition=edition, frameskip=4) as env:
+        check_env(env.unwrapped, skip_render_check=True)
+
+
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+def test_each_game_of_the_vector_is_the_simulators_and_begins_anew_after_its_end(edition):
+    games = gymnasium.make_vec(NAME, num_envs=3, emulator="simulated", edition=edition, frameskip=8)
+    games.reset(seed=10)
+    games.action_space.seed(0)
+    twin = Simulator(edition, seed=12)
+    while not twin.over:
+        actions = games.action_space.sample()
+        observations, rewards, ended, cut, info = games.step(actions)
+        assert (rewards[2], ended[2], cut[2]) == (twin.step(Stick(actions[2]), 8), twin.over, False)
+        assert observations[2] == pytest.approx(observation_of(twin.world, twin.edition))
+    assert info["score"][2] == twin.world.score > 0
+    assert games.step(actions)[-1]["lives"][2] == 2
+    with pytest.raises(ValueError, match="from 0 to 4"):
+        games.step([0, 1, 5])
+
+
+def test_frameskip_holds_the_action_in_lock_step():
+    def play(frameskip):
+        with gymnasium.make(NAME, sticky=0, frameskip=frameskip) as env:
+            env.reset(seed=0)
+            steps = [env.step(Stick.RIGHT.value) for _ in range(360 // frameskip)]
+        return sum(step[1] for step in steps), steps[-1][0].tolist(), steps[-1][-1]["elapsed"] / frameskip
+
+    assert play(4) == play(1)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"frameskip": 0}, "frameskip is 0"), ({"emulator": "simulated", "obs_type": "rgb"}, "no pictures")],
+)
+def test_bad_keywords_are_named(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        gymnasium.make(NAME, **options)

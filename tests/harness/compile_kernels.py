@@ -5,7 +5,9 @@ python -m harness.compile_kernels EDITION
 
 import sys
 
-from mspacbot import evaluate
+import gymnasium
+
+from mspacbot import Simulator, Stick, evaluate
 from mspacbot.editions import DEFAULT_EDITION
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.evaluation.players import choose_player
@@ -18,3 +20,5 @@ if __name__ == "__main__":
     if agent == "handa":
         for each in (agent, "random"):
             evaluate(each, seeds=[0], frames=300, emulator="simulated")
+        Simulator().step(Stick.LEFT)
+        gymnasium.make("mspacbot.gym:MsPacBot-v0", emulator="simulated").reset()

@@ -13,11 +13,8 @@ from mspacbot.fuzzy.rules import RuleBase
 from mspacbot.fuzzy.votes import Votes
 from mspacbot.maze import measuring
 from mspacbot.maze.measures import COLUMNS, SETTINGS
-from mspacbot.maze.measuring import ABSENT, DANGEROUS, EDIBLE, IN_PEN, Nodes, Record, measure_ways
+from mspacbot.maze.measuring import Nodes, Record, measure_ways
 from mspacbot.maze.tables import Tables, tables_of
-
-_WORKING_SPACE = (0,) * (len(measuring.GHOST.names or ()) - 5)
-_NO_GHOST = (0, 0, ABSENT, 0, 0, *_WORKING_SPACE)
 
 
 def with_settings(params: Params) -> Params:
@@ -58,43 +55,14 @@ class RuleAgent:
     def __init__(self, rules: RuleBase, params: Params) -> None:
         self._engine, self._settings = Engine(rules, params), with_settings(params)
         self._positions, self._ghosts = np.zeros(1, measuring.POSITION), np.zeros(4, measuring.GHOST)
-        self._hunger = self._level = self._least_food = 0
 
     def decide(self, situation: Situation) -> Votes:
-        self._count_hunger(situation)
         return self._vote(situation, np.zeros((4, len(COLUMNS))))
-
-    def _count_hunger(self, situation: Situation) -> None:
-        world = situation.seen
-        food = len(world.dots) + len(world.pills)
-        if food < self._least_food or world.level != self._level:
-            self._hunger, self._least_food, self._level = 0, food, world.level
-        else:
-            self._hunger = 0 if world.edible_frames else self._hunger + situation.elapsed
 
     def _vote(self, situation: Situation, measures: Floats) -> Votes:
         """Write the plain measures into the table, and fire the rules on it."""
-        world, her, edition, engine = situation.world, situation.pacman, situation.edition, self._engine
-        self._positions[0] = (
-            her.node,
-            her.heading,
-            world.head_start,
-            world.fruit.node if world.fruit else -1,
-            world.lives,
-            world.edible_frames,
-            edition.edible_frames(world.level),
-            self._hunger,
-            edition.speeds(world.level).average,
-            self._settings["recovery_frames"],
-            self._settings["pill_detour"],
-        )
-        ghosts: list[tuple[float, ...]] = [_NO_GHOST] * 4
-        for index, (_, _, node, heading, _, edible, _, eaten, in_pen, speed, beyond, _) in enumerate(
-            world.ghosts
-        ):
-            state = ABSENT if eaten else IN_PEN if in_pen else EDIBLE if edible else DANGEROUS
-            ghosts[index] = node, heading, state, beyond, speed, *_WORKING_SPACE
-        self._ghosts[:] = ghosts
+        world, engine = situation.world, self._engine
+        situation.fill(self._positions, self._ghosts, self._settings)
         strengths, votes = np.zeros((4, len(engine.names))), Votes()
         _measure_and_vote(
             self._positions,

@@ -113,7 +113,7 @@ def _rules_table(label: str, totals: Totals) -> Table:
 
 
 def _totals(results: list[GameResult]) -> Totals | None:
-    """None for a simulation, which has no pictures to judge from."""
+    """Gallagher and Ryan's simplified game has no breakdown, and gives None."""
     explained = [result for result in results if isinstance(result, ExplainedResult)]
     return add_up(explained) if explained else None
 

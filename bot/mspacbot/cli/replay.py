@@ -186,7 +186,8 @@ def run(options: ReplayOptions) -> None:
         moments = replay.moments()
         if options.table:
             add_row = stack.enter_context(table_writer(options.table))
-            moments = tabulated(moments, add_row, source.edition, source.first)
+            rows = tabulated(moments, add_row, source.edition, source.first)
+            moments = stack.enter_context(closing(rows))
         if options.show and replay.view(moments) and not (video or options.json or options.table):
             return
         for _ in moments:

@@ -71,29 +71,17 @@ class Speeds(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """What the simulator needs beyond speeds and ghost models. Times are in frames, and rough."""
+    """What the simulator needs beyond speeds and ghost models. Pauses are in frames, and rough."""
 
     maze_of: Callable[[int], int]
     """The number of a level's maze."""
     start: Point
-    release_frames: tuple[int, ...]
-    """Until each ghost leaves the pen, in the order of their names."""
-    pen_frames: int
-    """For which an eaten ghost stays in the pen, on average."""
-    eyes_speed: float
-    own_randomness: float
-    """The share of a model's random turns and aim error that is the ghost's, and not a forecast's doubt."""
-    catch_steps: int
-    """A ghost that is nearer than this catches her."""
-    decision_steps: tuple[int, ...]
-    """Her steps between decisions while a ghost is near. Games take these in turn."""
     fruit_dots: tuple[int, int]
     """The meals after which a fruit comes."""
-    fruit_frames: int
     late_prizes: tuple[int, ...]
     """From which a level's fruit is drawn, once each has had its level."""
     ghost_pause: int
-    ready_frames: int
+    ready_pause: int
     death_pause: int
     level_pause: int
 
@@ -112,7 +100,7 @@ class Rom(NamedTuple):
     comes_with_bot: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Edition:
     """All that is particular to one version of the game. Speeds are in maze steps a frame."""
 

@@ -12,6 +12,7 @@ from mspacbot.emulators.simplified_settings import SimplifiedSettings
 from mspacbot.emulators.table import USERS_PROGRAM, Emulator, Mode, find_emulator
 from mspacbot.files.profile import Profile
 from mspacbot.files.writing import writing_to
+from mspacbot.game.simulator import Simulator
 from mspacbot.model import Picture, Stick
 from mspacbot.options import DEFAULT_LOCK_STEP, GHOSTS, SPEED, STICKY
 from mspacbot_calibration import Colours
@@ -32,6 +33,8 @@ class Frame(NamedTuple):
     """Why the game cannot be seen or steered just now."""
     still: float = 0.0
     """Seconds for which the picture has not changed."""
+    game: Simulator | None = None
+    """The simulator gives its game, and an empty picture."""
 
 
 class GameConnection(Protocol):

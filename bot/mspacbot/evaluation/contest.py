@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.table import Mode
 from mspacbot.errors import Fault
 from mspacbot.evaluation.jobs import Job
 from mspacbot.evaluation.players import Player
@@ -15,6 +16,8 @@ from mspacbot.loop import Limits
 
 Pairing = tuple[int, int]
 """The index of a player and the index of a seed."""
+
+_MOST_EXPLAINED = 30  # simulated games, as watching one takes fifty times as long as playing it
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +41,8 @@ class Contest:
 
         def job(player: int, game: int) -> Job:
             deaths = self.deaths[player] if self.deaths else None
-            return Job(
-                self.connection, players[player], seeds[game], self.limits, self.explain, deaths, self.news
-            )
+            explain = self.explain and (self.connection.mode is not Mode.SIMULATION or game < _MOST_EXPLAINED)
+            return Job(self.connection, players[player], seeds[game], self.limits, explain, deaths, self.news)
 
         return self.workers((pairing, job(*pairing)) for pairing in pairings)
 

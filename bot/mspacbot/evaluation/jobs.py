@@ -13,9 +13,10 @@ from pathlib import Path
 import msgspec
 
 from mspacbot import stopping
-from mspacbot.editions import DEFAULT_EDITION, find_edition
+from mspacbot.editions import find_edition
 from mspacbot.emulators.connection import ConnectionSettings, GameConnection
 from mspacbot.emulators.opening import open_connection
+from mspacbot.emulators.simulated import SimulatedConnection
 from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput, Fault, GameLost, WriteFailed
 from mspacbot.evaluation.breakdown import BreakdownWatcher, ExplainedResult
@@ -24,7 +25,7 @@ from mspacbot.evaluation.faults import keeping_faults
 from mspacbot.evaluation.health import LEAST_SEEN, FramesSeen
 from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.results import GameResult, ResultWatcher
-from mspacbot.evaluation.simulated import play_simplified, play_simulated
+from mspacbot.evaluation.simulated import play_plain_rules, play_simplified
 from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.evaluation.wording import standing
 from mspacbot.loop import Game, Limits, Step
@@ -138,7 +139,7 @@ def _play_on(connection: GameConnection, job: Job) -> GameResult | None:
                 tell_at = time.monotonic() + _NEWS_SECONDS
                 with suppress(OSError):  # a cluster's worker has no such folder
                     (job.news / str(os.getpid())).write_text(standing(game.world))
-            if game.started:
+            if game.started and not connection.lock_step:
                 _demand_frames(frames_seen.see(step))
             result_watcher.see(step)
             if job.explain and game.started:
@@ -201,11 +202,17 @@ def play_job(job: Job) -> GameResult | None:
     emulator = job.connection.launched
     if emulator is None or emulator.mode is Mode.WINDOW:
         return _play_in_window(job)
-    if emulator.mode is Mode.SIMULATION:
+    if job.connection.simulation:
         with stopping.deferred():
-            if job.connection.simulation is None:
-                edition = find_edition(job.connection.edition or DEFAULT_EDITION)
-                return play_simulated(job.player, edition, job.seed, job.limits, job.connection.levels)
             return play_simplified(job.player, job.seed, job.limits, job.connection.simulation)
+    if emulator.mode is Mode.SIMULATION:
+        kind = job.player.agent.in_edition(job.connection.edition)
+        simulator = SimulatedConnection(job.connection, kind.searches)
+        if kind.searches or not kind.rules:
+            return _play_on(simulator, job)
+        with stopping.deferred():
+            result = play_plain_rules(job.player, job.connection, job.seed, job.limits)
+        explained = _play_on(simulator, job) if job.explain else None  # the same game again, and watched
+        return msgspec.structs.replace(explained, **msgspec.structs.asdict(result)) if explained else result
     with open_connection(job.connection) as connection:
         return _play_on(connection, job)

@@ -63,14 +63,17 @@ class ResultWatcher:
         self._game, self._health = game, HealthWatcher(game.connection)
         self._fitnesses, self._timing, self._disturbance = FitnessWatcher(edition), Timing(), _Disturbance()
         self._delay: float | None = None
+        self._simulated = False
 
     def see(self, step: Step) -> None:
         if self._game.started:
             self._delay = step.delay
             self._fitnesses.see(step)
-            self._timing.see(step)
-            self._disturbance.see(step)
-            self._health.see(step)
+            self._simulated = step.frame.game is not None
+            if not self._simulated:  # or there is no picture and no key
+                self._timing.see(step)
+                self._disturbance.see(step)
+                self._health.see(step)
 
     def result(self) -> GameResult:
         game, points = self._game, self._fitnesses.points.by_level.total()
@@ -91,4 +94,5 @@ class ResultWatcher:
             pace=pace(points, game.frames, game.limits, game.end == "cleared"),
             per_life=per_life(points, self._fitnesses.deaths, game.end == "game_over"),
             net=net(points, game.frames, self._fitnesses.deaths, game.end, self._edition),
+            simulated=self._simulated,
         )

@@ -1,22 +1,22 @@
-"""Games without pictures, which a simulator plays whole."""
+"""The games that numba plays whole: Gallagher and Ryan's, and simulated ones by plain rules."""
 
 import time
 
 from mspacbot import stopping
-from mspacbot.editions.edition import Edition
-from mspacbot.emulators.levels import Levels
+from mspacbot.agents.compiled_play import PlayLimits, play_level
+from mspacbot.editions import DEFAULT_EDITION, find_edition
+from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.simplified import DOT_POINTS, equation_1, simulate
 from mspacbot.emulators.simplified_settings import FITTED, SimplifiedSettings
-from mspacbot.emulators.simulator.drivers import rule_driver, world_driver
-from mspacbot.emulators.simulator.game import SimulatedGame
-from mspacbot.emulators.simulator.records import CAUGHT, CLEARED, RUNNING, STALLED
+from mspacbot.emulators.simulated import new_game
 from mspacbot.evaluation.fitness import LEVEL_FRAMES, net, pace, per_life
 from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.results import GameResult
 from mspacbot.fuzzy.engine import Engine
+from mspacbot.game.asking import asking_of
 from mspacbot.loop import End, Limits
 
-_ENDS: dict[int, End] = {CAUGHT: "game_over", STALLED: "stalled", CLEARED: "cleared"}
+_NEVER = 2**31 - 1
 
 
 def play_simplified(
@@ -46,35 +46,48 @@ def play_simplified(
     )
 
 
-def play_simulated(player: Player, edition: Edition, seed: int, limits: Limits, levels: Levels) -> GameResult:
-    kind, params = player.fresh_agent().in_edition(edition.name), player.params_in(edition.name)
-    if kind.rules and not kind.searches:
-        driver = rule_driver(Engine(kind.rules, params), params)
-    else:
-        driver = world_driver(kind.build(params, seed))
-    game, out_of_time = SimulatedGame(edition, seed, limits.frames, limits.stall, levels), False
-    if kind.searches:  # it knows when to think again, and must lose by dithering as it does in real play
-        game.state["decision_steps"], game.state["calm_decision_steps"] = 1 + seed % 2, 3
-    for _ in game.play(driver):
+def play_plain_rules(player: Player, settings: ConnectionSettings, seed: int, limits: Limits) -> GameResult:
+    """Play the game that the loop would play, within numba, and read its result from its state."""
+    edition, first = find_edition(settings.edition or DEFAULT_EDITION), settings.levels.of(seed)
+    rules, params = player.agent.in_edition(edition.name).rules, player.params_in(edition.name)
+    assert rules is not None
+    game, engine = new_game(edition.name, seed, first), Engine(rules, params)
+    bounds = PlayLimits(
+        asking_of(edition.name, seed, searches=False), limits.frames or _NEVER, limits.stall or _NEVER
+    )
+    state, levels, end = game.states[0], 0.0, None
+    while end is None:
         stopping.check()
-        if out_of_time := game.end == RUNNING and time.time() >= limits.deadline:
-            break
-    end = _ENDS.get(game.end, "time_limit")
-    score, frames, played = int(game.state["score"]), int(game.state["frame"]), game.state["played"]
+        level, played = state["level"], state["played"]
+        play_level(game, engine, params, bounds)
+        share = (
+            1
+            if state["level"] > level
+            else state["eaten"] / len(edition.board(state["figures"]["maze"]).food)
+        )
+        levels += float(share + min((state["played"] - played) / LEVEL_FRAMES, 1))
+        out_of_time = time.time() >= limits.deadline
+        ends: dict[End, bool] = {
+            "game_over": game.over,
+            "cleared": settings.levels.are_trials and state["level"] > first,
+            "stalled": state["played"] - state["scored_at"] >= bounds.stall,
+            "time_limit": state["frame"] >= bounds.frames or out_of_time,
+        }
+        end = next((name for name, holds in ends.items() if holds), None)
+    score, frames, deaths = int(state["score"]), int(state["frame"]) - game.over, int(state["deaths"])
+    points = score - int(state["luck"])
     return GameResult(
         seed=seed,
         score=score,
-        level=game.level,
+        level=int(state["level"]),
         frames=frames,
         end=end,
         step_ms={"p50": 0.0, "p99": 0.0},
-        steps=int(game.state["scored_at"]),
-        levels=round(
-            float(game.shares_eaten + min(played / LEVEL_FRAMES, game.level - game.first_level + 1)), 4
-        ),
-        pace=pace(score, frames, limits, game.end == CLEARED),
-        per_life=per_life(score, game.deaths, game.end == CAUGHT),
-        net=net(score, frames, game.deaths, end, edition),
-        out_of_time=out_of_time,
+        steps=int(state["scored_at"]),
+        levels=round(levels, 4),
+        pace=pace(points, frames, limits, end == "cleared"),
+        per_life=per_life(points, deaths, game.over),
+        net=net(points, frames, deaths, end, edition),
+        out_of_time=out_of_time and end == "time_limit",
         simulated=True,
     )

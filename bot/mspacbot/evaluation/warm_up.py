@@ -74,7 +74,8 @@ def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
     compensator = DelayCompensator(
         player.fresh_agent().in_edition(edition.name).build(params, 0), edition, 0, DelayMeter(0)
     )
-    compensator.steer(_made_up_world(edition, detection.board), 1)
+    for phase in (Phase.READY, Phase.PLAYING):
+        compensator.steer(_made_up_world(edition, detection.board)._replace(phase=phase), 1)
     if compensator.planner:
         compensator.planner()
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Generator
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import islice
 from typing import Any, SupportsInt
 
 import gymnasium
@@ -12,19 +13,43 @@ from numpy.typing import NDArray
 
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.emulators.choosing import choose_connection
-from mspacbot.emulators.connection import GameConnection
+from mspacbot.emulators.connection import ConnectionSettings, GameConnection
 from mspacbot.emulators.opening import open_connection
 from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.jobs import scoring_limits
 from mspacbot.evaluation.players import choose_player
 from mspacbot.evaluation.warm_up import warm_up
-from mspacbot.gym import objects
-from mspacbot.loop import Game, Step
+from mspacbot.game.observation import SIZE, observation_of
+from mspacbot.loop import Game, Limits, Step
 from mspacbot.model import Stick
 from mspacbot.options import ConnectionOptions, check_ranges
 
 Observation = NDArray[Any]
+
+
+def choose_game(
+    obs_type: str = "objects",
+    frames: int | None = None,
+    render_mode: str | None = None,
+    frameskip: int = 1,
+    **connection: Any,
+) -> tuple[ConnectionSettings, Limits, int]:
+    """Check the environment's keywords, and return its connection, its limits and its frameskip."""
+    check_ranges(frames=frames, frameskip=frameskip)
+    options = ConnectionOptions(**connection)
+    if options.attach is not None or options.region:  # the spaces must be known before a picture is
+        options.edition = options.edition or DEFAULT_EDITION
+    settings = choose_connection(options)
+    if obs_type not in ("objects", "rgb"):
+        raise BadInput(f'obs_type is {obs_type!r:.40}; make it "objects" or "rgb".')
+    if settings.simulation or (settings.mode is Mode.SIMULATION and (obs_type == "rgb" or render_mode)):
+        raise BadInput(
+            f'The {settings.emulator} game has no pictures. Use "simulated" with obs_type "objects".'
+        )
+    if settings.windowed and frameskip > 1:
+        raise BadInput("frameskip is for an emulator in lock step. A game in a window does not wait.")
+    return settings, scoring_limits(frames, math.inf), frameskip
 
 
 class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
@@ -37,24 +62,18 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
         obs_type: str = "objects",
         frames: int | None = None,
         render_mode: str | None = None,
-        **connection: Any,
+        **more: Any,
     ) -> None:
-        check_ranges(frames=frames)
-        options = ConnectionOptions(**connection)
-        if options.attach is not None or options.region:  # the spaces must be known before a picture is
-            options.edition = options.edition or DEFAULT_EDITION
-        self._settings, self._limits = choose_connection(options), scoring_limits(frames, math.inf)
-        if obs_type not in ("objects", "rgb") or self._settings.mode is Mode.SIMULATION:
-            raise BadInput(
-                'The environment needs obs_type "objects" or "rgb", and an emulator with pictures.'
-            )
+        self._settings, self._limits, self._frameskip = choose_game(obs_type, frames, render_mode, **more)
+        if self._settings.mode is Mode.SIMULATION:
+            raise BadInput("The simulator's environment comes from gymnasium.make, and not from this class.")
         self._edition = find_edition(self._settings.edition or DEFAULT_EDITION)
         self._obs_type, self.render_mode = obs_type, render_mode
         self.action_space = gymnasium.spaces.Discrete(len(Stick))
         self.observation_space = (
             gymnasium.spaces.Box(0, 255, (*self._edition.size[::-1], 3), np.uint8)
             if obs_type == "rgb"
-            else gymnasium.spaces.Box(-1, 1, (objects.SIZE,), np.float32)
+            else gymnasium.spaces.Box(-1, 1, (SIZE,), np.float32)
         )
         self._player = choose_player("random", None)  # its bot only looks
         self._stack = ExitStack()
@@ -86,7 +105,10 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
             raise gymnasium.error.ResetNeeded("No game is on. Call reset() first.")
         (game, steps), score = self._game, self._game[0].world.score
         game.take_over(Stick(int(action)))
-        self._step = next(steps)
+        taken = list(islice(steps, self._frameskip))
+        self._step = taken[-1]._replace(
+            frame=taken[-1].frame._replace(elapsed=sum(s.frame.elapsed for s in taken))
+        )
         if game.end:
             steps.close()
         observation, info = self._observe(game)
@@ -107,9 +129,7 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
             "level": world.level,
             "elapsed": frame.elapsed,
         }
-        return frame.picture.copy() if self._obs_type == "rgb" else objects.object_vector(
-            world, self._edition
-        ), info
+        return frame.picture.copy() if self._obs_type == "rgb" else observation_of(world, self._edition), info
 
     def render(self) -> Any:
         return self._step.frame.picture.copy() if self.render_mode and self._game else None

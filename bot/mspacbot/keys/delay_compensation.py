@@ -1,19 +1,17 @@
 """Bridge the time between seeing a picture and a key taking effect."""
 
-from collections import deque
 from itertools import islice
 
 from mspacbot.agents.kinds import Agent, ask
 from mspacbot.agents.situation import Situation
 from mspacbot.editions.edition import Edition
+from mspacbot.game.belief import Belief
+from mspacbot.game.simulator import Simulator
 from mspacbot.keys.delay_meter import DelayMeter
 from mspacbot.maze import LEFT, NOWHERE, Maze, reverse
-from mspacbot.model import NO_NODES, Actor, Decision, Ghost, Phase, Planner, World
-from mspacbot.options import MAX_DELAY
+from mspacbot.model import EARLY_STEPS, NO_NODES, TUNNEL_RIM, Actor, Decision, Ghost, Phase, Planner, World
 
-_RIM = 6  # pixels
 _FIRST_GUESS = 1.0
-_EARLY_STEPS = 3  # a turn is pressed this far before its corner, to allow for jitter in the delay
 _DOUBTED_FRAMES, _LATE_FRAMES = 2, 8
 _PLAYING = Phase.PLAYING
 _STEERABLE = (Phase.PLAYING, Phase.READY, Phase.GHOST_EATEN)
@@ -27,11 +25,14 @@ class DelayCompensator:
 
     def __init__(self, agent: Agent, edition: Edition, delay: float | None, meter: DelayMeter) -> None:
         self.agent, self.edition, self._fixed_delay, self._meter = agent, edition, delay, meter
-        self._keys: deque[int] = deque([NOWHERE], maxlen=MAX_DELAY + 2)  # one for each past frame
+        self.belief = Belief()
+        self._keys = self.belief.keys
+        self._hunger = self._level = self._least_food = 0
         self._dot_nodes = NO_NODES
         self._dot_list: list[int] = []
         self._through_tunnel = self._heading = NOWHERE
         self._frames_doubted = 0
+        self.situation: Situation | None = None
         self.decision: Decision | None = None
         self.planner: Planner | None = None
 
@@ -41,18 +42,24 @@ class DelayCompensator:
             return self._fixed_delay
         return _FIRST_GUESS if self._meter.delay is None else self._meter.delay
 
-    def steer(self, world: World, elapsed: int) -> int:
-        """The direction to hold from now on, or NOWHERE."""
-        if elapsed > 1:
-            self._keys.extend([self._keys[-1]] * min(elapsed - 1, MAX_DELAY))
-        self._meter.see(world, elapsed)
-        direction, self.decision, self.planner = NOWHERE, None, None
+    def steer(self, world: World, elapsed: int, game: Simulator | None = None) -> int:
+        """Return the direction to hold from now on, or NOWHERE. In a simulated `game`, keys land at once."""
+        if game:
+            self.belief.take(game)
+        else:
+            self.belief.see(world, self.edition, elapsed, self.delay)
+            self._meter.see(world, elapsed)
+        direction, self.situation, self.decision, self.planner = NOWHERE, None, None, None
         if world.phase in _STEERABLE and world.maze and world.pacman:
             world = self._without_false_reversal(world, world.pacman, elapsed)
             assert world.maze and world.pacman
             # She moves every second frame, so even lock step is a frame behind on average.
-            ahead, pacman = self._advance(world, world.maze, world.pacman, round(self.delay) + 1)
-            self.decision = self._ask(Situation(ahead, self.edition, elapsed, seen=world))
+            ahead, pacman = self._advance(
+                world, world.maze, world.pacman, 0 if game else round(self.delay) + 1
+            )
+            self._count_hunger(world, elapsed)
+            self.situation = Situation(ahead, self.edition, elapsed, world, self._hunger, self.belief)
+            self.decision = self._ask(self.situation)
             direction = self.decision.direction
             if not self._out_of_sight(world.maze, pacman):
                 self._through_tunnel = NOWHERE
@@ -63,6 +70,13 @@ class DelayCompensator:
             self._meter.press(direction)
         self._keys.append(direction)
         return direction
+
+    def _count_hunger(self, world: World, elapsed: int) -> None:
+        food = len(world.dots) + len(world.pills)
+        if food < self._least_food or world.level != self._level:
+            self._hunger, self._least_food, self._level = 0, food, world.level
+        else:
+            self._hunger = 0 if world.edible_frames else self._hunger + elapsed
 
     def _without_false_reversal(self, world: World, her: Actor, elapsed: int) -> World:
         """As her mouth moves she may seem to go back a pixel, but she cannot turn back without the key."""
@@ -82,7 +96,7 @@ class DelayCompensator:
     def _out_of_sight(self, maze: Maze, pacman: Actor) -> bool:
         """Whether she is in a tunnel that goes on beyond the picture."""
         width = self.edition.size[0]
-        return maze.width > width and not _RIM < pacman.x < width - _RIM
+        return maze.width > width and not TUNNEL_RIM < pacman.x < width - TUNNEL_RIM
 
     def _advance(self, world: World, maze: Maze, pacman: Actor, frames: int) -> tuple[World, Actor]:
         frames = max(frames - world.frozen_frames, 0) if world.phase is _PLAYING else 0
@@ -99,7 +113,7 @@ class DelayCompensator:
         # The game does not buffer a turn. Asking about a corner from just before it presses the turn early,
         # and the answer stays the same, and the key down, until she is round it.
         onward, head_start, straight = node, 0, [heading % 2, heading % 2 + 2]
-        for steps in range(_EARLY_STEPS + 1):
+        for steps in range(EARLY_STEPS + 1):
             if maze.exits[onward] != straight:
                 node, head_start = onward, steps
                 break
@@ -136,7 +150,7 @@ def _step(maze: Maze, node: int, heading: int, key: int) -> tuple[int, int]:
 
 
 def _extrapolate(maze: Maze, ghost: Ghost, frames: int, flicker: bool) -> Ghost:
-    _, _, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond, extrapolated = ghost
+    _, _, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond, extrapolated, eyes = ghost
     if heading == NOWHERE or not (steps := round(frames * speed)):
         return ghost
     if not flicker and maze.is_intersection[node]:  # it has not yet shown which exit it takes
@@ -144,5 +158,5 @@ def _extrapolate(maze: Maze, ghost: Ghost, frames: int, flicker: bool) -> Ghost:
     node, heading, further = maze.extrapolate(node, heading, steps)
     x, y = maze.points[node]
     beyond, extrapolated = beyond + further, extrapolated + steps
-    state = x, y, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond, extrapolated
+    state = x, y, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond, extrapolated, eyes
     return tuple.__new__(Ghost, state)  # a third of the cost of calling Ghost

@@ -65,7 +65,7 @@ class Maze:
         self.is_intersection = np.array([len(ways) > 2 for ways in self.exits])
         self.next_intersection = search.follow_corridors(self.neighbours, self.is_intersection)
         """[node, direction] gives the first intersection that way, and the steps to it."""
-        self._coordinates = np.array(self.points)
+        self.coordinates = np.array(self.points)
         self._nearest: dict[tuple[float, float], int] = {}
         self._extrapolated: dict[tuple[int, int, int], tuple[int, int, int]] = {}
 
@@ -112,7 +112,7 @@ class Maze:
     def node_at(self, x: float, y: float) -> int:
         """The node nearest to a place in the picture."""
         if (node := self._nearest.get((x, y))) is None:
-            node = self._nearest[x, y] = search.nearest_point(self._coordinates, x, y, self.width)
+            node = self._nearest[x, y] = search.nearest_point(self.coordinates, x, y, self.width)
         return node
 
     def towards(self, node: int, target: int) -> list[int]:

@@ -84,11 +84,8 @@ OF_THE_SEARCH = (
 )
 
 MEASURES = {each.name: each for each in (*PLAIN, EACH_GHOST, *OF_THE_SEARCH)}
-COLUMNS = (
-    *(each.name for each in PLAIN),
-    *(f"{EACH_GHOST.name}_{number}" for number in range(1, 5)),
-    *(each.name for each in OF_THE_SEARCH),
-)
+PLAIN_COLUMNS = (*(each.name for each in PLAIN), *(f"{EACH_GHOST.name}_{number}" for number in range(1, 5)))
+COLUMNS = (*PLAIN_COLUMNS, *(each.name for each in OF_THE_SEARCH))
 """Of a table of measures, which has a row for each direction."""
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.compiled import inlined_kernel, inner_kernel, record_type
+from mspacbot.compiled import inlined_kernel, inner_kernel, kernel, record_type
 from mspacbot.maze.measures import COLUMNS, FAR, MEASURES
 from mspacbot.maze.tables import Tables, steps_from_lane, steps_onward
 
@@ -278,3 +278,13 @@ def measure_ways(
         row[NEAREST_GHOST], row[SPREAD], row[HUNGER] = nearest_ghost, spread, position.hunger
         row[EDIBLE_TIME], row[PILL_TIME] = position.edible_frames, position.pill_frames
         row[DOTS_LEFT], row[PILLS_LEFT], row[LIVES] = len(dots), len(pills), position.lives
+
+
+@kernel
+def measure_all(
+    positions: Record, ghosts: Record, dots: Nodes, pills: Nodes, tables: Tables, columns: int
+) -> Row:
+    """Return a table of every plain measure, with a row for each direction."""
+    measures, wanted, stack = np.zeros((4, columns)), np.ones(columns, np.bool_), np.empty((SEARCH_ROOM, 4))
+    measure_ways(positions[0], ghosts, dots, pills, tables, wanted, stack, measures)
+    return measures

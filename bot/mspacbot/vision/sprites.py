@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from mspacbot.maze import NOWHERE
 from mspacbot.model import Picture, Sprite, SpriteKind
 from mspacbot.vision import matching
 from mspacbot.vision.backdrop import Backdrop
@@ -76,7 +77,7 @@ class SpriteFinder:
         sprites = []
         for x, y, mask, score, red, green, blue in matches.tolist():
             label, name, look, size = self._meanings[int(mask)]
-            sprites.append(tuple.__new__(Sprite, (look, name, x, y, score >= _CLEAR_SHARE * size)))
+            sprites.append(tuple.__new__(Sprite, (look, name, x, y, score >= _CLEAR_SHARE * size, NOWHERE)))
             if learning and score >= 0.55 * size and size > 45:
                 self._learn(label, name, [red, green, blue])
         return sprites, matches

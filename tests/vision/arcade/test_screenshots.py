@@ -10,7 +10,7 @@ import pytest
 from harness.arcade_screenshots import LABELS, load, mistakes, native, world_in
 from harness.support import ROOT, assert_refused, lines, run
 from harness.synthetic_desktops import make_desktop
-from mspacbot.model import SpriteKind
+from mspacbot.model import STICKS, SpriteKind
 from mspacbot.vision.arcade.layout import layout_of
 from mspacbot.vision.arcade.reader import ArcadeReader
 
@@ -86,3 +86,15 @@ def test_other_games_are_refused(name):
     image = FOLDER / "negatives" / f"{name}.png"
     assert_refused(run("calibrate", "--image", image), 1, "cannot be played")
     assert_refused(run("replay", image), 1, "cannot be played")
+
+
+def test_ghosts_are_placed_on_the_middle_lines_and_their_eyes_are_read_where_they_overlap():
+    """The places and the directions are model-labelled."""
+    sprites = ArcadeReader({}).read(native(load(FOLDER, "derived/maze1_level2_score4230_11*"))).sprites
+    assert [(each.colour, each.x, each.y, STICKS[each.eyes].name) for each in sprites[:5]] == [
+        ("red", 75.5, 103.5, "DOWN"),
+        ("pink", 72.5, 115.5, "RIGHT"),
+        ("cyan", 100.5, 163.5, "LEFT"),
+        ("orange", 75.5, 148.5, "UP"),
+        ("pacman", 84.5, 115.5, "RIGHT"),
+    ]

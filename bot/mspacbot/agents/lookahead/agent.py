@@ -15,10 +15,8 @@ from mspacbot.agents.lookahead.ghost_aims import (
     aims_after_turning_back,
     at_unseen_turn,
     compile_learning,
-    corners_of,
     first_aims,
     learn,
-    model_table,
 )
 from mspacbot.agents.lookahead.plan import Searched, plan, turns_back_soon
 from mspacbot.agents.lookahead.records import FRUIT_MODEL, MOST_HYPOTHESES, TICK, Records
@@ -32,6 +30,7 @@ from mspacbot.editions.edition import Edition
 from mspacbot.fuzzy.engine import degree_of, lay_out
 from mspacbot.fuzzy.rules import RuleBase, Term
 from mspacbot.fuzzy.votes import Votes
+from mspacbot.game.atari_turns import corners_of, model_table
 from mspacbot.maze import NOWHERE, Maze, reverse
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.maze.measures import COLUMNS, OF_A_ROUTE
@@ -102,7 +101,6 @@ class Lookahead(RuleAgent):
         world, maze, pacman = situation.world, situation.maze, situation.pacman
         if self._stage != (maze, world.level) or self._edition is not situation.edition:
             self._enter_level(situation.edition, maze, world.level)
-        self._count_hunger(situation)
         self._trail.extend([pacman] * min(situation.elapsed, _TRAIL_FRAMES))
         self._frames_decided += situation.elapsed
         if self._decision and self._still_holds(self._decision, situation):
@@ -210,7 +208,7 @@ class Lookahead(RuleAgent):
 
     def _search_and_vote(self, situation: Situation, world: World) -> Votes:
         settings, engine, pacman = self._settings, self._engine, situation.pacman
-        sparing = self._fright_is_long and self._fright_is_long * self._degree(_BEARABLE, self._hunger)
+        sparing = self._fright_is_long and self._fright_is_long * self._degree(_BEARABLE, situation.hunger)
         food = self._food_table(world, sparing if engine.uses("pill_cost") else 0)
         self._setups["tour_steps"] = 0
         if engine.uses("tour_gain") and len(food):

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.lookahead.forecast import weigh_exits
-from mspacbot.agents.lookahead.records import AIMS, CHASING, CORNER, GHOST_MODEL, Floats, Record, Records
-from mspacbot.editions.edition import Edition, GhostModel
+from mspacbot.agents.lookahead.records import Floats, Record, Records
+from mspacbot.game.atari_turns import CHASING, weigh_exits
+from mspacbot.game.state import AIMS
 from mspacbot.maze import NOWHERE, Maze
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Actor, Ghost, Phase, World
@@ -14,7 +14,7 @@ from mspacbot.model import Actor, Ghost, Phase, World
 WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0, 0], np.float32)
 _REVERSAL_ENDS_CHASE = 0.6
 _SURE_STEPS = 2  # into a lane, before the turn is believed
-_NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # of the fruit, which never hunts
+_NEW_CORNER_CHANCE = 0.05
 
 
 class Turn(NamedTuple):
@@ -83,14 +83,6 @@ class TurnWatcher:
         return turn
 
 
-def model_table(edition: Edition, level: int, faint_aim: float = 0) -> Records:
-    """A row for each ghost, and one for the fruit."""
-    ghosts = edition.ghost_models(level)
-    fruit = GhostModel(edition.fruit_speed, 0, 0, _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE)
-    rows = [*(ghosts[name] for name in edition.ghost_names), fruit]
-    return np.array([(*row, faint_aim) for row in rows], GHOST_MODEL)
-
-
 def first_aims(model: Record) -> Floats:
     """Of a ghost that has just left the pen, or whose aim a pill has wiped out."""
     chasing = model["first_chase_chance"]
@@ -101,14 +93,6 @@ def aims_after_turning_back(aims: Floats) -> Floats:
     """In the arcade game that ends a ghost's wandering, and may end its chase."""
     chasing = 1 - _REVERSAL_ENDS_CHASE * aims[CHASING] - _NEW_CORNER_CHANCE
     return np.array([(1 - chasing) / 4] * 4 + [chasing, 0], np.float32)
-
-
-def corners_of(edition: Edition, maze: Maze) -> Records:
-    arriving = lanes_of(maze).arriving
-    return np.array(
-        [(*np.divide(corner, maze.step_size), arriving[maze.node_at(*corner)]) for corner in edition.corners],
-        CORNER,
-    )
 
 
 def compile_learning(maze: Maze, model: Record, corners: Records) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.compiled import record_type
-from mspacbot.editions.edition import GhostModel
+from mspacbot.game.state import AIMS
 from mspacbot.maze.measures import COLUMNS, OF_A_ROUTE
 
 Record = Any
@@ -15,9 +15,6 @@ Floats = NDArray[np.float32]
 Steps = NDArray[np.int16]
 
 TICK = 6  # frames; two who meet head-on cannot pass unnoticed within one
-AIMS = 6
-"""A ghost makes for one of the four corners, or for her, or it roams."""
-CHASING, ROAMING = 4, 5
 FRUIT_MODEL = 4
 """The fruit's row in the table of movement models, after the ghosts' rows."""
 MOST_FOOD, MOST_HYPOTHESES = 256, 18
@@ -38,17 +35,6 @@ FOOD = record_type(
     sought="?",  # she makes for it when it is the nearest
     reserve="f4",  # points forgone by eating it now
     exposure="f4",  # the length of its corridor, in hundreds of steps
-)
-
-CORNER = record_type(
-    x="f4",  # in steps
-    y="f4",
-    slots=("i4", (4,)),  # in which a ghost comes to it, by direction; -1 where there is none
-)
-
-GHOST_MODEL = record_type(
-    **dict.fromkeys(GhostModel._fields, "f4"),
-    faint_aim="f4",  # a less likely aim is not worked out, and counts as a random turn
 )
 
 # One of the places where a ghost may be, or the fruit.

@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from mspacbot.agents.lookahead.forecast import frighten, move_hypotheses
 from mspacbot.agents.lookahead.records import (
-    AIMS,
     ESCAPE_BEAM,
     FIRST_COLUMN,
     FRUIT_MODEL,
@@ -22,6 +21,7 @@ from mspacbot.agents.lookahead.records import (
 from mspacbot.agents.lookahead.route import eat, her_speed, map_food, measure_route, meet_hypotheses, walk
 from mspacbot.compiled import inner_kernel, kernel
 from mspacbot.fuzzy.engine import Program, vote
+from mspacbot.game.state import AIMS
 
 Indices = NDArray[np.int32]
 

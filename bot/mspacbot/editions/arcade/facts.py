@@ -25,6 +25,11 @@ GHOST_PAUSE_FRAMES = 60
 FLASHING_FRAMES = 126
 """Edible time left, at most, when the ghosts first turn white."""
 
+_SLOW_PATTERNS = (0x22222222, 0x24489122, 0x24922492, 0x24924925, 0x25252525, 0x2AAA5555)
+_FAST_PATTERNS = (0x55555555, 0x6AAAD555, 0x6AD56AD5, 0x5AD6B5AD, 0x6D6D6D6D, 0x6DB6DB6D)
+SPEED_PATTERNS = {bits.bit_count(): bits for bits in _SLOW_PATTERNS + _FAST_PATTERNS}
+"""The program's patterns, by their pixels in 16 frames. In a tick, an actor moves if the next bit is 1."""
+
 _FULL_SPEED = 1.25 / STEP_PIXELS
 _BANDS = (2, 5, 21)  # levels at which the speeds change
 _HER = (0.8, 0.9, 1.0, 0.9)
@@ -32,7 +37,7 @@ _HER_FRIGHTENING = (0.9, 0.95, 1.0, 0.9)
 _GHOST = (0.75, 0.85, 0.95, 0.95)
 _EDIBLE = (0.5, 0.55, 0.6, 0.6)
 _IN_TUNNEL = (0.4, 0.45, 0.5, 0.5)
-_RED_GAIN = 0.05  # twice, as the food runs out
+FAST_RED_GAIN = 0.05 * _FULL_SPEED  # in each of his two stages
 _RED_BANDS, _RED_FOOD_LEFT = (2, 3, 6, 9, 12, 15, 19), (20, 30, 40, 50, 60, 80, 100, 120)
 _CORNER_GAIN = 1.5  # she may turn 3 or 4 pixels before a tile's centre, and ghosts only at it
 _LAST_SLOW_TUNNEL = 3
@@ -77,12 +82,28 @@ def ghost_models(level: int) -> Mapping[str, GhostModel]:
     )
     return {
         "red": usual._replace(
-            speed_up=_FULL_SPEED * _RED_GAIN, speed_up_dots=_RED_FOOD_LEFT[bisect_right(_RED_BANDS, level)]
+            speed_up=FAST_RED_GAIN, speed_up_dots=_RED_FOOD_LEFT[bisect_right(_RED_BANDS, level)]
         ),
         "pink": usual._replace(aim_ahead=4 * TILE_STEPS),
         "cyan": usual._replace(aim_ahead=2 * TILE_STEPS, partner=GHOSTS.index("red")),
         "orange": usual._replace(retreat_radius=8 * TILE_STEPS),
     }
+
+
+def fast_red_dots(level: int) -> tuple[int, int]:
+    """Return the meals after which red speeds up. They count down from 244, whatever the maze holds."""
+    left = _RED_FOOD_LEFT[bisect_right(_RED_BANDS, level)]
+    return 244 - left, 244 - left // 2
+
+
+def pen_dots(level: int) -> tuple[int, ...]:
+    """Return the dots that each ghost counts, once it is the next, before it leaves the pen."""
+    return {1: (0, 0, 30, 60), 2: (0, 0, 0, 50)}.get(level, (0, 0, 0, 0))
+
+
+def slow_tunnel_tiles(row: int) -> int:
+    """Return for how many tiles from the screen's edge the tunnel in that row slows a ghost."""
+    return 7 if row == 4 else 3
 
 
 def maze_of(level: int) -> int:

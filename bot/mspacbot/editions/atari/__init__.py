@@ -9,7 +9,13 @@ from mspacbot.model import Point
 from mspacbot_calibration.atari import SIZE
 from mspacbot_calibration.atari import read_walls as read_walls
 
-_SPEEDS = Speeds(average=0.68, clear=0.75, dot_frames=2.4, edible=facts.EDIBLE_SPEED, frightening=0.75)
+_SPEEDS = Speeds(
+    average=0.68,
+    clear=facts.HER_SPEED,
+    dot_frames=facts.DOT_FRAMES,
+    edible=facts.EDIBLE_SPEED,
+    frightening=facts.HER_SPEED,
+)
 
 
 def _speeds(level: int) -> Speeds:
@@ -42,17 +48,10 @@ EDITION = Edition(
     schedule=Schedule(
         maze_of=facts.maze_of,
         start=facts.PACMAN_START,
-        release_frames=(265, 210, 55, 0),
-        pen_frames=250,
-        eyes_speed=facts.EYES_SPEED,
-        own_randomness=1,
-        catch_steps=5,
-        decision_steps=(3,),
         fruit_dots=(50, 100),
-        fruit_frames=1200,
         late_prizes=(*range(7), 6),
         ghost_pause=facts.GHOST_PAUSE_FRAMES,
-        ready_frames=120,
+        ready_pause=120,
         death_pause=70,
         level_pause=128,
     ),

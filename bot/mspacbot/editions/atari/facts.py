@@ -8,7 +8,9 @@ _IN_PEN = Point(79.5, 85.5)
 GHOST_STARTS = {"orange": _IN_PEN, "cyan": _IN_PEN, "pink": _IN_PEN, "red": PEN_DOOR}
 
 GHOST_SPEEDS = {"orange": 0.5, "cyan": 0.56, "pink": 0.62, "red": 0.68}
-EDIBLE_SPEED, EYES_SPEED = 0.38, 0.9
+HER_SPEED, EDIBLE_SPEED, EYES_SPEED = 0.75, 0.38, 0.9
+DOT_FRAMES = 2.4
+"""For which a dot stops her."""
 FLASHING_FRAMES = 104
 """Edible time left when the ghosts first turn white."""
 GHOST_PAUSE_FRAMES = 22

@@ -138,6 +138,7 @@ class OverlappingGhosts(GhostTracker):
             self._time_the_tunnel(name, track, sprite)
         self._observe(track, sprite)
         track.take_kind(sprite.look)
+        track.eyes = sprite.eyes
 
     def _identify(self, sprite: Sprite) -> None:
         nameless = [name for name, track in self._tracks.items() if track.edible or track.eaten]

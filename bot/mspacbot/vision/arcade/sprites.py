@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from mspacbot.compiled import inner_kernel, kernel
 from mspacbot.editions.arcade.mazes import LAP
+from mspacbot.maze import NOWHERE
 from mspacbot.model import Picture, Sprite, SpriteKind
 from mspacbot.vision.arcade.colour_labels import ColourLabel
 from mspacbot.vision.arcade.layout import Layout
+from mspacbot.vision.arcade.outlines import WEIGHTS, best_place, read_eyes
 from mspacbot_calibration.arcade import MAZE_BOTTOM, MAZE_TOP, SIZE, floor_pixels
 
 Numbers = NDArray[np.int64]
@@ -83,7 +85,7 @@ class _Search(NamedTuple):
     """The places where something has been struck out since they were counted."""
     fits: Numbers
     found: Numbers
-    """The kind, top and left of each sprite, and whether it is clear. The rows after the last are 0."""
+    """The kind, top and left of each sprite, whether it is clear, and its eyes. Later rows are 0."""
     sums: Numbers
     """Room for `_count` to work in."""
 
@@ -297,13 +299,20 @@ def _find_coloured_ghosts(search: _Search) -> None:
 
 
 @kernel
-def _find(labels: Picture, floor: Picture, masked: Picture, food_label: int, lanes: Numbers) -> Numbers:
+def _find(
+    labels: Picture,
+    floor: Picture,
+    masked: Picture,
+    food_label: int,
+    lanes: Numbers,
+    weights: NDArray[np.int8],
+) -> Numbers:
     bare = _bare(labels, floor, masked, food_label)
     corners = _lit_corners(bare, lanes)
-    places, found = len(corners), np.zeros((_MOST_SPRITES + 1, 4), np.int64)
+    places, found = len(corners), np.zeros((_MOST_SPRITES + 1, 5), np.int64)
     counts = np.empty((places, len(_STENCILS), _UNKNOWN + 1), np.int16)
     stale, fits = np.empty(places, np.bool_), np.empty(places, np.int64)
-    search = _Search(bare, corners, counts, stale, fits, found, np.zeros((2, _SIDE + 1), np.int64))
+    search = _Search(bare.copy(), corners, counts, stale, fits, found, np.zeros((2, _SIDE + 1), np.int64))
     for place in range(places):
         _count(search, place)
 
@@ -318,6 +327,12 @@ def _find(labels: Picture, floor: Picture, masked: Picture, food_label: int, lan
             _mask_out(search, sprite, _EVERY_LABEL - (_EYE_LABELS if found[sprite, 0] == _PACMAN else 0))
         while _take(search, kind, least, np.int64(0), _SOLID) and kind in (_EDIBLE, _WHITE, _EYES):
             _mask_out(search, _number_found(search) - 1, _EYE_LABELS if kind == _EYES else 1 << kind)
+    for row in found[: _number_found(search)]:
+        row[4] = NOWHERE
+        if row[0] <= _EDIBLE:
+            row[1], row[2], row[4] = best_place(bare, weights, row[0], row[1], row[2])
+        if _RED <= row[0] <= _ORANGE:
+            row[4] = read_eyes(bare, row[0], row[1], row[2])
     return found[: _number_found(search)]
 
 
@@ -338,8 +353,8 @@ class SpriteFinder:
         self._corners = np.ascontiguousarray(np.argwhere(lanes) - (int(_HALF), int(_HALF) + _BEYOND - _PAD))
 
     def find(self, labels: Picture, food_label: int) -> list[Sprite]:
-        found = _find(labels, self._floor, self._masked, food_label, self._corners).tolist()
+        found = _find(labels, self._floor, self._masked, food_label, self._corners, WEIGHTS).tolist()
         return [
-            Sprite(*_LOOKS[kind], (left - _PAD + _HALF) % LAP, top + _HALF, bool(clear))
-            for kind, top, left, clear in found
+            Sprite(*_LOOKS[kind], (left - _PAD + _HALF) % LAP, top + _HALF, bool(clear), eyes)
+            for kind, top, left, clear, eyes in found
         ]

@@ -116,6 +116,9 @@ class _LifeTracker(MazeTracker[OverlappingGhosts]):
             (sprite._replace(clear=True) for sprite in sprites if sprite.look is SpriteKind.PACMAN), None
         )
         self.pacman = follow(self.board.maze, self.pacman, her, frames, 1)
+        track = self.pacman
+        if her and track and track.heading == NOWHERE and her.eyes in self.board.maze.exits[track.node]:
+            track.heading = her.eyes  # she has not yet been seen to move
         self.prize.update(sprites, frames)
 
     def notice_eaten_ghost(self, sprites: list[Sprite], elapsed: int) -> None:

@@ -47,6 +47,7 @@ class GhostTrack(Track):
         """Frames since it became edible, eaten or itself again."""
         self.frames_extrapolated = 0
         """Frames of play since it was seen. `unseen` may count pauses too."""
+        self.eyes = NOWHERE
         self.drift = (0.0, 0.0)
         """Pixels a frame, while in the pen."""
 
@@ -102,6 +103,7 @@ class GhostTracker(ABC):
             track.unseen += elapsed
             track.since_change += elapsed
             track.frames_extrapolated += frames_of_play
+            track.eyes = NOWHERE
 
     def _add(self, name: str, sprite: Sprite) -> GhostTrack:
         x, y = sprite.x, sprite.y
@@ -168,5 +170,6 @@ class GhostTracker(ABC):
             speed,
             beyond,
             steps,
+            track.eyes,
         )
         return tuple.__new__(Ghost, state)  # a third of the cost of calling Ghost

@@ -33,7 +33,7 @@ class InPython(Handa):
 @pytest.mark.parametrize("edition", ["atari", "arcade"])
 def test_rules_play_the_same_game_within_numba_as_from_a_world(edition):
     within, outside = (
-        simulated(agent, games=3, frames=1000, edition=edition) for agent in ("handa", InPython)
+        simulated(agent, games=3, frames=4000, edition=edition) for agent in ("handa", InPython)
     )
     assert [(game.score, game.frames) for game in within] == [(game.score, game.frames) for game in outside]
 
@@ -66,3 +66,14 @@ def test_the_discovered_rules_beat_handas(edition):
         fmean(game.score for game in simulated(agent, edition=edition)) for agent in ("discovered", "handa")
     )
     assert found > 1.5 * hand
+
+
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+def test_simulated_games_get_the_breakdown_the_deaths_and_the_rule_table(edition):
+    (line,) = lines(
+        "bench", "--emulator", "simulated", "--agent", "handa", "--games", 1, "--edition", edition
+    )
+    (game,), breakdown = simulated("handa", games=1, edition=edition), line["breakdown"]
+    assert sum(breakdown["points"].values()) == line["scores"][0] == game.score
+    assert sum(breakdown["deaths"].values()) == 3 + (game.score >= 10_000)
+    assert (breakdown["deaths"]["misread"], breakdown["rules"]["Eat"]["fired"] > 0.9) == (0, True)

@@ -1,0 +1,62 @@
+"""The simulator as a connection. It hands the loop a game to look into, where others hand it a picture."""
+
+import time
+
+import numpy as np
+
+from mspacbot.editions import DEFAULT_EDITION
+from mspacbot.emulators.connection import ConnectionSettings, Frame
+from mspacbot.game.asking import asking_of, play_until_asked
+from mspacbot.game.simulator import Simulator
+from mspacbot.game.state import READY
+from mspacbot.model import Stick
+from mspacbot_calibration import Colours
+
+_NO_PICTURE = np.zeros((0, 0, 3), np.uint8)
+
+
+def new_game(edition: str, seed: int, level: int) -> Simulator:
+    """Return a game that begins with the pause before her first life, as a real one does."""
+    game = Simulator(edition, seed, level)
+    game.states["phase"] = READY
+    return game
+
+
+class SimulatedConnection:
+    focus_elsewhere, lock_step = False, True
+
+    def __init__(self, settings: ConnectionSettings, searches: bool) -> None:
+        self._searches = searches
+        self.edition, self.levels = settings.edition or DEFAULT_EDITION, settings.levels
+        self.delay: float | None = 0
+        self.colours: Colours = {}
+
+    def prepare(self, seed: int) -> None:
+        self._game = new_game(self.edition, seed, self.levels.of(seed))
+        self._asking, self._held = asking_of(self.edition, seed, self._searches), Stick.NOOP
+
+    def grab(self) -> Frame:
+        game = self._game
+        elapsed = play_until_asked(game.states, game.setups, self._held.direction, self._asking)
+        return Frame(_NO_PICTURE, elapsed, self.now(), ended=game.over, game=game)
+
+    def hold(self, stick: Stick) -> None:
+        self._held = stick
+
+    def release(self) -> None:
+        self._held = Stick.NOOP
+
+    def press_start(self, *, insist: bool = True) -> None:
+        """`prepare` has started the game."""
+
+    def press_afresh(self) -> None:
+        """The game is given the stick on every frame."""
+
+    def keys_ignored(self, *, always: bool) -> None:
+        """The game ignores no key."""
+
+    def search(self) -> None:
+        """There is no picture to look for."""
+
+    def now(self) -> float:
+        return time.perf_counter()

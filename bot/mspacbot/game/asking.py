@@ -1,0 +1,56 @@
+"""When a simulated game asks its agent for a decision."""
+
+from typing import NamedTuple
+
+from mspacbot.compiled import inner_kernel
+from mspacbot.game.play import step
+from mspacbot.game.state import FRUIT, GAME_OVER, HER, PLAYING, Record, Records
+from mspacbot.model import EARLY_STEPS
+
+_NEAR_STEPS = 12
+
+
+class Asking(NamedTuple):
+    period: int
+    """The frames between decisions."""
+    calm_frames: int = 0
+    """On the Atari, for how many more a decision may stand while no corner and no ghost is near."""
+
+
+def asking_of(edition: str, seed: int, searches: bool) -> Asking:
+    """Return the timing with which rules do about as well as from pictures.
+
+    In the arcade game she can turn back on every frame, and rules that would dither must lose by it. On the
+    Atari a reversal takes frames to show, which keeps her from dithering. A search knows when to think again.
+    """
+    if edition == "arcade":
+        return Asking(2 if searches else (1, 2, 4)[seed % 3])
+    return Asking(2) if searches else Asking(4, 5)
+
+
+@inner_kernel
+def _is_calm(state: Record, slots: Records) -> bool:
+    slot = state.movers[HER].slot
+    here = slots[slot]
+    calm = here.end - slot > EARLY_STEPS and slots[slot + EARLY_STEPS + 1].facing == here.facing
+    for index in range(FRUIT):
+        ghost = slots[state.movers[index].slot]
+        calm &= abs(ghost.x - here.x) + abs(ghost.y - here.y) >= _NEAR_STEPS
+    return bool(calm)
+
+
+@inner_kernel
+def play_until_asked(states: Records, setups: Records, way: int, asking: Asking) -> int:
+    """Step the first of `states` until its agent is asked again, and return the frames that took.
+
+    The agent is also asked when the phase changes, and on the last frame of a pause.
+    """
+    state, setup = states[0], setups[0]
+    phase, first, slots = state.phase, state.frame, setup.mazes[state.figures.maze].slots
+    due = first + (asking.period if phase == PLAYING else max(state.pause - 1, 1))
+    last = due + asking.calm_frames * (phase == PLAYING)
+    while state.phase == phase != GAME_OVER and (
+        state.frame < due or (state.frame < last and _is_calm(state, slots))
+    ):
+        step(state, setup, way)
+    return int(state.frame - first)

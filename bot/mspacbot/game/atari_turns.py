@@ -1,0 +1,167 @@
+"""The fitted chances by which an Atari ghost changes its aim and takes an exit."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.compiled import inner_kernel, record_type
+from mspacbot.editions.edition import Edition, GhostModel
+from mspacbot.game.state import Record, Records
+from mspacbot.maze import DOWN, RIGHT, UP, Maze
+from mspacbot.maze.lanes import lanes_of
+
+Floats = NDArray[np.float32]
+
+CHASING, ROAMING = 4, 5
+"""The aims that follow the four corners."""
+_LEAST_ROAM = 1 / 9  # of the most
+_NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # of the fruit, which never hunts
+
+CORNER = record_type(
+    x="f4",  # in steps
+    y="f4",
+    slots=("i4", (4,)),  # in which a ghost comes to it, by direction; -1 where there is none
+)
+
+GHOST_MODEL = record_type(
+    **dict.fromkeys(GhostModel._fields, "f4"),
+    faint_aim="f4",  # a less likely aim is not worked out, and counts as a random turn
+)
+
+
+def model_table(edition: Edition, level: int, faint_aim: float = 0) -> Records:
+    """A row for each ghost, and one for the fruit."""
+    ghosts = edition.ghost_models(level)
+    fruit = GhostModel(edition.fruit_speed, 0, 0, _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE)
+    rows = [*(ghosts[name] for name in edition.ghost_names), fruit]
+    return np.array([(*row, faint_aim) for row in rows], GHOST_MODEL)
+
+
+def corners_of(edition: Edition, maze: Maze) -> Records:
+    arriving = lanes_of(maze).arriving
+    return np.array(
+        [(*np.divide(corner, maze.step_size), arriving[maze.node_at(*corner)]) for corner in edition.corners],
+        CORNER,
+    )
+
+
+@inner_kernel
+def _chase_target(
+    slots: Records, end: Record, model: Record, her: int, partner: int, corners: Records
+) -> tuple[float, float]:
+    """The place for which a hunting ghost makes."""
+    x, y, facing = slots[her].x, slots[her].y, slots[her].facing
+    if (x - end.x) ** 2 + (y - end.y) ** 2 < model.retreat_radius**2:
+        return corners[3].x, corners[3].y
+    x += model.aim_ahead if facing == RIGHT else 0 if facing == DOWN else -model.aim_ahead
+    y += model.aim_ahead if facing == DOWN else -model.aim_ahead if facing == UP else 0
+    if partner >= 0:
+        return 2 * x - slots[partner].x, 2 * y - slots[partner].y
+    return x, y
+
+
+@inner_kernel
+def _roams_beyond(steps: float, model: Record) -> float:
+    """The chance that a ghost still roams, this far from its corner."""
+    return float(min(max(1 - steps / model.roam_steps, 0) / (1 - _LEAST_ROAM), 1))
+
+
+@inner_kernel
+def _roams_through(slots: Records, lane: Record, model: Record, corners: Records) -> float:
+    """The chance that a ghost that roamed into this lane still roams at its end."""
+    start, roamed = slots[lane.start], np.inf
+    for index in range(4):
+        roamed = min(roamed, abs(corners[index].x - start.x) + abs(corners[index].y - start.y))
+    onward = _roams_beyond(roamed + lane.end - lane.start, model)
+    return onward / _roams_beyond(roamed, model) if onward else 0.0
+
+
+@inner_kernel
+def _steps_from_corner(corner: Record, lane: Record) -> int:
+    """To the end of the lane; -1 if the corner is not in it."""
+    for way in range(4):
+        if lane.start < corner.slots[way] <= lane.end:
+            return int(lane.end - corner.slots[way])
+    return -1
+
+
+@inner_kernel
+def weigh_exits(
+    slots: Records,
+    slot: int,
+    aims: Floats,
+    model: Record,
+    her: int,
+    partner: int,
+    corners: Records,
+    frame: int,
+    odds: Floats,
+) -> None:
+    """Set `odds[exit, aim]` to the chance that a ghost has that aim and takes that exit of its lane.
+
+    It first may change its aim, and then takes the exit that points most nearly at it.
+    """
+    end = slots[slots[slot].end]
+    scale = min((end.end - end.start) / model.chance_steps, 1) if model.chance_steps else 1
+    leave_chance, new_corner_chance = model.leave_chase_chance * scale, model.new_corner_chance * scale
+    wandering = 1 - aims[CHASING]
+    roaming = ended = 0.0
+    if aims[ROAMING]:
+        roaming = aims[ROAMING] * (1 - new_corner_chance) * _roams_through(slots, end, model, corners)
+        ended = aims[ROAMING] * (1 - new_corner_chance) - roaming
+    hunting = aims[CHASING] * (1 - leave_chance) + ended
+    for aim in range(CHASING + 1):
+        if aim == CHASING:
+            x, y = _chase_target(slots, end, model, her, partner, corners)
+            across, down, chance = x - end.x, y - end.y, hunting
+        else:
+            across, down = corners[aim].x - end.x, corners[aim].y - end.y
+            chance = aims[aim] * (1 - new_corner_chance)
+            steps = _steps_from_corner(corners[aim], end) if model.roam_steps else -1
+            if steps >= 0:
+                roaming += chance * _roams_beyond(steps, model)
+                hunting += chance * (1 - _roams_beyond(steps, model))
+                chance = 0
+            hunting += chance * model.start_chase_chance
+            chance *= 1 - model.start_chase_chance
+            chance += (wandering * new_corner_chance + aims[CHASING] * leave_chance) / 4
+        if chance < model.faint_aim:
+            for choice in range(end.exits):
+                odds[choice, aim] = chance / end.exits
+            continue
+        down *= model.aim_height
+        if model.tile_size:
+            across, down = np.rint(across / model.tile_size), np.rint(down / model.tile_size)
+        best, best_pull, second, second_pull = 0, -np.inf, 0, -np.inf
+        for choice in range(end.exits):
+            way = slots[end.onward[choice]].way
+            pull = -down if way == UP else across if way == RIGHT else down if way == DOWN else -across
+            if model.tile_size:
+                pull += (way + 3) % 4 / 8
+            odds[choice, aim] = chance * model.random_turn_chance / end.exits
+            if pull > best_pull:
+                best, best_pull, second, second_pull = choice, pull, best, best_pull
+            elif pull > second_pull:
+                second, second_pull = choice, pull
+        chance *= 1 - model.random_turn_chance
+        if model.aim_error and aim == CHASING:
+            # On a tie the order of the ways decides. With tiles, releases differ in that order.
+            error = model.aim_error + model.aim_error_growth * frame
+            lead = best_pull - second_pull
+            margin = (lead * model.tile_size if model.tile_size else max(lead, 0.5)) / error
+            upset = chance / (1 + np.exp(min(margin, 20)))
+            odds[second, aim] += upset
+            chance -= upset
+        odds[best, aim] += chance
+    for choice in range(end.exits):
+        odds[choice, ROAMING] = roaming / end.exits
+
+
+@inner_kernel
+def ghost_speed(model: Record, slot: Record, food_left: int) -> float:
+    """In that slot of a lane, while it is not edible."""
+    speed = model.speed * (model.tunnel_pace if slot.tunnel else 1)
+    if slot.facing in (UP, DOWN):
+        speed *= model.vertical_pace
+    if food_left <= model.speed_up_dots:
+        speed *= (model.speed + (1 + (2 * food_left <= model.speed_up_dots)) * model.speed_up) / model.speed
+    return float(speed)

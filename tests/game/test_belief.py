@@ -1,0 +1,105 @@
+"""The belief is shown only the Worlds of a simulated game, and must forecast that game."""
+
+import itertools
+from collections import deque
+
+import numpy as np
+import pytest
+
+from harness.ground_truth import OpenCartridge
+from mspacbot import Bot, Phase, Simulator, Stick
+from mspacbot.game.belief import Belief
+from mspacbot.game.state import CYAN, READY, WAITING
+
+
+def watched(game, frames, lag=1):
+    """Yield the belief after each picture. Handa's rules play, and their keys are `lag` frames late."""
+    bot, belief, keys = Bot("handa", "arcade"), Belief(), deque([Stick.NOOP] * (lag + 1))
+    for _ in range(frames):
+        game.step(keys.popleft())
+        keys.append(bot.act_in(game, 1))
+        belief.see(bot.world, game.edition, 1, 0)
+        belief.keys.append(keys[-1].direction)
+        yield belief
+
+
+def from_ready(level):
+    """The game has no pills, which would stop its clock."""
+    game = Simulator("arcade", 3, level)
+    board = game.edition.board(game.edition.schedule.maze_of(level))
+    game.states["food"][0, np.flatnonzero(board.is_pill)] = False
+    game.states["phase"], game.states["pause"] = READY, 3
+    return game
+
+
+def hidden(game):
+    state = game.states[0]
+    return int(state["mode_clock"]), int(state["fast_red"]), state["movers"]["status"][:4].tolist()
+
+
+@pytest.mark.parametrize(("level", "lag"), [(1, 0), (5, 1), (21, 3)])
+def test_it_finds_the_lag_and_forecasts_chasing_ghosts_for_a_second(level, lag):
+    game, right = from_ready(level), []
+    for belief in itertools.islice(watched(game, 2400, lag), 500, None, 20):
+        world = game.world
+        if world.phase is Phase.PLAYING and all(g.dangerous for g in world.ghosts) and hidden(game)[0] > 420:
+            pair = belief.simulator(0, as_key_lands=False), game.copy()
+            for each in pair:
+                each.step(Stick.NOOP, 60)
+            right += [
+                np.allclose(a[:2], b[:2], atol=2)
+                for a, b in zip(*(g.world.ghosts for g in pair), strict=True)
+            ]
+    assert (belief.lag, len(right) > 40, np.mean(right) > 0.9) == (lag, True, True)
+
+
+def test_it_keeps_the_clock_and_the_pen_from_the_start_of_a_life():
+    game = from_ready(1)
+    for belief in itertools.islice(watched(game, 600), 10, None, 50):
+        (clock, *rest), (true_clock, *true_rest) = (
+            hidden(belief.simulator(0, as_key_lands=False)),
+            hidden(game),
+        )
+        assert (clock, rest) == (pytest.approx(true_clock, abs=2), true_rest)
+
+
+def test_a_reversal_that_comes_early_puts_the_clock_right():
+    game = from_ready(3)
+    game.states["mode_clock"] = 270
+    *_, belief = watched(game, 175)
+    assert hidden(belief.simulator(0, as_key_lands=False))[0] == pytest.approx(hidden(game)[0], abs=16)
+
+
+def test_a_red_ghost_that_is_fast_before_its_time_is_noticed():
+    game, stages = from_ready(3), []
+    for frame, belief in enumerate(watched(game, 900)):
+        game.states["fast_red"] = frame > 550
+        stages.append(hidden(belief.simulator(0, as_key_lands=False))[1])
+    assert (set(stages[:550]), stages[-1]) == ({0}, 1)
+
+
+def test_a_ghost_that_stays_in_the_pen_beyond_its_count_is_believed_to_wait():
+    game = from_ready(3)
+    game.states["figures"]["pen_dots"][0, CYAN] = 200
+    *_, belief = watched(game, 150)
+    assert belief.simulator(0, as_key_lands=False).states["movers"]["status"][0, CYAN] == WAITING
+
+
+def test_a_bot_on_the_cartridge_gives_a_simulator_that_begins_at_its_picture():
+    cartridge, bot, stick = OpenCartridge(1), Bot("handa"), "NOOP"
+    for _ in range(900):
+        stick = bot.act(cartridge.step(stick)).name
+    seen, world = bot.world, bot.simulator().world
+    assert (world.score, world.dots, world.pills, world.lives) == (
+        seen.score,
+        seen.dots,
+        seen.pills,
+        seen.lives,
+    )
+    assert {g.name: g.node for g in world.ghosts if not (g.in_pen or g.eaten)} == {
+        g.name: g.node for g in seen.ghosts if not (g.in_pen or g.eaten)
+    }
+    assert (world.pacman.node, world.phase) == (seen.pacman.node, Phase.PLAYING)
+    situation = bot.situation
+    assert situation.measures(situation.ways[0])["dots_left"] == len(situation.world.dots)
+    assert situation.observation[1] == pytest.approx(seen.pacman.x / 160)
