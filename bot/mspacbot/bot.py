@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from mspacbot.agents import AgentSource, resolve_agent
+from mspacbot.agents.own_measures import MeasuresSource
 from mspacbot.agents.parameter_files import ParamsSource, load_params
 from mspacbot.agents.situation import Situation
 from mspacbot.editions import DEFAULT_EDITION, find_edition
@@ -28,7 +29,8 @@ class Bot:
     `agent` is a name, a rule file, "file.py:Class", a class, or an object, which `reset` leaves as it is.
     `params` is a mapping, a preset's name or a file. `delay` is the frames by which keys arrive
     later than in lock step; None measures it during play. `colours`, from a calibration, are the
-    palette to start from; without them it is learnt from the first picture of the maze.
+    palette to start from; without them it is learnt from the first picture of the maze. `measures`
+    supplies those that a rule file declares: a Python file, or a mapping of names to functions and classes.
     """
 
     def __init__(
@@ -40,10 +42,12 @@ class Bot:
         seed: int = 0,
         *,
         colours: Colours | None = None,
+        measures: MeasuresSource = None,
     ) -> None:
         if delay is not None and not 0 <= delay <= MAX_DELAY:
             raise BadInput(f"The delay is {delay}; make it from 0 to {MAX_DELAY} frames.")
-        self._edition, self._kind = find_edition(edition), resolve_agent(agent).in_edition(edition)
+        self._edition = find_edition(edition)
+        self._kind = resolve_agent(agent).in_edition(edition).with_measures(measures)
         self._params = load_params(self._kind, params, edition)
         self._delay, self._seed, self._colours = delay, seed, colours or {}
         self._meter = DelayMeter(self._edition.reaction_frames)
@@ -64,8 +68,9 @@ class Bot:
     def change_agent(self, agent: AgentSource, params: ParamsSource = None) -> None:
         """Let another agent play on from the next picture. What has been seen of the game is kept."""
         kind = resolve_agent(agent).in_edition(self._edition.name)
-        self._kind, self._params = kind, load_params(kind, params, self._edition.name)
-        self._compensator.agent = kind.build(self._params, self._seed)
+        kind = kind.with_measures(kind.measures or self._kind.measures)
+        values = load_params(kind, params, self._edition.name)
+        self._compensator.agent, self._kind, self._params = kind.build(values, self._seed), kind, values
 
     def act(self, frame: Picture, elapsed: int = 1) -> Stick:
         """The stick to hold, given a native RGB or BGR picture taken `elapsed` frames after the last."""

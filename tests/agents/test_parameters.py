@@ -11,7 +11,7 @@ from mspacbot.agents import AGENTS
 from mspacbot.agents.parameter_files import load_params, owner_of
 from mspacbot.cli import run_settings
 from mspacbot.cli.app import parse
-from mspacbot.display import plots
+from mspacbot.display import rule_plots
 from mspacbot.errors import BadInput
 
 TEXT = json.dumps({"version": 1, "agent": "handa", "params": {"avoid_x1": 3, "chase_x2": 77.5}}, indent=2)
@@ -112,7 +112,7 @@ def test_a_run_in_an_attached_window_starts_from_the_defaults_of_its_edition(tmp
 def test_the_plot_of_close_is_the_curve_that_the_search_uses():
     params = load_params("lookahead", None)
     (curve,) = next(
-        axes for axes in plots.terms(AGENTS["lookahead"].rules).axes if axes.get_title() == "ghost"
+        axes for axes in rule_plots.terms(AGENTS["lookahead"].rules).axes if axes.get_title() == "ghost"
     ).lines
     halfway = (params["close_x1"] + params["close_x2"]) / 2
     assert np.interp(halfway, *curve.get_data()) == pytest.approx(0.5**3, abs=0.01)

@@ -151,3 +151,17 @@ def test_progress_comes_in_lines_where_there_is_no_terminal(monkeypatch, caplog)
     with caplog.at_level("INFO"), progress.progress_bar("Pruning", shown=True) as bar:
         bar.show(0.25)
     assert caplog.messages == ["Pruning: 25%."]
+
+
+def test_a_run_of_an_earlier_releases_discovered_rules_goes_on_with_them(tmp_path):
+    old, folder = tmp_path / "old.rules", tmp_path / "run"
+    old.write_text(
+        "TERM lead2 IS poor := (-11, 1) (23, 0) RULE Shun-lead2: IF lead2 IS poor THEN shun WITH 2"
+    )
+    short = ["--final-games", 0, "--games", 1, "--generations"]
+    lines("evolve", folder, "--agent", old, "--emulator", "simulated", "--frames", 600, *short, 1)
+    for name, changes in (("run.json", {"rules": None}), ("best.json", {})):
+        content = json.loads((folder / name).read_text())
+        (folder / name).write_text(json.dumps(content | {"agent": "discovered"} | changes))
+    assert len(lines("evolve", folder, *short, 2)) == 1
+    assert [*resolve_agent(folder).rules.values] == ["lead2_poor_x1", "lead2_poor_x2", "shun_lead2_weight"]

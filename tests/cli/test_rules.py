@@ -14,7 +14,7 @@ from mspacbot.cli.rule_reloading import RuleReloader
 from mspacbot.display.live_view import place_beside
 from mspacbot.display.overlay import STACKED_SIZE
 from mspacbot.evaluation.players import choose_player
-from mspacbot.maze.measures import MEASURES
+from mspacbot.maze.measures import MEASURES, RENAMED
 from mspacbot_calibration.viewport import Box
 
 ALWAYS_BACK = "TERM back IS yes := (0, 0) (1, 1)\nRULE Dither: IF back IS yes THEN go WITH 500\n"
@@ -61,7 +61,9 @@ def test_the_arcades_multipliers_stand_in_its_rules():
 
 
 def test_measures_plots_and_refusals(tmp_path):
-    assert [line["name"] for line in lines("rules", "--measures")] == list(MEASURES)
+    assert [line["name"] for line in lines("rules", "--measures")] == [
+        name for name in MEASURES if name not in RENAMED
+    ]
     assert run("rules", "handa", "--plot", tmp_path / "terms.pdf").returncode == 0
     drawn = (tmp_path / "terms.pdf").read_bytes()
     assert (b"/FontFile2" in drawn, b"/Type3" in drawn) == (True, False)

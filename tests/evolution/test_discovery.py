@@ -1,9 +1,11 @@
 import csv
+import itertools
 import json
 import random
 import re
 from statistics import fmean
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,18 +14,22 @@ from harness.support import assert_refused, cluster, lines, run, start, wait_for
 from mspacbot import evaluate
 from mspacbot.agents import AGENTS
 from mspacbot.display import plots
-from mspacbot.evolution.discovery.genes import MOST_RULES, Gene, Ramp, as_rules, from_rules
+from mspacbot.evolution.discovery.genes import MOST_RULES, Gene, Ramp
 from mspacbot.evolution.discovery.mutation import blend, cleaned, crossed, mutated, random_genome
 from mspacbot.evolution.discovery.population import Member, Population
 from mspacbot.evolution.discovery.pruning import pruned
+from mspacbot.evolution.discovery.starting import from_rules
+from mspacbot.evolution.discovery.wording import as_rules
 from mspacbot.evolution.optimiser import Outcome
 from mspacbot.evolution.report import Report
 from mspacbot.evolution.store import StoredRun
 from mspacbot.files.jsonfile import read_struct
+from mspacbot.fuzzy.engine import Engine, vote
 from mspacbot.fuzzy.parser import parse_rules
-from mspacbot.maze.measures import MEASURES
+from mspacbot.maze.measures import COLUMNS, MEASURES
 
 SHORT = ["--discover", "--population", 20, "--games", 2, "--frames", 1500, "--generations", 10]
+LADDER = ["extremely", "very", "", "fairly"]
 EAT = Gene(1, (Ramp("food", False, 0, 100),))
 
 
@@ -34,12 +40,50 @@ def test_every_descendant_is_a_rule_file_that_is_fit_to_read(seed):
     for _ in range(40):
         genome = mutated(crossed(blend(genome, [random_genome(rng)], 0.3, rng), random_genome(rng), rng), rng)
     base = parse_rules(str(as_rules(genome, {})))
-    assert from_rules(base)[0] == genome
+    assert as_rules(from_rules(base)[0], {}).says_the_same(base)
+    assert all(rule.above[-1].startswith("# She ") for rule in base.rules)
+    for measure in base.measures:
+        for term, following in itertools.pairwise(base.terms_of(measure)):
+            assert term.xs[0] <= following.xs[0] and term.xs[1] <= following.xs[1]
+            assert (
+                LADDER.index(term.name.rpartition("_")[0]) < LADDER.index(following.name.rpartition("_")[0])
+                or following.degrees[1]
+            )
+    # The printed rules differ from the genes' own votes by the same amount whatever the way's measures.
+    engine, row = Engine(base, base.values), np.zeros(len(COLUMNS))
+    offsets = []
+    for _ in range(5):
+        for name in base.measures:
+            row[base.columns_of(name)] = rng.uniform(*base.extent(name, base.values))
+        own = sum(
+            gene.weight
+            * (4 if any(r.measure == "each_ghost" for r in gene.ramps) else 1)
+            * min(
+                np.interp(row[base.columns_of(r.measure)[0]], (r.x1, r.x2), (not r.rising, r.rising))
+                for r in gene.ramps
+            )
+            for gene in genome
+        )
+        offsets.append(vote(engine.program, row, np.empty(len(engine.names))) - own)
+    assert np.ptp(offsets) < 1e-9
     assert 0 < len(base.rules) <= MOST_RULES
     for term in base.terms.values():
         assert all(
             MEASURES[term.measure].least <= x == round(x) <= MEASURES[term.measure].most for x in term.xs
         )
+
+
+def test_rules_are_named_for_what_they_do_and_written_without_not_where_they_can_be():
+    genome = (
+        Gene(1, (Ramp("back", False, 0, 1),)),
+        Gene(-2, (Ramp("prey_slack", False, -17, 11),)),
+        Gene(-3, (Ramp("meal", False, 0, 1), Ramp("pill_lead", False, -3, 5))),
+    )
+    assert [(rule.name, rule.sentence) for rule in as_rules(genome, {}).rules] == [
+        ("Keep-going", "IF back IS true THEN shun"),
+        ("Hunt", "IF prey_slack IS ample THEN go"),
+        ("Seek-meal", "IF meal IS true OR pill_lead IS good THEN go"),
+    ]
 
 
 def test_doubled_rules_and_those_alike_for_every_way_are_dropped():
@@ -61,7 +105,7 @@ def test_pruning_keeps_one_of_two_rules_that_stand_in_for_each_other(offset, los
 
     population = Population(best={}, size=2, members=[Member((EAT, spare, useless, needed))])
     rules = pruned(population, measure, 3, "games").rules
-    assert [rule.name for rule in rules] == ["Seek-dot", "Shun-ghost"]
+    assert [rule.name for rule in rules] == ["Seek-dots", "Avoid-ghost"]
     assert [re.match(r"# without it she loses (\S+)", rule.remark)[1] for rule in rules] == losses
 
 
@@ -184,7 +228,37 @@ def test_a_resume_that_would_change_the_games_is_refused(unbroken, change):
     assert_refused(run("evolve", unbroken[0], *change), 2, change[0])
 
 
-def test_rules_that_the_search_would_distort_are_refused():
-    triangle = parse_rules("TERM ghost IS so := (0, 0) (9, 1) (20, 0) RULE Mid: IF ghost IS so THEN go")
-    with pytest.raises(ValueError, match="the rule Mid"):
-        from_rules(triangle)
+@pytest.mark.parametrize(
+    ("term", "condition", "ramps"),
+    [
+        ("TRIAN 0 9 20", "so", [(True, 0, 9), (False, 9, 20)]),
+        ("TRAPE 0 0 10 30", "so", [(False, 10, 30)]),
+        ("TRAPE 0 0 10 30", "NOT so", [(True, 10, 30)]),
+        ("GAUSS 0 20", "so", [(False, 5, 47)]),
+        ("GAUSS 0 20", "VERY so", [(False, 4, 33)]),
+        ("SIGM 0.5 40", "so", [(True, 34, 46)]),
+        ("GBELL 10 4 50", "so", [(True, 36, 43), (False, 57, 64)]),
+        ("12", "so", [(True, 11, 12), (False, 12, 13)]),
+    ],
+)
+def test_every_shape_can_be_a_start(term, condition, ramps):
+    (gene,), _ = from_rules(
+        parse_rules(f"TERM ghost IS so := {term} RULE r: IF ghost IS {condition} THEN go")
+    )
+    assert cleaned([gene]) == (gene,)
+    assert [(each.rising, each.x1, each.x2) for each in gene.ramps] == [
+        pytest.approx(each, abs=1) for each in ramps
+    ]
+
+
+def test_a_start_with_output_terms_goes_where_they_are_high_and_keeps_its_own_measures():
+    text = """MEASURE crowd RANGE (0, 1) TERM crowd IS thick := (0.2, 0) (0.75, 1)
+    TERM food IS near := (0, 1) (90, 0)
+    OUTPUT appeal TERM appeal IS low := TRIAN 0 2 4 TERM appeal IS high := TRIAN 6 8 10
+    RULE a: IF crowd IS thick THEN appeal IS low RULE b: IF food IS near THEN appeal IS high"""
+    base = parse_rules(str(as_rules(cleaned(list(from_rules(parse_rules(text))[0])), {})))
+    assert [str(rule).partition(": ")[2] for rule in base.rules] == [
+        "IF crowd IS low THEN go WITH 3",
+        "IF food IS near THEN go WITH 3",
+    ]
+    assert (base.own_measures, base.terms["crowd", "low"].xs) == (["crowd"], (0.2, 0.75))

@@ -48,4 +48,6 @@ def test_different_names_stay_different_in_fll():
     terms = "".join(f"TERM ghost IS {name} := (0, 1) (9, 0) " for name in names)
     base = parse_rules(terms + "".join(f"RULE {name}: IF ghost IS {name} THEN go " for name in names))
     lines = as_fll(Engine(base, base.values)).splitlines()
-    assert len({line.split()[1] for line in lines if line.startswith("  term:")}) == 2 * len(names)
+    assert len({line.split()[1] for line in lines if line.startswith("  term:")}) == len(names) + len(
+        ["go", "shun"]
+    )

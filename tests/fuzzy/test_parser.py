@@ -5,10 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mspacbot.agents import AGENTS, resolve_agent
+from mspacbot.agents.rule_parameters import parameter_space
 from mspacbot.errors import BadInput
 from mspacbot.fuzzy.engine import Engine
+from mspacbot.fuzzy.operators import HEDGES
 from mspacbot.fuzzy.parser import parse_rules, read_rules
-from mspacbot.fuzzy.rules import Condition, Param, Rule, RuleBase, Term
+from mspacbot.fuzzy.rules import GO, SHUN, Condition, Param, Rule, RuleBase, Term
 from mspacbot.maze.measures import MEASURES
 
 TEXT = """# Shun ghosts, and otherwise eat.
@@ -64,12 +66,12 @@ def test_files_as_editors_save_them_read_the_same(tmp_path, encoding, retyped):
         ("# Shun", "PARAM recovery_frame := 3 #", "Did you mean 'recovery_frames'"),
         ("# Shun", "PARAM beam := 0 #", "line 1: beam is 0; make it from 1 to 30"),
         ("IF ghost", "IF " + "(" * 5000 + "ghost", "line 5: brackets"),
-        ("IF ghost", "IF " + "(ghost IS close OR food IS near) AND " * 30 + "ghost", "32 conditions"),
+        ("IF ghost", "IF " + "(ghost IS close OR food IS near) AND " * 50 + "ghost", "100 conditions"),
         ("RULE", "# RULE", "has 0 rules"),
         (
             "# Shun",
-            "".join(f"RULE {n}: IF ghost IS close THEN go\n" for n in range(99)) + "#",
-            "has 101 rules",
+            "".join(f"RULE {n}: IF ghost IS close THEN go\n" for n in range(1999)) + "#",
+            "has 2001 rules",
         ),
         ("# Shun", " " * 1_000_000 + "#", "over 1,000,000 bytes"),
         ("# Shun", "#" * (1_000_000 - len(TEXT)), "once it is printed in full"),
@@ -88,6 +90,20 @@ def test_files_as_editors_save_them_read_the_same(tmp_path, encoding, retyped):
         ("(300, 0)", "(300, 0) FOR SEARCH", "the search reads no term of food"),
         ("(30, 0)", "(30, 0.5) FOR SEARCH", "line 2: .*a fall from 1 to 0"),
         ("(30, 0)", "(30, 0) FOR SEARCH TERM ghost IS b := (1, 1) (2, 0) FOR SEARCH", "already defined"),
+        ("IF ghost", "IF " + "NOT " * 100_000 + "ghost", "line 5: a statement may have 2,000 words"),
+        ("(8, 1) (30, 0)", "GAUS 0 20", "line 2: there is no shape 'GAUS'. Did you mean 'GAUSS'"),
+        ("(8, 1) (30, 0)", "GAUSS 20", "line 2: GAUSS takes 2 numbers: centre, width"),
+        ("(8, 1) (30, 0)", "GAUSS 20 0", "line 2: the width of GAUSS may not be 0"),
+        ("(8, 1) (30, 0)", "TRIAN 0 20 10", "line 2: the points are out of order"),
+        ("(8, 1) (30, 0)", "8 30", "line 2: a term needs 2"),
+        ("(8, 1) (30, 0)", "FUNCTION 2 * food", "line 2: only an output's term may be a formula"),
+        ("IS close THEN shun", "IS VREY close THEN shun", "line 5: .*'VREY'. Did you mean 'VERY'"),
+        ("# Shun", "AND : MAX #", "line 1: there is no norm for AND called 'MAX'"),
+        ("# Shun", "AND : MIN AND : PROD #", "line 1: AND is already defined on line 1"),
+        ("# Shun", "OUTPUT appeal METHOD CGO #", "line 1: there is no METHOD 'CGO'. Did you mean"),
+        ("THEN shun", "THEN food IS near", "line 5: food is no output"),
+        ("THEN shun", "THEN shun OR go", "line 5: .*add another rule"),
+        ("IF ghost", "IF crowd", "line 5: there is no measure 'crowd'.*MEASURE crowd"),
     ],
     ids=lambda value: value[:24],
 )
@@ -110,7 +126,20 @@ WORDS = [
         "STEP",
         "HELD",
         "POWER",
-        "FIXED",
+        *[
+            "FIXED",
+            "VERY",
+            "GAUSS",
+            "TRAPE",
+            "FUNCTION",
+            "MEASURE",
+            "OUTPUT",
+            "PROD",
+            ":",
+            ",",
+            "any",
+            "way_sum",
+        ],
         "0",
         "1e-320",
         "\x00",
@@ -146,14 +175,17 @@ def rule_bases(draw):
         options = {"power": draw(st.integers(1, 4)), "fixed": draw(st.booleans())}
         terms.append(Term(measure=measure, name="so-so", xs=tuple(xs), degrees=degrees, **options))
     conditions = st.builds(
-        Condition, st.sampled_from([term.measure for term in terms]), st.just("so-so"), st.booleans()
+        Condition,
+        st.sampled_from([term.measure for term in terms]),
+        st.just("so-so"),
+        st.lists(st.sampled_from(HEDGES), max_size=2).map(tuple),
     )
     antecedents = st.lists(st.lists(conditions, min_size=1, max_size=3).map(tuple), min_size=1, max_size=3)
     rules = [
         Rule(
             name=f"Règle-{number}",
             antecedent=tuple(draw(antecedents)),
-            shuns=draw(st.booleans()),
+            conclusions=(draw(st.sampled_from([GO, SHUN])),),
             factors=tuple(draw(st.lists(weights | st.just("p"), max_size=3))),
             above=draw(st.sampled_from([(), ("", "# why")])),
             remark=draw(st.sampled_from(["", "# note"])),
@@ -185,11 +217,30 @@ def test_a_parameter_without_effect_is_told(caplog):
     ]
 
 
+def test_a_setting_of_the_search_is_told_and_not_tuned_in_a_file_that_does_not_search(caplog):
+    text = "PARAM beam := 3\nPARAM pill_detour := 3\n"
+    assert "beam" in parameter_space(parse_rules(text + SEARCHING)).unheld
+    assert "beam" not in "".join(caplog.messages)
+    caplog.clear()
+    assert "beam" not in parameter_space(parse_rules(text + TEXT)).unheld
+    assert [each.split(",")[1] for each in caplog.messages] == [" line 1: beam has no effect"]
+
+
+def test_the_new_keywords_may_still_be_names():
+    names = ("very", "any", "measure", "output", "gauss", "function", "and")
+    text = "".join(
+        f"PARAM {name} := 1 TERM ghost IS {name} := (0, 1) ({name}, 0) "
+        f"RULE {name}: IF ghost IS {name} AND ghost IS NOT {name} THEN go WITH {name}\n"
+        for name in names
+    )
+    assert [rule.conditions[1] for rule in parse_rules(text).rules] == [
+        Condition("ghost", name, ("not",)) for name in names
+    ]
+
+
 def test_rules_that_grow_when_printed_can_be_read_again(tmp_path):
     one = f"ghost IS {'c' * 40}"
-    rules = (
-        f"RULE r{n}: IF ({one} OR {one}) AND ({one} OR {one}) AND ({one} OR {one}) THEN go" for n in range(99)
-    )
+    rules = (f"RULE r{n}:IF({one} OR {one})AND({one} OR {one})THEN go" for n in range(500))
     base = parse_rules(f"TERM {one} := (8, 1) (30, 0)\n" + "\n".join(rules))
     (tmp_path / "best.rules").write_text(str(base))
     assert len(str(base)) > 100_000
@@ -213,9 +264,9 @@ def test_version_1_keeps_its_meaning_and_prints_it(caplog):
     assert parse_rules(str(base)) == base
 
 
-def test_brackets_and_not_are_multiplied_out():
+def test_brackets_are_printed_as_they_were_written():
     (*_, rule) = parse_rules(TEXT + "RULE r: IF NOT (ghost IS close AND NOT food IS near) THEN go").rules
-    assert rule.sentence == "IF ghost IS NOT close OR food IS near THEN go"
+    assert rule.sentence == "IF NOT (ghost IS close AND food IS NOT near) THEN go"
 
 
 def test_points_and_weights_are_parameters_that_stay_in_order(tmp_path):

@@ -73,7 +73,8 @@ def _be_the_command(arguments, env, plots, inherited):
     choosing._usable_cores = lambda: 1
     sys.modules["mspacbot.cli.evolve"].FINAL_GAMES = 2
     if arguments[:1] == ["evolve"] and not plots:  # they are half the cost of a short run
-        sys.modules["mspacbot.display.run_files"].plots = Mock()
+        run_files = sys.modules["mspacbot.display.run_files"]
+        run_files.plots = run_files.rule_plots = Mock()
     status = 70
     try:
         status = main()

@@ -49,9 +49,9 @@ def test_a_trap_is_seen_before_the_first_intersection_shows_it():
     closing = [ghost_at(137.5, 163.5, LEFT), ghost_at(93.5, 123.5, DOWN)]
     trap, free = ahead(*closing), ahead(closing[0])
     assert trap["lead"] > 10
-    assert trap["lead3"] < 0 < free["lead3"]
+    assert trap["middle_escape_lead"] < 0 < free["middle_escape_lead"]
     assert trap["room"] < 60 < free["room"]
-    assert free["lead5"] <= free["lead3"] <= free["lead2"]
+    assert free["long_escape_lead"] <= free["middle_escape_lead"] <= free["short_escape_lead"]
 
 
 def test_a_ghost_that_is_leaving_cannot_turn_back_and_one_head_on_leaves_no_lead():
@@ -59,8 +59,8 @@ def test_a_ghost_that_is_leaving_cannot_turn_back_and_one_head_on_leaves_no_lead
         measures(RIGHT, 69.5, 163.5, RIGHT, ghosts=[ghost_at(x, 163.5, way)])
         for x, way in ((101.5, RIGHT), (89.5, LEFT))
     )
-    assert leaving["lead"] < 0 < leaving["lead2"]
-    assert (coming["lead2"], coming["room"]) == (-40, 10)
+    assert leaving["lead"] < 0 < leaving["short_escape_lead"]
+    assert (coming["short_escape_lead"], coming["room"]) == (-40, 10)
 
 
 @pytest.mark.parametrize("number", [0, 3])
@@ -84,4 +84,4 @@ def test_a_ghost_that_comes_down_a_later_lane_closes_it():
         RIGHT, 89.5, 163.5, RIGHT, ghosts=[ghost_at(117.5, 163.5, LEFT), ghost_at(93.5, 143.5, DOWN)]
     )
     assert found["lead"] > 8
-    assert (found["lead2"], found["room"]) == (-40, 14)
+    assert (found["short_escape_lead"], found["room"]) == (-40, 14)

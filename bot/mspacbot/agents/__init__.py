@@ -9,12 +9,12 @@ from mspacbot.agents.importing import import_class, source_of
 from mspacbot.agents.kinds import Agent, AgentKind
 from mspacbot.agents.lookahead.presets import UNTUNED
 from mspacbot.agents.random_agent import RandomAgent
-from mspacbot.agents.run_result import BEST_RULES, holds_rules, read_result
+from mspacbot.agents.run_result import holds_rules, read_result, result_file
 from mspacbot.errors import BadInput
 from mspacbot.fuzzy.parser import parse_rules, read_rules
 from mspacbot.spelling import suggest
 
-RULES_SUFFIX = ".rules"
+_RULE_SUFFIXES = (".rules", ".fcl", ".fll", ".fis")  # The last two are read only to say how to convert them.
 
 
 def _shipped(name: str, untuned: dict[str, tuple[float, float]]) -> AgentKind:
@@ -42,12 +42,12 @@ AgentSource = str | Path | type[Agent] | Agent | AgentKind
 def _unknown(name: str) -> str:
     return (
         f"There is no agent {name!r:.80}.{suggest(name, AGENTS)} "
-        f"Choose from: {', '.join(AGENTS)}, or your own as FILE.rules or FILE.py:CLASS."
+        f"Choose from: {', '.join(AGENTS)}, or your own as FILE.rules, FILE.fcl or FILE.py:CLASS."
     )
 
 
 def is_rule_file(name: str) -> bool:
-    return name.lower().endswith((RULES_SUFFIX, f"{RULES_SUFFIX}.txt"))  # Notepad adds the .txt
+    return name.lower().removesuffix(".txt").endswith(_RULE_SUFFIXES)  # Notepad adds the .txt
 
 
 def resolve_agent(given: AgentSource) -> AgentKind:
@@ -59,7 +59,7 @@ def resolve_agent(given: AgentSource) -> AgentKind:
         if given in AGENTS:
             return AGENTS[given]
         if holds_rules(given):
-            return AgentKind.of_rules(read_result(Path(given)), str(Path(given, BEST_RULES)))
+            return AgentKind.of_rules(read_result(Path(given)), str(result_file(given)))
         if is_rule_file(given):
             return AgentKind.of_rules(read_rules(Path(given).expanduser()), given)
         if ":" not in given or given.endswith(".py"):

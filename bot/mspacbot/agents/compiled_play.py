@@ -27,6 +27,7 @@ from mspacbot.game.sightings import (
 from mspacbot.game.simulator import Simulator
 from mspacbot.game.state import EYES, FRUIT, GAME_OVER, GHOST_EATEN, HER, MOST_FOOD, OUT, Record, Records
 from mspacbot.maze import NOWHERE
+from mspacbot.maze.measures import GHOST_COLOURS, PLAIN_SETTINGS
 from mspacbot.maze.measuring import (
     ABSENT,
     DANGEROUS,
@@ -121,8 +122,10 @@ def _play_level(
 def play_level(game: Simulator, engine: Engine, params: Params, limits: PlayLimits) -> None:
     """Play until the next level begins, the game is over, or a limit is reached."""
     positions, settings = np.zeros(1, POSITION), with_settings(params)
-    for name in ("recovery_frames", "pill_detour"):
+    ghosts = np.zeros(4, GHOST)
+    ghosts["colour"] = [GHOST_COLOURS.index(name) for name in game.edition.ghost_names]
+    for name in PLAIN_SETTINGS:
         positions[name] = settings[name]
     tables = tables_of(game.edition.board(int(game.states["figures"]["maze"][0])).maze)
-    room = positions, np.zeros(4, GHOST), no_sightings(), len(engine.names)
+    room = positions, ghosts, no_sightings(), len(engine.names)
     _play_level(game.states, game.setups, tables, engine.program, engine.wanted, *room, limits)

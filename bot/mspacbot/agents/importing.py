@@ -63,10 +63,8 @@ def _imported_files(tree: ast.AST, folder: Path) -> Iterator[Path]:
                     yield from filter(os.path.isfile, (module.with_suffix(".py"), module / "__init__.py"))
 
 
-def code_checksum(agent: object) -> str | None:
-    """Of an outside agent's file, and those beside it that it imports. Comments and layout do not count."""
-    if not (isinstance(agent, type) and (source := source_of(agent))):
-        return None
+def code_checksum(source: Source) -> str:
+    """Of a user's file, and those beside it that it imports. Comments and layout do not count."""
     top = Path(source.path).parents[source.module.count(".")]
     files, digest = [Path(source.path).resolve()], hashlib.sha256()
     for path in files:  # the list grows as imports are found
@@ -83,15 +81,16 @@ def _search_too(folder: Path) -> None:
         sys.path.append(str(folder))  # last, so that a user's random.py hides nothing
 
 
-def _import_file(given: str) -> ModuleType:
+def source_in(given: str, what: str) -> Source:
+    """Read a Python file, which a message calls `what`. Its code does not run until it is loaded."""
     path = Path(os.path.abspath(os.path.expanduser(given)))  # noqa: PTH100, PTH111  pathlib's may raise
     try:
         code = path.read_bytes()
     except OSError as error:
-        raise BadInput(f"Cannot read the agent's file {given}: {error.strerror}. Check the path.") from error
+        raise BadInput(f"Cannot read {what} {given}: {error.strerror}. Check the path.") from error
     _search_too(path.parent)  # for the files beside it
     digest = hashlib.sha256(os.fsencode(path) + code).hexdigest()[:12]
-    return Source(f"agent_{digest}", str(path), code).load()
+    return Source(f"agent_{digest}", str(path), code)
 
 
 def _import_module(name: str) -> ModuleType:
@@ -122,7 +121,8 @@ def class_in(module: ModuleType, class_name: str, name: str) -> type:
 def import_class(name: str) -> type:
     """From FILE.py:CLASS or MODULE:CLASS."""
     place, _, class_name = name.rpartition(":")
-    return class_in(_import_file(place) if place.endswith(".py") else _import_module(place), class_name, name)
+    module = source_in(place, "the agent's file").load() if place.endswith(".py") else _import_module(place)
+    return class_in(module, class_name, name)
 
 
 def same_agent(first: str, second: str) -> bool:

@@ -1,11 +1,12 @@
 """What the rest of the bot needs to know of an agent's class, read from its attributes and checked."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self, cast
 
-from mspacbot.agents.importing import Source, class_in, source_of
+from mspacbot.agents.importing import Source, class_in, code_checksum, source_of
 from mspacbot.agents.lookahead.agent import Lookahead
+from mspacbot.agents.own_measures import MeasuresSource, OwnMeasures, check_supplied, load_measures
 from mspacbot.agents.parameters import Parameter, ParameterSpace, Params
 from mspacbot.agents.rule_agent import RuleAgent
 from mspacbot.agents.rule_parameters import parameter_space
@@ -54,6 +55,8 @@ class AgentKind:
     """If it plays by a rule base alone."""
     by_edition: Mapping[str, "AgentKind"] = field(default_factory=dict)
     """What takes its place in other editions."""
+    measures: OwnMeasures | None = None
+    """The user's own, which its rules may read."""
 
     @classmethod
     def of_rules(cls, rules: RuleBase, name: str, **more: Any) -> Self:
@@ -69,6 +72,26 @@ class AgentKind:
     @property
     def searches(self) -> bool:
         return self.rules is not None and self.rules.searches
+
+    @property
+    def measures_file(self) -> str | None:
+        """The file of measures, if the rules read any of it."""
+        return self.measures.name if self.measures and self.rules and self.rules.own_measures else None
+
+    @property
+    def checksum(self) -> str | None:
+        """Of the user's code by which it plays: an outside agent's, or that of its measures."""
+        code = self.measures.code if self.measures and self.measures_file else None
+        code = source_of(self.agent) if isinstance(self.agent, type) else code
+        return code_checksum(code) if isinstance(code, Source) else None
+
+    def with_measures(self, measures: MeasuresSource) -> Self:
+        own = load_measures(measures)
+        return replace(self, measures=own) if own and self.rules else self
+
+    def check_measures(self) -> None:
+        if self.rules:
+            check_supplied(self.rules, self.measures, self.name)
 
     def in_edition(self, edition: str | None) -> "AgentKind":
         return self.by_edition.get(edition or "", self)
@@ -101,10 +124,15 @@ class AgentKind:
         )
 
     def build(self, params: Params, seed: int) -> Agent:
-        if self.rules:
-            return (Lookahead if self.searches else RuleAgent)(self.rules, params)
+        self.check_measures()
         is_class = isinstance(self.agent, type)
+        by_rules = self.rules and (Lookahead if self.searches else RuleAgent)(self.rules, params)
         try:
+            if self.rules and by_rules:
+                by_rules.own_measures = [
+                    self.measures.start(name) for name in self.rules.own_measures if self.measures
+                ]
+                return by_rules
             if not is_class:
                 return cast(Agent, self.agent)
             takes_nothing = self.agent.__init__ is object.__init__

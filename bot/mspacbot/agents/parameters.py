@@ -3,8 +3,10 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeGuard
 
 import numpy as np
@@ -69,9 +71,37 @@ class ParameterSpace:
         """The names that `evolve` tunes unless it is told otherwise."""
         return tuple(each.name for each in self.parameters if not each.held)
 
+    @cached_property
+    def _steps(self) -> dict[str, float]:
+        return {each.name: each.step or (each.most - each.least) / 10 for each in self.parameters}
+
     @property
     def steps(self) -> Vector:
-        return np.array([each.step or (each.most - each.least) / 10 for each in self.parameters])
+        return np.array(list(self._steps.values()))
+
+    def keeping_order(self, pairs: Iterable[tuple[str, str]], values: Params) -> "ParameterSpace":
+        """Return the space with these pairs ordered too. `repair` needs them all sorted by `values`."""
+        more = {pair for pair in pairs if values[pair[0]] + self._gap(pair[1]) <= values[pair[1]]} - {
+            *self.ordered
+        }
+        ordered = sorted({*self.ordered, *more}, key=lambda pair: (values[pair[0]], pair))
+        return replace(self, ordered=tuple(ordered)) if more else self
+
+    def _gap(self, name: str) -> float:
+        """The least distance between this parameter and one that must stay below it."""
+        return min(_LEAST_GAP, self._steps[name] / 10)
+
+    def rounded(self, params: Params) -> Params:
+        """Return the values to two digits of each one's step, or to as many more as keep them valid."""
+        exact = {name: params[name] for group in self.groups for name in group}
+        for digits in range(1, 6):
+            values = {
+                name: round(params[name], digits - math.floor(math.log10(step))) or 0.0
+                for name, step in self._steps.items()
+            }
+            with suppress(BadInput):
+                return self.complete(values | exact)
+        return params
 
     def only(self, names: Collection[str], rest: Params) -> "ParameterSpace":
         """The space of `names`, narrowed so that any point in it is valid beside the `rest`."""
@@ -84,9 +114,13 @@ class ParameterSpace:
         }
         for first, second in self.ordered:
             if first in kept and second not in kept:
-                kept[first] = replace(kept[first], most=min(kept[first].most, rest[second] - _LEAST_GAP))
+                kept[first] = replace(
+                    kept[first], most=min(kept[first].most, rest[second] - self._gap(second))
+                )
             elif second in kept and first not in kept:
-                kept[second] = replace(kept[second], least=max(kept[second].least, rest[first] + _LEAST_GAP))
+                kept[second] = replace(
+                    kept[second], least=max(kept[second].least, rest[first] + self._gap(second))
+                )
         whole_groups = tuple(group for group in self.groups if kept.keys() >= set(group))
         for group in set(self.groups) - set(whole_groups):
             if not any(rest[name] for name in group if name not in kept):
@@ -137,16 +171,13 @@ class ParameterSpace:
         for first, second in self.ordered:
             low, high = sorted((params[first], params[second]))
             x1, x2 = by_name[first], by_name[second]
-            params[first] = max(min(low, x1.most, x2.most - _LEAST_GAP), float(x1.least))
-            params[second] = min(max(high, params[first] + _LEAST_GAP, x2.least), x2.most)
-        for (
-            first,
-            second,
-        ) in self.ordered:  # in a term of three points or more, a later pair may have undone it
-            params[second] = min(max(params[second], params[first] + _LEAST_GAP), by_name[second].most)
+            params[first] = max(min(low, x1.most, x2.most - self._gap(second)), float(x1.least))
+            params[second] = min(max(high, params[first] + self._gap(second), x2.least), x2.most)
+        for first, second in self.ordered:  # A later pair may have undone an earlier one.
+            params[second] = min(max(params[second], params[first] + self._gap(second)), by_name[second].most)
         for first, second in reversed(self.ordered):
             if params[first] >= params[second]:
-                params[first] = params[second] - _LEAST_GAP
+                params[first] = params[second] - self._gap(second)
         for group in self.groups:
             total = math.fsum(params[name] for name in group)
             params.update({name: params[name] / total if total else 1 / len(group) for name in group})

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mspacbot.agents.own_measures import Measuring
 from mspacbot.agents.parameters import Params
 from mspacbot.agents.situation import Situation
 from mspacbot.compiled import kernel
@@ -55,13 +56,24 @@ class RuleAgent:
     def __init__(self, rules: RuleBase, params: Params) -> None:
         self._engine, self._settings = Engine(rules, params), with_settings(params)
         self._positions, self._ghosts = np.zeros(1, measuring.POSITION), np.zeros(4, measuring.GHOST)
+        self.own_measures: list[Measuring] = []
+        """One for each of the rule base's own measures, in their order."""
 
     def decide(self, situation: Situation) -> Votes:
-        return self._vote(situation, np.zeros((4, len(COLUMNS))))
+        return self._vote(situation, self._new_table(situation))
+
+    def _new_table(self, situation: Situation) -> Floats:
+        """Return a table of measures with a row for each direction, in which the user's own are filled in."""
+        table = np.zeros((4, len(self._engine.columns)))
+        for column, measure in enumerate(self.own_measures, len(COLUMNS)):
+            for way in situation.ways:
+                table[way.direction, column] = measure(situation, way)
+        return table
 
     def _vote(self, situation: Situation, measures: Floats) -> Votes:
         """Write the plain measures into the table, and fire the rules on it."""
         world, engine = situation.world, self._engine
+        assert measures.shape[1] == len(engine.columns), "the table must come from _new_table"
         situation.fill(self._positions, self._ghosts, self._settings)
         strengths, votes = np.zeros((4, len(engine.names))), Votes()
         _measure_and_vote(

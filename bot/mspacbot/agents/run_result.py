@@ -30,17 +30,22 @@ class _State(msgspec.Struct):
     last: _Generation
 
 
+def result_file(folder: str | os.PathLike[str]) -> Path:
+    """A run that tunes an FCL file keeps its result as FCL."""
+    in_fcl = Path(folder, BEST_RULES).with_suffix(".fcl")
+    return in_fcl if os.path.isfile(in_fcl) else Path(folder, BEST_RULES)  # noqa: PTH113
+
+
 def holds_rules(folder: str | os.PathLike[str]) -> bool:
-    # Path.is_file would raise on an overlong name.
-    return os.path.isfile(Path(folder, BEST_RULES))  # noqa: PTH113
+    return os.path.isfile(result_file(folder))  # noqa: PTH113  Path.is_file raises on an overlong name
 
 
 def read_result(folder: Path) -> RuleBase:
     """The rules in best.rules, with any number that was edited in best.json. The run's state tells which."""
     if not (folder / BEST).exists():
-        return read_rules(folder / BEST_RULES)
+        return read_rules(result_file(folder))
     result = read_struct(folder / BEST, "parameter file", PARAMS_VERSION, _Result)
-    rules = read_rules(folder / BEST_RULES)
+    rules = read_rules(result_file(folder))
     try:
         own = msgspec.json.decode((folder / STATE).read_bytes(), type=_State).last
     except (OSError, ValueError):  # Without the state, any number on which the two files differ is in doubt.
@@ -51,7 +56,7 @@ def read_result(folder: Path) -> RuleBase:
     for name in edited.keys() & rules.values.keys():
         if rules.values[name] not in (own.best.get(name), edited[name]):
             raise BadInput(
-                f"{BEST} and {BEST_RULES} in {folder} give {name} different values. "
+                f"{BEST} and {result_file(folder).name} in {folder} give {name} different values. "
                 "Make them agree, or name the one file that you mean."
             )
     try:

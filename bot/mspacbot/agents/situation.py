@@ -12,15 +12,15 @@ from mspacbot.game.observation import Observation, observation_of
 from mspacbot.game.simulator import Simulator
 from mspacbot.game.state import Records
 from mspacbot.maze import reverse
-from mspacbot.maze.measures import COLUMNS, PLAIN_COLUMNS, SETTINGS
+from mspacbot.maze.measures import COLUMNS, GHOST_COLOURS, PLAIN_COLUMNS, SETTINGS
 from mspacbot.maze.measuring import ABSENT, DANGEROUS, EDIBLE, GHOST, IN_PEN, POSITION, measure_all
 from mspacbot.maze.tables import tables_of
 from mspacbot.model import STICKS, Actor, Ghost, Stick, World
 
 Place = Actor | Ghost | tuple[float, float]
 
-_WORKING_SPACE = (0,) * (len(GHOST.names or ()) - 5)
-_NO_GHOST = (0, 0, ABSENT, 0, 0, *_WORKING_SPACE)
+_WORKING_SPACE = (0,) * (len(GHOST.names or ()) - 6)
+_NO_GHOST = (0, 0, ABSENT, 0, 0, 0, *_WORKING_SPACE)
 
 
 @cache
@@ -118,11 +118,11 @@ class Situation:
             settings["pill_detour"],
         )
         rows: list[tuple[float, ...]] = [_NO_GHOST] * 4
-        for index, (_, _, node, heading, _, edible, _, eaten, in_pen, speed, beyond, _, _) in enumerate(
+        for index, (_, _, node, heading, name, edible, _, eaten, in_pen, speed, beyond, _, _) in enumerate(
             world.ghosts
         ):
             state = ABSENT if eaten else IN_PEN if in_pen else EDIBLE if edible else DANGEROUS
-            rows[index] = node, heading, state, beyond, speed, *_WORKING_SPACE
+            rows[index] = node, heading, state, beyond, speed, GHOST_COLOURS.index(name), *_WORKING_SPACE
         ghosts[:] = rows
 
     def _node(self, place: Place) -> int:

@@ -41,6 +41,8 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     colours: dict[str, tuple[Channel, Channel, Channel]]
     rules: str | None = None
     """The rule file that it was played with. Version 1 has none."""
+    measures: str | None = None
+    """The Python file that supplied the user's own measures. It is only named, and never run from here."""
     mspacbot: Annotated[str, msgspec.Meta(pattern=r"^[\w.+!-]{1,40}$")] = "0.1.0"
     """The version that made it. The first did not say."""
 

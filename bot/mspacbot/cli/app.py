@@ -90,8 +90,9 @@ def doctor(given: Annotated[options.DoctorOptions, _FLAT] = options.DoctorOption
 def parse(arguments: list[str]) -> tuple[Callable[[], object], options.CommandOptions | None]:
     """The chosen command, ready to call, and its options. `--help` and the like have none."""
     arguments = list(arguments)
-    if "--attach" in arguments:  # Cyclopts has no option whose value may be left out
-        after = arguments.index("--attach") + 1
+    # Cyclopts has no option whose value may be left out.
+    for flag in {"--attach", *["--measures"] * (arguments[:1] == ["rules"])} & {*arguments}:
+        after = arguments.index(flag) + 1
         arguments[after:after] = [""] * all(word.startswith("-") for word in arguments[after : after + 1])
     try:
         command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)

@@ -29,7 +29,7 @@ from mspacbot.evaluation.jobs import scoring_limits
 from mspacbot.evaluation.players import Player, choose_player
 from mspacbot.evaluation.points import SOURCES
 from mspacbot.evaluation.results import GameResult
-from mspacbot.evaluation.statistics import SequentialTest, summarise, summarise_gain
+from mspacbot.evaluation.statistics import SequentialTest, Summary, summarise, summarise_gain
 from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.evaluation.wording import interval, number
 from mspacbot.evaluation.workers import open_workers
@@ -130,18 +130,26 @@ def _death_folders(options: BenchOptions, players: int) -> list[Path]:
 
 
 def _choose_players(options: BenchOptions, connection: ConnectionSettings) -> list[Player]:
-    first = choose_player(options.agent, options.params, connection)
+    first = choose_player(options.agent, options.params, connection, options.measures)
     agents, sources = options.versus or [], options.versus_params or []
     if agents and sources and len(agents) != len(sources):
         raise BadInput(
             "Give one --versus-params for each --versus, in the same order, or only one of the two."
         )
     rivals: Sequence[AgentSource | None] = agents or [owner_of(source, first.agent) for source in sources]
-    return [first, *(choose_player(*each, connection) for each in itertools.zip_longest(rivals, sources))]
+    return [
+        first,
+        *(
+            choose_player(*each, connection, options.measures)
+            for each in itertools.zip_longest(rivals, sources)
+        ),
+    ]
 
 
-def _play(options: BenchOptions, fitness: str) -> tuple[list[Player], list[list[GameResult]]]:
-    """Each player's results, on the seeds that all of them got to play."""
+def _play(
+    options: BenchOptions, fitness: str
+) -> tuple[list[Player], list[list[GameResult]], dict[str, Summary]]:
+    """Each player's results on the seeds that all of them got to play, and each rule's worth."""
     refuse_constant_fitness(fitness, options.frames)
     connection, count = choose_workers(choose_connection(options), options.workers, options.scheduler)
     if connection.mode is Mode.SIMULATION:
@@ -149,6 +157,8 @@ def _play(options: BenchOptions, fitness: str) -> tuple[list[Player], list[list[
     players = _choose_players(options, connection)
     if len(players) == 1:
         refuse("is for a comparison. Add --versus or --versus-params", sequential=options.sequential)
+    lacking = players[0].without_each_rule(connection.edition) if options.worth else {}
+    everyone = [*players, *lacking.values()]
     folders = _death_folders(options, len(players))
     arm_stop_key(options, connection)
     for player in players:
@@ -157,25 +167,45 @@ def _play(options: BenchOptions, fitness: str) -> tuple[list[Player], list[list[
     seeds = range(options.seed or 0, (options.seed or 0) + options.games)
     rounds, tests = [], [SequentialTest() for _ in players[1:]]
     with (
-        open_workers(min(count, len(seeds) * len(players)), options.scheduler) as workers,
+        open_workers(min(count, len(seeds) * len(everyone)), options.scheduler) as workers,
         progress_bar("Playing", not options.json) as bar,
     ):
-        for games in Contest(workers, connection, limits, explain=True, deaths=folders).rounds(
-            players, seeds
-        ):
+        for games in Contest(workers, connection, limits, len(players), folders).rounds(everyone, seeds):
             rounds.append(games)
             bar.show(len(rounds) / len(seeds))
-            for test, game in zip(tests, games[1:], strict=True):
+            for test, game in zip(tests, games[1:], strict=False):
                 test.add(getattr(games[0], fitness) - getattr(game, fitness))
             if options.sequential and all(test.is_sure for test in tests):
                 break
-    return players, [list(games) for games in zip(*rounds, strict=True)]
+    results = [list(games) for games in zip(*rounds, strict=True)]
+    scores = [[game.score for game in games] for games in results]
+    worth = {rule: summarise_gain(scores[side], scores[0]) for side, rule in enumerate(lacking, len(players))}
+    return players, results[: len(players)], worth
+
+
+def _worth_table(worth: dict[str, Summary], simulated: bool) -> Table:
+    table = Table(
+        "Rule",
+        Column(f"{'Simulated points' if simulated else 'Points'} that it adds", justify="right"),
+        "Verdict",
+    )
+    for rule, gain in sorted(worth.items(), key=lambda each: -each[1].mean):
+        unsure = "changed no game" if gain.mean == gain.best == 0 else "not clear from these games"
+        verdict = ("helps" if gain.mean > 0 else "harms") if gain.differs_from_0 else unsure
+        table.add_row(printable(rule), number(gain.mean) + interval(gain), verdict)
+    return table
 
 
 def run(options: BenchOptions) -> None:
     fitness = options.fitness or ("net" if parse_levels(options.level).are_trials else "score")
-    players, results = _play(options, fitness)
+    if options.plot:
+        from mspacbot.display import bench_plot, plots  # matplotlib is slow to import
+
+        plots.check_name(options.plot)
+    players, results, worth = _play(options, fitness)
     line = _figures(players[0], results[0], fitness)
+    if worth:
+        line["worth"] = {rule: {"mean": gain.mean, "ci95": gain.ci95} for rule, gain in worth.items()}
     if not options.json:
         say(_table(players, results, fitness))
         if totals := [each for games in results if (each := _totals(games))]:
@@ -183,6 +213,8 @@ def run(options: BenchOptions) -> None:
             for label, each in zip(_labels(players), totals, strict=True):
                 if each.rules:
                     say(_rules_table(label, each))
+        if worth:
+            say(_worth_table(worth, results[0][0].simulated))
     fitnesses, labels = [[getattr(game, fitness) for game in games] for games in results], _labels(players)
     for side in range(1, len(players)):
         lead = summarise_gain(fitnesses[side], fitnesses[0], options.sequential)
@@ -194,6 +226,8 @@ def run(options: BenchOptions) -> None:
             say(f"First less {other}, in {fitness} on the same seeds: {number(lead.mean)}{interval(lead)}")
     if options.json and len(players) == 1:
         print_json(line)
+    if options.plot:
+        plots.save(bench_plot.scores_and_deaths(dict(zip(labels, results, strict=True))), options.plot)
     for game in (game for games in results for game in games):
         if isinstance(game, ExplainedResult) and game.unsaved:
             raise WriteFailed(f"The figures are whole, but some deaths were not recorded. {game.unsaved}")

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from rich.table import Table
 
 from mspacbot.agents import resolve_agent, stored_agent
-from mspacbot.agents.importing import code_checksum, same_agent
+from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.own_measures import refuse_unnamed
 from mspacbot.agents.run_result import BEST
 from mspacbot.cli.hotkeys import arm_stop_key
 from mspacbot.cli.options import CHECKPOINTS, CompareOptions
@@ -39,16 +40,16 @@ from mspacbot.evolution.store import StoredRun
 from mspacbot.options import refuse
 
 
-def _read(folder: Path, agents: list[AgentKind]) -> StoredRun:
+def _read(folder: Path, agents: list[AgentKind], measures: str | None) -> StoredRun:
     if not is_run(folder):
         raise BadInput(f"{folder} is not a run: it has no {SETTINGS}. Give folders that `evolve` made.")
     settings = read_settings(folder)
     named = [each for each in agents if same_agent(each.name, settings.agent)]
     # Two agents in different folders may have one name.
-    named.sort(
-        key=lambda each: (code_checksum(each.agent) != settings.agent_code, each.name != settings.agent)
-    )
-    return StoredRun(folder, named[0] if named else stored_agent(settings.agent, folder, settings.rules))
+    named.sort(key=lambda each: (each.checksum != settings.agent_code, each.name != settings.agent))
+    refuse_unnamed(settings.measures, measures, folder)
+    agent = named[0] if named else stored_agent(settings.agent, folder, settings.rules)
+    return StoredRun(folder, agent.with_measures(measures))
 
 
 def _checkpoints(run: StoredRun, options: CompareOptions, connection: ConnectionSettings) -> list[Checkpoint]:
@@ -56,7 +57,9 @@ def _checkpoints(run: StoredRun, options: CompareOptions, connection: Connection
     *earlier, last = checkpoints_of(run, CHECKPOINTS if options.checkpoints is None else options.checkpoints)
     if run.generation and (run.folder / BEST).exists():
         agent = None if run.agent.rules else run.agent
-        last = last._replace(player=choose_player(agent, str(run.folder.absolute()), connection))
+        last = last._replace(
+            player=choose_player(agent, str(run.folder.absolute()), connection, run.agent.measures)
+        )
     return [*earlier, last] if options.plot else [last]
 
 
@@ -137,7 +140,7 @@ def run(options: CompareOptions) -> None:
     if options.plot:
         plots.check_name(options.plot)
     agents = [*map(resolve_agent, options.agent or ())]
-    runs = [_read(folder, agents) for folder in options.run_dirs]
+    runs = [_read(folder, agents, options.measures) for folder in options.run_dirs]
     for agent in agents:
         if not any(same_agent(agent.name, each.settings.agent) for each in runs):
             raise BadInput(f"None of these runs was started with --agent {agent.name}. Leave it out.")

@@ -34,7 +34,9 @@ SPSA_GENERATIONS, FINAL_TRIALS = 120, 120
 FINAL_GAMES = 60  # enough to show a gain of 15%
 DISCOVERY_GAMES, DISCOVERY_POPULATION, DISCOVERY_GENERATIONS, DISCOVERY_FINAL_GAMES = 9, 60, 60, 15
 
-_AGENTS = "lookahead, discovered, handa, gallagher, random, FILE.rules, FILE.py:CLASS or MODULE:CLASS."
+_AGENTS = (
+    "lookahead, discovered, handa, gallagher, random, FILE.rules, FILE.fcl, FILE.py:CLASS or MODULE:CLASS."
+)
 _Params = Annotated[str | None, option(AGENT, "SOURCE", "Its parameters: a file, run or preset.")]
 _Checkpoints = Annotated[
     int | None, option(OUTPUT, "N", "Points of the learning curve between its two ends.", CHECKPOINTS)
@@ -55,6 +57,7 @@ class AgentOptions(CommandOptions):
         str | None, option(AGENT, "AGENT", _AGENTS, f"the one that --params is for, else {DEFAULT_AGENT}")
     ] = None
     params: _Params = None
+    measures: Annotated[str | None, option(AGENT, "FILE.py", "Your own measures, for its rules.")] = None
     seed: Annotated[int | None, option(GAMES, "N", "The first seed.", 0)] = None
 
 
@@ -106,6 +109,12 @@ class BenchOptions(ManyGamesOptions):
     sequential: Annotated[
         bool, option(GAMES, None, "End a comparison before --games, once it is sure which is better.")
     ] = False
+    worth: Annotated[
+        bool, option(GAMES, None, "Play again without each rule, for the points that it adds.")
+    ] = False
+    plot: Annotated[
+        Path | None, option(OUTPUT, "FILE", "Draw the scores and deaths: .png, .svg or .pdf.")
+    ] = None
     deaths: Annotated[Path | None, option(OUTPUT, "DIR", "Record each death, in a new folder.")] = None
 
 
@@ -210,20 +219,33 @@ class ReplayOptions(AgentOptions, _Source):
         None
     )
     table: Annotated[Path | None, option(OUTPUT, "FILE", "Write states, actions and rewards as CSV.")] = None
+    plot: Annotated[Path | None, option(OUTPUT, "FILE", "Draw the rules' votes: .png, .svg or .pdf.")] = None
     game_only: Annotated[bool, option(OUTPUT, None, "With --video: the game alone, without flicker.")] = False
 
 
 @dataclass
 class _Agent:
-    agent: Annotated[str | None, Parameter(help="handa, lookahead, discovered, a rule file or a run.")] = None
+    agent: Annotated[
+        str | None, Parameter(help="handa, lookahead, discovered, a rule file, an FCL file or a run.")
+    ] = None
 
 
 @dataclass(kw_only=True)
 class RulesOptions(CommandOptions, _Agent):
     params: _Params = None
     edition: Annotated[str | None, option(AGENT, "NAME", "Its rules for this edition.", "atari")] = None
-    measures: Annotated[bool, option(OUTPUT, None, "List the measures that rules may name.")] = False
+    measures: Annotated[
+        str | None, option(OUTPUT, "[FILE.py]", "List the measures that rules may name, with your own.")
+    ] = None
+    at: Annotated[
+        list[str] | None,
+        option(OUTPUT, "NAME=VALUE ...", "Evaluate the rules at these inputs.", consume_multiple=True),
+    ] = None
+    surface: Annotated[
+        str | None, option(OUTPUT, "X,Y", "With --plot: the outputs over these two inputs.")
+    ] = None
     plot: Annotated[Path | None, option(OUTPUT, "FILE", "Draw the terms: .png, .svg or .pdf.")] = None
+    fcl: Annotated[bool, option(OUTPUT, None, "Print in the Fuzzy Control Language.")] = False
     fll: Annotated[bool, option(OUTPUT, None, "Print in the format of fuzzylite.")] = False
 
 

@@ -151,7 +151,7 @@ def _play_on_connection(
 
 def run(options: PlayOptions) -> None:
     settings = choose_connection(options, default=DEFAULT_WINDOW)
-    player = choose_player(options.agent, options.params, settings)
+    player = choose_player(options.agent, options.params, settings, options.measures)
     clip_asked = threading.Event()
     arm_clip_key(options, settings, arm_stop_key(options, settings), clip_asked.set)
     if settings.mode is Mode.SIMULATION:

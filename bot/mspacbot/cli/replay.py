@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from importlib.metadata import version
+from pathlib import Path
 
 from mspacbot import stopping
 from mspacbot.cli.options import ReplayOptions
@@ -60,7 +61,8 @@ class _Replay:
         self._read = self._frames = self._agreed = self._compared = 0
         self._phase: Phase | None = None
         self._readable = self._mid_game = False
-        self._deaths, self._events = 0, list[str]()
+        self._events = list[str]()
+        self._votes, self._death_frames = dict[str, dict[int, float]](), list[int]()
 
     def moments(self) -> Iterator[ReplayedFrame]:
         """The bot sees the frames before --from too, so that it decides as in a whole replay."""
@@ -100,10 +102,13 @@ class _Replay:
             say(f"Frame {moment.number}: {_in_words(world)}")
         place = f"at frame {moment.number}, on level {world.level}"
         if moment.death:
-            self._deaths += 1
-            self._events.append(f"Death {self._deaths} {place}: {moment.death}")
+            self._death_frames.append(moment.number)
+            self._events.append(f"Death {len(self._death_frames)} {place}: {moment.death}")
         elif moment.highlight:
             self._events.append(f"{moment.highlight.capitalize()} {place}")
+        if self._options.plot and (decision := moment.step.decision):
+            for rule, votes in decision.strengths.items():
+                self._votes.setdefault(rule, {})[moment.number] = max(votes, key=abs)
         self._phase, self._frames = world.phase, self._frames + 1
         self._compared += bool(moment.recorded)
         self._agreed += moment.recorded == moment.step.stick.name
@@ -129,12 +134,20 @@ class _Replay:
                 "Pac-Man, Jr. Pac-Man and other ports cannot be played."
             )
 
+    def plot(self, path: Path) -> None:
+        from mspacbot.display import plots, rule_plots  # matplotlib is slow to import
+
+        if not self._votes:
+            raise BadInput("No rule voted in those frames, so --plot has nothing to draw.")
+        frames = range(self._source.first, self._source.first + self._frames)
+        plots.save(rule_plots.votes_over_time(self._votes, frames, self._death_frames), path)
+
     def sum_up(self) -> None:
         if not self._options.json:
             for event in self._events:
                 say(event)
             agreed = f" The stick is the recorded one in {self._agreed:,} of them." if self._compared else ""
-            say(f"{counted(self._frames, 'frame')}.{agreed} {counted(self._deaths, 'death')}.")
+            say(f"{counted(self._frames, 'frame')}.{agreed} {counted(len(self._death_frames), 'death')}.")
         if self._agreed < self._compared:
             self._explain_differences()
 
@@ -167,7 +180,10 @@ def _explain(source: Source, number: int, as_json: bool) -> None:
     else:
         say(f"Frame {number}: {_in_words(step.world)}. She goes {step.stick.name}.")
         say(explanation_table(step.decision))
-        say("AND is the least degree, OR the greatest, NOT one minus. A vote is that times the weight.")
+        say(
+            "Unless the rules choose otherwise, AND is the least degree, OR the greatest and NOT one minus. "
+            "A vote is that times the weight, or the rule's part of an output."
+        )
 
 
 def run(options: ReplayOptions) -> None:
@@ -175,9 +191,19 @@ def run(options: ReplayOptions) -> None:
         raise BadInput("--game-only is for a video. Add --video FILE.")
     if (options.explain or 0) < 0:
         raise BadInput("Frames are numbered from 0.")
+    if options.plot:
+        from mspacbot.display.plots import check_name
+
+        check_name(options.plot)
     source = open_source(options)
     if options.explain is not None:
-        refuse("cannot go with --explain", video=options.video, table=options.table, show=options.show)
+        refuse(
+            "cannot go with --explain",
+            video=options.video,
+            table=options.table,
+            plot=options.plot,
+            show=options.show,
+        )
         _explain(source, options.explain, options.json)
         return
     with ExitStack() as stack:
@@ -188,11 +214,17 @@ def run(options: ReplayOptions) -> None:
             add_row = stack.enter_context(table_writer(options.table))
             rows = tabulated(moments, add_row, source.edition, source.first)
             moments = stack.enter_context(closing(rows))
-        if options.show and replay.view(moments) and not (video or options.json or options.table):
+        if (
+            options.show
+            and replay.view(moments)
+            and not (video or options.json or options.table or options.plot)
+        ):
             return
         for _ in moments:
             pass
         replay.check()
         if video:
             video.finish()
+    if options.plot:
+        replay.plot(options.plot)
     replay.sum_up()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from mspacbot.agents import resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
+from mspacbot.agents.own_measures import refuse_unnamed
 from mspacbot.bot import Bot
 from mspacbot.capture.footage import find_footage, picture_at
 from mspacbot.capture.recording import HEADER, STEPS, Recording
@@ -34,7 +35,7 @@ class Source(NamedTuple):
 
 
 def _footage(options: ReplayOptions) -> Source:
-    player = choose_player(options.agent, options.params)
+    player = choose_player(options.agent, options.params, measures=options.measures)
     found = find_footage(options.source, options.edition and find_edition(options.edition).name)
     params = player.params_in(found.edition)
     new_bot = partial(Bot, player.agent, found.edition, params, options.delay or 0, options.seed or 0)
@@ -48,14 +49,15 @@ def _recording(options: ReplayOptions) -> Source:
         raise BadInput(f"{source} is a recording of the {header.edition} game. Leave out --edition.")
     is_other = options.agent and (header.rules or not same_agent(options.agent, header.agent))
     if other := options.params or is_other:
-        player = choose_player(options.agent, options.params)
+        player = choose_player(options.agent, options.params, measures=options.measures)
     else:
+        refuse_unnamed(header.measures, options.measures, source)
         agent = (
             resolve_agent(options.agent)
             if options.agent
             else stored_agent(header.agent, source, header.rules)
         )
-        player = Player(agent, header.params)
+        player = Player(agent.with_measures(options.measures), header.params)
     delay = header.delay if options.delay is None else options.delay
     params = player.params_in(header.edition)
     new_bot = partial(Bot, player.agent, header.edition, params, delay, colours=header.colours)
@@ -79,7 +81,7 @@ def open_source(options: ReplayOptions) -> Source:
         raise BadInput(
             f"There is no {source}. Give a recording's folder, a video, an image or a folder of images."
         )
-    for output in (options.video, options.table):
+    for output in (options.video, options.table, options.plot):
         if output and output.exists() and output.samefile(source):
             raise BadInput(f"{output} is the file that is being replayed. Choose another name.")
     is_recording = any((source / name).exists() for name in (HEADER, STEPS))

@@ -40,7 +40,8 @@ class RuleReloader:
     def _reload(self) -> None:
         old = self._player
         try:
-            agent = resolve_agent(old.agent.name)
+            agent = resolve_agent(old.agent.name).with_measures(old.agent.measures)
+            agent.check_measures()
             assert agent.rules and old.agent.rules
             if agent.rules == old.agent.rules:
                 if self._slipped:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameter_files import given_params
-from mspacbot.agents.run_result import BEST, BEST_RULES
+from mspacbot.agents.run_result import BEST
 from mspacbot.cli.options import EvolveOptions
 from mspacbot.editions import DEFAULT_EDITION
 from mspacbot.emulators.connection import ConnectionSettings
@@ -54,7 +54,7 @@ def _game_options(folder: Path, game: ConnectionSettings, *names: str) -> dict[s
 def resuming_command(options: EvolveOptions) -> str:
     """A run's files never make code run, so whatever names code is named again."""
     agent = options.agent if ":" in (options.agent or "") else None
-    code = {"agent": agent, "program": options.program, "core": options.core}
+    code = {"agent": agent, "measures": options.measures, "program": options.program, "core": options.core}
     return _command("evolve", options.run_dir, options=code)
 
 
@@ -68,7 +68,7 @@ def playing_command(run: StoredRun) -> str:
     elif game.emulator == "simulated" and game.edition == DEFAULT_EDITION:
         del options["emulator"]
     if run.agent.rules:
-        return _command("play", options={"agent": run.folder / BEST_RULES} | options)
+        return _command("play", options={"agent": run.result_file, "measures": settings.measures} | options)
     agent = settings.agent if ":" in settings.agent else None
     return _command("play", options={"agent": agent, "params": run.folder / BEST} | options)
 
@@ -78,6 +78,7 @@ def new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str:
     folder = Path(os.path.normpath(folder)) if folder.name.strip(".") else folder.resolve()
     new = next(path for number in itertools.count(2) if not (path := Path(f"{folder}-{number}")).exists())
     options: dict[str, object] = {"agent": agent.name, "params": folder if stored.rules else folder / BEST}
+    options["measures"] = agent.measures_file
     try:
         given_params(agent, Path(str(options["params"])), stored.connection.edition)
     except BadInput:

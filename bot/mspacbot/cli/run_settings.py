@@ -7,9 +7,10 @@ from typing import TypeVar
 
 import msgspec
 
-from mspacbot.agents import AGENTS, is_rule_file, resolve_agent, stored_agent
-from mspacbot.agents.importing import code_checksum, same_agent
+from mspacbot.agents import AGENTS, resolve_agent, stored_agent
+from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.own_measures import refuse_unnamed
 from mspacbot.cli.options import (
     DISCOVERY_GAMES,
     DISCOVERY_POPULATION,
@@ -28,7 +29,7 @@ from mspacbot.emulators.versions import versions_of
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.fitness import refuse_constant_fitness
 from mspacbot.evaluation.players import choose_player
-from mspacbot.evolution.discovery.genes import from_rules
+from mspacbot.evolution.discovery.starting import from_rules
 from mspacbot.evolution.folder import METHOD_SETTINGS, RunSettings, is_run, read_settings
 from mspacbot.fuzzy.parser import parse_rules
 from mspacbot.fuzzy.rules import RuleBase
@@ -87,14 +88,15 @@ def _stored_agent(options: EvolveOptions, stored: RunSettings) -> AgentKind:
     folder = options.run_dir
     agent = (
         resolve_agent(options.agent) if options.agent else stored_agent(stored.agent, folder, stored.rules)
-    )
+    ).with_measures(options.measures)
     if not (same_agent(agent.name, stored.agent) or (stored.rules and agent.rules)):
         raise BadInput(
             f"The run in {folder} was started with {stored.agent} for --agent. "
             "Leave that option out to resume it, or choose a new folder."
         )
-    rules_differ = stored.rules and agent.rules and not agent.rules.says_the_same(parse_rules(stored.rules))
-    if rules_differ or stored.agent_code not in (None, code_checksum(agent.agent)):
+    rules = agent.in_edition(stored.connection.edition).rules
+    rules_differ = stored.rules and rules and not rules.says_the_same(parse_rules(stored.rules))
+    if rules_differ or stored.agent_code not in (None, agent.checksum):
         raise BadInput(
             f"The agent {agent.name} has changed since the run in {folder} began, so its games cannot be "
             "compared with new ones. To begin a new run, from its result where that still fits: "
@@ -170,7 +172,14 @@ def _new_discovery(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]
     fitness = options.fitness or ("net" if connection.levels.are_trials else "score")
     refuse_constant_fitness(fitness, options.frames)
     connection = _with_edition(connection)
-    start, agent = _starting_rules(options, connection.edition), AGENTS["handa"]
+    start, agent = (
+        _starting_rules(options, connection.edition),
+        AGENTS["handa"].with_measures(options.measures),
+    )
+    first = (
+        AgentKind.of_rules(start, options.agent or "The start", measures=agent.measures) if start else agent
+    )
+    first.check_measures()
     choose_player(agent, None, connection)  # Gallagher and Ryan's game takes no rule base
     population = DISCOVERY_POPULATION if connection.mode is Mode.SIMULATION else DISCOVERY_POPULATION // 6
     settings = RunSettings(
@@ -185,6 +194,8 @@ def _new_discovery(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]
         params={},
         versions=versions_of(reporting or connection),
         rules=str(start) if start else None,
+        agent_code=first.checksum,
+        measures=first.measures_file,
         discover=True,
         report_connection=reporting,
     )
@@ -196,7 +207,7 @@ def _new_tuning(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
     connection, reporting, workers = _choose_new_games(options, simulate=by_trials)
     if by_trials and connection.emulator == "simulated" and options.level is None:
         connection, reporting = _on_trials(connection), reporting and _on_trials(reporting)
-    player = choose_player(options.agent, options.params, connection)
+    player = choose_player(options.agent, options.params, connection, options.measures)
     on_trials = connection.levels.are_trials
     optimiser = options.optimiser or ("spsa" if on_trials else player.agent.optimiser)
     is_pbil = optimiser == "pbil"
@@ -209,6 +220,7 @@ def _new_tuning(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
     fitness = options.fitness or ("net" if on_trials else player.agent.fitness)
     refuse_constant_fitness(fitness, options.frames)
     connection = _with_edition(connection)
+    own = player.agent.in_edition(connection.edition)
     settings = RunSettings(
         agent=player.agent.name,
         optimiser=optimiser,
@@ -221,10 +233,11 @@ def _new_tuning(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
         anneal=options.anneal or (1.0 if is_pbil else None),
         connection=connection,
         params=player.params_in(connection.edition),
-        tune=_names_to_tune(options.tune, player.agent.in_edition(connection.edition)),
+        tune=_names_to_tune(options.tune, own),
         versions=versions_of(reporting or connection),
-        agent_code=code_checksum(player.agent.agent),
-        rules=str(player.agent.rules) if is_rule_file(player.agent.name) else None,
+        agent_code=player.agent.checksum,
+        measures=player.agent.measures_file,
+        rules=str(own.rules) if own.rules and own.name not in ("handa", "lookahead") else None,
         report_connection=reporting,
     )
     return settings, player.agent, workers
@@ -232,13 +245,23 @@ def _new_tuning(options: EvolveOptions) -> tuple[RunSettings, AgentKind, int]:
 
 def _resumed(options: EvolveOptions, stored: RunSettings) -> tuple[RunSettings, AgentKind, int]:
     """The stored record with each option that was given written over it. `claim_run` compares the two."""
+    refuse_unnamed(stored.measures, options.measures, options.run_dir)
     named = resume_connection(options, stored.report_connection or stored.connection)
     connection, reporting, workers = _choose_games(options, named, stored.report_connection is not None)
     given = {name: value for name in METHOD_SETTINGS if (value := getattr(options, name)) is not None}
     given |= {"connection": connection, "report_connection": reporting}
     given["versions"] = versions_of(reporting or connection)
     if stored.discover:
-        agent, start = AGENTS["handa"], _starting_rules(options, connection.edition)
+        agent, start = (
+            AGENTS["handa"].with_measures(options.measures),
+            _starting_rules(options, connection.edition),
+        )
+        if stored.rules:  # Other measures count as other code, and the run goes on from its result.
+            first = stored_agent(str(options.run_dir), options.run_dir, stored.rules).with_measures(
+                agent.measures
+            )
+            first.check_measures()
+            given["agent_code"] = first.checksum
         if start and not (stored.rules and start.says_the_same(parse_rules(stored.rules))):
             raise BadInput(
                 f"The run in {options.run_dir} began from other rules. Leave out --agent and --params."
@@ -248,7 +271,7 @@ def _resumed(options: EvolveOptions, stored: RunSettings) -> tuple[RunSettings, 
         agent = _stored_agent(options, stored)
         own = agent.in_edition(connection.edition)
         player = choose_player(agent, options.params or own.space.nearest(stored.params), connection)
-        given |= {"params": player.params_in(connection.edition), "agent_code": code_checksum(agent.agent)}
+        given |= {"params": player.params_in(connection.edition), "agent_code": agent.checksum}
         given["tune"] = _names_to_tune(options.tune, own) if options.tune else stored.tune
     return msgspec.structs.replace(stored, **given), agent, workers
 

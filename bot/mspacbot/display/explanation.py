@@ -1,5 +1,7 @@
 """One decision, from the measures through the degrees to the votes."""
 
+import math
+
 from rich.table import Column, Table
 
 from mspacbot.maze.measures import FAR
@@ -9,7 +11,7 @@ Ways = dict[str, dict[str, dict[str, float]]]
 
 
 def ways_of(decision: Decision) -> Ways:
-    """By open way: its `measures`, the `degrees` of their terms, and the votes of the `rules`."""
+    """By open way: its `measures`, their terms' `degrees`, any `outputs`, and the votes of the `rules`."""
     workings = decision.workings
     return {
         way.name: (workings.explain(way.direction) if workings else {"measures": {}, "degrees": {}})
@@ -19,15 +21,18 @@ def ways_of(decision: Decision) -> Ways:
 
 
 def _figure(value: float) -> str:
-    return "none" if abs(value) >= FAR else f"{value:z.4f}".rstrip("0").rstrip(".")
+    """A distance to nothing reads as none. A slack or a lead without its object is the lowest of all."""
+    if value == FAR or math.isnan(value):
+        return "none"
+    return "lowest" if value == -FAR else f"{value:z.4f}".rstrip("0").rstrip(".")
 
 
 def explanation_table(decision: Decision) -> Table:
     ways, texts = ways_of(decision), decision.workings.texts if decision.workings else {}
     table = Table("", *(Column(name, justify="right") for name in ways))
-    for part, title in (("measures", "Measures"), ("degrees", "Degrees"), ("rules", "Votes")):
-        table.add_row(title, style="bold")
-        for name in next(iter(ways.values()))[part]:
+    for part, names in next(iter(ways.values())).items():
+        table.add_row("Votes" if part == "rules" else part.capitalize(), style="bold")
+        for name in names:
             label = f"{name}: {texts[name]}" if part == "rules" and name in texts else name
             table.add_row(label, *(_figure(way[part][name]) for way in ways.values()))
         table.add_section()

@@ -6,7 +6,6 @@ from pathlib import Path
 from textwrap import fill
 
 import matplotlib
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -19,10 +18,6 @@ from mspacbot.evolution.comparing import Group
 from mspacbot.evolution.report import CurvePoint, Report
 from mspacbot.evolution.store import StoredRun
 from mspacbot.files.writing import replacing
-from mspacbot.fuzzy.engine import degree_of
-from mspacbot.fuzzy.rules import RuleBase
-from mspacbot.fuzzy.votes import Ramp
-from mspacbot.maze.measures import MEASURES
 
 BEFORE, AFTER, FAINT = "#6b6b6b", "#1f5fbf", "#c4c4c4"
 FORMATS = (".png", ".svg", ".pdf")
@@ -43,7 +38,7 @@ def save(figure: Figure, path: Path) -> None:
         figure.savefig(file, format=path.suffix[1:].lower())
 
 
-def _with_margins(size: tuple[float, float], left: float, top: float) -> Figure:
+def with_margins(size: tuple[float, float], left: float, top: float) -> Figure:
     """In inches. An automatic layout takes seconds over many labels."""
     figure, (width, height) = Figure(size), size
     figure.subplots_adjust(left / width, 0.65 / height, 1 - 0.25 / width, 1 - top / height)
@@ -135,7 +130,7 @@ def parameter_paths(run: StoredRun) -> Figure:
     results = [(0, run.start), *((each.games, each.best) for each in history if each.best)]
     columns = min(len(names), 3)
     rows = math.ceil(len(names) / columns)
-    figure = _with_margins((max(3.6 * columns, 6), 0.9 + 1.9 * rows), left=0.7, top=0.75)
+    figure = with_margins((max(3.6 * columns, 6), 0.9 + 1.9 * rows), left=0.7, top=0.75)
     figure.subplots_adjust(hspace=0.5, wspace=0.25)
     for index, name in enumerate(names):
         axes = figure.add_subplot(rows, columns, index + 1)
@@ -154,55 +149,6 @@ def parameter_paths(run: StoredRun) -> Figure:
     return figure
 
 
-def memberships(kind: AgentKind, before: Params, after: Params) -> Figure:
-    figure = Figure((4 * len(kind.memberships), 3.2), layout="constrained")
-    for axes, shape in zip(
-        figure.subplots(1, len(kind.memberships), squeeze=False)[0], kind.memberships, strict=True
-    ):
-        first, second = shape.ends
-        xs = np.linspace(min(0, before[first], after[first]), 1.25 * max(before[second], after[second]), 400)
-        for label, params, colour, style in (("before", before, BEFORE, "--"), ("after", after, AFTER, "-")):
-            ramp = Ramp(params[first], params[second])
-            grade = ramp.rising if shape.rising else ramp.falling
-            axes.plot(
-                xs,
-                [grade(x) for x in xs],
-                style,
-                color=colour,
-                label=f"{label}: {ramp.x1:.1f}, {ramp.x2:.1f}",
-            )
-        axes.set(title=shape.rule, xlabel=shape.measure, ylabel="membership")
-        axes.legend()
-    return figure
-
-
-def terms(rules: RuleBase, before: RuleBase | None = None) -> Figure:
-    """A panel for each measure. The terms of `before` are dashed."""
-    measures = list(dict.fromkeys(measure for measure, _ in rules.terms))
-    columns = min(len(measures), 4)
-    rows = math.ceil(len(measures) / columns)
-    figure = _with_margins((3.4 * columns + 0.6, 2.4 * rows + 0.5), left=0.7, top=0.35)
-    figure.subplots_adjust(hspace=0.55, wspace=0.25)
-    for index, measure in enumerate(measures, 1):
-        axes = figure.add_subplot(rows, columns, index)
-        bases = [(rules, "-"), *([(before, "--")] if before else [])]
-        drawn = [
-            (term, base.values, style)
-            for base, style in bases
-            for term in base.terms.values()
-            if term.measure == measure
-        ]
-        ends = [x for term, values, _ in drawn for x in term.places(values)]
-        margin = (max(ends) - min(ends)) / 5
-        xs = np.union1d(ends, np.linspace(min(ends) - margin, max(ends) + margin, 200))
-        for term, values, style in drawn:
-            axes.plot(xs, degree_of(term, values, xs), style, label=term.name + ", before" * (style == "--"))
-        axes.set(title=measure, xlabel=MEASURES[measure].unit, ylim=(-0.05, 1.05))
-        axes.legend(fontsize=8)
-    figure.supylabel("degree", fontsize=10)
-    return figure
-
-
 def before_and_after(kind: AgentKind, before: Params, after: Params) -> Figure:
     """Each parameter within its own range, since their units differ."""
     parameters = kind.space.parameters
@@ -211,7 +157,7 @@ def before_and_after(kind: AgentKind, before: Params, after: Params) -> Figure:
         return [(params[each.name] - each.least) / (each.most - each.least) for each in parameters]
 
     left = 1.4 + 0.068 * max(map(len, kind.space.names))
-    figure = _with_margins((left + 5, 1.3 + 0.2 * len(parameters)), left, top=0.5)
+    figure = with_margins((left + 5, 1.3 + 0.2 * len(parameters)), left, top=0.5)
     axes, rows = figure.subplots(), range(len(parameters))
     axes.barh(rows, shares(after), color=AFTER, label="after")
     axes.scatter(shares(before), rows, 90, "black", marker="|", label="before", clip_on=False, zorder=3)

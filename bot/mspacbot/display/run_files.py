@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import msgspec
 
-from mspacbot.display import plots
+from mspacbot.display import plots, rule_plots
 from mspacbot.display.tables import write_table
 from mspacbot.errors import BadInput
 from mspacbot.evolution.folder import CANDIDATES_TABLE, GAMES_TABLE, REPORT, VERSION
@@ -40,9 +40,10 @@ def write_run_files(run: StoredRun, suffix: str = "png") -> None:
     figures = {"learning-curve": plots.learning_curve(run, report)}
     if rules := run.player(run.state.last).rules_in(run.settings.connection.edition):
         before = None if run.settings.discover else rules.with_values(run.start)
-        figures["memberships"] = plots.terms(rules, before)
+        figures["memberships"] = rule_plots.terms(rules, before)
     elif agent.memberships:
-        figures["memberships"] = plots.memberships(agent, run.start, run.best)
+        after, start = (rule_plots.ramps_as_terms(agent.memberships, each) for each in (run.best, run.start))
+        figures["memberships"] = rule_plots.terms(after, start)
     if not run.settings.discover:
         figures["parameter-paths"] = plots.parameter_paths(run)
         name = "probabilities" if agent.space.groups else "parameters"

@@ -28,7 +28,7 @@ def versions_of(connection: ConnectionSettings) -> dict[str, str]:
     """Of mspacbot and of the emulator, if that is known and tells."""
     versions, emulator = {"mspacbot": _own_version()}, connection.launched
     if emulator and emulator.program in ("", sys.executable):
-        versions[emulator.version_from] = version(emulator.version_from)
+        versions.setdefault(emulator.version_from, version(emulator.version_from))
     elif emulator and emulator.version_from:
         with tempfile.TemporaryDirectory() as folder, suppress(subprocess.TimeoutExpired):
             arguments = [word.format(folder=folder) for word in emulator.version_from.split()]

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from mspacbot.agents import AgentSource
+from mspacbot.agents.own_measures import MeasuresSource
 from mspacbot.agents.parameter_files import ParamsSource
 from mspacbot.emulators.choosing import choose_connection, choose_workers
 from mspacbot.evaluation.jobs import Job, scoring_limits
@@ -27,6 +28,7 @@ def evaluate(
     workers: int | None = None,
     *,
     scheduler: str | None = None,
+    measures: MeasuresSource = None,
     **connection: Any,
 ) -> list[GameResult]:
     """A result for each seed, in order. `connection` takes `bench`'s options: emulator, sticky, delay..."""
@@ -38,7 +40,7 @@ def evaluate(
         settings, count = choose_workers(
             choose_connection(ConnectionOptions(**connection)), workers, scheduler
         )
-    player, limits = choose_player(agent, params, settings), scoring_limits(frames, math.inf)
+    player, limits = choose_player(agent, params, settings, measures), scoring_limits(frames, math.inf)
     warm_up(player, settings)
     with (
         _one_window if settings.windowed else nullcontext(),

@@ -11,7 +11,7 @@ from mspacbot.evaluation.points import SOURCES, PointsWithoutLuck, split_gain
 from mspacbot.evaluation.results import GameResult
 from mspacbot.evaluation.rule_counts import RuleCounter, RuleCounts, shares
 from mspacbot.loop import Step
-from mspacbot.model import FIRST_GHOST_POINTS, PILL_POINTS, Phase
+from mspacbot.model import FIRST_GHOST_POINTS, IN_PLAY, PILL_POINTS, Phase
 
 
 class Death(msgspec.Struct, frozen=True):
@@ -19,9 +19,13 @@ class Death(msgspec.Struct, frozen=True):
     level: int
     cause: Cause
     recording: str | None = None
+    x: float = 0
+    y: float = 0
+    """Where she was last seen, in the native picture."""
 
 
 class Breakdown(msgspec.Struct):
+    edition: str
     points: Counter[str] = msgspec.field(default_factory=Counter)
     level_frames: dict[int, int] = {}
     """For the levels that she finished."""
@@ -52,7 +56,7 @@ class BreakdownWatcher:
         self._frame = self._level_began = 0
         self._points = PointsWithoutLuck(edition)
         self._rules = RuleCounter()
-        self.breakdown = Breakdown(level_points=self._points.by_level, rules=self._rules.counts)
+        self.breakdown = Breakdown(edition.name, level_points=self._points.by_level, rules=self._rules.counts)
 
     def see(self, step: Step) -> None:
         world, before = step.world, self._last[-1].world if self._last else step.world
@@ -73,7 +77,17 @@ class BreakdownWatcher:
         if loses_life(step, before):
             cause = cause_of_death(self._last, self._delay)
             recording = self._keep_death(self._last, self._frame, cause)
-            self.breakdown.deaths.append(Death(self._frame, before.level, cause, recording))
+            x, y, *_ = next(
+                (
+                    each.world.pacman
+                    for each in reversed(self._last)
+                    if each.world.phase in IN_PLAY and each.world.pacman
+                ),
+                (0, 0),
+            )
+            self.breakdown.deaths.append(
+                Death(self._frame, before.level, cause, recording, round(x, 1), round(y, 1))
+            )
 
 
 class Totals(msgspec.Struct, frozen=True):

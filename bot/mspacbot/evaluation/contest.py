@@ -29,9 +29,10 @@ class Contest:
     workers: Workers
     connection: ConnectionSettings
     limits: Limits
-    explain: bool = False
+    watched: int = 0
+    """How many of the players, from the first, get a breakdown."""
     deaths: Sequence[Path] = ()
-    """A folder for each player."""
+    """A folder for each player that is watched."""
     news: Path | None = None
 
     def play(
@@ -40,8 +41,10 @@ class Contest:
         """Yield the game of each pairing as soon as it has ended."""
 
         def job(player: int, game: int) -> Job:
-            deaths = self.deaths[player] if self.deaths else None
-            explain = self.explain and (self.connection.mode is not Mode.SIMULATION or game < _MOST_EXPLAINED)
+            deaths = self.deaths[player] if self.deaths and player < self.watched else None
+            explain = player < self.watched and (
+                self.connection.mode is not Mode.SIMULATION or game < _MOST_EXPLAINED
+            )
             return Job(self.connection, players[player], seeds[game], self.limits, explain, deaths, self.news)
 
         return self.workers((pairing, job(*pairing)) for pairing in pairings)

@@ -208,7 +208,7 @@ def play_job(job: Job) -> GameResult | None:
     if emulator.mode is Mode.SIMULATION:
         kind = job.player.agent.in_edition(job.connection.edition)
         simulator = SimulatedConnection(job.connection, kind.searches)
-        if kind.searches or not kind.rules:
+        if kind.searches or not kind.rules or kind.rules.own_measures:
             return _play_on(simulator, job)
         with stopping.deferred():
             result = play_plain_rules(job.player, job.connection, job.seed, job.limits)

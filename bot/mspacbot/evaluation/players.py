@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from mspacbot.agents import AgentSource, resolve_agent
 from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.own_measures import MeasuresSource
 from mspacbot.agents.parameter_files import ParamsSource, given_params, load_params, owner_of
 from mspacbot.agents.parameters import Params
 from mspacbot.bot import Bot
@@ -33,6 +34,18 @@ class Player:
         rules = self.agent.in_edition(edition).rules
         return rules and rules.with_values(self.params_in(edition))
 
+    def without_each_rule(self, edition: str | None) -> dict[str, "Player"]:
+        """Return a player that lacks one rule, by that rule's name."""
+        if self.agent.by_edition and not edition:
+            raise BadInput(f"{self.agent.name} has other rules in each edition. Add --edition.")
+        if (rules := self.rules_in(edition)) is None:
+            raise BadInput(f"{self.agent.name} is written in Python, and has no rules to leave out.")
+        kinds = (
+            AgentKind.of_rules(rules.without(each), self.agent.name, measures=self.agent.measures)
+            for each in rules.rules
+        )
+        return {rule.name: Player(kind, {}) for rule, kind in zip(rules.rules, kinds, strict=True)}
+
     def fresh_agent(self) -> AgentKind:
         """An object is copied, so that no game depends on those that its process has played before."""
         return replace(self.agent, agent=copy.deepcopy(self.agent.agent))
@@ -55,18 +68,24 @@ class Player:
             delay=connection.delay,
             colours=connection.colours,
             rules=str(rules) if (rules := self.rules_in(connection.edition)) else None,
+            measures=self.agent.measures_file,
             mspacbot=version("mspacbot"),
         )
 
 
 def choose_player(
-    agent: AgentSource | None, params: ParamsSource, connection: ConnectionSettings | None = None
+    agent: AgentSource | None,
+    params: ParamsSource,
+    connection: ConnectionSettings | None = None,
+    measures: MeasuresSource = None,
 ) -> Player:
     """Without `agent`, the one that the parameters are for, or else the default."""
     only = connection and connection.launched and connection.launched.only_agent
     if agent is None:
         agent = owner_of(params if isinstance(params, str) else None) or only or DEFAULT_AGENT
-    kind = resolve_agent(agent)
+    kind = resolve_agent(agent).with_measures(measures)
+    if connection:
+        kind.check_measures()
     if connection and only and kind.name != only:
         raise BadInput(
             f"The {connection.emulator} game has no pictures, and only --agent {only} can play it."

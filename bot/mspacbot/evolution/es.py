@@ -24,7 +24,8 @@ class OnePlusOne(Optimiser[Params], tag="es"):
     shown: ClassVar[str] = "the best so far has"
 
     def ask(self, space: ParameterSpace, rng: np.random.Generator) -> list[Params]:
-        return [self.best, space.repair(rng.normal(space.vector(self.best), self.scale * space.steps))]
+        child = space.repair(rng.normal(space.vector(self.best), self.scale * space.steps))
+        return [self.best, space.rounded(child)]  # The result is then exactly what was played.
 
     def tell(self, space: ParameterSpace, candidates: list[Params], played: Played) -> list[Outcome]:
         # A tie counts as a success, so that steps grow until they get off a plateau.

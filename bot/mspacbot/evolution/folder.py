@@ -13,12 +13,14 @@ from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameter_files import is_retired
 from mspacbot.agents.parameters import Params
+from mspacbot.agents.run_result import BEST_RULES, holds_rules
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.simplified_settings import UNFITTED
 from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
 from mspacbot.files.jsonfile import read_struct, write_json
 from mspacbot.files.writing import remove_drafts, writing_to
+from mspacbot.fuzzy.parser import read_rules
 from mspacbot.options import Fitness, OptimiserName
 
 VERSION = 3
@@ -55,9 +57,11 @@ class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
     versions: dict[str, str] = {}
     """Of mspacbot and the emulator, when the run was last played."""
     agent_code: str | None = None
-    """A checksum of an outside agent's code."""
+    """A checksum of an outside agent's code, or of the user's own measures."""
+    measures: str | None = None
+    """The file of those measures. It is only named, and never run from here."""
     rules: str | None = None
-    """The user's rule file that is tuned, or that --discover starts from."""
+    """The rules that are tuned, unless they are handa's or lookahead's, or that --discover starts from."""
     discover: bool = False
     report_connection: ConnectionSettings | None = None
     """Where the result is checked, if not where it was found."""
@@ -96,6 +100,9 @@ def read_settings(folder: Path) -> RunSettings:
             tune=tuple(settings.params),
             versions={"mspacbot": "0.1.0"},
         )
+    if settings.agent == "discovered" and not settings.rules and holds_rules(folder):
+        # Runs before 0.4.0 did not store this agent's rules, which each release discovers anew.
+        settings = msgspec.structs.replace(settings, rules=str(read_rules(folder / BEST_RULES)))
     tune = tuple(name for name in settings.tune or () if not is_retired(settings.agent, name))
     return msgspec.structs.replace(settings, tune=settings.tune and tune)
 
@@ -118,6 +125,7 @@ def defining_settings(settings: RunSettings) -> dict[str, Any]:
         "version",
         "versions",
         "agent_code",
+        "measures",
         "rules",
         "report_connection",
         "private",

@@ -24,7 +24,7 @@ from mspacbot.evolution.folder import PRUNING_GAMES
 from mspacbot.evolution.journal import Entry, Journal, checksum_of
 from mspacbot.evolution.optimiser import Outcome, Played, mean_fitness
 from mspacbot.evolution.state import Candidate, Generation
-from mspacbot.evolution.store import StoredRun, player_of
+from mspacbot.evolution.store import StoredRun
 from mspacbot.fuzzy.rules import RuleBase
 
 # Ranges that never meet: `bench` counts up from its --seed, 0 unless told.
@@ -118,7 +118,7 @@ class Evolution:
 
         played: Played = [[] for _ in candidates]
         players = [
-            player_of(each) if settings.discover else Player(run.agent, run.best | each)
+            run.player_of(each) if settings.discover else Player(run.agent, run.best | each)
             for each in candidates
         ]
         journal, known = None if settings.is_simulated else run.games, Known()
@@ -135,12 +135,18 @@ class Evolution:
         if journal and run.games_played < _GAMES_TO_JUDGE_THE_CUT <= run.games_played + sum(wanted):
             self._refuse_constant_fitness()
         shown = optimiser.tell(space, candidates, played)
+        # The optimiser keeps its exact values, as its small steps must add up.
+        moved = {
+            name: value
+            for name, value in space.rounded(optimiser.best).items()
+            if optimiser.best[name] != run.start[name]
+        }
         return Generation(
             generation=number,
             games=run.games_played + sum(wanted),
             fitness=round(mean_fitness(shown), 4),
             score=_mean_score(shown),
-            best=run.best | optimiser.best,
+            best=run.best | optimiser.best | moved,
             rules=optimiser.rules if isinstance(optimiser, Population) else None,
             tuned=space.names,
             candidates=[
@@ -182,7 +188,7 @@ class Evolution:
             nonlocal done
             batch = Batch(run.generation, PRUNING_SEEDS, settings.connection, journal, draw)
             played = self.measure(
-                [*map(player_of, bases)],
+                [*map(run.player_of, bases)],
                 [count] * len(bases),
                 batch,
                 lambda more: progress((done + more) / (variants * games)),

@@ -6,12 +6,13 @@ import msgspec
 
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import ParameterSpace, Params
+from mspacbot.agents.rule_parameters import neighbouring_places
 from mspacbot.errors import BadInput
 from mspacbot.evolution import pbil
 from mspacbot.evolution.cma import Cma
-from mspacbot.evolution.discovery.genes import from_rules
 from mspacbot.evolution.discovery.mutation import cleaned
 from mspacbot.evolution.discovery.population import Member, Population
+from mspacbot.evolution.discovery.starting import from_rules
 from mspacbot.evolution.es import OnePlusOne
 from mspacbot.evolution.folder import VERSION, RunSettings
 from mspacbot.evolution.journal import Count
@@ -78,7 +79,10 @@ class State(msgspec.Struct, kw_only=True):
 
 
 def tuned_space(settings: RunSettings, agent: AgentKind, rest: Params) -> ParameterSpace:
-    space = agent.space.only(settings.tune or (), rest)
+    start, space = agent.space.nearest(settings.params), agent.space
+    pairs = neighbouring_places(agent.rules, start) if agent.rules else []
+    space = space.keeping_order([pair for pair in pairs if rest[pair[0]] < rest[pair[1]]], start)
+    space = space.only(settings.tune or (), rest)
     if not space.parameters:
         raise BadInput(f"The agent {settings.agent} has no parameters to tune. Choose another --agent.")
     return space

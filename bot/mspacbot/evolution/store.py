@@ -25,8 +25,9 @@ from mspacbot.fuzzy.rules import RuleBase
 log = logging.getLogger(__name__)
 
 
-def player_of(rules: RuleBase) -> Player:
-    return Player(AgentKind.of_rules(rules, BEST_RULES), {})
+def _after_version(content: bytes) -> list[bytes]:
+    """The first line of a rule file is its version, which an upgrade may have changed."""
+    return content.splitlines()[content.startswith(b"VERSION") :]
 
 
 class StoredRun:
@@ -55,13 +56,21 @@ class StoredRun:
             ) from error
 
     @property
+    def result_file(self) -> Path:
+        """Where a result that is a rule base is kept, in the language in which the start was written."""
+        return (self.folder / BEST_RULES).with_suffix((self.agent.rules or RuleBase).suffix)
+
+    @property
     def best(self) -> Params:
         return self.state.last.best
+
+    def player_of(self, rules: RuleBase) -> Player:
+        return Player(AgentKind.of_rules(rules, BEST_RULES, measures=self.agent.measures), {})
 
     def player(self, generation: Generation) -> Player:
         """The result after that generation. Before the first of --discover, that is Handa's agent."""
         if generation.rules:
-            return player_of(parse_rules(generation.rules))
+            return self.player_of(parse_rules(generation.rules))
         if self.settings.discover:
             return Player(AGENTS["handa"], {})
         return Player(self.agent, self.agent.space.nearest(generation.best or self.start))
@@ -128,7 +137,7 @@ class StoredRun:
         earlier = [self.state.last, *self._generations.lines[-2:], Generation(best=self.start)]
         self.state.last, self.state.pruned = last, pruned
         write_json(self.folder / STATE, self.state)
-        self._replace_result(self.folder / BEST_RULES, self._rule_file, earlier)
+        self._replace_result(self.result_file, self._rule_file, earlier)
         self._replace_result(self.folder / BEST, self._parameter_file, earlier)
 
     def _replace_result(
@@ -139,8 +148,7 @@ class StoredRun:
         found = path.read_bytes() if path.exists() else b""
         if not result or found == result:
             return
-        # The first line of a rule file is its version, which an upgrade may have changed.
-        if found and all(found.splitlines()[1:] != content(each).splitlines()[1:] for each in earlier):
+        if found and all(_after_version(found) != _after_version(content(each)) for each in earlier):
             log.warning("%s is not the run's own result, and is kept as %s.", path, keep_copy(path))
         with replacing(path) as file:
             file.write(result)
@@ -155,7 +163,7 @@ class StoredRun:
         return as_json(
             {
                 "version": PARAMS_VERSION,
-                "agent": BEST_RULES if by_file else self.settings.agent,
+                "agent": self.result_file.name if by_file else self.settings.agent,
                 "generation": generation.generation,
                 "fitness": generation.fitness,
                 "params": generation.best,

@@ -1,101 +1,183 @@
-"""A rule base as data: its parameters, terms and rules. Each prints back as its line of a rule file."""
+"""A rule base as data, from either language. Each statement prints as its line of a rule file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, NamedTuple, Self
 
-from mspacbot.maze.measures import OF_THE_SEARCH
+from mspacbot.fuzzy import inference
+from mspacbot.fuzzy.operators import EXTREME, NORMS, UNBOUNDED
+from mspacbot.fuzzy.shapes import SINGLETON
+from mspacbot.fuzzy.terms import Statement, Value, as_text
+from mspacbot.fuzzy.terms import Term as Term
+from mspacbot.maze.measures import COLUMNS, MEASURES, OF_THE_SEARCH, columns_of
 
 VERSION = 2
+ANY = "any"
+"""Unless a term has this name, a condition with it is always true."""
 
-Value = float | str
-"""A number, or the name of a PARAM."""
+METHODS = {
+    **dict.fromkeys(("COG", "COGS", "COGF"), inference.CENTROID),
+    "COGSS": inference.WEIGHTED_SUM,
+    "COA": inference.BISECTOR,
+    "MM": inference.MEAN_OF_MAXIMA,
+    "LM": inference.LEFT_MAXIMUM,
+    "RM": inference.RIGHT_MAXIMUM,
+}
+
+Bounds = tuple[float, float]
 
 
-def _text(value: Value) -> str:
-    return value if isinstance(value, str) else repr(float(value)).removesuffix(".0")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Statement:
-    above: tuple[str, ...] = ()
-    """The comments and blank lines before it."""
-    remark: str = ""
-    """The comment at its end."""
+def _range(bounds: Bounds | None) -> str:
+    return f" RANGE ({as_text(bounds[0])}, {as_text(bounds[1])})" if bounds else ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Param(Statement):
     name: str
     value: float
-    bounds: tuple[float, float] | None = None
+    bounds: Bounds | None = None
     step: float | None = None
     held: bool = False
 
     def __str__(self) -> str:
-        bounds = f" RANGE ({_text(self.bounds[0])}, {_text(self.bounds[1])})" if self.bounds else ""
-        step = f" STEP {_text(self.step)}" if self.step else ""
-        return f"PARAM {self.name} := {_text(self.value)}{bounds}{step}{' HELD' * self.held}"
+        step = f" STEP {as_text(self.step)}" if self.step else ""
+        return f"PARAM {self.name} := {as_text(self.value)}{_range(self.bounds)}{step}{' HELD' * self.held}"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Term(Statement):
-    """A membership function of one measure: straight between its points, and level beyond them."""
+class Input(Statement):
+    """Declares a measure. One that is not built in is supplied by the user's own code."""
 
-    measure: str
     name: str
-    xs: tuple[Value, ...]
-    degrees: tuple[float, ...]
-    power: int = 1
-    fixed: bool = False
-    """Its numbers are constants, not tunable parameters."""
-    for_search: bool = False
-    """The search reads this term, in place of its own default for the measure."""
-
-    @property
-    def x_names(self) -> list[str | None]:
-        """The parameter that each point's place is, if any."""
-        return [
-            x if isinstance(x, str) else None if self.fixed else f"{self.measure}_{self.name}_x{number}"
-            for number, x in enumerate(self.xs, 1)
-        ]
-
-    def places(self, params: Mapping[str, float]) -> list[float]:
-        return [params[name] if name else float(x) for name, x in zip(self.x_names, self.xs, strict=True)]
+    bounds: Bounds | None = None
 
     def __str__(self) -> str:
-        points = " ".join(f"({_text(x)}, {_text(y)})" for x, y in zip(self.xs, self.degrees, strict=True))
-        power = f" POWER {self.power}" * (self.power != 1)
-        marks = " FIXED" * self.fixed + " FOR SEARCH" * self.for_search
-        return f"TERM {self.measure} IS {self.name} := {points}{power}{marks}"
+        return f"MEASURE {self.name}{_range(self.bounds)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(Statement):
+    name: str
+    bounds: Bounds | None = None
+    method: str = "COG"
+    default: str = "0"
+    """Its value while no rule speaks of it: a number, or nan or NC for none."""
+    accumulation: str = ""
+    """An FCL file may give ACCU for one output."""
+
+    @property
+    def default_value(self) -> float:
+        return float(self.default.partition(" ")[0].replace("NC", "nan"))
+
+    def __str__(self) -> str:
+        accumulation = f" ACCU : {self.accumulation}" * bool(self.accumulation)
+        options = f"{_range(self.bounds)} METHOD {self.method} DEFAULT {self.default}{accumulation}"
+        return f"OUTPUT {self.name}{options}"
+
+
+WAY_SUM = Output(name="way_sum", method="COGSS")
+VOTES = {
+    (WAY_SUM.name, name): Term(measure=WAY_SUM.name, name=name, xs=(value,), shape=SINGLETON, fixed=True)
+    for name, value in (("go", 1.0), ("shun", -1.0))
+}
+"""THEN go and THEN shun are short for these two terms."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operator(Statement):
+    """Chooses the norm for AND, OR, ACT or ACCU in all the rules of its block. A rule file is one block."""
+
+    name: str
+    norm: str
+
+    def __str__(self) -> str:
+        return f"{self.name} : {self.norm}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Heading(Statement):
+    """Begins a FUNCTION_BLOCK or a RULEBLOCK of an FCL file."""
+
+    keyword: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.keyword} {self.name}".rstrip()
 
 
 @dataclass(frozen=True)
 class Condition:
+    """That a measure is a term, or, after THEN, that an output is."""
+
     measure: str
     term: str
-    negated: bool = False
+    hedges: tuple[str, ...] = ()
+    """NOT is one of them."""
 
     def __str__(self) -> str:
-        return f"{self.measure} IS {'NOT ' * self.negated}{self.term}"
+        return " ".join([self.measure, "IS", *map(str.upper, self.hedges), self.term])
 
 
-Antecedent = tuple[tuple[Condition, ...], ...]
-"""Alternatives joined by OR, each of conditions joined by AND. The parser multiplies brackets out."""
+GO, SHUN = (Condition(*key) for key in VOTES)
+
+
+@dataclass(frozen=True)
+class Bracket:
+    antecedent: "Antecedent"
+    negated: bool = False
+
+
+Antecedent = tuple[tuple[Condition | Bracket, ...], ...]
+"""Alternatives joined by OR, each of operands joined by AND."""
+
+
+def antecedent_text(antecedent: Antecedent, word: Callable[[Condition], str] = str) -> str:
+    def operand(each: Condition | Bracket) -> str:
+        if isinstance(each, Condition):
+            return word(each)
+        return f"{'NOT ' * each.negated}({antecedent_text(each.antecedent, word)})"
+
+    return " OR ".join(" AND ".join(map(operand, clause)) for clause in antecedent)
+
+
+def _conditions_in(antecedent: Antecedent) -> Iterator[Condition]:
+    for each in (each for clause in antecedent for each in clause):
+        yield from [each] if isinstance(each, Condition) else _conditions_in(each.antecedent)
+
+
+def negation(each: Condition | Bracket) -> Condition | Bracket:
+    if isinstance(each, Bracket):
+        return replace(each, negated=not each.negated)
+    return replace(each, hedges=each.hedges[1:] if each.hedges[:1] == ("not",) else ("not", *each.hedges))
+
+
+def opposite(antecedent: Antecedent) -> Antecedent:
+    """Return what holds as far as the antecedent does not, by De Morgan's laws."""
+    alternatives = [tuple((negation(each),) for each in clause) for clause in antecedent]
+    if len(alternatives) == 1:
+        return alternatives[0]
+    return (tuple(each[0][0] if len(each) == 1 else Bracket(each) for each in alternatives),)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rule(Statement):
     name: str
     antecedent: Antecedent
-    shuns: bool
+    conclusions: tuple[Condition, ...]
     factors: tuple[Value, ...] = ()
     """Their product is its weight."""
 
-    @property
+    @cached_property
     def conditions(self) -> list[Condition]:
-        return [condition for clause in self.antecedent for condition in clause]
+        return list(_conditions_in(self.antecedent))
+
+    @property
+    def copies(self) -> int:
+        """A rule that names `each_ghost` is tried once for each ghost."""
+        return max(
+            len(columns_of(each.measure)) if each.measure in MEASURES else 1 for each in self.conditions
+        )
 
     @property
     def weight_name(self) -> str | None:
@@ -111,21 +193,32 @@ class Rule(Statement):
 
     @property
     def sentence(self) -> str:
-        antecedent = " OR ".join(" AND ".join(map(str, clause)) for clause in self.antecedent)
-        return f"IF {antecedent} THEN {'shun' if self.shuns else 'go'}"
+        is_short = self.conclusions in ((GO,), (SHUN,))
+        consequent = self.conclusions[0].term if is_short else ", ".join(map(str, self.conclusions))
+        return f"IF {antecedent_text(self.antecedent)} THEN {consequent}"
 
     def __str__(self) -> str:
-        weight = f" WITH {' * '.join(map(_text, self.factors))}" if self.factors else ""
+        weight = f" WITH {' * '.join(map(as_text, self.factors))}" if self.factors else ""
         return f"RULE {self.name}: {self.sentence}{weight}"
+
+
+class Norms(NamedTuple):
+    """The families of a block's operators. It has no accumulation unless it names one."""
+
+    conjunction: int
+    disjunction: int
+    activation: int
+    accumulation: int | None
 
 
 @dataclass(frozen=True)
 class RuleBase:
-    statements: tuple[Param | Term | Rule, ...]
+    statements: tuple[Statement, ...]
     below: tuple[str, ...] = ()
     """The comments after the last statement."""
     version: int = VERSION
     """A file keeps its version when it is printed, because version 1 allows what later ones refuse."""
+    suffix: ClassVar[str] = ".rules"
 
     @cached_property
     def params(self) -> dict[str, Param]:
@@ -141,10 +234,98 @@ class RuleBase:
         return [each for each in self.statements if isinstance(each, Rule)]
 
     @cached_property
+    def inputs(self) -> dict[str, Input]:
+        """Those that are declared."""
+        return {each.name: each for each in self.statements if isinstance(each, Input)}
+
+    @cached_property
+    def outputs(self) -> dict[str, Output]:
+        declared = {each.name: each for each in self.statements if isinstance(each, Output)}
+        votes = any(each.measure == WAY_SUM.name for rule in self.rules for each in rule.conclusions)
+        return ({WAY_SUM.name: WAY_SUM} if votes else {}) | declared
+
+    def term(self, condition: Condition) -> Term | None:
+        key = condition.measure, condition.term
+        return self.terms.get(key) or (VOTES.get(key) if self.outputs.get(key[0]) == WAY_SUM else None)
+
+    def terms_of(self, variable: str) -> list[Term]:
+        own = VOTES if self.outputs.get(variable) == WAY_SUM else self.terms
+        return [term for term in own.values() if term.measure == variable]
+
+    def shown(self, variable: str) -> str:
+        """Return the name of an input or output in the case in which it was declared."""
+        declared = self.outputs.get(variable) or self.inputs.get(variable)
+        return declared.spelling if declared and declared.spelling.lower() == variable else variable
+
+    def extent(self, variable: str, params: Mapping[str, float]) -> Bounds:
+        """Return the RANGE of an input or output, or else the stretch that its terms cover."""
+        if (declared := self.outputs.get(variable) or self.inputs.get(variable)) and declared.bounds:
+            return declared.bounds
+        ends = [x for term in self.terms_of(variable) for x in term.extent(params)] or [0.0]
+        return (min(ends), max(ends)) if min(ends) < max(ends) else (ends[0] - 1, ends[0] + 1)
+
+    @cached_property
+    def norms(self) -> dict[str, Norms]:
+        """By the rule's name. An AND or OR that is left out is the counterpart of the other."""
+        chosen, by_rule = dict[str, int](), {}
+        for each in self.statements:
+            if isinstance(each, Heading):
+                chosen = {}
+            elif isinstance(each, Operator):
+                chosen[each.name] = NORMS[each.name][each.norm]
+            elif isinstance(each, Rule):
+                by_rule[each.name] = chosen
+        return {
+            name: Norms(
+                own.get("AND", own.get("OR", EXTREME)),
+                own.get("OR", own.get("AND", EXTREME)),
+                own.get("ACT", EXTREME),
+                own.get("ACCU"),
+            )
+            for name, own in by_rule.items()
+        }
+
+    def is_sampled(self, output: Output) -> bool:
+        """Whether the output's value comes from the areas of its terms, and not from one place for each."""
+        has_areas = not all(term.is_crisp for term in self.terms_of(output.name))
+        return has_areas and output.method not in ("COGS", "COGF", "COGSS")
+
+    def accumulation(self, output: Output) -> int:
+        """Return the output's own norm, or its first block's, or else MAX for areas and SUM for places."""
+        if output.accumulation:
+            return NORMS["ACCU"][output.accumulation]
+        for rule in self.rules:
+            family = self.norms[rule.name].accumulation
+            if family is not None and any(each.measure == output.name for each in rule.conclusions):
+                return family
+        return EXTREME if self.is_sampled(output) else UNBOUNDED
+
+    @cached_property
+    def measures(self) -> list[str]:
+        """The inputs that the rules and their formulas read."""
+        tested = [each.measure for rule in self.rules for each in rule.conditions]
+        return [name for name in dict.fromkeys(tested + self.formula_inputs) if name not in self.outputs]
+
+    @cached_property
+    def formula_inputs(self) -> list[str]:
+        formulas = (term.formula for term in self.terms.values() if term.formula)
+        return [name for formula in formulas for name in formula.variables if name not in self.outputs]
+
+    @cached_property
+    def own_measures(self) -> list[str]:
+        """Those that are not built in. Their columns follow the others in a table of measures."""
+        return [name for name in self.measures if name not in MEASURES]
+
+    def columns_of(self, measure: str) -> range:
+        if measure in MEASURES:
+            return columns_of(measure)
+        column = len(COLUMNS) + self.own_measures.index(measure)
+        return range(column, column + 1)
+
+    @cached_property
     def searches(self) -> bool:
         """Whether a rule names a measure of the search."""
-        named = {condition.measure for rule in self.rules for condition in rule.conditions}
-        return any(each.name in named for each in OF_THE_SEARCH)
+        return any(each.name in self.measures for each in OF_THE_SEARCH)
 
     @cached_property
     def search_terms(self) -> dict[str, Term]:
@@ -154,7 +335,7 @@ class RuleBase:
     @cached_property
     def used_terms(self) -> list[Term]:
         """The terms that a rule or the search reads."""
-        named = {(each.measure, each.term) for rule in self.rules for each in rule.conditions}
+        named = {(c.measure, c.term) for rule in self.rules for c in (*rule.conditions, *rule.conclusions)}
         return [t for key, t in self.terms.items() if key in named or (t.for_search and self.searches)]
 
     @cached_property
@@ -169,15 +350,24 @@ class RuleBase:
     def with_values(self, params: Mapping[str, float]) -> Self:
         """The same rule base, with these values of its parameters written in."""
 
-        def written(each: Param | Term | Rule) -> Param | Term | Rule:
+        def written(each: Statement) -> Statement:
             if isinstance(each, Param):
                 return replace(each, value=params[each.name])
-            if isinstance(each, Rule):
-                return replace(each, factors=(params[each.weight_name],)) if each.weight_name else each
+            if isinstance(each, Rule) and each.weight_name:
+                return replace(each, factors=(params[each.weight_name],))
+            if not isinstance(each, Term):
+                return each
             pairs = zip(each.xs, each.places(params), strict=True)
             return replace(each, xs=tuple(x if isinstance(x, str) else place for x, place in pairs))
 
         return replace(self, statements=tuple(map(written, self.statements)))
+
+    def without(self, rule: Rule) -> Self:
+        """Return the same rule base with that rule's weight at 0, so that it is played in the same way."""
+        silent = replace(
+            rule, factors=(0.0, 0.0), conclusions=tuple(replace(c, hedges=()) for c in rule.conclusions)
+        )
+        return replace(self, statements=tuple(silent if each is rule else each for each in self.statements))
 
     def says_the_same(self, other: "RuleBase") -> bool:
         """Whether the two have the same statements, whatever their comments and versions."""

@@ -22,7 +22,13 @@ BY_WAY = (
     Measure("oncoming", "steps", 0, 160, "To the nearest dangerous ghost that is coming towards her"),
     Measure("prey", "steps", 0, 300, "To the nearest edible ghost"),
     Measure("prey_ahead", "steps", 0, 240, "The same, if no other way to it is shorter"),
-    Measure("prey_slack", "frames", -200, 400, "Edible time left once she has caught the nearest prey"),
+    Measure(
+        "prey_slack",
+        "frames",
+        -200,
+        400,
+        "Edible time that would be left once she had caught the nearest prey. Without prey it is -30,000",
+    ),
     Measure("food", "steps", 0, 300, "To the nearest dot or pill"),
     Measure("dot", "steps", 0, 300, "To the nearest dot"),
     Measure("pill", "steps", 0, 300, "To the nearest pill"),
@@ -30,9 +36,16 @@ BY_WAY = (
     Measure("fruit", "steps", 0, 300, "To the fruit"),
     Measure("meal", "0 or 1", 0, 1, "1 if it is a shortest way to the next meal, which pill_detour chooses"),
     Measure("lead", "steps", -40, 80, "By which she beats every ghost to the next intersection"),
-    Measure("lead2", "steps", -40, 60, "Her least lead along the best route of two intersections"),
-    Measure("lead3", "steps", -40, 60, "The same of three. In these, ghosts cannot turn back"),
-    Measure("lead5", "steps", -40, 60, "The same of five"),
+    *(
+        Measure(
+            f"{length}_escape_lead",
+            "steps",
+            -40,
+            60,
+            f"Her least lead over the ghosts on the safest route through the next {count} intersections",
+        )
+        for length, count in (("short", "two"), ("middle", "three"), ("long", "five"))
+    ),
     Measure("room", "steps", 0, 120, "How far she can go before a ghost could cut her off"),
     Measure("pill_lead", "steps", -60, 60, "By which she beats every ghost to the nearest pill"),
     Measure("back", "0 or 1", 0, 1, "1 if that way is a reversal"),
@@ -49,7 +62,12 @@ FOR_ALL_WAYS = (
     Measure("lives", "lives", 0, 5, "Spare lives"),
     Measure("hunger", "frames", 0, 3000, "Since her last meal, while no ghost is edible"),
 )
-PLAIN = (*BY_WAY, *FOR_ALL_WAYS)
+GHOST_COLOURS = ("red", "pink", "cyan", "orange")
+BY_COLOUR = tuple(
+    Measure(f"{colour}_ghost", "steps", 0, 160, f"To the {colour} ghost, while it is dangerous")
+    for colour in GHOST_COLOURS
+)
+PLAIN = (*BY_WAY, *FOR_ALL_WAYS, *BY_COLOUR)
 EACH_GHOST = Measure(
     "each_ghost",
     "steps",
@@ -84,6 +102,9 @@ OF_THE_SEARCH = (
 )
 
 MEASURES = {each.name: each for each in (*PLAIN, EACH_GHOST, *OF_THE_SEARCH)}
+RENAMED = {"lead2": "short_escape_lead", "lead3": "middle_escape_lead", "lead5": "long_escape_lead"}
+"""Stored rule files, runs and recordings may hold these earlier names, also in their parameters."""
+MEASURES |= {old: MEASURES[new] for old, new in RENAMED.items()}
 PLAIN_COLUMNS = (*(each.name for each in PLAIN), *(f"{EACH_GHOST.name}_{number}" for number in range(1, 5)))
 COLUMNS = (*PLAIN_COLUMNS, *(each.name for each in OF_THE_SEARCH))
 """Of a table of measures, which has a row for each direction."""
@@ -93,7 +114,8 @@ def columns_of(measure: str) -> range:
     """One column, or four for a measure of each ghost."""
     if measure == EACH_GHOST.name:
         return range(len(PLAIN), len(PLAIN) + 4)
-    return range(COLUMNS.index(measure), COLUMNS.index(measure) + 1)
+    column = COLUMNS.index(MEASURES[measure].name)
+    return range(column, column + 1)
 
 
 class Setting(NamedTuple):
@@ -106,6 +128,9 @@ class Setting(NamedTuple):
     step: float
     meaning: str
 
+
+PLAIN_SETTINGS = ("recovery_frames", "pill_detour")
+"""The settings of the plain measures. The others belong to the search."""
 
 SETTINGS = {
     each.name: each

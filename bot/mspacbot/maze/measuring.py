@@ -34,6 +34,7 @@ GHOST = record_type(
     state="i4",
     beyond="f8",  # steps that it has gone on from an intersection, by an exit that has not been seen
     speed="f8",
+    colour="i4",  # its place in GHOST_COLOURS
     # The rest is working space.
     lane="i4",  # -1 if its heading is unknown
     offset="i4",  # from the start of its lane
@@ -48,10 +49,11 @@ SEARCH_ROOM = 128
 
 (GHOST_STEPS, SECOND_GHOST, ONCOMING, PREY, PREY_AHEAD, PREY_SLACK, FOOD, DOT, PILL, PILL_AHEAD) = range(10)
 FRUIT, MEAL, LEAD, LEAD2, LEAD3, LEAD5, ROOM, PILL_LEAD, BACK, NEAREST_GHOST, SPREAD = range(10, 21)
-EDIBLE_TIME, PILL_TIME, DOTS_LEFT, PILLS_LEFT, LIVES, HUNGER, EACH_GHOST = range(21, 28)
+EDIBLE_TIME, PILL_TIME, DOTS_LEFT, PILLS_LEFT, LIVES, HUNGER, RED_GHOST = range(21, 28)
+EACH_GHOST = RED_GHOST + 4
 assert COLUMNS[EACH_GHOST] == "each_ghost_1", "a new plain measure needs its column here"
 
-_MOST_LEAD, _LEAST_LEAD = MEASURES["lead2"].most, MEASURES["lead2"].least
+_MOST_LEAD, _LEAST_LEAD = MEASURES["short_escape_lead"].most, MEASURES["short_escape_lead"].least
 _MOST_SPREAD, _MOST_ROOM = MEASURES["spread"].most, MEASURES["room"].most
 _FOLLOWING = 3  # steps; her head start may make a follower's way seem this much shorter
 _SAFE_LEAD = 10  # a ghost that is nearer at an intersection may touch her
@@ -206,9 +208,10 @@ def _measure_ghosts(position: Record, ghosts: Record, tables: Tables, way: int, 
     for column in range(PREY_SLACK):
         row[column] = FAR
     row[LEAD] = FAR if crossing >= 0 else 0
+    for column in range(RED_GHOST, EACH_GHOST + 4):
+        row[column] = FAR
     for index in range(4):
         ghost = ghosts[index]
-        row[EACH_GHOST + index] = FAR
         if ghost.state in (ABSENT, IN_PEN):
             continue
         steps, shortest = steps_onward(tables, slot, ghost.node), distance[here, ghost.node]
@@ -219,7 +222,7 @@ def _measure_ghosts(position: Record, ghosts: Record, tables: Tables, way: int, 
                 row[PREY_AHEAD] = min(row[PREY_AHEAD], shortest)
             continue
         row[SECOND_GHOST] = min(row[SECOND_GHOST], max(row[GHOST_STEPS], steps))
-        row[GHOST_STEPS] = min(row[GHOST_STEPS], steps)
+        row[GHOST_STEPS], row[RED_GHOST + ghost.colour] = min(row[GHOST_STEPS], steps), steps
         if is_ahead:
             row[EACH_GHOST + index] = shortest
             if ghost.to_her <= shortest:

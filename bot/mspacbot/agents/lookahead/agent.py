@@ -217,7 +217,7 @@ class Lookahead(RuleAgent):
             food["gap"], self._setups["tour_steps"] = gaps, gaps.sum()
         dot = 1 + settings["endgame_dots"] / max(int(food["sought"].sum()), 1)
         self._setups["scales"] = 1, 1, dot, dot, 1, 1, 1, 1, 1
-        table = np.zeros((4, len(COLUMNS)))
+        table = self._new_table(situation)
         table[:, _FORESEEN], table[:, _SPARING] = self.foreseen, sparing
         if self._direction != NOWHERE:
             table[reverse(self._direction), _UNDOING] = 1

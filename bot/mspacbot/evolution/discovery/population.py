@@ -8,8 +8,9 @@ import msgspec
 import numpy as np
 
 from mspacbot.agents.parameters import ParameterSpace, Params
-from mspacbot.evolution.discovery.genes import Genome, as_rules
+from mspacbot.evolution.discovery.genes import Genome
 from mspacbot.evolution.discovery.mutation import blend, crossed, mutated, random_genome
+from mspacbot.evolution.discovery.wording import as_rules
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played
 from mspacbot.fuzzy.rules import RuleBase
 

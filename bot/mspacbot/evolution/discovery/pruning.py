@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from mspacbot.evaluation.statistics import summarise_gain
 from mspacbot.evaluation.wording import number
-from mspacbot.evolution.discovery.genes import MOST_RULES, Gene, Genome, as_rules
+from mspacbot.evolution.discovery.genes import MOST_RULES, Gene, Genome
 from mspacbot.evolution.discovery.population import Population
+from mspacbot.evolution.discovery.wording import as_rules
 from mspacbot.evolution.optimiser import Played
 from mspacbot.fuzzy.rules import Rule, RuleBase
 

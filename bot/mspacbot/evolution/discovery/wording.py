@@ -1,0 +1,180 @@
+"""Write a genome as a rule file that a person can read, with true names and a sentence for each rule."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from mspacbot.evolution.discovery.genes import YES_OR_NO, Gene, Genome, Ramp
+from mspacbot.fuzzy.rules import GO, SHUN, Condition, Input, Param, Rule, RuleBase, Term
+from mspacbot.maze.measures import GHOST_COLOURS
+
+
+class _Words(NamedTuple):
+    subject: str
+    """What a sentence says is low or high."""
+    when_low: str = ""
+    """The name of a rule that favours the ways where the measure is low."""
+    when_high: str = ""
+    low: str = "near"
+    high: str = "far"
+    middle: float = math.inf
+    """A term that changes below this value is named and written as low, and any other as high."""
+
+
+def _lead(subject: str, name: str) -> _Words:
+    return _Words(subject, f"Risk-{name}", f"Secure-{name}", "poor", "good", 15)
+
+
+_ALWAYS_HIGH = (
+    -math.inf
+)  # These measures are lowest when their object is absent, and then no term should hold.
+_WORDS = {
+    "ghost": _Words("a dangerous ghost that way", "Approach-ghost", "Avoid-ghost"),
+    "second_ghost": _Words("a second dangerous ghost that way", "Approach-two-ghosts", "Avoid-two-ghosts"),
+    "oncoming": _Words(
+        "a ghost that is coming at her from there", "Meet-oncoming-ghost", "Avoid-oncoming-ghost"
+    ),
+    "each_ghost": _Words(
+        "a ghost that way, with each ghost counting by itself,", "Approach-each-ghost", "Avoid-each-ghost"
+    ),
+    **{
+        f"{colour}_ghost": _Words(
+            f"the {colour} ghost that way", f"Approach-{colour}-ghost", f"Avoid-{colour}-ghost"
+        )
+        for colour in GHOST_COLOURS
+    },
+    "prey": _Words("an edible ghost that way", "Chase-prey", "Leave-prey"),
+    "prey_ahead": _Words(
+        "an edible ghost to which it is the shortest way", "Chase-prey-ahead", "Leave-prey-ahead"
+    ),
+    "prey_slack": _Words(
+        "her time to catch an edible ghost that way", "Forgo-hunt", "Hunt", "", "ample", _ALWAYS_HIGH
+    ),
+    "food": _Words("a dot or pill that way", "Seek-food", "Leave-food"),
+    "dot": _Words("a dot that way", "Seek-dots", "Leave-dots"),
+    "pill": _Words("a pill that way", "Seek-pill", "Spare-pill"),
+    "pill_ahead": _Words("the closest pill lies that way and", "Seek-closest-pill", "Spare-closest-pill"),
+    "fruit": _Words("the fruit that way", "Seek-fruit", "Leave-fruit"),
+    "meal": _Words("it", "Put-off-meal", "Seek-meal", "", "a shortest way to the next meal", _ALWAYS_HIGH),
+    "back": _Words("it", "Keep-going", "Turn-back", "", "a reversal", _ALWAYS_HIGH),
+    "lead": _lead("her lead over the ghosts at the next intersection", "next-turn"),
+    "short_escape_lead": _lead("her lead over the ghosts through the next two intersections", "short-escape"),
+    "middle_escape_lead": _lead(
+        "her lead over the ghosts through the next three intersections", "middle-escape"
+    ),
+    "long_escape_lead": _lead("her lead over the ghosts through the next five intersections", "long-escape"),
+    "pill_lead": _lead("her lead over the ghosts at a pill that way", "pill")._replace(middle=_ALWAYS_HIGH),
+    "room": _Words(
+        "her room to run before a ghost can cut her off", "Risk-tight-spot", "Keep-room", "tight", "ample", 35
+    ),
+    "nearest_ghost": _Words("a dangerous ghost, in any direction,"),
+    "spread": _Words("the pack of ghosts", low="bunched", high="scattered", middle=100),
+    "edible_time": _Words("the time until the ghosts recover", low="short", high="long", middle=150),
+    "pill_time": _Words("the edible time that a pill gives", low="short", high="long", middle=200),
+    "dots_left": _Words("the number of dots left", low="small", high="large", middle=80),
+    "pills_left": _Words("the number of pills left", low="small", high="large", middle=2),
+    "lives": _Words("the number of spare lives", low="small", high="large", middle=2),
+    "hunger": _Words("her hunger, the time since her last meal,", low="mild", high="keen", middle=1000),
+}
+_LONGEST_NAME = 37  # A number may still be added, and a rule file allows 40 letters.
+_STRENGTHS = ("extremely_", "very_", "", "fairly_", "somewhat_")
+
+
+def _words(ramp: Ramp) -> _Words:
+    name = ramp.measure.replace("_", "-")[:25]
+    usual = _Words(
+        ramp.measure, f"Prefer-low-{name}", f"Prefer-high-{name}", "low", "high", sum(ramp.scale[2:4]) / 2
+    )
+    return _WORDS.get(ramp.measure, usual)
+
+
+def _as_named(ramp: Ramp) -> Ramp:
+    """Return the ramp or its opposite, whichever is a term. The other is written with NOT."""
+    return ramp if ramp.rising == ((ramp.x1 + ramp.x2) / 2 >= _words(ramp).middle) else ramp.opposite
+
+
+def _term_names(genome: Genome) -> dict[Ramp, str]:
+    """Of several terms that point one way, the stricter have the stronger words."""
+    names, ramps = {}, sorted({_as_named(ramp) for gene in genome for ramp in gene.ramps})
+    for (_, rising), group in itertools.groupby(ramps, key=lambda ramp: (ramp.measure, ramp.rising)):
+        alike = sorted(group, key=lambda ramp: ramp.x1 + ramp.x2, reverse=rising)
+        word = _words(alike[0]).high if rising else _words(alike[0]).low
+        for rank, ramp in enumerate(alike, 2 if len(alike) == 1 else 1 if len(alike) < 4 else 0):
+            names[ramp] = _STRENGTHS[rank] + word if rank < len(_STRENGTHS) else f"barely_{word}_{rank}"
+    return names
+
+
+def _positive(gene: Gene) -> tuple[Gene, str]:
+    """Return the rule with as few NOTs as it can have, and the word that joins its conditions.
+
+    To shun a way by NOT A AND NOT B is to favour it by A OR B, as the two differ alike for every way.
+    """
+    if all(ramp != _as_named(ramp) and ramp.differs_by_way for ramp in gene.ramps):
+        return Gene(-gene.weight, tuple(ramp.opposite for ramp in gene.ramps)), "or"
+    ramps = sorted(gene.ramps, key=lambda ramp: (not ramp.differs_by_way, ramp != _as_named(ramp)))
+    return Gene(gene.weight, tuple(ramps)), "and"
+
+
+def _qualifier(ramp: Ramp, terms: Mapping[Ramp, str]) -> str:
+    negation = "not-" * (ramp != _as_named(ramp))
+    is_yes_or_no = ramp.scale.unit == YES_OR_NO
+    return negation + ramp.measure if is_yes_or_no else f"{ramp.measure}-{negation}{terms[_as_named(ramp)]}"
+
+
+def _rule_names(forms: list[tuple[Gene, str]], terms: Mapping[Ramp, str]) -> list[str]:
+    """A rule is named for what its first condition makes her do. Namesakes also name their last condition."""
+    stems = []
+    for gene, _ in forms:
+        words = _words(gene.ramps[0])
+        stems.append(words.when_high if gene.ramps[0].rising == (gene.weight > 0) else words.when_low)
+    alone = [stem for stem, (gene, _) in zip(stems, forms, strict=True) if len(gene.ramps) == 1]
+    names, taken = [], Counter[str]()
+    for stem, (gene, joint) in zip(stems, forms, strict=True):
+        longer = (
+            f"{stem}-{'or' if joint == 'or' and gene.ramps[1:] else 'if'}-{_qualifier(gene.ramps[-1], terms)}"
+        )
+        if (stems if gene.ramps[1:] else alone).count(stem) > 1 and len(longer) <= _LONGEST_NAME:
+            stem = longer.replace("_", "-")
+        taken[stem] += 1
+        names.append(f"{stem}-{taken[stem]}" if taken[stem] > 1 else stem)
+    return names
+
+
+def _rule(name: str, gene: Gene, joint: str, terms: Mapping[Ramp, str]) -> Rule:
+    conditions, clauses = [], []
+    for ramp in gene.ramps:
+        term, hedges = terms[_as_named(ramp)], ("not",) * (ramp != _as_named(ramp))
+        conditions.append(Condition(ramp.measure, "true" if ramp.scale.unit == YES_OR_NO else term, hedges))
+        clauses.append(" ".join([_words(ramp).subject, "is", *hedges, term.replace("_", " ")]))
+    sentence = f"She {'prefers' if gene.weight > 0 else 'avoids'} a way if {f', {joint} '.join(clauses)}."
+    return Rule(
+        name=name,
+        antecedent=(tuple(conditions),) if joint == "and" else tuple((each,) for each in conditions),
+        conclusions=(GO if gene.weight > 0 else SHUN,),
+        factors=(abs(gene.weight),),
+        above=("", f"# {sentence}"),
+    )
+
+
+def as_rules(genome: Genome, settings: Mapping[str, float]) -> RuleBase:
+    """The rules keep the genome's order. `settings` become PARAM lines."""
+    terms, forms = _term_names(genome), [_positive(gene) for gene in genome]
+    own = {ramp.measure: Input(name=ramp.measure, bounds=ramp.scale[2:4]) for ramp in terms if ramp.bounds}
+    statements = (
+        *(Param(name=name, value=value) for name, value in settings.items()),
+        *own.values(),
+        *(
+            Term(
+                measure=ramp.measure,
+                name="true" if ramp.scale.unit == YES_OR_NO else terms[ramp],
+                xs=(ramp.x1, ramp.x2),
+                degrees=(float(not ramp.rising), float(ramp.rising)),
+                fixed=ramp.scale.unit == YES_OR_NO,
+            )
+            for ramp in sorted(terms, key=lambda ramp: (ramp.measure, ramp.x1 + ramp.x2))
+        ),
+        *(_rule(name, *form, terms) for name, form in zip(_rule_names(forms, terms), forms, strict=True)),
+    )
+    return RuleBase(statements)

@@ -1,0 +1,1 @@
+"""Read rule files and FCL files into rule bases."""
