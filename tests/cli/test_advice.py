@@ -22,6 +22,7 @@ ONLY_WITH = {
     "--discover": {"from_rules"},
     "--rom": {"find_rom", "ROM"},
     "--params": {"load_params"},
+    "--measures": {"load_measures", "check_supplied"},
 }
 """Names that a command without the option refers to, but whose messages it cannot give."""
 ROOT = Path(mspacbot.__file__).parent.parent

@@ -75,6 +75,7 @@ def test_an_fcl_file_is_explained_by_its_outputs():
         )
         assert way["sum"] == pytest.approx(sum(alone["outputs"].values()))
         assert way["outputs"] == alone["outputs"]
+        assert [*map(bool, way["rules"].values())] == [*map(bool, alone["rules"].values())]
 
 
 def test_an_fcl_file_is_tuned_into_fcl_with_rounded_numbers(tmp_path):
@@ -150,3 +151,17 @@ def test_the_surface_and_the_votes_over_time_are_drawn(tmp_path):
     assert_refused(run("rules", FCL, "--surface", "ghost", "--plot", tmp_path / "s.svg"), 2, "two different")
     run("replay", CLIPS / "death", "--plot", tmp_path / "v.svg")
     assert "Eat (up to 0.05)" in (tmp_path / "v.svg").read_text()
+
+
+def test_the_example_is_handa_until_it_waits_by_a_pill():
+    rules, measures = EXAMPLES / "ambush.rules", EXAMPLES / "ambush.py"
+    without = evaluate(
+        rules,
+        {"spare_weight": 0, "bite_weight": 0},
+        range(2),
+        1500,
+        1,
+        emulator="simulated",
+        measures=measures,
+    )
+    assert [game.score for game in without] == scores("handa") != scores(rules, measures=measures)

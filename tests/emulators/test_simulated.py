@@ -4,6 +4,8 @@ import pytest
 
 from harness.support import lines, run
 from mspacbot import Handa, Stick, evaluate
+from mspacbot.emulators.connection import ConnectionSettings
+from mspacbot.emulators.versions import versions_of
 
 
 def simulated(agent, params=None, games=20, **options):
@@ -77,3 +79,28 @@ def test_simulated_games_get_the_breakdown_the_deaths_and_the_rule_table(edition
     assert sum(breakdown["points"].values()) == line["scores"][0] == game.score
     assert sum(breakdown["deaths"].values()) == 3 + (game.score >= 10_000)
     assert (breakdown["deaths"]["misread"], breakdown["rules"]["Eat"]["fired"] > 0.9) == (0, True)
+
+
+def test_a_simulated_run_is_versioned_by_the_checksum_of_the_code():
+    assert "+" in versions_of(ConnectionSettings(emulator="simulated"))["mspacbot"]
+
+
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+def test_compiled_play_knows_the_ghosts_colours_as_the_loop_does(tmp_path, edition):
+    text = "TERM pink_ghost IS near := (0, 1) (160, 0) RULE Follow: IF pink_ghost IS near THEN go\n"
+    (tmp_path / "plain.rules").write_text(text)
+    (tmp_path / "own.rules").write_text(text + "MEASURE m TERM m IS t := 1 RULE Idle: IF m IS t THEN go")
+    games = [
+        evaluate(
+            tmp_path / name,
+            None,
+            range(2),
+            900,
+            1,
+            emulator="simulated",
+            edition=edition,
+            measures={"m": lambda *_: 0},
+        )
+        for name in ("plain.rules", "own.rules")
+    ]
+    assert [game.score for game in games[0]] == [game.score for game in games[1]]

@@ -101,6 +101,7 @@ def test_function_blocks_keep_their_own_terms_and_outputs():
         ("THEN FanSpeed IS Fast", "THEN go", "line 24: in FCL, a conclusion names an output"),
         ("AND : MIN", "AND : MINI", "line 22: .*Did you mean 'MIN'"),
         (TEXT, "# by hand\nEngine: kiln\nInputVariable: heat", "FLL.*fuzzylite -i FILE.fll"),
+        ("    Heat : REAL;", "".join(f"v{n} : REAL; " for n in range(1001)), "1,000 inputs and outputs"),
         (TEXT, "[System]\nName='kiln'", "FIS.*-of fcl"),
     ],
     ids=lambda value: value[:20],

@@ -85,3 +85,12 @@ def test_a_ghost_that_comes_down_a_later_lane_closes_it():
     )
     assert found["lead"] > 8
     assert (found["short_escape_lead"], found["room"]) == (-40, 14)
+
+
+def test_each_ghosts_distance_goes_by_its_colour_while_it_is_dangerous():
+    ghosts = [ghost_at(*maze_of().points[node]) for node in (20, 30, 40)]
+    ghosts = [ghosts[0]._replace(name="orange"), ghosts[1]._replace(name="pink", edible=True), ghosts[2]]
+    now = situation(*maze_of().points[5], 1, ghosts, edible_frames=200)
+    for way in now.ways:
+        found = [now.measures(way)[f"{colour}_ghost"] for colour in ("red", "pink", "cyan", "orange")]
+        assert found == [now.steps(ghosts[2], way), FAR, FAR, now.steps(ghosts[0], way)]

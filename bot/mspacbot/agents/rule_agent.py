@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mspacbot.agents.own_measures import Measuring
 from mspacbot.agents.parameters import Params
-from mspacbot.agents.situation import Situation
+from mspacbot.agents.situation import GIVEN_FIELDS, Situation
 from mspacbot.compiled import kernel
 from mspacbot.fuzzy.engine import Engine, Floats, Program, choose
 from mspacbot.fuzzy.rules import RuleBase
@@ -56,6 +56,7 @@ class RuleAgent:
     def __init__(self, rules: RuleBase, params: Params) -> None:
         self._engine, self._settings = Engine(rules, params), with_settings(params)
         self._positions, self._ghosts = np.zeros(1, measuring.POSITION), np.zeros(4, measuring.GHOST)
+        self._given_ghosts = self._ghosts[GIVEN_FIELDS]  # It is quicker to fill a view of few fields.
         self.own_measures: list[Measuring] = []
         """One for each of the rule base's own measures, in their order."""
 
@@ -74,7 +75,7 @@ class RuleAgent:
         """Write the plain measures into the table, and fire the rules on it."""
         world, engine = situation.world, self._engine
         assert measures.shape[1] == len(engine.columns), "the table must come from _new_table"
-        situation.fill(self._positions, self._ghosts, self._settings)
+        situation.fill(self._positions, self._given_ghosts, self._settings)
         strengths, votes = np.zeros((4, len(engine.names))), Votes()
         _measure_and_vote(
             self._positions,

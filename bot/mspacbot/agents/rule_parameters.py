@@ -26,8 +26,8 @@ def useful_range(base: RuleBase, variable: str) -> Bounds:
     return (max(least - margin, 0) if least >= 0 else least - margin), most + margin
 
 
-def _limits_of(term: Term, base: RuleBase) -> Iterator[_Limits]:
-    (least, most), numbers = useful_range(base, term.measure), term.places(base.values)
+def _limits_of(term: Term, base: RuleBase, bounds: Bounds) -> Iterator[_Limits]:
+    (least, most), numbers = bounds, term.places(base.values)
     places = [numbers[at] for at in term.place_indices] or [least]
     left, right = term.extent(base.values)
     spread = (right - left) / (4 if term.curve == POINTS else 16) or (most - least) / 20
@@ -44,8 +44,9 @@ def _limits_of(term: Term, base: RuleBase) -> Iterator[_Limits]:
 def _as_used(base: RuleBase) -> dict[str, _Limits]:
     """The least, most and step that suit each parameter that has an effect, by where it stands."""
     values, found = base.values, {name: (each.least, each.most, each.step) for name, each in SETTINGS.items()}
+    ranges = {name: useful_range(base, name) for name in {term.measure for term in base.used_terms}}
     for term in base.used_terms:
-        named = zip(term.x_names, _limits_of(term, base), strict=True)
+        named = zip(term.x_names, _limits_of(term, base, ranges[term.measure]), strict=True)
         found |= {name: limits for name, limits in named if name and name not in SETTINGS}
     for rule in base.rules:
         votes = rule.conclusions[0].measure == WAY_SUM.name

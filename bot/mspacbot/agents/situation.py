@@ -19,8 +19,9 @@ from mspacbot.model import STICKS, Actor, Ghost, Stick, World
 
 Place = Actor | Ghost | tuple[float, float]
 
-_WORKING_SPACE = (0,) * (len(GHOST.names or ()) - 6)
-_NO_GHOST = (0, 0, ABSENT, 0, 0, 0, *_WORKING_SPACE)
+GIVEN_FIELDS = ["node", "heading", "state", "beyond", "speed", "colour"]
+"""Those of a GHOST record that `fill` writes."""
+_NO_GHOST = (0, 0, ABSENT, 0, 0, 0)
 
 
 @cache
@@ -77,7 +78,9 @@ class Situation:
             raise BadInput(f"{way!r:.40} is not an open way. Take one of situation.ways.")
         if not self._measures:
             positions, ghosts, world = np.zeros(1, POSITION), np.zeros(4, GHOST), self.world
-            self.fill(positions, ghosts, {name: each.default for name, each in SETTINGS.items()})
+            self.fill(
+                positions, ghosts[GIVEN_FIELDS], {name: each.default for name, each in SETTINGS.items()}
+            )
             table = measure_all(
                 positions, ghosts, world.dot_nodes, world.pill_nodes, tables_of(self.maze), len(COLUMNS)
             )
@@ -102,7 +105,7 @@ class Situation:
         return self.belief.simulator(seed, as_key_lands=True)
 
     def fill(self, positions: Records, ghosts: Records, settings: Mapping[str, float]) -> None:
-        """Write the situation into the records from which measures are taken."""
+        """Write the situation into the records from which measures are taken. `ghosts` has GIVEN_FIELDS."""
         world, her, edition = self.world, self.pacman, self.edition
         positions[0] = (
             her.node,
@@ -122,7 +125,7 @@ class Situation:
             world.ghosts
         ):
             state = ABSENT if eaten else IN_PEN if in_pen else EDIBLE if edible else DANGEROUS
-            rows[index] = node, heading, state, beyond, speed, GHOST_COLOURS.index(name), *_WORKING_SPACE
+            rows[index] = node, heading, state, beyond, speed, GHOST_COLOURS.index(name)
         ghosts[:] = rows
 
     def _node(self, place: Place) -> int:

@@ -133,7 +133,7 @@ def _plot(engine: Engine, options: RulesOptions, path: Path) -> None:
     if len(inputs) != 2:
         raise BadInput("--surface takes two different inputs, as in: --surface ghost,food")
     for name in _not_given(engine, row):
-        row[base.columns_of(name)[0]] = sum(base.extent(name, engine.params)) / 2
+        row[base.columns_of(name)[0]] = sum(rule_plots.shown_range(base, name)) / 2
     others = [
         f"{base.shown(name)} = {row[base.columns_of(name)[0]]:g}"
         for name in base.measures

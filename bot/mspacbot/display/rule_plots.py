@@ -63,10 +63,17 @@ def ramps_as_terms(memberships: Sequence[Membership], params: Mapping[str, float
     return RuleBase((*ends, *ramps))
 
 
+def shown_range(rules: RuleBase, name: str) -> tuple[float, float]:
+    """Return the stretch of an input's terms, without values that a built-in measure cannot have."""
+    least, most = rules.extent(name, rules.values)
+    is_never_negative = not rules.own_measures and MEASURES[name].least == 0 < most
+    return max(least, 0) if is_never_negative else least, most
+
+
 def surface(engine: Engine, row: Floats, inputs: Mapping[str, int], note: str) -> Figure:
     """Each output over two inputs, given with their columns. `row` holds the other inputs' values."""
     base = engine.base
-    grids = np.meshgrid(*(np.linspace(*base.extent(name, engine.params), _GRID) for name in inputs))
+    grids = np.meshgrid(*(np.linspace(*shown_range(base, name), _GRID) for name in inputs))
     rows = np.tile(row, (_GRID**2, 1))
     rows[:, list(inputs.values())] = np.column_stack([grid.ravel() for grid in grids])
     outputs = engine.outputs_at(rows)

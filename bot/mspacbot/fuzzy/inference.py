@@ -14,6 +14,7 @@ from mspacbot.fuzzy.operators import EXTREME, hedged, s_norm, t_norm
 Record = Any
 
 TIE = 1e-9  # sums this close differ only by rounding
+_LEAST_VOTE = 1e-30  # A rule that pulls its output towards 0 has fired all the same.
 SAMPLES = 1000  # The points at which an output's range is sampled, as in both libraries.
 
 CENTROID, WEIGHTED_SUM, BISECTOR, MEAN_OF_MAXIMA, LEFT_MAXIMUM, RIGHT_MAXIMUM = range(6)
@@ -178,7 +179,8 @@ def _share_out(output: Record, conclusions: Record, votes: Floats) -> None:
     for each in conclusions:
         if each.level > 0:
             rest = (output.value - moment / divisor) * (each.level / levels)
-            votes[each.rule] += each.place * (each.level / divisor) + rest
+            part = each.place * (each.level / divisor) + rest
+            votes[each.rule] += part if part != 0 else _LEAST_VOTE
 
 
 @inner_kernel

@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -25,6 +26,8 @@ _LANGUAGE = Language(
     number=rf"{NUMBER}|[-+]?(?:inf|nan)",
     longest_name=100,
 )
+
+_MOST_VARIABLES = 1000
 
 Placed = tuple[Statement, int]
 """A statement and its line."""
@@ -50,7 +53,7 @@ class _FclReader(Reader):
             each for block in blocks for part in _kinds(block.children, "inputs") for each in part.children
         )
         self._taken = {name.lower() for each in declared for name in each.children if isinstance(name, Token)}
-        self._taken_terms, self._taken_rules = set[tuple[str, str]](), set[str]()
+        self._taken_terms, self._taken_rules = defaultdict[str, set[str]](set), set[str]()
 
     def _free(self, name: str, taken: Collection[str]) -> str:
         stem = f"{self._block or 'block'}_{name}"
@@ -86,6 +89,8 @@ class _FclReader(Reader):
         key = name.lower() if is_input else self._free(name, self._taken).lower()
         variable = (Input if is_input else Output)(name=key, bounds=bounds, spelling=str(name))
         self._taken.add(key)
+        if len(self._taken) > _MOST_VARIABLES:
+            self.fail(f"a file may have {_MOST_VARIABLES:,} inputs and outputs at most.", name)
         self._variables[name.lower()] = (
             self.commented(variable, name.line or 0, name.line or 0),
             name.line or 0,
@@ -100,10 +105,9 @@ class _FclReader(Reader):
             )
             term = replace(term, xs=xs, degrees=degrees)
         if (variable, term.name) not in self._term_names:
-            earlier = [name for measure, name in self._taken_terms if measure == variable]
-            self._term_names[variable, term.name] = self._free(term.name, earlier).lower()
+            self._term_names[variable, term.name] = self._free(term.name, self._taken_terms[variable]).lower()
         name = self._term_names[variable, term.name]
-        self._taken_terms.add((variable, name))
+        self._taken_terms[variable].add(name)
         return self._place(replace(term, name=name, spelling=str(node.children[0])), node)
 
     def _terms(self, node: Node) -> list[tuple[Term, int]]:
