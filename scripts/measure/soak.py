@@ -115,7 +115,7 @@ def soak(folder: Path, minutes: float, gap: float, desktop: Desktop, person: Bys
     bot, began = psutil.Process(child.pid), time.monotonic()
     saboteur = FaultInjector(desktop, person, bot, stall_order)
     faults, offspring = Counter[str](), set[psutil.Process]()
-    memory, finished = [], set[str]()
+    memory, finished, compiled = [], set[str](), 0
     presses, last_fault = Counter[str](), "none"  # all that the person's window gets, by the fault before
     for fault in itertools.cycle(FAULTS):
         time.sleep(gap * saboteur.rng.uniform(0.75, 1.25))
@@ -124,10 +124,13 @@ def soak(folder: Path, minutes: float, gap: float, desktop: Desktop, person: Bys
             break
         offspring.update(bot.children(recursive=True))
         finished.update(_games(folder))
-        memory.append((time.monotonic() - began, bot.memory_info().rss / 1e6))
+        memory.append((time.monotonic() - began, (bot.memory_info().rss - compiled) / 1e6))
         if memory[-1][0] > 60 * minutes:
             break
+        before = bot.memory_info().rss
         saboteur.strike(fault)
+        if fault == "compile":  # numba never frees what the agent compiles, and that is no leak of the bot's
+            compiled += bot.memory_info().rss - before
         faults[last_fault := fault] += 1
     ended_early = child.poll() is not None
     child.send_signal(signal.SIGINT)

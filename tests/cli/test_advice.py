@@ -21,6 +21,7 @@ ONLY_WITH = {
     "--emulator": {"ConnectionSettings", "EMULATORS", "find_emulator"},
     "--discover": {"from_rules"},
     "--rom": {"find_rom", "ROM"},
+    "--attach": {"advice_on_keys", "await_movement", "_choose", "window_at"},
     "--params": {"load_params"},
     "--measures": {"load_measures", "check_supplied"},
 }

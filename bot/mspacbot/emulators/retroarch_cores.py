@@ -33,7 +33,7 @@ def find_core(machine: str, given: Path | None) -> Path:
     if given:
         if not os.path.isfile(given):  # noqa: PTH113  Path.is_file raises on an overlong name
             raise BadInput(
-                f"There is no core {given}. Give --core a file such as {_CORES[machine][0]}_libretro.so."
+                f"There is no core {given}. Name one, as in `play --core {_CORES[machine][0]}_libretro.so`."
             )
         return given.absolute()
     names = [f"{core}_libretro{suffix}" for core in _CORES[machine] for suffix in _SUFFIXES]
@@ -43,5 +43,5 @@ def find_core(machine: str, given: Path | None) -> Path:
         return core
     raise BadInput(
         f"RetroArch has no {_CORES[machine][0]} core. Download {_CORES[machine][0]}_libretro from "
-        "https://buildbot.libretro.com/nightly/, unpack it, and name the file with --core."
+        "https://buildbot.libretro.com/nightly/, unpack it, and name the file, as in `play --core FILE`."
     )
