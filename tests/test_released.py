@@ -13,7 +13,8 @@ from mspacbot import Bot, Phase, Stick, World
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.files.profile import read_profile
 
-RUNS = [str(path.relative_to(RELEASED.parent)) for path in sorted(RELEASED.parent.glob("*/run-*"))]
+RUNS = [str(path.relative_to(RELEASED.parent)) for path in sorted(RELEASED.parent.glob("[7f]*/run-*"))]
+LAST = RELEASED.parent / "112c7b5"
 RETIRED = {"tidy", "lure", "boldness", "detour"}  # with the rules and the preset that they served
 PLAYING = (
     "json edition attach region emulator agent params seed delay rom private profile stop-key games seconds "
@@ -81,6 +82,27 @@ def test_the_parameters_load(name):
     loaded = load_params(stored["agent"], path)
     assert stored["params"].keys() - loaded.keys() <= RETIRED
     assert all(loaded[name] == value for name, value in stored["params"].items() if name not in RETIRED)
+
+
+@pytest.mark.parametrize("name", ["run-discover", "run-rules", "run-spsa"])
+def test_a_run_of_format_3_plays_its_result_and_goes_on(tmp_path, name):
+    folder = shutil.copytree(LAST / name, tmp_path / "run")
+    history = (folder / "generations.jsonl").read_text()
+    assert (
+        lines("bench", "--agent", folder, "--emulator", "simulated", "--games", 1, "--frames", 500)[0]["mean"]
+        > 0
+    )
+    generation = json.loads(history.splitlines()[-1])["generation"] + 1
+    lines("evolve", folder, "--workers", 1, "--final-games", 0, "--generations", generation)
+    again = (folder / "generations.jsonl").read_text()
+    assert (again.startswith(history), json.loads(again.splitlines()[-1])["generation"]) == (True, generation)
+
+
+def test_a_recording_of_format_2_replays_to_the_same_sticks():
+    steps = map(json.loads, (LAST / "recording-mine/steps.jsonl").read_text().splitlines())
+    assert [frame["stick"] for frame in lines("replay", LAST / "recording-mine")] == [
+        step["stick"] for step in steps
+    ]
 
 
 @pytest.mark.parametrize("release", ["7391e0e", "fe75e5a"])

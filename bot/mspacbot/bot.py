@@ -62,7 +62,7 @@ class Bot:
         self._world, self._in_game = self._tracker.world, self._tracker.in_game
         self._bgr: bool | None = None  # until a picture of the maze tells
         self._mazes_seen = 0
-        agent = self._kind.build(self._params, self._seed)
+        agent = self._kind.build(self._params, self._seed, self._edition.name)
         self._compensator = DelayCompensator(agent, self._edition, self._delay, self._meter)
 
     def change_agent(self, agent: AgentSource, params: ParamsSource = None) -> None:
@@ -70,7 +70,8 @@ class Bot:
         kind = resolve_agent(agent).in_edition(self._edition.name)
         kind = kind.with_measures(kind.measures or self._kind.measures)
         values = load_params(kind, params, self._edition.name)
-        self._compensator.agent, self._kind, self._params = kind.build(values, self._seed), kind, values
+        self._compensator.agent = kind.build(values, self._seed, self._edition.name)
+        self._kind, self._params = kind, values
 
     def act(self, frame: Picture, elapsed: int = 1) -> Stick:
         """The stick to hold, given a native RGB or BGR picture taken `elapsed` frames after the last."""

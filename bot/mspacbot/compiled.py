@@ -32,6 +32,13 @@ def _save_if_there_is_room(save: Callable[..., None], *compiled: object) -> None
         save(*compiled)
 
 
+def _typed_widely(find_template: Callable[..., Any], arguments: tuple[Any, ...], keywords: Any) -> Any:
+    """numba would compile a kernel anew for each constant argument, and for each width of integer."""
+    plain = map(numba.types.unliteral, arguments)
+    wide = (numba.int64 if each in numba.types.signed_domain else each for each in plain)
+    return find_template(tuple(wide), keywords)
+
+
 def kernel(function: Function, **options: Any) -> Function:
     function.__qualname__ += f"_{_imports_checksum(function):08x}"  # the cache's files go by this name
     try:
@@ -40,6 +47,7 @@ def kernel(function: Function, **options: Any) -> Function:
         return cast(Function, numba.njit(error_model="numpy", **options)(function))
     if cache := getattr(compiled, "_cache", None):
         cache.save_overload = partial(_save_if_there_is_room, cache.save_overload)
+        compiled.get_call_template = partial(_typed_widely, compiled.get_call_template)
     return cast(Function, compiled)
 
 

@@ -16,7 +16,7 @@ from mspacbot.emulators.connection import Frame, GameConnection
 from mspacbot.errors import Fault
 from mspacbot.model import Decision, Phase, Planner, Stick, World
 
-End = Literal["game_over", "time_limit", "stalled", "stopped", "fault", "cleared"]
+End = Literal["game_over", "time_limit", "stalled", "stopped", "fault", "cleared", "last_level"]
 
 _GAME_OVER_FRAMES = 8  # for which the black screen must last, so that its score is read cleanly
 _GLITCH_FRAMES = 3  # the cartridge itself draws a broken frame as it changes screens
@@ -59,6 +59,8 @@ class Limits(msgspec.Struct, frozen=True):
     """Count only a game that is seen from its start."""
     opening: int = 0
     """Begin each life with a seeded shuffle, left and right, of up to this many frames."""
+    ends_at_last_level: bool = False
+    """Stop after the edition's last sound level, beyond which the real game may break."""
 
 
 class _Opening:
@@ -197,6 +199,8 @@ class Game:
             return "fault"
         if self.connection.levels.are_trials and world.level > self._first_level:
             return "cleared"
+        if self.limits.ends_at_last_level and world.level > find_edition(self.connection.edition).last_level:
+            return "last_level"
         if self._frames_without_points >= (self.limits.stall or math.inf):
             return "stalled"
         return "time_limit" if self.frames >= (self.limits.frames or math.inf) else None

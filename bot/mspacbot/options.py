@@ -157,6 +157,9 @@ class ConnectionOptions:
         str | None,
         option(EMULATOR, "N|A-B", "Begin on level N; or play one level a game, from A to B in turn.", 1),
     ] = None
+    hard: Annotated[
+        bool, option(EMULATOR, None, "In the simulator: begin with ghosts near, and let keys be late.")
+    ] = False
 
     def __post_init__(self) -> None:
         check_ranges(**vars(self))

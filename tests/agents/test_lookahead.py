@@ -11,18 +11,14 @@ import pytest
 from harness.ground_truth import OpenCartridge
 from harness.support import ask, built, ghost_at, maze_of, situation
 from mspacbot import Bot, evaluate
-from mspacbot.agents import AGENTS
 from mspacbot.agents.lookahead.ghost_aims import Turn, at_unseen_turn, learn
 from mspacbot.agents.parameter_files import load_params
-from mspacbot.agents.situation import Situation
-from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.game.atari_turns import CHASING, corners_of, model_table
 from mspacbot.keys.delay_compensation import DelayCompensator
 from mspacbot.keys.delay_meter import DelayMeter
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.maze.lanes import lanes_of
-from mspacbot.model import Actor, Ghost, Phase, Point, World
 from mspacbot.options import DEFAULT_AGENT
 
 PARAMS = load_params("lookahead", None)
@@ -138,19 +134,6 @@ def test_herd_speaks_for_keeping_the_ghosts_near_while_a_pill_is_worth_sparing()
         for level in (1, 8)
     )
     assert early.strengths["Herd"][RIGHT] > late.strengths["Herd"][RIGHT] == 0
-
-
-def test_in_the_arcade_herding_ends_with_the_last_pill():
-    maze, kind = ARCADE.board(0).maze, AGENTS["lookahead"].in_edition("arcade")
-    her, pill = Actor(99.5, 259.5, maze.node_at(99.5, 259.5), RIGHT), Point(11.5, 43.5)
-    ghost = Ghost(59.5, 259.5, maze.node_at(59.5, 259.5), RIGHT, "red")
-    bare = World(Phase.PLAYING, pacman=her, ghosts=(ghost,), maze=maze)
-    one_left = bare._replace(pills=(pill,), pill_nodes=np.array([maze.node_at(*pill)]))
-    herding = [
-        max(kind.build(kind.space.complete({}), 0).decide(Situation(world, ARCADE)).strengths["Herd"])
-        for world in (one_left, bare)
-    ]
-    assert herding[0] > herding[1] == 0
 
 
 def test_prey_beyond_an_intersection_counts_for_less_as_it_may_turn():
@@ -282,18 +265,3 @@ def test_ghosts_that_she_could_still_dodge_count_for_less():
     pack = ghosts((41.5, 103.5, DOWN), (109.5, 103.5, DOWN), (125.5, 139.5, LEFT))
     position = situation(73.5, 163.5, LEFT, pack, FAR_DOTS)
     assert [decide(position, undodged=share).direction for share in (1, 0.1)] == [LEFT, RIGHT]
-
-
-def test_an_arcade_ghost_that_turns_back_may_have_changed_its_aim():
-    maze, agent = ARCADE.board(0).maze, built("lookahead", None)
-    her = Actor(11.5, 35.5, maze.node_at(11.5, 35.5), RIGHT)
-
-    def chasing_after(x, heading):
-        ghost = Ghost(x, 259.5, maze.node_at(x, 259.5), heading, "red")
-        agent.decide(Situation(World(Phase.PLAYING, pacman=her, ghosts=(ghost,), maze=maze), ARCADE, 9))
-        return agent._aims["red"][CHASING]
-
-    chasing_after(59.5, RIGHT)
-    agent._aims["red"] = np.array([0, 0, 0, 0, 1, 0], np.float32)
-    assert chasing_after(63.5, RIGHT) == 1
-    assert chasing_after(59.5, LEFT) < 0.5

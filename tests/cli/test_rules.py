@@ -56,8 +56,7 @@ def test_the_search_ranks_its_routes_by_an_added_rule(tmp_path):
 
 def test_the_arcades_multipliers_stand_in_its_rules():
     text = run("rules", "lookahead", "--edition", "arcade").stdout
-    assert "WITH 0.2 * avoid" in text
-    assert "WITH 5 * commit" in text
+    assert "WITH 0.4 * avoid" in text
 
 
 def test_measures_plots_and_refusals(tmp_path):

@@ -1,15 +1,20 @@
 """The belief is shown only the Worlds of a simulated game, and must forecast that game."""
 
 import itertools
+import random
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from harness.ground_truth import OpenCartridge
 from mspacbot import Bot, Phase, Simulator, Stick
+from mspacbot.editions.arcade import EDITION
 from mspacbot.game.belief import Belief
-from mspacbot.game.state import CYAN, READY, WAITING
+from mspacbot.game.state import CYAN, OUT, READY, WAITING
+
+LEARNT = replace(EDITION)
 
 
 def watched(game, frames, lag=1):
@@ -103,3 +108,33 @@ def test_a_bot_on_the_cartridge_gives_a_simulator_that_begins_at_its_picture():
     situation = bot.situation
     assert situation.measures(situation.ways[0])["dots_left"] == len(situation.world.dots)
     assert situation.observation[1] == pytest.approx(seen.pacman.x / 160)
+
+
+def test_however_wrong_the_worlds_nobody_is_believed_to_be_in_a_wall():
+    """Sprites jump about, the maze is not the level's, and speeds are learnt anew."""
+    rng, belief, game = random.Random(0), Belief(), Simulator("arcade", 0, 3)
+    world, maze = game.world._replace(level=1), game.world.maze
+
+    def astray(actor):
+        x, y = maze.points[rng.randrange(len(maze.points))] if rng.random() < 0.1 else actor[:2]
+        x, y = (x + rng.randint(-2, 2)) % 256, y + rng.randint(-2, 2)
+        node = maze.node_at(x, y)
+        y = y if abs(y - maze.points[node][1]) < 3 else maze.points[node][1]
+        return actor._replace(x=x, y=y, node=node, heading=rng.randint(-1, 3))
+
+    for frame in range(1500):
+        ghosts = [
+            astray(ghost)._replace(
+                in_pen=False, eyes=rng.randint(-1, 3), edible=rng.random() < 0.1, eaten=rng.random() < 0.1
+            )
+            for ghost in world.ghosts
+        ]
+        world = world._replace(pacman=astray(world.pacman), fruit=astray(world.pacman), ghosts=tuple(ghosts))
+        belief.see(world, game.edition if frame < 700 else LEARNT, 1, 0)
+        belief.keys.append(rng.randint(-1, 3))
+        later = belief.simulator(frame, as_key_lands=True)
+        later.step(rng.choice(list(Stick)), 30)
+        movers = later.states["movers"][0]
+        exits = later.setups["mazes"]["exits"][0, 1][movers["y"] // 8 * 32 + movers["x"] // 8]
+        assert later.world.maze is maze
+        assert all(exits[movers["status"] == OUT])

@@ -17,15 +17,15 @@ from mspacbot.spelling import suggest
 _RULE_SUFFIXES = (".rules", ".fcl", ".fll", ".fis")  # The last two are read only to say how to convert them.
 
 
-def _shipped(name: str, untuned: dict[str, tuple[float, float]]) -> AgentKind:
+def _shipped(name: str, untuned: dict[str, float]) -> AgentKind:
     """From NAME.rules, and NAME-arcade.rules for the arcade game."""
 
-    def kind(tail: str, column: int, **more: object) -> AgentKind:
-        presets = {"tuned": {}, "untuned": {key: pair[column] for key, pair in untuned.items()}}
+    def kind(tail: str, start: dict[str, float], **more: object) -> AgentKind:
+        presets = {"tuned": {}, "untuned": start}
         rules = read_rules(Path(__file__).with_name(f"{name}{tail}.rules"))
         return AgentKind.of_rules(rules, name, presets=presets if untuned else {}, **more)
 
-    return kind("", 0, by_edition={"arcade": kind("-arcade", 1)})
+    return kind("", untuned, by_edition={"arcade": kind("-arcade", {})})
 
 
 AGENTS = {

@@ -5,15 +5,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self, cast
 
 from mspacbot.agents.importing import Source, class_in, code_checksum, source_of
-from mspacbot.agents.lookahead.agent import Lookahead
+from mspacbot.agents.lookahead.agent import ChanceSearch
+from mspacbot.agents.move_search.agent import MoveSearch, names_any
 from mspacbot.agents.own_measures import MeasuresSource, OwnMeasures, check_supplied, load_measures
 from mspacbot.agents.parameters import Parameter, ParameterSpace, Params
 from mspacbot.agents.rule_agent import RuleAgent
 from mspacbot.agents.rule_parameters import parameter_space
 from mspacbot.agents.situation import Situation
+from mspacbot.editions import DEFAULT_EDITION
 from mspacbot.errors import BadInput, blame_agent
 from mspacbot.fuzzy.rules import RuleBase
 from mspacbot.fuzzy.votes import Membership, Votes
+from mspacbot.maze.measures import OF_A_MOVE
 from mspacbot.model import Stick
 from mspacbot.options import FITNESSES, OPTIMISERS, Fitness, OptimiserName
 
@@ -37,6 +40,14 @@ def ask(agent: Agent, situation: Situation) -> tuple[Stick, Votes]:
         blame_agent(error, type(agent).__qualname__)
         raise
     return stick, votes
+
+
+def _player_of(rules: RuleBase, edition: str) -> type[RuleAgent]:
+    """On the Atari, whose ghosts turn by chance, the search that carries their chances is the stronger."""
+    if not rules.searches:
+        return RuleAgent
+    has_move_rules = any(names_any(rule, OF_A_MOVE) for rule in rules.rules)
+    return ChanceSearch if edition == "atari" and not has_move_rules else MoveSearch
 
 
 @dataclass(frozen=True)
@@ -123,10 +134,10 @@ class AgentKind:
             fitness if fitness in FITNESSES else "score",
         )
 
-    def build(self, params: Params, seed: int) -> Agent:
+    def build(self, params: Params, seed: int, edition: str = DEFAULT_EDITION) -> Agent:
         self.check_measures()
         is_class = isinstance(self.agent, type)
-        by_rules = self.rules and (Lookahead if self.searches else RuleAgent)(self.rules, params)
+        by_rules = self.rules and _player_of(self.rules, edition)(self.rules, params)
         try:
             if self.rules and by_rules:
                 by_rules.own_measures = [

@@ -24,9 +24,15 @@ ParamsSource = Mapping[str, object] | str | os.PathLike[str] | None
 log = logging.getLogger(__name__)
 
 
-def is_retired(agent: str, parameter: str) -> bool:
+def is_retired(agent: str, parameter: str, edition: str | None) -> bool:
     """Whether only an earlier release had it. A stored value of such a parameter is passed over."""
-    return agent == "lookahead" and parameter in ("tidy", "lure", "boldness", "detour")
+    if agent != "lookahead":
+        return False
+    # Until 0.4.0 the arcade game had the Atari's search, and its parameters.
+    on_atari, here = (AGENTS[agent].in_edition(each).space.names for each in (None, edition))
+    return parameter in ("tidy", "lure", "boldness", "detour") or (
+        parameter in on_atari and parameter not in here
+    )
 
 
 def _read(source: str | os.PathLike[str], kinds: list[AgentKind]) -> tuple[Path, dict[str, Any]]:
@@ -155,4 +161,4 @@ def _given_in_file(
             refuse_unknown(path, [name], _KEYS)
     if given is content:
         refuse_unknown(path, (name for name, value in given.items() if isinstance(value, dict)), _KEYS)
-    return {name: value for name, value in given.items() if not is_retired(kind.name, name)}
+    return {name: value for name, value in given.items() if not is_retired(kind.name, name, edition)}

@@ -40,7 +40,7 @@ def _measure_and_vote(
     choose(program, measures, tables.neighbours[position.node], position.heading, votes)
 
 
-class _Workings(NamedTuple):
+class RuleWorkings(NamedTuple):
     engine: Engine
     measures: Floats
 
@@ -89,5 +89,5 @@ class RuleAgent:
             strengths,
         )
         votes.strengths = dict(zip(engine.names, strengths.T.tolist(), strict=True))
-        votes.workings = _Workings(engine, measures)
+        votes.workings = RuleWorkings(engine, measures)
         return votes

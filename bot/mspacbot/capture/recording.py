@@ -157,7 +157,11 @@ class Recording:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         header = read_struct(folder / HEADER, "recording's header", VERSION, Header)
-        params = {name: value for name, value in header.params.items() if not is_retired(header.agent, name)}
+        params = {
+            name: value
+            for name, value in header.params.items()
+            if not is_retired(header.agent, name, header.edition)
+        }
         self.header = msgspec.structs.replace(header, params=params)
         width, height = find_edition(self.header.edition).size
         self._shape = (height, width, 3)

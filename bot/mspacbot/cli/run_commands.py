@@ -86,7 +86,7 @@ def new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str:
     game = stored.report_connection or stored.connection
     if not stored.report_connection:  # Naming an emulator keeps the new run out of the simulator.
         options["emulator"] = game.emulator
-    options |= _game_options(folder, game, "sticky", "delay", "ghosts", "level", "speed")
+    options |= _game_options(folder, game, "sticky", "delay", "ghosts", "level", "hard", "speed")
     options |= {name: getattr(stored, name) for name in METHOD_SETTINGS}
     if stored.tune != agent.space.unheld and set(stored.tune or ()) <= set(agent.space.names):
         options["tune"] = ",".join(stored.tune or ())

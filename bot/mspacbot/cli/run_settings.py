@@ -62,6 +62,8 @@ def resume_connection(options: ConnectionOptions, stored: ConnectionSettings) ->
     if stored.mode is Mode.LOCK_STEP:
         options.sticky = _or(options.sticky, stored.sticky)
         options.ghosts = options.ghosts or (stored.ghosts if stored.ghosts != GHOSTS else None)
+    elif stored.mode is Mode.SIMULATION:
+        options.hard = options.hard or stored.hard
     elif stored.mode is Mode.WINDOW:
         options.speed = options.speed or (stored.speed if stored.speed != SPEED else None)
         options.private = options.private or stored.private

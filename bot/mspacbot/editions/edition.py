@@ -1,5 +1,6 @@
 """What an edition, one version of the game, must tell the rest of the bot."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,41 +10,22 @@ from mspacbot.model import Board, Point
 
 
 class GhostModel(NamedTuple):
-    """How a ghost moves. Chances are at each intersection."""
+    """How a ghost moves. The chances are an Atari ghost's, at each intersection."""
 
     speed: float
-    leave_chase_chance: float
+    leave_chase_chance: float = 0
     """The chance that it stops chasing her, and makes for a corner."""
-    start_chase_chance: float
+    start_chase_chance: float = 0
     """The chance that it starts to chase her, on its way to a corner."""
-    new_corner_chance: float
-    random_turn_chance: float
+    new_corner_chance: float = 0
+    random_turn_chance: float = 0
     """The chance that it takes any exit, whatever its aim."""
-    aim_ahead: float = 0
-    """Steps in front of her at which it aims; when she faces up, as many to the left too."""
-    partner: int = -1
-    """Which of the ghosts it works with: it aims as far past that place as the other is short of it."""
-    retreat_radius: float = 0
-    """Within this many steps of her, in a straight line, it makes for the last corner."""
-    tile_size: float = 0
-    """It aims by tiles of this many steps, and on a tie goes up, left, down or right."""
     tunnel_pace: float = 1
     """The share of its speed that it keeps in a tunnel."""
-    reverse_chance: float = 0
-    """The chance that it is just about to turn back, wherever it is."""
-    first_chase_chance: float = 0
-    """The chance that it chases her, while nothing is known of its aim."""
-    random_when_edible: bool = False
-    """A pill only interrupts it: it turns at random, and then takes up its aim again."""
-    foresight_frames: float = 0
-    """It chooses an exit this long before the intersection, by where she is then."""
     aim_error: float = 0
     """Steps by which its aim may be misjudged, so that a close choice of exit may go either way."""
     aim_error_growth: float = 0
     """Steps more for each frame ahead, since it may come to the intersection early or late."""
-    speed_up_dots: int = 0
-    """With this much food left, and again with half as much, it gains `speed_up`."""
-    speed_up: float = 0
     vertical_pace: float = 1
     """Its speed up and down, as a multiple of `speed`."""
     aim_height: float = 1
@@ -122,7 +104,7 @@ class Edition:
     """By level, as are the other functions of a number."""
     ghost_models: Callable[[int], Mapping[str, GhostModel]]
     corners: tuple[Point, Point, Point, Point]
-    """The targets of ghosts when they do not chase, clockwise from the top left."""
+    """The targets of Atari ghosts when they do not chase, clockwise from the top left."""
     fruit_speed: float
     edible_frames: Callable[[int], int]
     dot_gap: int
@@ -139,3 +121,5 @@ class Edition:
     schedule: Schedule
     reaction_frames: float
     """Frames from a key to its effect in the picture, in lock step."""
+    last_level: float = math.inf
+    """The game may break on any later level."""

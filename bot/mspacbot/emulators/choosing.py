@@ -97,6 +97,8 @@ def _refuse_what_has_no_effect(options: ConnectionOptions, emulator: str | None)
         refuse(reason, keys=options.keys, start_keys=options.start_keys)
     if emulator != "retroarch":
         refuse("is for --emulator retroarch", core=options.core)
+    if emulator != "simulated":
+        refuse("is for --emulator simulated", hard=options.hard)
     if mode is not Mode.LOCK_STEP:
         reason = f"is for an emulator in lock step; add --emulator {DEFAULT_LOCK_STEP}"
         refuse(reason, sticky=options.sticky, ghosts=options.ghosts)
@@ -119,7 +121,7 @@ def _choose_program(options: ConnectionOptions, command: str) -> ConnectionSetti
         "region",
         "profile",
     )
-    others += ("keys", "start_keys")
+    others += ("keys", "start_keys", "hard")
     refuse("cannot go with --program", **{name: getattr(options, name) for name in others})
     return ConnectionSettings(
         emulator=None,
@@ -184,6 +186,7 @@ def choose_connection(
         title=options.attach or None,
         region=options.region,
         profile=with_keys(profile, options.keys, options.start_keys),
+        hard=options.hard,
         simulation=FITTED if emulator == "simplified" else None,
     )
 

@@ -92,6 +92,8 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
     ghosts: int = GHOSTS
     level: str | None = None
     """As `--level` gives it."""
+    hard: bool = False
+    """A simulated game begins in a hard position, and its keys are sometimes late."""
     speed: float = SPEED
     private: bool = False
     visible: bool = False

@@ -1,5 +1,6 @@
 """The simulator as a connection. It hands the loop a game to look into, where others hand it a picture."""
 
+import random
 import time
 
 import numpy as np
@@ -7,9 +8,11 @@ import numpy as np
 from mspacbot.editions import DEFAULT_EDITION
 from mspacbot.emulators.connection import ConnectionSettings, Frame
 from mspacbot.game.asking import asking_of, play_until_asked
+from mspacbot.game.hard_positions import hard_position
 from mspacbot.game.simulator import Simulator
 from mspacbot.game.state import READY
 from mspacbot.model import Stick
+from mspacbot.options import STICKY
 from mspacbot_calibration import Colours
 
 _NO_PICTURE = np.zeros((0, 0, 3), np.uint8)
@@ -26,18 +29,26 @@ class SimulatedConnection:
     focus_elsewhere, lock_step = False, True
 
     def __init__(self, settings: ConnectionSettings, searches: bool) -> None:
-        self._searches = searches
+        self._searches, self._is_hard = searches, settings.hard
         self.edition, self.levels = settings.edition or DEFAULT_EDITION, settings.levels
         self.delay: float | None = 0
         self.colours: Colours = {}
 
     def prepare(self, seed: int) -> None:
         self._game = new_game(self.edition, seed, self.levels.of(seed))
+        if self._is_hard:
+            self._game = hard_position(self._game, seed)
+            self._game.states["phase"], self._game.states["pause"] = READY, 2
+        self._rng, self._applied = random.Random(seed), Stick.NOOP
         self._asking, self._held = asking_of(self.edition, seed, self._searches), Stick.NOOP
 
     def grab(self) -> Frame:
-        game = self._game
-        elapsed = play_until_asked(game.states, game.setups, self._held.direction, self._asking)
+        game, late = self._game, 0
+        while self._is_hard and self._held != self._applied and late < 3 and self._rng.random() < STICKY:
+            game.step(self._applied)
+            late += 1
+        self._applied = self._held
+        elapsed = late + play_until_asked(game.states, game.setups, self._held.direction, self._asking)
         return Frame(_NO_PICTURE, elapsed, self.now(), ended=game.over, game=game)
 
     def hold(self, stick: Stick) -> None:

@@ -59,7 +59,11 @@ class Job(msgspec.Struct, frozen=True):
 def scoring_limits(frames: int | None, deadline: float) -> Limits:
     """The limits of games that are compared with each other. With 0 frames there is no cut."""
     return Limits(
-        MOST_FRAMES if frames is None else frames or None, STALL_FRAMES, deadline, require_start=True
+        MOST_FRAMES if frames is None else frames or None,
+        STALL_FRAMES,
+        deadline,
+        require_start=True,
+        ends_at_last_level=True,
     )
 
 
@@ -183,7 +187,7 @@ def _play_in_window(job: Job) -> GameResult | None:
                 raise
             log.warning("The emulator has gone. Launching it again.")
             continue
-        if result and result.end in ("time_limit", "stalled") and job.connection.private:
+        if result and result.end in ("time_limit", "stalled", "last_level") and job.connection.private:
             reused_window.close()  # quicker than waiting for her to die, where no user sees it
         if result is None or not (result.disturbed or result.end == "fault"):
             reused_window.games_at_this_speed += 1
@@ -208,7 +212,7 @@ def play_job(job: Job) -> GameResult | None:
     if emulator.mode is Mode.SIMULATION:
         kind = job.player.agent.in_edition(job.connection.edition)
         simulator = SimulatedConnection(job.connection, kind.searches)
-        if kind.searches or not kind.rules or kind.rules.own_measures:
+        if kind.searches or job.connection.hard or not kind.rules or kind.rules.own_measures:
             return _play_on(simulator, job)
         with stopping.deferred():
             result = play_plain_rules(job.player, job.connection, job.seed, job.limits)

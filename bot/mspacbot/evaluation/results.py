@@ -41,7 +41,7 @@ class GameResult(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def cut_short(self) -> bool:
-        return self.end not in ("game_over", "cleared")
+        return self.end not in ("game_over", "cleared", "last_level")
 
 
 class _Disturbance:

@@ -70,6 +70,7 @@ def play_plain_rules(player: Player, settings: ConnectionSettings, seed: int, li
         ends: dict[End, bool] = {
             "game_over": game.over,
             "cleared": settings.levels.are_trials and state["level"] > first,
+            "last_level": limits.ends_at_last_level and state["level"] > edition.last_level,
             "stalled": state["played"] - state["scored_at"] >= bounds.stall,
             "time_limit": state["frame"] >= bounds.frames or out_of_time,
         }

@@ -72,7 +72,10 @@ def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
     detection.board.maze.distances_setting_out(0, LEFT)
     detection.board.maze.closest(0, detection.board.food_nodes)
     compensator = DelayCompensator(
-        player.fresh_agent().in_edition(edition.name).build(params, 0), edition, 0, DelayMeter(0)
+        player.fresh_agent().in_edition(edition.name).build(params, 0, edition.name),
+        edition,
+        0,
+        DelayMeter(0),
     )
     for phase in (Phase.READY, Phase.PLAYING):
         compensator.steer(_made_up_world(edition, detection.board)._replace(phase=phase), 1)

@@ -103,7 +103,11 @@ def read_settings(folder: Path) -> RunSettings:
     if settings.agent == "discovered" and not settings.rules and holds_rules(folder):
         # Runs before 0.4.0 did not store this agent's rules, which each release discovers anew.
         settings = msgspec.structs.replace(settings, rules=str(read_rules(folder / BEST_RULES)))
-    tune = tuple(name for name in settings.tune or () if not is_retired(settings.agent, name))
+    tune = tuple(
+        name
+        for name in settings.tune or ()
+        if not is_retired(settings.agent, name, settings.connection.edition)
+    )
     return msgspec.structs.replace(settings, tune=settings.tune and tune)
 
 

@@ -112,14 +112,15 @@ def choose_turn(state: Record, maze: Record, index: int) -> None:
     exits = maze.exits[row << 5 | column] & 15 & ~(1 << (ghost.heading ^ 2))
     if not exits & exits - 1:
         ghost.turn = (exits >> 1) - (exits >> 3)
-    elif (ghost.blue and ghost.status == OUT) or (
-        state.random_turn_chance and draw(ghost) < state.random_turn_chance
-    ):
+    elif ghost.blue and ghost.status == OUT:
         ghost.turn = draw_below(ghost, 4)
         while not exits >> ghost.turn & 1:
             ghost.turn = ghost.turn + 1 & 3
     else:
         (x, y), least = _target(state, index, column, row), 1 << 30
+        if state.target_error and ghost.status == OUT:
+            x += round(state.target_error * (2 * draw(ghost) - 1))
+            y += round(state.target_error * (2 * draw(ghost) - 1))
         for way in (UP, LEFT, DOWN, RIGHT):
             distance = (column + across(way) - x) ** 2 + (row + down(way) - y) ** 2
             if exits >> way & 1 and distance < least:
@@ -133,7 +134,8 @@ def advance(state: Record, maze: Record, index: int) -> None:
     if is_at_centre(ghost):
         if ghost.turn == UNDECIDED:
             choose_turn(state, maze, index)
-        ghost.heading = ghost.heading ^ 2 if ghost.reverses else ghost.turn
+        can_reverse = ghost.reverses and maze.exits[tile_of(ghost)] >> (ghost.heading ^ 2) & 1  # as it came
+        ghost.heading = ghost.heading ^ 2 if can_reverse else ghost.turn
         ghost.turn, ghost.reverses = UNDECIDED, False
     move_pixel(ghost)
 
@@ -142,6 +144,9 @@ def advance(state: Record, maze: Record, index: int) -> None:
 def move_ghost(state: Record, maze: Record, index: int) -> None:
     """Play one tick for a ghost that is OUT."""
     ghost, speed = state.movers[index], GHOST_SPEED
+    if ghost.wait:
+        ghost.wait -= 1
+        return
     if index == RED:
         if state.fast_red < 2 and state.eaten >= state.figures.fast_red_dots[state.fast_red]:
             state.fast_red += state.movers[ORANGE].status != WAITING

@@ -24,7 +24,7 @@ def asking_of(edition: str, seed: int, searches: bool) -> Asking:
     Atari a reversal takes frames to show, which keeps her from dithering. A search knows when to think again.
     """
     if edition == "arcade":
-        return Asking(2 if searches else (1, 2, 4)[seed % 3])
+        return Asking(4 if searches else (1, 2, 4)[seed % 3])
     return Asking(2) if searches else Asking(4, 5)
 
 
@@ -47,7 +47,11 @@ def play_until_asked(states: Records, setups: Records, way: int, asking: Asking)
     """
     state, setup = states[0], setups[0]
     phase, first, slots = state.phase, state.frame, setup.mazes[state.figures.maze].slots
-    due = first + (asking.period if phase == PLAYING else max(state.pause - 1, 1))
+    due = first + (
+        asking.period - state.played % asking.period * setup.arcade
+        if phase == PLAYING
+        else max(state.pause - 1, 1)
+    )
     last = due + asking.calm_frames * (phase == PLAYING)
     while state.phase == phase != GAME_OVER and (
         state.frame < due or (state.frame < last and _is_calm(state, slots))

@@ -50,7 +50,7 @@ def _take_exit(state: Record, maze: Record, model: Record, mover: Record) -> Non
     end, odds, aims = maze.slots[mover.slot], state.odds, state.odds[3]
     for aim in range(AIMS):
         aims[aim] = aim == mover.aim
-    weigh_exits(maze.slots, mover.slot, aims, model, state.movers[HER].slot, -1, maze.corners, 0, odds)
+    weigh_exits(maze.slots, mover.slot, aims, model, state.movers[HER].slot, maze.corners, 0, odds)
     mover.came_by, mover.slot, left = mover.slot, end.onward[0], draw(mover)
     for choice in range(end.exits):
         for aim in range(AIMS):
@@ -123,7 +123,7 @@ def atari_frame(state: Record, setup: Record, maze: Record, way: int) -> None:
     for index in range(HER):
         mover, model = state.movers[index], models[level_row(state.level), index]
         if mover.status == OUT and state.phase == PLAYING:
-            speed = ghost_speed(model, maze.slots[mover.slot], maze.food_count)
+            speed = ghost_speed(model, maze.slots[mover.slot])
             mover.walked += min(EDIBLE_SPEED, speed) if mover.blue else speed
             if mover.walked >= 1:
                 if mover.slot == maze.slots[mover.slot].end:

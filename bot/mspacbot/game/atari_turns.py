@@ -45,21 +45,6 @@ def corners_of(edition: Edition, maze: Maze) -> Records:
 
 
 @inner_kernel
-def _chase_target(
-    slots: Records, end: Record, model: Record, her: int, partner: int, corners: Records
-) -> tuple[float, float]:
-    """The place for which a hunting ghost makes."""
-    x, y, facing = slots[her].x, slots[her].y, slots[her].facing
-    if (x - end.x) ** 2 + (y - end.y) ** 2 < model.retreat_radius**2:
-        return corners[3].x, corners[3].y
-    x += model.aim_ahead if facing == RIGHT else 0 if facing == DOWN else -model.aim_ahead
-    y += model.aim_ahead if facing == DOWN else -model.aim_ahead if facing == UP else 0
-    if partner >= 0:
-        return 2 * x - slots[partner].x, 2 * y - slots[partner].y
-    return x, y
-
-
-@inner_kernel
 def _roams_beyond(steps: float, model: Record) -> float:
     """The chance that a ghost still roams, this far from its corner."""
     return float(min(max(1 - steps / model.roam_steps, 0) / (1 - _LEAST_ROAM), 1))
@@ -91,7 +76,6 @@ def weigh_exits(
     aims: Floats,
     model: Record,
     her: int,
-    partner: int,
     corners: Records,
     frame: int,
     odds: Floats,
@@ -111,8 +95,7 @@ def weigh_exits(
     hunting = aims[CHASING] * (1 - leave_chance) + ended
     for aim in range(CHASING + 1):
         if aim == CHASING:
-            x, y = _chase_target(slots, end, model, her, partner, corners)
-            across, down, chance = x - end.x, y - end.y, hunting
+            across, down, chance = slots[her].x - end.x, slots[her].y - end.y, hunting
         else:
             across, down = corners[aim].x - end.x, corners[aim].y - end.y
             chance = aims[aim] * (1 - new_corner_chance)
@@ -129,14 +112,10 @@ def weigh_exits(
                 odds[choice, aim] = chance / end.exits
             continue
         down *= model.aim_height
-        if model.tile_size:
-            across, down = np.rint(across / model.tile_size), np.rint(down / model.tile_size)
         best, best_pull, second, second_pull = 0, -np.inf, 0, -np.inf
         for choice in range(end.exits):
             way = slots[end.onward[choice]].way
             pull = -down if way == UP else across if way == RIGHT else down if way == DOWN else -across
-            if model.tile_size:
-                pull += (way + 3) % 4 / 8
             odds[choice, aim] = chance * model.random_turn_chance / end.exits
             if pull > best_pull:
                 best, best_pull, second, second_pull = choice, pull, best, best_pull
@@ -144,10 +123,9 @@ def weigh_exits(
                 second, second_pull = choice, pull
         chance *= 1 - model.random_turn_chance
         if model.aim_error and aim == CHASING:
-            # On a tie the order of the ways decides. With tiles, releases differ in that order.
+            # On a tie the order of the ways decides.
             error = model.aim_error + model.aim_error_growth * frame
-            lead = best_pull - second_pull
-            margin = (lead * model.tile_size if model.tile_size else max(lead, 0.5)) / error
+            margin = max(best_pull - second_pull, 0.5) / error
             upset = chance / (1 + np.exp(min(margin, 20)))
             odds[second, aim] += upset
             chance -= upset
@@ -157,11 +135,6 @@ def weigh_exits(
 
 
 @inner_kernel
-def ghost_speed(model: Record, slot: Record, food_left: int) -> float:
-    """In that slot of a lane, while it is not edible."""
-    speed = model.speed * (model.tunnel_pace if slot.tunnel else 1)
-    if slot.facing in (UP, DOWN):
-        speed *= model.vertical_pace
-    if food_left <= model.speed_up_dots:
-        speed *= (model.speed + (1 + (2 * food_left <= model.speed_up_dots)) * model.speed_up) / model.speed
-    return float(speed)
+def ghost_speed(model: Record, slot: Record) -> float:
+    """Return a ghost's speed in that slot of a lane, while it is not edible."""
+    return float(model.speed * (model.vertical_pace if slot.facing in (UP, DOWN) else 1))

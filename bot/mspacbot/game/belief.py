@@ -36,7 +36,8 @@ _KEYS_KEPT = MAX_DELAY + 40
 _LONGEST_GAP = 30  # frames between pictures, beyond which the state is made anew
 _LAGS = 6  # how many are tried, from a little under the one that the delay implies
 _TRIAL_FRAMES = 12
-_LAG_FADING = 0.95
+_LAG_FADING = 0.99
+_USUAL_TURNS = 60  # that four ghosts choose in the time for which a wrong one is remembered
 _EDIBLE_SLACK = 24  # ticks
 
 
@@ -81,14 +82,14 @@ class Belief:
         """The direction that was held in each past frame. Whoever steers appends the latest."""
         self._lag_errors = np.zeros(MAX_DELAY + _LAGS + 2)
         self._trial: tuple[Records, int] | None = None  # a past state, and the frames since
-        self._is_exact = False
+        self._is_exact, self._frames_played = False, 0
         self.lag = 1
         """The frames that pass under older keys before a new one takes effect."""
 
     @property
-    def wrong_turns(self) -> float:
-        """About how many turns of chasing ghosts went against the forecast in the last four seconds."""
-        return float(self._evidence["wrong_turns"][0])
+    def foreseen(self) -> float:
+        """About what share of the chasing ghosts' turns in the last half minute went as forecast."""
+        return _USUAL_TURNS / (_USUAL_TURNS + float(self._evidence["wrong_turns"][0]))
 
     def take(self, game: Simulator) -> None:
         """Know a simulated game's state exactly. Its keys land at once."""
@@ -104,6 +105,7 @@ class Belief:
             edition,
         )
         if edition.name != "arcade" or not (world.maze and world.phase in PHASES):
+            self._frames_played += elapsed * (world.phase is Phase.PLAYING and not world.frozen_frames)
             self.lag = round(delay) + 1
             return
         states, setups = self._states, setup_of(edition)
@@ -112,7 +114,9 @@ class Belief:
             self._begin(world, edition)
         elif world.phase in (Phase.PLAYING, Phase.GHOST_EATEN):
             if is_learnt:
+                maze = states["figures"]["maze"].copy()  # a port may have its mazes in another order
                 states["figures"] = setups["levels"][0, level_row(world.level)]
+                states["figures"]["maze"] = maze
             if before.phase is not Phase.GHOST_EATEN or world.phase is Phase.PLAYING:
                 states["phase"] = PLAYING
             _play_keys(states, setups, self._last_keys(elapsed, self.lag), True)
@@ -143,7 +147,11 @@ class Belief:
                 eaten - states["figures"]["pen_dots"][0, 2],
             )
         states["fruits"] = sum(eaten >= dots for dots in edition.schedule.fruit_dots)
+        food_nodes = edition.board(number).food_nodes
         states["food"] = False
+        states["food"][0, : len(food_nodes)] = np.isin(
+            food_nodes, np.append(world.dot_nodes, world.pill_nodes)
+        )
 
     def _correct(self, world: World, edition: Edition, seed: int) -> None:
         phase = (
@@ -195,6 +203,7 @@ class Belief:
             raise BadInput("There is no game to simulate: the last picture did not show her in a maze.")
         if not self._is_exact and (edition.name != "arcade" or world.phase not in PHASES):
             self._begin(world, edition)
+            self._states["played"] = self._frames_played
             self._correct(world, edition, seed if isinstance(seed, int) and 0 <= seed < 2**31 else 0)
         game = Simulator.at(self._states, edition, seed)
         if as_key_lands:

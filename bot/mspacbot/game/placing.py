@@ -48,7 +48,7 @@ EVIDENCE = record_type(
 _SPRITE, _SCREEN = 14, 224
 _TOGETHER_FRAMES = 16  # within which all ghosts reverse
 _LEAD_FADING, _STAGE_LEAD = 1 - 1 / 64, 2.6  # a stage of fast red gains 4 pixels in 64 frames
-_TURNS_FADING = 1 - 1 / 240
+_TURNS_FADING = 1 - 1 / 1500
 
 
 @inlined_kernel

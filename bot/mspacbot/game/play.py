@@ -1,6 +1,7 @@
 """`step`, and the course of a game through its lives, levels and pauses."""
 
 from mspacbot.compiled import inner_kernel
+from mspacbot.editions.atari.facts import HER_SPEED
 from mspacbot.game.arcade import arcade_frame, begin_arcade_life, move_all_eyes
 from mspacbot.game.atari import atari_frame, begin_atari_life
 from mspacbot.game.scoring import draw_prize
@@ -90,6 +91,15 @@ def step(state: Record, setup: Record, way: int) -> None:
         state.frame += 1
         state.played += state.phase == GHOST_EATEN and not setup.arcade  # there it does not show as a pause
         _pause_frame(state, setup)
+
+
+@inner_kernel
+def hold_up(state: Record, setup: Record, index: int, frames: int) -> None:
+    """Make her or a ghost stand still for about that long, for a search that doubts the game's timing."""
+    if setup.arcade:
+        state.movers[index].wait += 2 * frames
+    else:
+        state.movers[index].walked -= HER_SPEED * frames
 
 
 @inner_kernel

@@ -52,11 +52,28 @@ def sightings_in(world: World, ghost_names: Sequence[str]) -> Sightings:
 
 
 @inlined_kernel
-def arcade_node(maze: Record, mover: Record) -> int:
+def node_of(mover: Record, setup: Record, maze: Record) -> int:
     """Return the node of a mover that is in the maze, even while she is cutting a corner."""
+    if not setup.arcade:
+        return int(maze.slots[mover.slot].node)
     if mover.heading & 1:
         return int(maze.node_at[mover.y & ~7 | 4, mover.x])
     return int(maze.node_at[mover.y, mover.x & ~7 | 3])
+
+
+@inlined_kernel
+def heading_of(mover: Record, setup: Record, maze: Record) -> int:
+    return int(mover.heading + 0 if setup.arcade else maze.slots[mover.slot].facing)
+
+
+@inlined_kernel
+def slot_of(mover: Record, setup: Record, maze: Record) -> int:
+    """Return the slot of a mover that is in the maze."""
+    if not setup.arcade:
+        return int(mover.slot)
+    node = node_of(mover, setup, maze)
+    slot = maze.arriving[node, mover.heading]
+    return int(slot if slot >= 0 else maze.leaving[node, mover.heading])
 
 
 @inner_kernel
@@ -72,7 +89,7 @@ def sight_movers(state: Record, setup: Record, rows: Sightings) -> None:
             row[NODE] = -1
         elif setup.arcade:
             row[X], row[Y], row[HEADING] = mover.x + 0.5, mover.y - 0.5, mover.heading
-            row[NODE] = maze.door if in_pen else arcade_node(maze, mover)
+            row[NODE] = maze.door if in_pen else node_of(mover, setup, maze)
             row[LOOK] = mover.turn if index < FRUIT and mover.status == OUT and not mover.blue else NOWHERE
         else:
             slot = maze.slots[mover.slot]

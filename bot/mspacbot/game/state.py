@@ -78,7 +78,7 @@ STATE = record_type(
     edible_ticks="i2",
     ghosts_eaten="i1",  # since the last pill
     last_eaten="i1",  # the ghost whose points are shown
-    random_turn_chance="f4",  # above 0 only where a search doubts that the ghosts keep to the rules
+    target_error="f4",  # tiles by which arcade ghosts may miss their targets, where a search doubts the rules
     # The arcade game's clock and counters.
     mode_clock="i2",
     fast_red="i1",  # his stage, from 0 to 2

@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 from mspacbot.compiled import record_type
 from mspacbot.maze.graph import NOWHERE, Maze, reverse
 
-_TUNNEL_MOUTH = 4  # steps at each end of a lane that crosses the edge of the screen
-
 SLOT = record_type(
     node="i4",
     lane="i4",
@@ -23,7 +21,6 @@ SLOT = record_type(
     x="f4",  # in steps
     y="f4",
     facing="i4",
-    tunnel="?",
 )
 
 
@@ -70,5 +67,4 @@ def lanes_of(maze: Maze) -> Lanes:
         lane["onward"][:, : len(onward)] = onward
         lane["x"], lane["y"] = (np.array([maze.points[node] for node in nodes]) / maze.step_size).T
         lane["facing"], lane["lane"] = ways, number
-        lane["tunnel"][_TUNNEL_MOUTH:-_TUNNEL_MOUTH] = np.abs(np.diff(lane["x"])).max() > 2
     return Lanes(slots, leaving, arriving)

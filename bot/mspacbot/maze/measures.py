@@ -94,11 +94,27 @@ OF_A_ROUTE = (
         "Near her at its end or its pill. One counts less with distance, up to 70 steps",
     ),
 )
+# The search that steps the game works these out after every move of a route, and sums the votes on them.
+OF_A_MOVE = (
+    *(
+        Measure(f"{name}_pursuit", "steps", 0, 100, f"That {name} needs to reach her without turning back")
+        for name in GHOST_COLOURS
+    ),
+    Measure("closest_ghost", "steps", 0, 100, "To the closest dangerous ghost, whichever way it faces"),
+    Measure(
+        "farthest_ghost", "steps", 0, 100, "To the farthest ghost. One that is not in the maze counts as 100"
+    ),
+    Measure("pack", "steps", 0, 100, "The mean of the same over the four ghosts"),
+    Measure("to_pill", "steps", 0, 200, "To the nearest pill"),
+    Measure("takes_pill", "0 or 1", 0, 1, "1 if she eats a pill in this move"),
+    Measure("turns_back", "0 or 1", 0, 1, "1 if this move's key is the opposite of the one before"),
+)
 OF_THE_SEARCH = (
     *OF_A_ROUTE,
     Measure("undoing", "0 or 1", 0, 1, "1 if that way reverses her last decision"),
     Measure("foreseen", "share", 0, 1, "Of the ghosts' latest turns, those that went as forecast"),
     Measure("sparing", "degree", 0, 1, "The product of the FOR SEARCH terms of pill_time and hunger"),
+    *OF_A_MOVE,
 )
 
 MEASURES = {each.name: each for each in (*PLAIN, EACH_GHOST, *OF_THE_SEARCH)}
@@ -146,9 +162,11 @@ SETTINGS = {
             20,
             "Taken off a pill's distance while two ghosts threaten; else added",
         ),
-        Setting("ticks", 28, 1, 100, 3, "How far the search looks, in ticks of 6 frames"),
+        Setting("ticks", 28, 1, 100, 3, "How far the search looks, in units of 6 frames"),
         Setting("escape_ticks", 8, 0, 100, 3, "How much further it follows the safest routes"),
-        Setting("beam", 4, 1, 30, 3, "Routes that it keeps for each way"),
+        Setting(
+            "beam", 4, 1, 30, 3, "Routes that it keeps for each way; the move search keeps twice this in all"
+        ),
         Setting("calm_steps", 16, 0, 100, 4, "With no ghost this near, a decision may stand for 8 frames"),
         Setting("danger_half_life", 64.9, 10, 1000, 12, "Frames after which a risk counts half"),
         Setting("food_half_life", 116, 10, 1000, 25, "The same of a dot"),
@@ -168,6 +186,22 @@ SETTINGS = {
             "Multiplies a ghost's unlikely ways at each of her choices",
         ),
         Setting("prey_doubt", 0, 0, 1, 0.08, "The share of prey's unforeseen turns by which it gets away"),
+        Setting(
+            "worlds", 4, 1, 8, 1, "In how many worlds a route is played: the expected one, and perturbed ones"
+        ),
+        Setting("doubted_frames", 96, 0, 600, 16, "For how long the perturbed worlds are played"),
+        Setting(
+            "world_weight", 0.4, 0, 2, 0.08, "What a perturbed world counts for, beside the expected one"
+        ),
+        Setting("late_frames", 3, 0, 12, 1, "By which she or the ghosts are late in a perturbed world"),
+        Setting(
+            "turn_doubt",
+            40,
+            0,
+            200,
+            8,
+            "Tiles by which perturbed ghosts miss their targets, times 1 - foreseen",
+        ),
         Setting("drift", 0, 0, 10, 0.5, "A ghost counts as this many steps nearer for each 100 frames ahead"),
     )
 }

@@ -1,24 +1,20 @@
 """The arcade edition over time, on drawn pictures."""
 
 import itertools
-import random
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
-from harness.drawn_arcade import RGB, START, draw, worlds, write
-from harness.support import built
+from harness.drawn_arcade import RGB, draw, worlds, write
 from harness.synthetic_desktops import make_desktop, worst_edge
-from mspacbot import Bot, Situation
+from mspacbot import Bot
 from mspacbot.agents import AGENTS
 from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.emulators.connection import Frame
 from mspacbot.evaluation.deaths import loses_life
-from mspacbot.maze import DOWN, LEFT, RIGHT, UP
-from mspacbot.model import Actor, Ghost, Phase, World
-from mspacbot.vision.arcade.layout import layout_of
+from mspacbot.maze import LEFT
 from mspacbot_calibration import GameNotFound, calibrate
 from mspacbot_calibration.arcade import floor_pixels, grown, wall_pixels
 
@@ -153,39 +149,3 @@ def test_she_is_followed_through_a_tunnel():
 def test_every_agent_steers(agent):
     bot = Bot(agent, "arcade")
     assert bot.act(draw(banner="READY")).name in ("LEFT", "RIGHT")
-
-
-STEP = {UP: (0, -8), LEFT: (-8, 0), DOWN: (0, 8), RIGHT: (8, 0)}  # in the order that settles ties
-
-
-def target(name, here, her, red):
-    """The arcade's targeting, as the Dossier gives it, for her facing up."""
-    if name == "pink":
-        return her - 32
-    if name == "cyan":
-        return 2 * (her - 16) - red
-    return np.array((3.5, 283.5)) if name == "orange" and np.hypot(*(her - here)) < 64 else her
-
-
-@pytest.mark.parametrize(("by_the_rules", "low", "high"), [(True, 0.9, 1), (False, 0.3, 0.55)])
-def test_lookahead_foresees_the_arcades_ghosts_and_notices_others(by_the_rules, low, high):
-    maze, rng = layout_of(0).board.maze, random.Random(1)
-    agent = built("lookahead", {"ticks": 1})
-    her = Actor(75.5, 131.5, maze.node_at(75.5, 131.5), UP)
-    places = {name: (maze.node_at(11.5 + 40 * index, 59.5), RIGHT) for index, name in enumerate(START)}
-    for step in range(2500):
-        for name, (node, heading) in places.items():
-            ways = [way for way in STEP if way in maze.exits[node] and way != heading ^ 2]
-            here = np.array(maze.points[node])
-            aim = target(name, here, np.array(her[:2]), maze.points[places["red"][0]])
-            way = (
-                min(ways, key=lambda way: np.hypot(*(here + STEP[way] - aim)))
-                if by_the_rules
-                else rng.choice(ways)
-            )
-            places[name] = maze.beside[node][way], way
-        ghosts = tuple(Ghost(*maze.points[node], node, way, name) for name, (node, way) in places.items())
-        agent.decide(
-            Situation(World(Phase.PLAYING, pacman=her, ghosts=ghosts, maze=maze, head_start=step % 2), ARCADE)
-        )
-    assert low < agent.foreseen <= high

@@ -12,29 +12,35 @@ from mspacbot.agents.lookahead import records
 from mspacbot.agents.lookahead.ghost_aims import (
     WANDERING,
     TurnWatcher,
-    aims_after_turning_back,
     at_unseen_turn,
     compile_learning,
-    first_aims,
     learn,
 )
 from mspacbot.agents.lookahead.plan import Searched, plan, turns_back_soon
 from mspacbot.agents.lookahead.records import FRUIT_MODEL, MOST_HYPOTHESES, TICK, Records
 from mspacbot.agents.lookahead.route import PILL_WAIT_STEPS
 from mspacbot.agents.lookahead.search import REVERSAL_STEPS, search
+from mspacbot.agents.lookahead.search_terms import (
+    CLOSE,
+    LONG,
+    TRUSTED,
+    search_degree,
+    search_term,
+    sparing_of,
+)
 from mspacbot.agents.lookahead.tour import Tour
 from mspacbot.agents.parameters import Params
 from mspacbot.agents.rule_agent import RuleAgent
 from mspacbot.agents.situation import Situation
 from mspacbot.editions.edition import Edition
-from mspacbot.fuzzy.engine import degree_of, lay_out
-from mspacbot.fuzzy.rules import RuleBase, Term
+from mspacbot.fuzzy.engine import lay_out
+from mspacbot.fuzzy.rules import RuleBase
 from mspacbot.fuzzy.votes import Votes
 from mspacbot.game.atari_turns import corners_of, model_table
 from mspacbot.maze import NOWHERE, Maze, reverse
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.maze.measures import COLUMNS, OF_A_ROUTE
-from mspacbot.model import Actor, Ghost, Phase, World
+from mspacbot.model import Actor, Ghost, World
 
 _KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends the level
 _PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
@@ -42,20 +48,12 @@ _DOOR_STEPS = 9
 _NEAR_STEPS = 40  # within which a ghost's turn, or its turning back, bears on her next move
 _DECISION_FRAMES = 8
 _REVERSAL_FRAMES = 3  # the game may miss a shorter press
-_USUAL_SPEED = 0.75  # hers, for which the parameters are given; in a slower game, times are stretched
 _TURNS_REMEMBERED = 50
-_TURN_NOTICED_FRAMES = 5  # after a ghost has passed the intersection
 _TRAIL_FRAMES = 20
 _FAINT_AIM = 0.008  # the chance below which an aim is not worth the search's time
 _UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose model is not to be trusted
 _UNDOING, _FORESEEN, _SPARING = map(COLUMNS.index, ("undoing", "foreseen", "sparing"))
 _ROUTE_MEASURES = {each.name for each in OF_A_ROUTE}
-
-# The terms that the search itself reads, where a rule file marks none of that measure FOR SEARCH.
-_CLOSE = Term(measure="ghost", name="close", xs=(2.74, 15.8), degrees=(1, 0), power=3, fixed=True)
-_TRUSTED = Term(measure="foreseen", name="trusted", xs=(0.487, 0.529), degrees=(0, 1), fixed=True)
-_LONG = Term(measure="pill_time", name="long", xs=(81.9, 529), degrees=(0, 1), fixed=True)
-_BEARABLE = Term(measure="hunger", name="bearable", xs=(214, 881), degrees=(1, 0), fixed=True)
 
 
 class _Decision(NamedTuple):
@@ -73,8 +71,8 @@ def _ghost_states(situation: Situation) -> list[tuple[int, bool]]:
     return [(g.heading, g.edible) for g in situation.seen.ghosts if steps(her, g.node) < _NEAR_STEPS]
 
 
-class Lookahead(RuleAgent):
-    """Plays by a rule base that names measures of the search."""
+class ChanceSearch(RuleAgent):
+    """Plays the Atari game by a rule base that names measures of the search, with a forecast of chances."""
 
     def __init__(self, rules: RuleBase, params: Params) -> None:
         super().__init__(rules, params)
@@ -148,9 +146,9 @@ class Lookahead(RuleAgent):
         if self._stage != (maze, level):  # or else only a speed has been learnt
             self._stage, self._tour = (maze, level), Tour(maze)
             self._watchers = {name: TurnWatcher() for name in self._rows}
-            self._aims = {name: first_aims(self._models[row]) for name, row in self._rows.items()}
+            self._aims = dict.fromkeys(self._rows, WANDERING)
             self._trail: deque[Actor] = deque(maxlen=_TRAIL_FRAMES)
-        self._fright_is_long = self._degree(_LONG, edition.edible_frames(level))
+        self._fright_is_long = search_degree(self._engine, LONG, edition.edible_frames(level))
         lanes = lanes_of(maze)
         self._exposure = np.zeros(len(maze.points))
         self._exposure[lanes.slots["node"]] = (lanes.slots["end"] - lanes.slots["start"]) / 100
@@ -158,48 +156,36 @@ class Lookahead(RuleAgent):
         setup["speed"], setup["dot_steps"] = pace.clear, pace.dot_frames * pace.clear
         setup["edible_speed"], self._corners = pace.edible, corners_of(edition, maze)
         compile_learning(maze, self._models[0], self._corners)
-        setup["frightening_speed"], setup["corner_gain"] = pace.frightening, pace.corner_gain
         setup["run_steps"] = edition.dot_gap
         setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
-        close = self._term(_CLOSE)
+        close = search_term(self._engine, CLOSE)
         setup["close_x1"], *_, setup["close_x2"] = close.places(params)
         setup["close_power"], setup["escapes"] = close.power, self._engine.uses("trapped")
-        for name in ("ticks", "escape_ticks", "beam", "follower_steps", "undodged", "prey_doubt"):
+        for name in (
+            "ticks",
+            "escape_ticks",
+            "beam",
+            "follower_steps",
+            "undodged",
+            "prey_doubt",
+            "closing_speed",
+        ):
             setup[name] = params[name]
         setup["drift"] = params["drift"] / 100
-        tempo = pace.clear / _USUAL_SPEED
-        setup["closing_speed"] = tempo * params["closing_speed"]
         for name in ("danger", "food", "prize"):
-            setup[f"{name}_decay"] = tempo * math.log(2) / params[f"{name}_half_life"]
-
-    def _term(self, usual: Term) -> Term:
-        return self._engine.base.search_terms.get(usual.measure, usual)
-
-    def _degree(self, usual: Term, value: float) -> float:
-        return float(degree_of(self._term(usual), self._settings, value))
+            setup[f"{name}_decay"] = math.log(2) / params[f"{name}_half_life"]
 
     def _watch(self, world: World, maze: Maze, pacman: Actor) -> None:
         for ghost in world.ghosts:
             name, watcher, own = ghost.name, self._watchers[ghost.name], self._models[self._rows[ghost.name]]
-            keeps_aim = own["random_when_edible"] and world.phase is not Phase.READY
-            turn = watcher.see(ghost, world, maze, pacman)
-            if turn and not (ghost.edible and keeps_aim):
-                frames_ago = turn.steps_ago / own["speed"]
-                if own["foresight_frames"]:
-                    frames_ago = own["foresight_frames"] + _TURN_NOTICED_FRAMES
-                turn = turn._replace(her=self._her_slot(frames_ago))
-                for other in world.ghosts:
-                    if self._rows[other.name] == own["partner"]:
-                        turn = turn._replace(partner=lanes_of(maze).places(other.node, other.heading)[0])
+            if turn := watcher.see(ghost, world, maze, pacman):
+                turn = turn._replace(her=self._her_slot(turn.steps_ago / own["speed"]))
                 self._aims[name], chances = learn(self._aims[name], turn, maze, own, self._corners)
                 if not (ghost.edible or turn.afresh):
-                    self.foreseen += (
-                        float(chances.argmax() == turn.exit) - self.foreseen
-                    ) / _TURNS_REMEMBERED
-            elif watcher.turned_back and own["reverse_chance"]:
-                self._aims[name] = aims_after_turning_back(self._aims[name])
-            elif watcher.afresh and (ghost.in_pen or not keeps_aim):
-                self._aims[name] = first_aims(own)
+                    was_foreseen = float(chances.argmax() == turn.exit)
+                    self.foreseen += (was_foreseen - self.foreseen) / _TURNS_REMEMBERED
+            elif watcher.afresh:
+                self._aims[name] = WANDERING
 
     def _her_slot(self, frames_ago: float) -> int:
         assert self._stage is not None
@@ -208,7 +194,7 @@ class Lookahead(RuleAgent):
 
     def _search_and_vote(self, situation: Situation, world: World) -> Votes:
         settings, engine, pacman = self._settings, self._engine, situation.pacman
-        sparing = self._fright_is_long and self._fright_is_long * self._degree(_BEARABLE, situation.hunger)
+        sparing = sparing_of(engine, situation)
         food = self._food_table(world, sparing if engine.uses("pill_cost") else 0)
         self._setups["tour_steps"] = 0
         if engine.uses("tour_gain") and len(food):
@@ -248,7 +234,7 @@ class Lookahead(RuleAgent):
             hypothesis
             for ghost in world.ghosts
             if not ghost.eaten
-            for hypothesis in self._hypotheses_of(ghost, maze, pacman.node)
+            for hypothesis in self._hypotheses_of(ghost, maze)
         ]
         if world.fruit:
             slot = lanes.places(world.fruit.node, world.fruit.heading)[0]
@@ -259,7 +245,7 @@ class Lookahead(RuleAgent):
         start, chosen = np.zeros(1, records.ROUTE), np.empty(4, records.ROUTE)
         start["turn"], start["turning_slot"], start["target"], start["alive"] = -1, -1, -1, 1
         start["food_left"], start["hypotheses"] = max(len(food), 1), len(hypotheses)
-        start["past_slots"] = [self._her_slot(ticks * TICK) for ticks in (1, 2, 3)]
+        start["last_slot"] = self._her_slot(TICK)
         start["fright"] = world.edible_frames - self._settings["recovery_frames"]
         start["caught"] = min(sum(not ghost.edible for ghost in world.ghosts), 3)
         routes = self._routes[: len(exits)]
@@ -267,10 +253,8 @@ class Lookahead(RuleAgent):
         routes["way"], routes["slot"] = exits, [lanes.leaving[pacman.node][way] for way in exits]
         self._setups["back"] = back = reverse(pacman.heading)
         early = world.head_start
-        turning = min(float(self._setups["corner_gain"][0]) - early, 0)
-        walked = {pacman.heading: -early, back: early - REVERSAL_STEPS}
-        routes["walked"] = [walked.get(way, turning) for way in exits]
-        self._setups["trust"] = trust = self._degree(_TRUSTED, self.foreseen)
+        routes["walked"] = [early - REVERSAL_STEPS if way == back else -early for way in exits]
+        self._setups["trust"] = trust = search_degree(self._engine, TRUSTED, self.foreseen)
         models = self._models
         if trust < 1:
             models = models.copy()
@@ -293,15 +277,11 @@ class Lookahead(RuleAgent):
             chosen,
         )
 
-    def _hypotheses_of(self, ghost: Ghost, maze: Maze, her: int) -> list[tuple[object, ...]]:
+    def _hypotheses_of(self, ghost: Ghost, maze: Maze) -> list[tuple[object, ...]]:
         slots = lanes_of(maze).places(ghost.node, ghost.heading)
         walked, chance = float(ghost.beyond), 1.0
         if ghost.in_pen:
             walked = -abs(ghost.y - self._edition.pen_door.y) / maze.step_size[1]
             chance = 1.0 if -walked < _DOOR_STEPS else _PEN_CHANCE
         row, aims = self._rows[ghost.name], self._aims[ghost.name]
-        places = [(slot, walked, chance / len(slots)) for slot in slots]
-        is_near = maze.distance.item(her, ghost.node) < _NEAR_STEPS
-        if len(slots) == 1 and ghost.dangerous and is_near and (back := self._models["reverse_chance"][row]):
-            places.append((lanes_of(maze).slots["opposite"][slots[0]], 0, back))
-        return [(*place, 1, 0, row, ghost.edible, aims) for place in places]
+        return [(slot, walked, chance / len(slots), 1, 0, row, ghost.edible, aims) for slot in slots]

@@ -21,30 +21,6 @@ LEAST_CHANCE = 0.003
 
 
 @inner_kernel
-def _weigh_at_random(end: Record, aims: Floats, odds: Floats) -> None:
-    for choice in range(end.exits):
-        for aim in range(AIMS):
-            odds[choice, aim] = aims[aim] / end.exits
-
-
-@inner_kernel
-def _her_slot_then(route: Record, frames_ago: float) -> int:
-    ticks = min(int(frames_ago / TICK + 0.5), len(route.past_slots))
-    slot: int = route.past_slots[ticks - 1] if ticks else route.slot
-    return slot
-
-
-@inner_kernel
-def _partner(route: Record, hypotheses: Records, ghost_model: Record) -> int:
-    """The likeliest slot of the ghost with which this one works, or -1."""
-    slot, chance = -1, 0.0
-    for index in range(route.hypotheses if ghost_model.partner >= 0 else 0):
-        if hypotheses[index].model == ghost_model.partner and hypotheses[index].chance > chance:
-            slot, chance = hypotheses[index].slot, hypotheses[index].chance
-    return slot
-
-
-@inner_kernel
 def _total(values: Floats) -> float:
     total = 0.0
     for value in values:
@@ -97,12 +73,11 @@ def move_hypotheses(
     corners: Records,
     frame: int,
     odds: Floats,
-    other_odds: Floats,
 ) -> None:
     for index in range(route.hypotheses):
         hypothesis = hypotheses[index]
         blue = hypothesis.edible and route.fright > 0
-        speed = ghost_speed(models[hypothesis.model], slots[hypothesis.slot], route.food_left)
+        speed = ghost_speed(models[hypothesis.model], slots[hypothesis.slot])
         hypothesis.walked += TICK * (min(setup.edible_speed, speed) if blue else speed)
     index = 0
     while index < route.hypotheses:
@@ -118,32 +93,16 @@ def move_hypotheses(
         prey = hypothesis.model == FRUIT_MODEL or (hypothesis.edible and route.fright > DOUBT_FRAMES)
         ghost_model = models[hypothesis.model]
         divide = not prey and away[slots[end].node] < FORK_STEPS
-        if hypothesis.edible and route.fright > 0 and ghost_model.random_when_edible:
-            _weigh_at_random(slots[end], hypothesis.aims, odds)
-        else:
-            her, partner = route.slot, _partner(route, hypotheses, ghost_model)
-            frames_ago = ghost_model.foresight_frames + hypothesis.walked / ghost_model.speed
-            if ghost_model.foresight_frames:
-                her = _her_slot_then(route, frames_ago - TICK / 2)
-            else:
-                her = max(her - int(frames_ago * setup.speed - route.walked), slots[her].start)
-            weigh_exits(slots, end, hypothesis.aims, ghost_model, her, partner, corners, frame, odds)
-            if ghost_model.foresight_frames and divide:
-                # A few frames either way can change which way she faces, and so its aim.
-                her = _her_slot_then(route, frames_ago + TICK / 2)
-                weigh_exits(
-                    slots, end, hypothesis.aims, ghost_model, her, partner, corners, frame, other_odds
-                )
-                for choice in range(slots[end].exits):
-                    for aim in range(AIMS):
-                        odds[choice, aim] = (odds[choice, aim] + other_odds[choice, aim]) / 2
+        frames_ago = hypothesis.walked / ghost_model.speed
+        her = max(route.slot - int(frames_ago * setup.speed - route.walked), slots[route.slot].start)
+        weigh_exits(slots, end, hypothesis.aims, ghost_model, her, corners, frame, odds)
         likeliest = _fork(route, hypotheses, index, slots, odds, divide)
         if prey:
             hypothesis.found *= 1 - setup.prey_doubt * (1 - likeliest)
 
 
 @inner_kernel
-def frighten(route: Record, hypotheses: Records, slots: Records, models: Records, setup: Record) -> None:
+def frighten(route: Record, hypotheses: Records, slots: Records, setup: Record) -> None:
     route.took_pill, route.fright, route.caught = False, setup.fright, 0
     for index in range(route.hypotheses):
         hypothesis = hypotheses[index]
@@ -151,7 +110,7 @@ def frighten(route: Record, hypotheses: Records, slots: Records, models: Records
             hypothesis.edible, hypothesis.found = True, 1
             if hypothesis.walked >= 0:
                 hypothesis.slot, hypothesis.walked = slots[hypothesis.slot].opposite, 0
-            for aim in range(0 if models[hypothesis.model].random_when_edible else AIMS):
+            for aim in range(AIMS):
                 hypothesis.aims[aim] = 0.25 if aim < CHASING else 0
 
 
@@ -171,14 +130,14 @@ def forecast_paths(
     Each keeps its column, and a copy takes the next free one.
     """
     route, setup = starts[0], setups[0]
-    odds, other_odds = np.empty((3, AIMS), np.float32), np.empty((3, AIMS), np.float32)
+    odds = np.empty((3, AIMS), np.float32)
     for tick in range(1, len(hypotheses)):
-        own, past = hypotheses[tick], route.past_slots
+        own = hypotheses[tick]
         for index in range(route.hypotheses):
             own[index] = hypotheses[tick - 1, index]
-        past[2], past[1], past[0], route.slot = past[1], past[0], route.slot, chosen[0].trail[tick - 1]
+        route.slot = chosen[0].trail[tick - 1]
         away = distance[slots[route.slot].node]
-        move_hypotheses(route, own, slots, away, models, setup, corners, tick * TICK, odds, other_odds)
+        move_hypotheses(route, own, slots, away, models, setup, corners, tick * TICK, odds)
         route.fright -= TICK
         if tick == chosen[0].pill_tick:
-            frighten(route, own, slots, models, setup)
+            frighten(route, own, slots, setup)

@@ -5,16 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.agents.lookahead.records import Floats, Record, Records
-from mspacbot.game.atari_turns import CHASING, weigh_exits
+from mspacbot.game.atari_turns import weigh_exits
 from mspacbot.game.state import AIMS
 from mspacbot.maze import NOWHERE, Maze
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Actor, Ghost, Phase, World
 
 WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0, 0], np.float32)
-_REVERSAL_ENDS_CHASE = 0.6
 _SURE_STEPS = 2  # into a lane, before the turn is believed
-_NEW_CORNER_CHANCE = 0.05
 
 
 class Turn(NamedTuple):
@@ -27,8 +25,6 @@ class Turn(NamedTuple):
     """The ghost's turns before this one say nothing of its aim."""
     steps_ago: int
     """How far the ghost has come since."""
-    partner: int = -1
-    """The slot of the ghost with which it works."""
 
 
 def at_unseen_turn(ghost: Ghost, seen: Ghost, maze: Maze) -> Ghost:
@@ -56,11 +52,10 @@ class TurnWatcher:
     def __init__(self) -> None:
         self._lane: int | None = None
         self._edible = False
-        self.afresh, self.turned_back = True, False
+        self.afresh = True
 
     def see(self, ghost: Ghost, world: World, maze: Maze, her: Actor) -> Turn | None:
         frightened, self._edible = ghost.edible and not self._edible, ghost.edible
-        self.turned_back = False
         if frightened or ghost.in_pen or ghost.eaten or world.phase is Phase.READY:
             self._lane, self.afresh = None, True
             return None
@@ -74,7 +69,6 @@ class TurnWatcher:
             return None
         onward = lanes.slots["onward"][left, : lanes.slots["exits"][left]].tolist()
         if start not in onward:
-            self.turned_back = not ghost.edible and lanes.slots["opposite"][left] == start
             return None
         turn = Turn(
             left, onward.index(start), lanes.places(her.node, her.heading)[0], self.afresh, slot - start
@@ -83,27 +77,15 @@ class TurnWatcher:
         return turn
 
 
-def first_aims(model: Record) -> Floats:
-    """Of a ghost that has just left the pen, or whose aim a pill has wiped out."""
-    chasing = model["first_chase_chance"]
-    return np.array([(1 - chasing) / 4] * 4 + [chasing, 0], np.float32)
-
-
-def aims_after_turning_back(aims: Floats) -> Floats:
-    """In the arcade game that ends a ghost's wandering, and may end its chase."""
-    chasing = 1 - _REVERSAL_ENDS_CHASE * aims[CHASING] - _NEW_CORNER_CHANCE
-    return np.array([(1 - chasing) / 4] * 4 + [chasing, 0], np.float32)
-
-
 def compile_learning(maze: Maze, model: Record, corners: Records) -> None:
     """Compile the learning kernels now, so that numba does not do it in mid-game."""
-    weigh_exits(lanes_of(maze).slots, 0, WANDERING, model, 0, -1, corners, 0, np.zeros((3, AIMS), np.float32))
+    weigh_exits(lanes_of(maze).slots, 0, WANDERING, model, 0, corners, 0, np.zeros((3, AIMS), np.float32))
 
 
 def learn(aims: Floats, turn: Turn, maze: Maze, model: Record, corners: Records) -> tuple[Floats, Floats]:
     """The aims after a turn, and the chance that each exit had before it."""
     odds = np.zeros((3, AIMS), np.float32)
-    before = first_aims(model) if turn.afresh and not model["random_when_edible"] else aims
-    weigh_exits(lanes_of(maze).slots, turn.lane, before, model, turn.her, turn.partner, corners, 0, odds)
+    before = WANDERING if turn.afresh else aims
+    weigh_exits(lanes_of(maze).slots, turn.lane, before, model, turn.her, corners, 0, odds)
     chances = odds.sum(axis=1)
     return odds[turn.exit] / chances[turn.exit], chances

@@ -53,7 +53,7 @@ ROUTE = record_type(
     way="i4",  # its first direction
     slot="i4",
     walked="f4",
-    past_slots=("i4", (3,)),  # one tick ago, two and three
+    last_slot="i4",  # one tick ago
     turn="i4",  # the exit that it will take from this lane, or -1
     turning_slot="i4",  # where it might have turned back in the last tick, or -1
     overshoot="f4",  # steps that it has gone on from there
@@ -75,8 +75,6 @@ ROUTE = record_type(
 
 SETUP = record_type(
     speed="f4",
-    frightening_speed="f4",
-    corner_gain="f4",
     dot_steps="f4",  # lost in eating a dot
     run_steps="f4",  # dots this near each other lie in one run
     edible_speed="f4",

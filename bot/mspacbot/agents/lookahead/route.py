@@ -1,7 +1,5 @@
 """Her walk along one route, and what it adds to each measure."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -37,7 +35,7 @@ def _allow_reversal(route: Record) -> None:
 @inner_kernel
 def _follows(route: Record, ghost: Record, slots: Records, distance: Steps) -> bool:
     """Whether it is behind her, and has not come there by passing through her."""
-    here, before, node = slots[route.slot], slots[route.past_slots[0]], slots[ghost.slot].node
+    here, before, node = slots[route.slot], slots[route.last_slot], slots[ghost.slot].node
     oncoming = slots[slots[ghost.slot].opposite].lane in (here.lane, before.lane)
     return bool(
         ghost.walked >= 0 and not oncoming and distance[before.node, node] < distance[here.node, node]
@@ -164,16 +162,9 @@ def eat(route: Record, slots: Records, food: Records, food_at: Steps, setup: Rec
 
 
 @inner_kernel
-def her_speed(route: Record, setup: Record) -> Any:
-    return setup.frightening_speed if route.fright > 0 else setup.speed
-
-
-@inner_kernel
 def walk(route: Record, slots: Records, food: Records, food_at: Steps, setup: Record, frame: int) -> None:
-    route.walked += TICK * her_speed(route, setup)
-    past = route.past_slots
-    past[2], past[1], past[0] = past[1], past[0], route.slot
-    route.turning_slot = -1
+    route.walked += TICK * setup.speed
+    route.last_slot, route.turning_slot = route.slot, -1
     while route.walked >= 1:
         route.walked -= 1
         route.overshoot += 1
@@ -182,8 +173,6 @@ def walk(route: Record, slots: Records, food: Records, food_at: Steps, setup: Re
             route.slot, route.turn, route.target = here.onward[max(route.turn, 0)], -1, -1
             route.has_chosen = True
         route.slot += 1
-        if slots[route.slot].facing != here.facing:
-            route.walked += setup.corner_gain
         place = food_at[slots[route.slot].node]
         if place == _PILL_WAIT:
             _allow_reversal(route)

@@ -18,7 +18,7 @@ from mspacbot.agents.lookahead.records import (
     Records,
     Steps,
 )
-from mspacbot.agents.lookahead.route import eat, her_speed, map_food, measure_route, meet_hypotheses, walk
+from mspacbot.agents.lookahead.route import eat, map_food, measure_route, meet_hypotheses, walk
 from mspacbot.compiled import inner_kernel, kernel
 from mspacbot.fuzzy.engine import Program, vote
 from mspacbot.game.state import AIMS
@@ -60,8 +60,8 @@ def _branch(
     for index in range(live):
         route = routes[order[index]]
         here = slots[route.slot]
-        reach = route.slot + route.walked + TICK * her_speed(route, setup)
-        if _goes_on(route) and route.turn < 0 and reach + setup.corner_gain > here.end:
+        reach = route.slot + route.walked + TICK * setup.speed
+        if _goes_on(route) and route.turn < 0 and reach > here.end:
             route.turn = 0
             for turn in range(1, here.exits):
                 _copy(routes, hypotheses, order[index], order[live]).turn = turn
@@ -143,7 +143,7 @@ def search(
         raise ValueError("The search needs the models of four ghosts and of the fruit.")
     setup, food_at = setups[0], map_food(food, distance)
     order, values = np.arange(len(routes), dtype=np.int32), np.empty(len(routes), np.float32)
-    odds, other_odds = np.empty((3, AIMS), np.float32), np.empty((3, AIMS), np.float32)
+    odds = np.empty((3, AIMS), np.float32)
     count = len(setup.scales)
     best, measures, votes = np.zeros((4, count)), np.empty((len(routes), count)), np.empty(rule_count)
     reached = np.zeros((4, 2, len(slots) // 4 + 1), np.int32)
@@ -161,11 +161,11 @@ def search(
             if _goes_on(route):
                 walk(route, slots, food, food_at, setup, frame)
                 away = distance[slots[route.slot].node]
-                move_hypotheses(route, own, slots, away, models, setup, corners, frame, odds, other_odds)
+                move_hypotheses(route, own, slots, away, models, setup, corners, frame, odds)
                 route.fright -= TICK
                 meet_hypotheses(route, own, slots, distance, setup, frame)
                 if route.took_pill:
-                    frighten(route, own, slots, models, setup)
+                    frighten(route, own, slots, setup)
                     route.pill_tick = route.pill_tick or tick
             if tick <= TRAIL_TICKS:
                 route.trail[tick - 1] = route.slot

@@ -41,4 +41,5 @@ EDITION = Edition(
         level_pause=240,
     ),
     reaction_frames=3,
+    last_level=133,
 )

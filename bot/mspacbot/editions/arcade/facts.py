@@ -1,4 +1,4 @@
-"""The arcade game's places, speeds, times and ghost targeting. Speeds are in steps a frame.
+"""The arcade game's places, speeds and times. Speeds are in steps a frame.
 
 The figures are those of Jamey Pittman's Pac-Man Dossier and of Williams and Ouren's Ms. Pac-Man FAQ.
 """
@@ -64,30 +64,9 @@ def speeds(level: int) -> Speeds:
 
 @cache
 def ghost_models(level: int) -> Mapping[str, GhostModel]:
-    """They start each life at random or for their corners, and then hunt, with a reversal now and then."""
     band = bisect_right(_BANDS, level)
-    usual = GhostModel(
-        speed=_FULL_SPEED * _GHOST[band],
-        leave_chase_chance=0.01,
-        start_chase_chance=0.1,
-        new_corner_chance=0.1,
-        random_turn_chance=0.02,
-        tile_size=TILE_STEPS,
-        tunnel_pace=_IN_TUNNEL[band] / _GHOST[band] if level <= _LAST_SLOW_TUNNEL else 1,
-        reverse_chance=0.01,
-        first_chase_chance=0.6,
-        random_when_edible=True,
-        foresight_frames=TILE_STEPS / (_FULL_SPEED * _GHOST[band]),
-        aim_error=2,
-    )
-    return {
-        "red": usual._replace(
-            speed_up=FAST_RED_GAIN, speed_up_dots=_RED_FOOD_LEFT[bisect_right(_RED_BANDS, level)]
-        ),
-        "pink": usual._replace(aim_ahead=4 * TILE_STEPS),
-        "cyan": usual._replace(aim_ahead=2 * TILE_STEPS, partner=GHOSTS.index("red")),
-        "orange": usual._replace(retreat_radius=8 * TILE_STEPS),
-    }
+    tunnel_pace = _IN_TUNNEL[band] / _GHOST[band] if level <= _LAST_SLOW_TUNNEL else 1
+    return dict.fromkeys(GHOSTS, GhostModel(_FULL_SPEED * _GHOST[band], tunnel_pace=tunnel_pace))
 
 
 def fast_red_dots(level: int) -> tuple[int, int]:

@@ -141,7 +141,6 @@ def _ghost_models(
     return {
         name: model._replace(
             speed=model.speed * factor,
-            foresight_frames=model.foresight_frames / factor,
             tunnel_pace=dict(tunnel_paces).get(model.tunnel_pace < 1, model.tunnel_pace),
         )
         for name, model in facts.ghost_models(level).items()

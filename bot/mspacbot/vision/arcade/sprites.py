@@ -20,8 +20,6 @@ from mspacbot.vision.arcade.outlines import WEIGHTS, best_place, read_eyes
 from mspacbot_calibration.arcade import MAZE_BOTTOM, MAZE_TOP, SIZE, floor_pixels
 
 Numbers = NDArray[np.int64]
-Whole = int | np.int64
-"""A kernel that is passed a plain constant is compiled anew for each."""
 
 _BLACK, _PACMAN, _RED, _PINK, _CYAN, _ORANGE, _WHITE, _EDIBLE, _GREEN, _PEACH, _SKY, _UNKNOWN = map(
     int, ColourLabel
@@ -150,7 +148,7 @@ def _count(search: _Search, place: int) -> None:
 
 
 @inner_kernel
-def _mask_out(search: _Search, sprite: int, labels: Whole) -> None:
+def _mask_out(search: _Search, sprite: int, labels: int) -> None:
     """`labels` has a bit for each."""
     top, left, corners = search.found[sprite, 1], search.found[sprite, 2], search.corners
     for y in range(top - 1, top + _SIDE + 2):
@@ -178,7 +176,7 @@ def _amount(counts: NDArray[np.int16], place: int, kind: int) -> int:
 
 
 @inner_kernel
-def _fit(counts: NDArray[np.int16], place: int, kind: int, eyes: Whole, filled: float) -> int:
+def _fit(counts: NDArray[np.int16], place: int, kind: int, eyes: int, filled: float) -> int:
     own, body = _amount(counts, place, kind), counts[place, _BODY]
     face, box = counts[place, _FACE], counts[place, _BOX]
     if kind == _PACMAN:
@@ -229,7 +227,7 @@ def _number_found(search: _Search) -> int:
 
 
 @inner_kernel
-def _take(search: _Search, kind: int, least: Whole, eyes: Whole, filled: float) -> bool:
+def _take(search: _Search, kind: int, least: int, eyes: int, filled: float) -> bool:
     """Note a sprite in the middle of the places that fit best, if any fits."""
     corners, counts, fits = search.corners, search.counts, search.fits
     best, sprite = 0, _number_found(search)
@@ -286,14 +284,14 @@ def _find_coloured_ghosts(search: _Search) -> None:
         taken = _take(search, label, least, eyes, _SOLID)
         if taken and label == _PINK and _is_a_blurred_face(search.labels, last[1], last[2]):
             last[0] = 0
-        if label == _RED and not taken and _take(search, label, np.int64(20), np.int64(0), _SOLID):
+        if label == _RED and not taken and _take(search, label, 20, 0, _SOLID):
             last[0] = (
                 0 if _PAD <= last[2] <= search.labels.shape[1] - _PAD - _SIDE else label
             )  # half off the screen
     if not found[0, 0]:
         # Some ports draw them smaller, and she is not to be taken for dead. One alone may be a fruit.
         for label in range(_RED, _ORANGE + 1):
-            _take(search, label, np.int64(45), np.int64(8), _SOLID_IF_SMALL)
+            _take(search, label, 45, 8, _SOLID_IF_SMALL)
         if not found[1, 0]:
             found[0, 0] = 0
 
@@ -325,7 +323,7 @@ def _find(
         for sprite in range(_number_found(search) if kind == _EYES else 0):
             # Eyes are drawn over her.
             _mask_out(search, sprite, _EVERY_LABEL - (_EYE_LABELS if found[sprite, 0] == _PACMAN else 0))
-        while _take(search, kind, least, np.int64(0), _SOLID) and kind in (_EDIBLE, _WHITE, _EYES):
+        while _take(search, kind, least, 0, _SOLID) and kind in (_EDIBLE, _WHITE, _EYES):
             _mask_out(search, _number_found(search) - 1, _EYE_LABELS if kind == _EYES else 1 << kind)
     for row in found[: _number_found(search)]:
         row[4] = NOWHERE

@@ -1,0 +1,1 @@
+"""The search that steps copies of the game's state, one held key after another. See docs/agents.md."""

@@ -1,0 +1,149 @@
+"""Set the search going from the bot's belief, and turn what it finds into votes."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.agents.lookahead.search_terms import sparing_of
+from mspacbot.agents.lookahead.tour import Tour
+from mspacbot.agents.move_search import records
+from mspacbot.agents.move_search.beam import EXTRA_ROUTES, find_routes
+from mspacbot.agents.move_search.records import MOVE_FRAMES, Found, Room, Search
+from mspacbot.agents.parameters import Params
+from mspacbot.agents.rule_agent import RuleAgent, RuleWorkings
+from mspacbot.agents.situation import Situation
+from mspacbot.fuzzy.engine import lay_out
+from mspacbot.fuzzy.rules import Rule, RuleBase
+from mspacbot.fuzzy.votes import Votes
+from mspacbot.game.simulator import Simulator
+from mspacbot.game.state import HER, PLAYING, READY, STATE, Records
+from mspacbot.maze import LEFT, Maze, reverse
+from mspacbot.maze.measures import COLUMNS, GHOST_COLOURS, OF_A_MOVE, OF_A_ROUTE, Measure
+from mspacbot.maze.tables import tables_of
+from mspacbot.model import STICKS, Expected, Plan
+
+_UNDOING, _FORESEEN, _SPARING = map(COLUMNS.index, ("undoing", "foreseen", "sparing"))
+_TICK_FRAMES = 6  # the unit of the setting `ticks`
+_MOST_TARGET_ERROR = 3  # tiles
+_SHOWN_MOVES = 8  # of the ghosts' ways
+
+
+def names_any(rule: Rule, measures: Sequence[Measure]) -> bool:
+    return any(condition.measure == each.name for condition in rule.conditions for each in measures)
+
+
+def _plan(maze: Maze, her: int, trails: NDArray[np.int64], names: tuple[str, ...]) -> Plan:
+    def joined(nodes: list[int]) -> list[tuple[float, float]]:
+        nodes = nodes[: [*nodes, -1].index(-1)]
+        return [maze.points[node] for pair in pairwise(nodes) for node in maze.path(*pair)]
+
+    route = [her, *trails[HER].tolist()]
+    paths = {name: joined(trail[:_SHOWN_MOVES].tolist()) for name, trail in zip(names, trails, strict=False)}
+    ghosts = [Expected(name, 1.0, path) for name, path in paths.items() if path]
+    return Plan(joined(route), len(joined(route[: _SHOWN_MOVES + 1])) - 1, ghosts)
+
+
+class MoveSearch(RuleAgent):
+    """Plays by a rule base that names measures of the search, on the game's own model."""
+
+    def __init__(self, rules: RuleBase, params: Params) -> None:
+        super().__init__(rules, params)
+        params = self._settings
+        of_moves = [rule for rule in rules.rules if names_any(rule, OF_A_MOVE)]
+        of_routes = [rule for rule in rules.rules if names_any(rule, OF_A_ROUTE) and rule not in of_moves]
+        self._programs = lay_out(rules, params, of_routes), lay_out(rules, params, of_moves)
+        self._votes = np.zeros(len(of_routes)), np.zeros(len(of_moves))
+        self._searched_rules = [rule.name for rule in (*of_routes, *of_moves)]
+        self._options = np.zeros(1, records.OPTIONS)
+        options = self._options[0]
+        options["moves"] = math.ceil(params["ticks"] * _TICK_FRAMES / MOVE_FRAMES)
+        options["beam"], options["late_frames"] = params["beam"] * 2, round(params["late_frames"])
+        options["doubted_moves"] = params["doubted_frames"] // MOVE_FRAMES
+        options["world_weight"], options["closing_speed"] = params["world_weight"], params["closing_speed"]
+        for name in ("danger", "food", "prize"):
+            options[f"{name}_decay"] = math.log(2) / params[f"{name}_half_life"]
+        self._routes = np.zeros((2, 4 * (options["beam"] + EXTRA_ROUTES)), records.ROUTE)
+        self._worlds = np.zeros((*self._routes.shape, int(params["worlds"])), STATE)
+        self._orders = np.zeros(self._routes.shape, np.int64)
+        self._tour: tuple[tuple[Maze, int], Tour] | None = None
+        self._keys: NDArray[np.int64] = np.zeros(0, np.int64)
+        self._searched_at = self._searches = 0
+        self._held = LEFT
+        self._last: Votes | None = None
+
+    def decide(self, situation: Situation) -> Votes:
+        game = situation.simulator(self._searches % 2**30)
+        clock = int(game.states["played"][0])
+        moves_gone = clock // MOVE_FRAMES - self._searched_at // MOVE_FRAMES
+        if self._last is None or moves_gone or self._must_think_again(situation, clock - self._searched_at):
+            self._keys = self._keys[max(moves_gone, 0) :] if moves_gone >= 0 else self._keys[:0]
+            self._last, self._searched_at = self._search(situation, game, clock), clock
+            self._searches += 1
+        return self._last
+
+    def _must_think_again(self, situation: Situation, frames: int) -> bool:
+        """Half way through a move she searches again, if a ghost is near."""
+        near = self._settings["calm_steps"]
+        return frames >= MOVE_FRAMES // 2 and any(
+            situation.steps(each) < near for each in situation.world.ghosts
+        )
+
+    def _tour_of(self, situation: Situation, states: Records) -> Records:
+        board = situation.edition.board(int(states["figures"]["maze"][0]))
+        if self._tour is None or self._tour[0] != (board.maze, situation.world.level):
+            self._tour = (board.maze, situation.world.level), Tour(board.maze)
+        places = np.flatnonzero(states["food"][0])
+        places = places[self._tour[1].plan(situation.pacman.node, board.food_nodes[places])[0]]
+        tour = np.empty(len(places), records.TOUR_STOP)
+        tour["place"], tour["node"] = places, board.food_nodes[places]
+        return tour
+
+    def _set_options(self, situation: Situation, clock: int, sparing: float) -> None:
+        settings, options, edition = self._settings, self._options[0], situation.edition
+        options["first_frames"], options["held"] = MOVE_FRAMES - clock % MOVE_FRAMES, self._held
+        options["pill_cost"] = sparing * settings["reserve"]
+        options["speed"] = edition.speeds(situation.world.level).clear
+        options["dot_worth"] = 1 + settings["endgame_dots"] / max(len(situation.world.dots), 1)
+        doubt = settings["turn_doubt"] * (1 - situation.belief.foreseen)
+        options["target_error"] = min(doubt, _MOST_TARGET_ERROR)
+        options["ghost_order"] = [edition.ghost_names.index(name) for name in GHOST_COLOURS]
+
+    def _search(self, situation: Situation, game: Simulator, clock: int) -> Votes:
+        options, edition, measures = self._options[0], situation.edition, self._new_table(situation)
+        measures[:, _FORESEEN], measures[reverse(self._held), _UNDOING] = situation.belief.foreseen, 1
+        measures[:, _SPARING] = sparing = sparing_of(self._engine, situation)
+        votes = self._vote(situation, measures)
+        # She may press a key before its way opens. Such a key has the plain measures of going on.
+        open_ways = [way.direction for way in situation.ways]
+        measures[[way for way in range(4) if way not in open_ways]] = measures[open_ways[0]]
+        self._set_options(situation, clock, sparing)
+        start = np.repeat(game.states, self._worlds.shape[-1])
+        start["phase"] = np.where(start["phase"] == READY, PLAYING, start["phase"])
+        pills = np.flatnonzero(edition.board(int(start["figures"]["maze"][0])).is_pill)
+        tables, tour = tables_of(situation.maze), self._tour_of(situation, start)
+        search = Search(
+            game.setups, tables, self._options, tour, pills, *self._programs, measures, *self._votes
+        )
+        found = Found(
+            np.zeros(4, records.ROUTE),
+            np.zeros((4, len(self._searched_rules))),
+            measures.copy(),
+            np.full((4, HER + 1, options["moves"]), -1),
+        )
+        room = Room(self._routes, self._worlds, self._orders, np.zeros(len(tables.slots), np.int64))
+        find_routes(start, search, self._keys, 8 * self._searches % 2**30, room, found)
+        votes.strengths |= dict(zip(self._searched_rules, found.votes.T.tolist(), strict=True))
+        trails = found.trails
+        keys = [STICKS[key] for key in (self._held, *range(4)) if trails[key, HER, 0] >= 0]
+        votes.choice = votes.winner(keys)
+        self._held = votes.choice.direction
+        self._keys = found.routes["keys"][self._held, : options["moves"]].astype(np.int64)
+        votes.workings = RuleWorkings(self._engine, found.measures)
+        votes.planner = partial(
+            _plan, situation.maze, situation.pacman.node, trails[self._held], edition.ghost_names
+        )
+        return votes

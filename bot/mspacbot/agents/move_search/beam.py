@@ -1,0 +1,115 @@
+"""A beam search over routes: after each move it keeps the best few, and tries every useful key on each."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.agents.move_search.measuring import steps_to_finish
+from mspacbot.agents.move_search.moves import perturb, play_move
+from mspacbot.agents.move_search.records import MOVE_FRAMES, PURSUIT_COLUMN, Found, Room, Search
+from mspacbot.compiled import inlined_kernel, inner_kernel
+from mspacbot.game.sightings import heading_of, node_of
+from mspacbot.game.state import GHOST_EATEN, HER, OUT, Record, Records
+from mspacbot.model import TUNNEL_RIM
+
+Indices = NDArray[np.int64]
+
+EXTRA_ROUTES = 5
+"""Beside the beam, the best route for each first key is kept, and so is the last plan."""
+_CORNER_STEPS = 2  # on either side of a corner, within which the arcade game lets her turn
+_ARCADE_WIDTH = 224
+
+
+@inlined_kernel
+def _useful_keys(state: Record, search: Search) -> int:
+    """Return a bit for each key that can matter in the next move: onward, back, and any turn within reach."""
+    setup, neighbours = search.setups[0], search.tables.neighbours
+    maze, her = setup.mazes[state.figures.maze], state.movers[HER]
+    node = node_of(her, setup, maze)
+    heading = heading_of(her, setup, maze)
+    keys, rim = 1 << heading, TUNNEL_RIM + 2 * _CORNER_STEPS
+    if state.phase > GHOST_EATEN or (setup.arcade and not rim < maze.points[node, 0] < _ARCADE_WIDTH - rim):
+        return int(keys)
+    keys |= 1 << (heading ^ 2)
+    for way, reach in ((heading, int(MOVE_FRAMES * search.options[0].speed) + 2), (heading ^ 2, 1)):
+        there = node
+        for _ in range(reach + 1):
+            for side in (heading ^ 1, heading ^ 3):
+                keys |= (neighbours[there, side] >= 0) << side
+            there = neighbours[there, way] if neighbours[there, way] >= 0 else there
+    return int(keys)
+
+
+@inlined_kernel
+def _copy_worlds(worlds: Records, copies: Records, count: int) -> None:
+    for number in range(count):
+        copies[number] = worlds[number]
+
+
+@inner_kernel
+def _select(routes: Records, order: Indices, count: int, width: int, seen: Indices, mark: int) -> int:
+    """Move the routes that are kept to the front of `order`, the best first, and return their number."""
+    for rank in range(1, count):
+        index = order[rank]
+        while rank and routes[order[rank - 1]].value < routes[index].value:
+            order[rank] = order[rank - 1]
+            rank -= 1
+        order[rank] = index
+    kept = in_beam = first_keys = 0
+    for rank in range(count):
+        route = routes[order[rank]]
+        is_in_beam = in_beam < width and seen[route.place] != mark
+        if is_in_beam or route.follows_plan or not first_keys >> route.keys[0] & 1:
+            order[kept], seen[route.place] = order[rank], mark
+            kept, in_beam, first_keys = kept + 1, in_beam + is_in_beam, first_keys | 1 << route.keys[0]
+    return kept
+
+
+@inner_kernel
+def find_routes(start: Records, search: Search, plan: Indices, seed: int, room: Room, found: Found) -> None:
+    """Search from `start[0]`, which has room for its other worlds. `plan` is the rest of the last route."""
+    setup, options, routes, worlds = search.setups[0], search.options[0], room.routes, room.worlds
+    maze, order, parents, kept = setup.mazes[start[0].figures.maze], room.orders[0], room.orders[1], 1
+    her = node_of(start[0].movers[HER], setup, maze)
+    options.tour_steps = steps_to_finish(start[0], search.tour, search.tables.distance, her)
+    perturb(start, search, seed)
+    routes[1, 0], parents[0] = found.routes[0], 0
+    routes[1, 0].follows_plan = True
+    _copy_worlds(start, worlds[1, 0], len(start))
+    for move in range(options.moves):
+        new, old, count = move & 1, ~move & 1, 0
+        for parent in parents[:kept]:
+            keys, planned = _useful_keys(worlds[old, parent, 0], search), -1
+            if routes[old, parent].follows_plan and move < len(plan):
+                keys, planned = keys | 1 << plan[move], plan[move]
+            for key in range(4):
+                if keys >> key & 1:
+                    routes[new, count], order[count] = routes[old, parent], count
+                    route, own = routes[new, count], worlds[new, count]
+                    _copy_worlds(worlds[old, parent], own, len(start) if move < options.doubted_moves else 1)
+                    route.keys[move], route.follows_plan = key, key == planned
+                    play_move(route, own, search, move, found.votes[0, :0])
+                    count += 1
+        kept = _select(routes[new], order, count, options.beam, room.seen, move + 1)
+        order, parents = parents, order
+
+    # The best route for each first key is played again, to learn each rule's vote and everybody's way.
+    route_rules, own = len(search.route_votes), worlds[0, 0]
+    for parent in parents[:kept]:
+        keys_found = routes[~options.moves & 1, parent].keys
+        first, strongest = keys_found[0], -1.0
+        route, row, trails = found.routes[first], search.measures[first], found.trails[first]
+        if trails[HER, 0] >= 0:
+            continue
+        _copy_worlds(start, own, len(start))
+        for move in range(options.moves):
+            route.keys[move], before = keys_found[move], route.move_votes
+            play_move(route, own, search, move, found.votes[first, route_rules:])
+            for index in range(HER + 1):
+                mover = own[0].movers[index]
+                trails[index, move] = node_of(mover, setup, maze) if mover.status == OUT else -1
+            is_strongest = abs(route.move_votes - before) > strongest
+            strongest = max(strongest, abs(route.move_votes - before))
+            for column in range(len(row) if is_strongest else PURSUIT_COLUMN):
+                found.measures[first, column] = row[column]
+        for rule in range(route_rules):
+            found.votes[first, rule] = search.route_votes[rule]

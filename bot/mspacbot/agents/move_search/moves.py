@@ -1,0 +1,138 @@
+"""Play one move of a route in each of its worlds, and let the rules vote on it.
+
+The first world is the game as the bot expects it. The others are perturbed, and count only for what the
+rules say of a move and for the risk, so that a route which needs everything to go just so is found out.
+"""
+
+import numpy as np
+
+from mspacbot.agents.move_search.measuring import measure_move, measure_route
+from mspacbot.agents.move_search.records import (
+    CORRIDOR_DOTS,
+    FRUIT_POINTS,
+    HERD,
+    MOVE_FRAMES,
+    PACK_COLUMN,
+    PILL_COST,
+    PREY_POINTS,
+    RISK,
+    ROUTE_DOTS,
+    TAKES_PILL_COLUMN,
+    TOUR_GAIN,
+    TRAPPED,
+    TURNS_BACK_COLUMN,
+    Search,
+)
+from mspacbot.compiled import inlined_kernel, inner_kernel
+from mspacbot.fuzzy.engine import vote
+from mspacbot.game.play import hold_up, step
+from mspacbot.game.sightings import heading_of, slot_of
+from mspacbot.game.state import (
+    FRUIT,
+    GHOST_EATEN,
+    HER,
+    LEVEL_CHANGE,
+    LIFE_LOST,
+    OUT,
+    PLAYING,
+    Record,
+    Records,
+    reseed,
+)
+from mspacbot.model import DOT_POINTS, PILL_POINTS
+
+_SHE_IS_LATE, _GHOSTS_ARE_LATE, _KEYS_ARE_LATE = range(1, 4)  # the numbers of those worlds
+_HERD_STEPS = 70
+_SLOTS_ALIKE = 4
+_IDLE_KEY = 0.02
+
+
+@inner_kernel
+def perturb(worlds: Records, search: Search, seed: int) -> None:
+    """Make the other worlds from the first. Each has its own chances, which are the same on every route."""
+    setup, options = search.setups[0], search.options[0]
+    for number in range(1, len(worlds)):
+        worlds[number] = worlds[0]
+        world = worlds[number]
+        reseed(world, seed + number)
+        world.target_error = options.target_error
+        if number == _SHE_IS_LATE:
+            hold_up(world, setup, HER, options.late_frames)
+        for index in range(FRUIT if number == _GHOSTS_ARE_LATE else 0):
+            hold_up(world, setup, index, options.late_frames)
+
+
+@inlined_kernel
+def _pills_left(state: Record, search: Search) -> int:
+    count = 0
+    for place in search.pills:
+        count += state.food[place]
+    return count
+
+
+@inlined_kernel
+def _add_meals(
+    route: Record, state: Record, search: Search, meals: tuple[int, int, int, bool], frame: int
+) -> None:
+    """Add a move's meals to the route's sums: its points, its dots, its pills, and whether the fruit went."""
+    setup, options, (points, dots, pills, fruit_went) = search.setups[0], search.options[0], meals
+    maze = setup.mazes[state.figures.maze]
+    lane = maze.slots[slot_of(state.movers[HER], setup, maze)]
+    points -= DOT_POINTS * dots + PILL_POINTS * pills
+    prize = min(setup.prize_points[state.prize], points) * fruit_went
+    food_soon, prize_soon = np.exp(-options.food_decay * frame), np.exp(-options.prize_decay * frame)
+    route.sums[ROUTE_DOTS] += (dots + pills) * food_soon
+    route.sums[CORRIDOR_DOTS] += dots * food_soon * (lane.end - lane.start) / 100
+    route.sums[PREY_POINTS] += (points - prize) * prize_soon
+    route.sums[FRUIT_POINTS] += prize * prize_soon
+    route.sums[PILL_COST] += pills * options.pill_cost * prize_soon
+
+
+@inner_kernel
+def play_move(route: Record, worlds: Records, search: Search, move: int, rule_sums: Records) -> None:
+    """Play `route.keys[move]`, and bring the route's sums and value up to date.
+
+    If `rule_sums` is not empty, each move rule's vote is added to it.
+    """
+    setup, options = search.setups[0], search.options[0]
+    maze, key, row = setup.mazes[worlds[0].figures.maze], route.keys[move], search.measures[route.keys[0]]
+    frames, old_key = (MOVE_FRAMES, route.keys[move - 1]) if move else (options.first_frames, options.held)
+    frame = options.first_frames + move * MOVE_FRAMES
+    count = len(worlds) if move < options.doubted_moves else 1
+    soon = np.exp(-options.danger_decay * frame) / (1 + (count - 1) * options.world_weight)
+    row[TURNS_BACK_COLUMN] = key == old_key ^ 2
+    for number in range(count):
+        state, weight = worlds[number], soon * (options.world_weight if number else 1)
+        if state.phase > GHOST_EATEN:
+            continue
+        score, eaten, pills = state.score, state.eaten, _pills_left(state, search)
+        had_fruit, played = state.movers[FRUIT].status == OUT, 0
+        late = options.late_frames // 2 * (number == _KEYS_ARE_LATE)
+        held_up = options.late_frames * (number == _SHE_IS_LATE and not move)
+        while state.phase <= GHOST_EATEN and (played < frames + held_up or state.phase != PLAYING):
+            played += state.phase == PLAYING  # the pause over an eaten ghost takes none of the move
+            step(state, setup, old_key if played <= late else key)
+        pills -= _pills_left(state, search)
+        if state.phase == LIFE_LOST:
+            route.sums[RISK] += weight if number else np.exp(-options.danger_decay * frame)
+            route.sums[TRAPPED] += number == 0
+            continue
+        measure_move(state, search, row)
+        row[TAKES_PILL_COLUMN], weight = pills, weight * frames / MOVE_FRAMES
+        route.move_votes += weight * vote(search.move_rules, row, search.move_votes)
+        for rule in range(len(rule_sums)):
+            rule_sums[rule] += weight * search.move_votes[rule]
+        if number == 0 and state.score > score:
+            fruit_went = had_fruit and state.movers[FRUIT].status != OUT
+            meals = state.score - score, state.eaten - eaten - pills, pills, fruit_went
+            _add_meals(route, state, search, meals, frame)
+            if pills:
+                route.sums[HERD] = 4 * max(1 - row[PACK_COLUMN] / _HERD_STEPS, 0)
+            if state.phase == LEVEL_CHANGE:  # the time that is left over goes to the next level
+                route.sums[TOUR_GAIN] += (options.moves - move) * MOVE_FRAMES * options.speed
+    state, her = worlds[0], worlds[0].movers[HER]
+    # Of two keys with one effect she holds that of her heading, as some ports stop her at a closed way.
+    route.move_votes -= _IDLE_KEY * (heading_of(her, setup, maze) != key)
+    measure_route(route, state, search, frame, row)
+    route.value = route.move_votes + vote(search.route_rules, row, search.route_votes)
+    route.place = 2 * (slot_of(her, setup, maze) // _SLOTS_ALIKE) + (_pills_left(state, search) & 1)
