@@ -1,4 +1,4 @@
-"""Fill numba's cache for an edition. The search is compiled with the arcade, to share out the work.
+"""Fill numba's cache for an edition, with the search that plays it.
 
 python -m harness.compile_kernels EDITION
 """
@@ -15,10 +15,9 @@ from mspacbot.evaluation.warm_up import warm_up
 
 if __name__ == "__main__":
     edition = sys.argv[1]
-    agent = "handa" if edition == DEFAULT_EDITION else "lookahead"
-    warm_up(choose_player(agent, None), ConnectionSettings(edition=edition))
-    if agent == "handa":
-        for each in (agent, "random"):
+    warm_up(choose_player("lookahead", None), ConnectionSettings(edition=edition))
+    if edition == DEFAULT_EDITION:
+        for each in ("handa", "random"):
             evaluate(each, seeds=[0], frames=300, emulator="simulated")
         Simulator().step(Stick.LEFT)
         gymnasium.make("mspacbot.gym:MsPacBot-v0", emulator="simulated").reset()

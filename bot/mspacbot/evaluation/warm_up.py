@@ -40,7 +40,7 @@ class _CompileNotice(event.Listener):
             if self._count:
                 log.info("Compiling: %s so far...", counted(self._count, "function"))
             else:
-                log.info("Compiling vision and search, which takes up to a minute the first time...")
+                log.info("Compiling vision and search, which takes a minute or two the first time...")
         self._count += 1
 
     def on_end(self, event: object) -> None:

@@ -95,9 +95,11 @@ def weigh_exits(
     hunting = aims[CHASING] * (1 - leave_chance) + ended
     for aim in range(CHASING + 1):
         if aim == CHASING:
-            across, down, chance = slots[her].x - end.x, slots[her].y - end.y, hunting
+            # Near ties are common, and the chances were fitted with them decided in double precision.
+            across, down = np.float64(slots[her].x) - end.x, np.float64(slots[her].y) - end.y
+            chance = hunting
         else:
-            across, down = corners[aim].x - end.x, corners[aim].y - end.y
+            across, down = np.float64(corners[aim].x - end.x), np.float64(corners[aim].y - end.y)
             chance = aims[aim] * (1 - new_corner_chance)
             steps = _steps_from_corner(corners[aim], end) if model.roam_steps else -1
             if steps >= 0:
