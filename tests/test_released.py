@@ -172,3 +172,12 @@ def test_the_json_keys(tmp_path):
     assert has(
         lines("calibrate", "--image", tmp_path / "shot.png")[0], "edition x y width height scanlines colours"
     )
+
+
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+def test_each_stored_parameter_of_discovered_reaches_the_rule_or_term_that_it_was_for(edition, tmp_path):
+    content = json.loads((LAST / f"discovered-{edition}.json").read_text())
+    content["params"] = {name: 0.9 * value for name, value in content["params"].items()}
+    (path := tmp_path / "best.json").write_text(json.dumps(content))
+    expected = {name: 0.9 * value for name, value in load_params("discovered", None, edition).items()}
+    assert load_params("discovered", path, edition) == pytest.approx(expected)

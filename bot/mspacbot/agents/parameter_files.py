@@ -10,6 +10,7 @@ from mspacbot.agents import AGENTS, AgentSource, is_rule_file, resolve_agent, st
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
+from mspacbot.agents.renamed_parameters import with_new_names
 from mspacbot.agents.run_result import BEST, PARAMS_VERSION, holds_rules, read_result
 from mspacbot.editions import EDITIONS
 from mspacbot.errors import BadInput
@@ -161,4 +162,6 @@ def _given_in_file(
             refuse_unknown(path, [name], _KEYS)
     if given is content:
         refuse_unknown(path, (name for name, value in given.items() if isinstance(value, dict)), _KEYS)
+    if kind.name == "discovered":
+        return with_new_names(given, edition)
     return {name: value for name, value in given.items() if not is_retired(kind.name, name, edition)}
