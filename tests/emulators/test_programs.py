@@ -41,6 +41,7 @@ def test_the_delay_is_what_was_asked_for():
     assert game.delay == pytest.approx(4, abs=1.5)
 
 
+@pytest.mark.slow
 def test_a_run_of_a_program_goes_on_only_when_it_is_named_again(tmp_path):
     options = ["--agent", "handa", "--games", 1, "--frames", 350, "--final-games", 0]
     lines("evolve", tmp_path / "run", "--program", CARTRIDGE, *options, "--generations", 1, "--workers", 1)

@@ -37,6 +37,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in (folder / ".config").rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_a_whole_atari_game_by_attach_alone(home, desktop, tmp_path):
     desktop.start(*BY_HAND, str(CORES / "stella_libretro.so"), shutil.copy(find_rom(None), tmp_path))
     desktop.window_titled("RetroArch Stella")

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from harness.support import ROOT, assert_refused, lines, run
+from harness.support import ROOT, assert_refused, lines, run, slow
 from mspacbot import Bot, Phase, evaluate
 from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.editions.atari import EDITION as ATARI
@@ -28,7 +28,7 @@ def test_a_game_begins_on_its_level_with_no_score(emulator):
     ]
 
 
-@pytest.mark.parametrize("emulator", ["headless", "simulated"])
+@pytest.mark.parametrize("emulator", [slow("headless"), "simulated"])
 def test_a_trial_is_one_level_and_the_seeds_take_the_levels_in_turn(emulator):
     games = evaluate("lookahead", seeds=[4, 5], level="8-9", emulator=emulator, workers=1)
     assert [(game.end, game.level) for game in games] == [("cleared", 9), ("cleared", 10)]
@@ -55,6 +55,7 @@ def test_to_stall_costs_a_life():
     assert net(500, 10, 0, "stalled", ATARI) == net(500, 10, 1, "cleared", ATARI) == 500 - 17 - 4000
 
 
+@pytest.mark.slow
 def test_a_late_levels_fruit_varies_with_the_seed_and_the_bot_counts_its_way_there():
     seen = set()
     for seed in range(5):
@@ -90,6 +91,7 @@ def test_what_cannot_be_done_is_refused(arguments, words):
     assert_refused(run("bench", *arguments), 2, words)
 
 
+@pytest.mark.slow
 def test_a_sequential_comparison_stops_once_it_is_sure_however_many_workers_play():
     command = ["bench", "--emulator", "simulated", "--agent", "handa", "--versus", "random", "--level", "1-4"]
     one, two = (lines(*command, "--games", 900, "--sequential", "--workers", count)[0] for count in (1, 2))

@@ -100,6 +100,7 @@ def test_a_game_that_the_clock_cut_short_is_not_kept(tmp_path):
     assert games_in(tmp_path) == []
 
 
+@pytest.mark.slow
 def test_a_killed_worker_loses_no_game(unbroken, tmp_path):
     with start("evolve", tmp_path, *HEADLESS, "--workers", "2") as evolution:
         wait_for(lambda: games_in(tmp_path))
@@ -113,6 +114,7 @@ def test_a_killed_worker_loses_no_game(unbroken, tmp_path):
     assert outcome(tmp_path) == outcome(unbroken)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(unbroken, tmp_path):
     folder = tmp_path / "run"
     with cluster(tmp_path, 2) as (address, workers), ExitStack() as stack:

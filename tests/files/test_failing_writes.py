@@ -82,6 +82,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != ".lock"}
 
 
+@pytest.mark.slow
 def test_a_run_resumes_to_the_same_result_whichever_write_fails(tmp_path, monkeypatch, caplog):
     def evolve(folder):
         caplog.clear()

@@ -88,6 +88,7 @@ def test_a_closed_window_ends_play_with_a_message(desktop, bystander, kept_fault
     assert ("window has closed" in errors, str(clip) in errors) == (True, True)
 
 
+@pytest.mark.slow
 def test_evolve_plays_again_a_game_whose_emulator_was_killed(tmp_path):
     require("Xvfb", "stella")
     options = [
