@@ -57,3 +57,12 @@ def test_half_off_the_screen_it_is_no_ghost_while_she_dies(kind, x):
         "life_lost",
         "game_over",
     ]
+
+
+def test_a_banana_that_comes_in_by_the_far_end_of_her_tunnel_is_not_her():
+    leaving = [draw((x, 91)) for x in range(14, -8, -1)]
+    hidden = [draw((-8 - frame, 91), fruit=(224 - frame, 91, "pacman", "orange")) for frame in range(12)]
+    for picture in hidden:
+        picture[92:98, 205:] = 0  # a banana has half of her yellow
+    seen = worlds([*leaving, *hidden])[-len(hidden) :]
+    assert all(232 < world.pacman.x % 256 < 252 for world in seen)

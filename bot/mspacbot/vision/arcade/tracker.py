@@ -70,6 +70,8 @@ class _LifeTracker(MazeTracker[OverlappingGhosts]):
             if sprite.look is SpriteKind.FRUIT:
                 if self.prize.fruit or not self._is_part_of_another(sprite, looks, speed):
                     kept.append(sprite)
+            elif not sprite.clear and self._is_far_from_her_tunnel(sprite, speed):
+                continue
             elif sprite.clear or not self._is_part_of_a_fruit(sprite, looks, speed):
                 kept.append(sprite)
             elif SpriteKind.FRUIT not in looks or self.prize.fruit:
@@ -83,6 +85,12 @@ class _LifeTracker(MazeTracker[OverlappingGhosts]):
         her = None if SpriteKind.PACMAN in looks else self.her(speed)
         ghosts = [ghost for ghost in self.ghosts.ghosts() if ghost.dangerous and at_an_edge(ghost.x)]
         return any(actor and self._is_at(actor, fruit) for actor in (her, *ghosts))
+
+    def _is_far_from_her_tunnel(self, sprite: Sprite, speed: float) -> bool:
+        """While she is out of sight, a banana that comes in at an edge looks like part of her."""
+        if sprite.look is not SpriteKind.PACMAN or not (self.pacman and (her := self.her(speed))):
+            return False
+        return at_an_edge(her.x) and self.pacman.unseen < _TUNNEL_FRAMES and not self._is_at(her, sprite)
 
     def _is_part_of_a_fruit(self, sprite: Sprite, looks: set[SpriteKind], speed: float) -> bool:
         by_the_fruit = self.prize.is_near(sprite.x, sprite.y)
