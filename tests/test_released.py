@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import mspacbot
-from harness.support import RELEASED, lines, maze_pictures, run
+from harness.support import RELEASED, lines, maze_pictures, run, slow
 from mspacbot import Bot, Phase, Stick, World
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.files.profile import read_profile
@@ -56,7 +56,7 @@ def test_the_recording_of_handa_replays_whole():
     assert all(frame["stick"] == frame["recorded_stick"] for frame in frames)
 
 
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize("name", [slow(name) if name.endswith("cma") else name for name in RUNS])
 def test_a_run_keeps_every_game_and_goes_on_from_its_result(tmp_path, name):
     folder = shutil.copytree(RELEASED.parent / name, tmp_path / "run")
     journal, best = (folder / "games.jsonl").read_bytes(), json.loads((folder / "best.json").read_text())

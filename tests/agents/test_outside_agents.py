@@ -200,6 +200,7 @@ def test_an_object_is_used_as_it_is_and_sees_dots_that_agree():
     assert Bot(answering(lambda: Stick.DOWN)()).act(maze_pictures()[0]) is Stick.DOWN
 
 
+@pytest.mark.slow
 def test_a_class_from_a_notebook_plays_on_workers_with_results_in_order():
     class Onward:
         def decide(self, situation):

@@ -114,6 +114,7 @@ def test_a_picture_that_was_seen_twice_counts_once(tmp_path):
     assert snapshot.fps == pytest.approx(30, abs=1)
 
 
+@pytest.mark.slow
 def test_the_window_pauses_steps_and_quits():
     require("Xvfb", "openbox")
 

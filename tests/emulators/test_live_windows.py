@@ -61,6 +61,7 @@ def test_it_waits_says_why_and_goes_on_with_the_same_game(desktop, bystander):
     assert (result["end"], bystander.any_key_down()) == ("stopped", False)
 
 
+@pytest.mark.slow
 def test_a_window_that_is_moved_and_resized_is_followed(desktop, bystander, tmp_path):
     with playing("play", "--emulator", "builtin", "--agent", "handa", "--record", tmp_path) as bot:
         wait_until_steering(bystander)

@@ -58,7 +58,7 @@ def test_the_home_made_set_by_attach_alone(home, desktop, tmp_path):
     assert (game["end"], game["score"] >= 50) == ("game_over", True)
 
 
-@pytest.mark.parametrize("edition", ["atari", "arcade"])
+@pytest.mark.parametrize("edition", ["atari", pytest.param("arcade", marks=pytest.mark.slow)])
 def test_launched_with_the_users_core_and_not_their_settings(home, desktop, tmp_path, edition):
     before = contents(home)
     rom = ["--rom", write_set(tmp_path / "mspacman")] if edition == "arcade" else []

@@ -84,6 +84,7 @@ def test_after_sigkill_it_ends_as_an_unbroken_run_does(unbroken, tmp_path):
     assert outcome(tmp_path) == outcome(unbroken)
 
 
+@pytest.mark.slow
 def test_ctrl_c_on_a_pool_is_quiet(tmp_path):
     with start("evolve", tmp_path, "--games", 20, "--frames", 300, "--workers", 2) as evolution:
         wait_for(lambda: games_in(tmp_path))

@@ -46,6 +46,7 @@ def test_the_pad_and_punctuation_are_the_keys_that_x_has_there(desktop, bystande
         )
 
 
+@pytest.mark.slow
 def test_the_command_that_is_offered_for_keys_that_do_nothing_plays(desktop):
     desktop.start_stella(f"{LEAN} -speed 2")
     options = ["--agent", "handa", "--speed", 2, "--games", 1, "--frames"]
