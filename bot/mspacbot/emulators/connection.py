@@ -1,5 +1,6 @@
 """What every connection does, and the settings that choose one."""
 
+import time
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -75,6 +76,27 @@ class GameConnection(Protocol):
 
     def now(self) -> float:
         """The clock of `Frame.time`."""
+
+
+class LockStepConnection:
+    """What is common to games that wait for the bot, and are given the stick on every frame."""
+
+    focus_elsewhere, lock_step = False, True
+
+    def press_start(self, *, insist: bool = True) -> None:
+        """`prepare` has started the game."""
+
+    def press_afresh(self) -> None:
+        """No key stays down between frames."""
+
+    def keys_ignored(self, *, always: bool) -> None:
+        """Only sticky actions can make the game ignore a key."""
+
+    def search(self) -> None:
+        """The picture cannot move."""
+
+    def now(self) -> float:
+        return time.perf_counter()
 
 
 class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):

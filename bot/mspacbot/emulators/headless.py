@@ -1,6 +1,5 @@
 """ale-py in lock step. It hands over pixels and the end of the game, and nothing else."""
 
-import time
 from collections import deque
 from itertools import islice
 
@@ -8,7 +7,7 @@ from ale_py import Action
 
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.emulators.ale import power_on, skip_to
-from mspacbot.emulators.connection import ConnectionSettings, Frame
+from mspacbot.emulators.connection import ConnectionSettings, Frame, LockStepConnection
 from mspacbot.model import Stick
 from mspacbot_calibration import Colours
 
@@ -16,9 +15,7 @@ _ACTIONS = {stick: getattr(Action, stick.name) for stick in Stick}
 _SKIPPING_STRIDE = 3  # frames between the pictures of skipped levels, by which the bot counts them
 
 
-class HeadlessConnection:
-    focus_elsewhere, lock_step = False, True
-
+class HeadlessConnection(LockStepConnection):
     def __init__(self, settings: ConnectionSettings) -> None:
         self.edition = settings.edition or DEFAULT_EDITION
         self._settings, self._rom = settings, find_edition(self.edition).rom.find(settings.rom)
@@ -45,18 +42,3 @@ class HeadlessConnection:
 
     def release(self) -> None:
         self._held = Action.NOOP
-
-    def press_start(self, *, insist: bool = True) -> None:
-        """`prepare` has started the game."""
-
-    def press_afresh(self) -> None:
-        """It is given the stick on every frame."""
-
-    def keys_ignored(self, *, always: bool) -> None:
-        """Only sticky actions can do that."""
-
-    def search(self) -> None:
-        """The picture cannot move."""
-
-    def now(self) -> float:
-        return time.perf_counter()

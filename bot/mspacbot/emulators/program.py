@@ -3,7 +3,6 @@
 import os
 import random
 import shlex
-import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -11,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 import numpy as np
 
 from mspacbot.editions import DEFAULT_EDITION, EDITIONS, find_edition
-from mspacbot.emulators.connection import ConnectionSettings, Frame
+from mspacbot.emulators.connection import ConnectionSettings, Frame, LockStepConnection
 from mspacbot.emulators.piped import PipedProgram
 from mspacbot.errors import BadInput, Fault
 from mspacbot.keys.watchdog import Watchdog
@@ -47,9 +46,7 @@ def edition_of_program(command: str) -> str:
     raise BadInput(f"The program's pictures are {size[0]}x{size[1]}, which tells no edition. Give --edition.")
 
 
-class ProgramConnection:
-    focus_elsewhere, lock_step = False, True
-
+class ProgramConnection(LockStepConnection):
     def __init__(self, settings: ConnectionSettings, watchdog: Watchdog) -> None:
         self._settings, self._watchdog = settings, watchdog
         self._program: PipedProgram | None = None
@@ -126,15 +123,9 @@ class ProgramConnection:
                 "Check --edition, and see docs/formats.md."
             )
 
-    def press_afresh(self) -> None:
-        """It is given the stick on every frame."""
-
     def keys_ignored(self, *, always: bool) -> None:
         if always and self._settings.sticky < 0.9:
             raise Fault("The program does not react to the stick. See docs/formats.md.")
-
-    def now(self) -> float:
-        return time.perf_counter()
 
     def close(self) -> None:
         if self._program:

@@ -1,12 +1,11 @@
 """The simulator as a connection. It hands the loop a game to look into, where others hand it a picture."""
 
 import random
-import time
 
 import numpy as np
 
 from mspacbot.editions import DEFAULT_EDITION
-from mspacbot.emulators.connection import ConnectionSettings, Frame
+from mspacbot.emulators.connection import ConnectionSettings, Frame, LockStepConnection
 from mspacbot.game.asking import asking_of, play_until_asked
 from mspacbot.game.hard_positions import hard_position
 from mspacbot.game.simulator import Simulator
@@ -25,9 +24,7 @@ def new_game(edition: str, seed: int, level: int) -> Simulator:
     return game
 
 
-class SimulatedConnection:
-    focus_elsewhere, lock_step = False, True
-
+class SimulatedConnection(LockStepConnection):
     def __init__(self, settings: ConnectionSettings, searches: bool) -> None:
         self._searches, self._is_hard = searches, settings.hard
         self.edition, self.levels = settings.edition or DEFAULT_EDITION, settings.levels
@@ -56,18 +53,3 @@ class SimulatedConnection:
 
     def release(self) -> None:
         self._held = Stick.NOOP
-
-    def press_start(self, *, insist: bool = True) -> None:
-        """`prepare` has started the game."""
-
-    def press_afresh(self) -> None:
-        """The game is given the stick on every frame."""
-
-    def keys_ignored(self, *, always: bool) -> None:
-        """The game ignores no key."""
-
-    def search(self) -> None:
-        """There is no picture to look for."""
-
-    def now(self) -> float:
-        return time.perf_counter()
