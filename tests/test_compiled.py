@@ -3,15 +3,18 @@
 import subprocess
 import sys
 
+import pytest
 
-def test_a_kernel_is_compiled_again_when_a_constant_in_another_file_changes(tmp_path):
+
+@pytest.mark.parametrize(("written", "read"), [("{}", "SIZE"), ("(0, {})", "SIZE[1]")])
+def test_a_kernel_is_compiled_again_when_a_constant_in_another_file_changes(tmp_path, written, read):
     (tmp_path / "uses.py").write_text(
         "from constants import SIZE\nfrom mspacbot.compiled import kernel\n"
-        "@kernel\ndef size(): return SIZE\nprint(size(), len(size.stats.cache_hits))"
+        f"@kernel\ndef size(): return {read}\nprint(size(), len(size.stats.cache_hits))"
     )
     answers = []
     for size in (1, 1, 22):
-        (tmp_path / "constants.py").write_text(f"SIZE = {size}")
+        (tmp_path / "constants.py").write_text(f"SIZE = {written.format(size)}")
         answers.append(subprocess.check_output([sys.executable, tmp_path / "uses.py"], text=True).strip())
     assert answers == ["1 0", "1 1", "22 0"]
 

@@ -1,4 +1,4 @@
-"""numba's decorator, with types kept and the cache on."""
+"""Decorators that make a function a kernel: numba compiles it, and caches the result on disk."""
 
 import zlib
 from collections.abc import Callable
@@ -15,10 +15,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _imports_checksum(function: Callable[..., Any]) -> int:
-    """Of the numbers and kernels that numba compiles into it, since its cache watches only one file."""
+    """Return a checksum of the numbers, tuples of numbers and kernels that the function's file imports.
+
+    numba compiles them into the function, but its cache notices only changes to the function's own file.
+    """
     inputs: list[object] = []
     for name, value in function.__globals__.items():
-        if isinstance(value, int | float):
+        numbers = value if isinstance(value, tuple) else (value,)
+        if all(isinstance(each, int | float) for each in numbers):
             inputs.append((name, value))
         elif is_jitted(value) and value.__module__ != function.__module__:
             # Its name ends in its own checksum, and so stands for what it imports in turn.
@@ -28,22 +32,22 @@ def _imports_checksum(function: Callable[..., Any]) -> int:
 
 
 def _save_if_there_is_room(save: Callable[..., None], *compiled: object) -> None:
-    with suppress(OSError):  # the next start compiles again
+    with suppress(OSError):  # The next start then compiles again.
         save(*compiled)
 
 
 def _typed_widely(find_template: Callable[..., Any], arguments: tuple[Any, ...], keywords: Any) -> Any:
-    """numba would compile a kernel anew for each constant argument, and for each width of integer."""
+    """Widen the arguments' types, or numba would compile anew for each constant and each integer width."""
     plain = map(numba.types.unliteral, arguments)
     wide = (numba.int64 if each in numba.types.signed_domain else each for each in plain)
     return find_template(tuple(wide), keywords)
 
 
 def kernel(function: Function, **options: Any) -> Function:
-    function.__qualname__ += f"_{_imports_checksum(function):08x}"  # the cache's files go by this name
+    function.__qualname__ += f"_{_imports_checksum(function):08x}"  # The cache's files have this name.
     try:
         compiled = numba.njit(cache=True, error_model="numpy", **options)(function)
-    except RuntimeError:  # no writable place for the cache: compile on every start
+    except RuntimeError:  # The cache has no writable place, so every start compiles.
         return cast(Function, numba.njit(error_model="numpy", **options)(function))
     if cache := getattr(compiled, "_cache", None):
         cache.save_overload = partial(_save_if_there_is_room, cache.save_overload)
@@ -52,17 +56,17 @@ def kernel(function: Function, **options: Any) -> Function:
 
 
 def inner_kernel(function: Function) -> Function:
-    """Allocates nothing, and so is spared the counting of references to its arrays on every call."""
+    """Compile a kernel that allocates nothing, so that its calls need not count references to arrays."""
     return kernel(function, _nrt=False)
 
 
 def inlined_kernel(function: Function) -> Function:
-    """An inner kernel that is copied into its callers, as passing many arrays costs more than its work."""
+    """Compile an inner kernel that is copied into its callers, which saves the cost of passing arrays."""
     return kernel(function, _nrt=False, forceinline=True)
 
 
 def record_type(**fields: Any) -> np.dtype[Any]:
-    """Its fields are attributes in a kernel, and also when NUMBA_DISABLE_JIT=1 leaves that as Python."""
+    """Return a record type whose fields are attributes, both in a kernel and under NUMBA_DISABLE_JIT=1."""
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
@@ -72,5 +76,5 @@ def nested(record: np.dtype[Any], *shape: int) -> np.dtype[Any]:
 
 
 def cache_folder(compiled: Any) -> str | None:
-    """Where a kernel's code is kept, if anywhere."""
+    """Return the folder in which a kernel's compiled code is cached, or None."""
     return cast(str | None, compiled.stats.cache_path) if hasattr(compiled, "stats") else None

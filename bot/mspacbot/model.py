@@ -27,11 +27,11 @@ class Stick(Enum):
 
     def __init__(self, action: int) -> None:
         self.direction = (NOWHERE, 0, 1, 3, 2)[action]
-        """As the maze numbers them, clockwise from up."""
+        """The maze's number for this direction, clockwise from 0 for up."""
 
 
 STICKS = (Stick.UP, Stick.RIGHT, Stick.DOWN, Stick.LEFT, Stick.NOOP)
-"""By maze direction; NOWHERE, being -1, gives NOOP."""
+"""The Stick for each of the maze's directions. NOWHERE is -1, and so gives NOOP."""
 
 
 class Phase(StrEnum):
@@ -48,7 +48,7 @@ class Phase(StrEnum):
     GHOST_EATEN = auto()
     INTERMISSION = auto()
     UNREADABLE = auto()
-    """Covered, behind a menu, or not this game."""
+    """The picture is covered, shows a menu, or is not of this game."""
 
 
 IN_PLAY = (Phase.PLAYING, Phase.GHOST_EATEN)
@@ -64,7 +64,7 @@ class Scene(Enum):
     FLASHING_MAZE = auto()
     READY = auto()
     GAME_OVER = auto()
-    """This and READY are mazes with those words in them."""
+    """GAME_OVER and READY are mazes with those words in them."""
     BLACK = auto()
     TEST_PATTERN = auto()
     ATTRACT = auto()
@@ -88,7 +88,7 @@ class Sprite(NamedTuple):
     x: float
     y: float
     clear: bool
-    """Whole and at full strength: not an afterglow, and not half hidden."""
+    """Whether it is whole and at full strength, and so neither an afterglow nor half hidden."""
     eyes: int = NOWHERE
     """In the arcade game, the direction in which a ghost looks, or she faces."""
 
@@ -99,7 +99,7 @@ class Board:
 
     maze: Maze
     number: int
-    """Which of the edition's mazes, from 0."""
+    """The maze's number in its edition, from 0."""
     food: tuple[Point, ...]
     food_nodes: Nodes
     is_pill: NDArray[np.bool_]
@@ -108,20 +108,20 @@ class Board:
 DOT_POINTS, PILL_POINTS, FIRST_GHOST_POINTS = 10, 50, 200
 ABSENT, PRESENT, HIDDEN = 0, 1, 2
 EARLY_STEPS = 3
-"""An agent is asked about a corner from this far before it, to allow for jitter in the delay."""
+"""An agent is asked about a corner this many steps before it, to allow for jitter in the delay."""
 TUNNEL_RIM = 6
 """Within this many pixels of the arcade screen's edge she keeps her heading, as a reversal would not show."""
 
 
 class Panel(NamedTuple):
-    """The figures beside the maze. None is "not readable"."""
+    """The figures beside the maze. None stands for one that could not be read."""
 
     score: int | None = None
     lives: int = 0
     prize: int | None = None
-    """Which fruit this level has, from 0."""
+    """The number of this level's fruit, from 0."""
     idle: bool = False
-    """It says that no game is on."""
+    """Whether the panel shows that no game is being played."""
 
 
 @dataclass(slots=True)
@@ -155,7 +155,7 @@ class Ghost(NamedTuple):
     eaten: bool = False
     in_pen: bool = False
     speed: float = 0.0
-    """Steps a frame."""
+    """Its speed, in steps a frame."""
     beyond: int = 0
     """Steps that it has gone on from an intersection, by an exit that has not been seen."""
     extrapolated: int = 0
@@ -192,7 +192,7 @@ class World(NamedTuple):
     head_start: int = 0
     """Steps by which she has been moved ahead of the ghosts, so that a corner is decided early."""
     score_seen: bool = False
-    """False while `score` is no reading: nothing has been read yet in this game."""
+    """Whether a score has been read in this game. Until then `score` means nothing."""
 
 
 class Workings(Protocol):
@@ -203,20 +203,20 @@ class Workings(Protocol):
         """Each rule in words, by its name."""
 
     def explain(self, direction: int) -> dict[str, dict[str, float]]:
-        """That way's `measures`, and the `degrees` of their terms."""
+        """Return that way's `measures`, and the `degrees` of their terms."""
 
 
 class Decision(NamedTuple):
     direction: int
     strengths: Mapping[str, list[float]]
-    """For each rule, how strongly it spoke for up, right, down and left."""
+    """For each rule, its votes for up, right, down and left."""
     ways: tuple[Stick, ...] = ()
     """The open ways, in the order that settles a tie."""
     workings: Workings | None = None
 
     @property
     def fired(self) -> dict[str, dict[str, float]]:
-        """The rules that fired, with the directions that they spoke for. Below 0 is against."""
+        """The rules that fired, with their votes for each direction. A vote below 0 is against."""
         named = {
             rule: {STICKS[way].name: round(value, 3) for way, value in enumerate(values) if value}
             for rule, values in self.strengths.items()
@@ -225,7 +225,7 @@ class Decision(NamedTuple):
 
 
 class Expected(NamedTuple):
-    """A way that a ghost may take."""
+    """A path that a ghost is expected to take, with its chance."""
 
     name: str
     chance: float
@@ -242,7 +242,7 @@ class Plan(NamedTuple):
 
 
 Planner = Callable[[], Plan]
-"""A plan is worked out only for somebody who looks at it."""
+"""A function that works out the plan. It is called only when the plan is shown or checked."""
 
 
 class Reader(Protocol):

@@ -70,7 +70,6 @@ def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
         tracker.update(detection := reader.read(picture), 1)
     assert detection.board is not None
     detection.board.maze.distances_setting_out(0, LEFT)
-    detection.board.maze.closest(0, detection.board.food_nodes)
     compensator = DelayCompensator(
         player.fresh_agent().in_edition(edition.name).build(params, 0, edition.name),
         edition,

@@ -45,7 +45,7 @@ _smooth_degree = inner_kernel(smooth_degree)
 
 @inlined_kernel
 def degree_on_points(numbers: Floats, first: int, last: int, x: float) -> float:
-    """Each point is three numbers: its x, its degree, and the slope from there on."""
+    """Return the degree of `x`. Each point is three numbers: its x, its degree, and the slope after it."""
     if x < numbers[np.uint32(first)]:
         return float(numbers[np.uint32(first + 1)])
     while x < numbers[np.uint32(last)]:  # An unsigned index spares numba the test for one below 0.
@@ -56,7 +56,7 @@ def degree_on_points(numbers: Floats, first: int, last: int, x: float) -> float:
 
 @inner_kernel
 def degree_on_curve(numbers: Floats, curve: int, first: int, last: int, x: float) -> float:
-    """A smooth curve is five numbers: the four of `smooth_degree`, and its height."""
+    """Return the degree of `x`. A smooth curve is the four numbers of `smooth_degree` and a height."""
     if curve == POINTS:
         return degree_on_points(numbers, first, last, x)
     a, b, c, d = numbers[first], numbers[first + 1], numbers[first + 2], numbers[first + 3]

@@ -1,4 +1,4 @@
-"""A rule base with values for its parameters, which plays, explains itself and is tried at any inputs."""
+"""A rule base with values for its parameters, ready to be played, explained or tried at any inputs."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -22,12 +22,12 @@ class Engine:
         for name in outputs_with_defaults(base):
             self.texts[f"DEFAULT of {base.shown(name)}"] = "while no rule speaks of it"
         self.names = list(self.texts)
-        """One for each vote."""
+        """The name of each vote: first the rules, and then the outputs' defaults."""
         self.program = lay_out(base, params, base.rules)
         self.columns = (*COLUMNS, *base.own_measures)
-        """Those that a table of measures must have for this rule base."""
+        """The columns that a table of measures must have for this rule base."""
         self.wanted = np.zeros(len(self.columns), np.bool_)
-        """The columns of the measures that count."""
+        """Whether each column is read by a formula, or by a rule whose weight is not 0."""
         counting = (each for rule in base.rules if rule.weight(params) for each in rule.conditions)
         self._conditions = [each for each in dict.fromkeys(counting) if each.measure not in base.outputs]
         for measure in {*(each.measure for each in self._conditions), *base.formula_inputs}:
@@ -41,7 +41,7 @@ class Engine:
         return Layout(self.base, self.params, self.base.rules, whole=True)
 
     def outputs_at(self, rows: Floats) -> dict[str, Floats]:
-        """Return each output's value for each row of measures. One that has no value is not a number."""
+        """Return each output's value for each row of measures, or NaN where it has none."""
         values = np.empty((len(rows), len(self.base.outputs)))
         vote_on_rows(self._whole.program, np.array(rows, np.float64), np.empty(len(self.names)), values)
         return dict(zip(map(self.base.shown, self.base.outputs), values.T, strict=True))
@@ -55,7 +55,7 @@ class Engine:
         return strengths
 
     def explain(self, row: Floats) -> dict[str, dict[str, float]]:
-        """For one way's measures: those that count, the degree of each term of them, and any outputs."""
+        """Return the measures that the rules read in one way's row, their terms' degrees, and any outputs."""
         measures, degrees = {}, {}
         for each in self._conditions:
             for column in self.base.columns_of(each.measure):

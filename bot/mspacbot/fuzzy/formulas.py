@@ -21,9 +21,9 @@ Step = tuple[int, float | str | None]
 
 class Formula(NamedTuple):
     text: str
-    """As it is written, with {} for each of the term's numbers."""
+    """The formula as it is written, with {} for each of the term's numbers."""
     steps: tuple[Step, ...]
-    """In postfix order."""
+    """Its operations, in postfix order."""
 
     @property
     def variables(self) -> list[str]:
@@ -56,7 +56,7 @@ def _apply(operation: int, a: float, b: float) -> Any:
 
 @inner_kernel
 def compute(numbers: Floats, first: int, last: int, measures: Floats, outputs: Any) -> float:
-    """Each step is four numbers: its operation, the indices of two operands, and its result."""
+    """Return a formula's value. Each step is four numbers: an operation, two indices and its result."""
     for at in range(first, last + 1, 4):
         operation, a, b = int(numbers[at]), int(numbers[at + 1]), int(numbers[at + 2])
         if operation == INPUT:

@@ -13,9 +13,9 @@ from mspacbot.fuzzy.operators import EXTREME, hedged, s_norm, t_norm
 
 Record = Any
 
-TIE = 1e-9  # sums this close differ only by rounding
-_LEAST_VOTE = 1e-30  # A rule that pulls its output towards 0 has fired all the same.
-SAMPLES = 1000  # The points at which an output's range is sampled, as in both libraries.
+TIE = 1e-9  # Sums that are this close differ only by rounding.
+_LEAST_VOTE = 1e-30  # This stands for a vote of 0 from a rule that has fired, so that it is still shown.
+SAMPLES = 1000  # An output's range is sampled at this many points, as in fuzzylite and jFuzzyLogic.
 
 CENTROID, WEIGHTED_SUM, BISECTOR, MEAN_OF_MAXIMA, LEFT_MAXIMUM, RIGHT_MAXIMUM = range(6)
 BRACKET, FORMULA, FIXED_PLACE = -1, -2, -3  # These stand where a term has the number of its curve.
@@ -35,10 +35,10 @@ CONDITION = record_type(
     ends_rule="?",  # It may also end a bracket, which comes before its rule and has the weight 0.
     hedges="i8",
     weight="f8",  # What the rule adds to the sum at full strength, if that needs no output.
-    strength="f8",  # The kernel leaves it here where a rule or a bracket ends.
+    strength="f8",  # The kernel writes the strength here, in the last condition of a rule or bracket.
 )
 CONCLUSION = record_type(
-    condition="i4",  # The one that ends its rule.
+    condition="i4",  # The index of the condition that ends its rule.
     rule="i4",
     activation="i4",
     slot="i4",  # The index of its term's samples among the numbers, or else of its term in the output.
@@ -60,7 +60,7 @@ OUTPUT = record_type(
     count="i4",
     default_vote="i4",  # The index of the vote that its default gives.
     default="f8",
-    value="f8",  # The kernel leaves it here.
+    value="f8",  # The kernel writes the output's value here.
 )
 
 
@@ -73,7 +73,7 @@ class Program(NamedTuple):
 
 @inlined_kernel
 def _bisector(places: Floats, degrees: Floats, area: float) -> float:
-    """Where a gap parts two equal areas, this gives the middle of the gap."""
+    """Return the place that halves the area. If a gap lies between the halves, return its middle."""
     so_far, nearest, first, last = 0.0, math.inf, 0, 0
     for at in range(len(places)):
         so_far += degrees[at]
@@ -90,12 +90,8 @@ def _of_maxima(method: int, places: Floats, degrees: Floats) -> float:
         highest = max(highest, degree)
     for at in range(len(places)):
         if degrees[at] == highest:
-            left, right, total, count = (
-                min(left, places[at]),
-                max(right, places[at]),
-                total + places[at],
-                count + 1,
-            )
+            left, right = min(left, places[at]), max(right, places[at])
+            total, count = total + places[at], count + 1
     return left if method == LEFT_MAXIMUM else right if method == RIGHT_MAXIMUM else total / max(count, 1)
 
 
@@ -113,7 +109,7 @@ def _defuzzify(method: int, places: Floats, degrees: Floats) -> float:
 
 @inlined_kernel
 def _place_of_degree(numbers: Floats, each: Record, degree: float) -> float:
-    """Tsukamoto's method takes the place at which a monotonic term reaches the degree. Bisection finds it."""
+    """Find by bisection the place at which a monotonic term has that degree, for Tsukamoto's method."""
     low, high = -1e12, 1e12
     at_low = degree_on_curve(numbers, each.curve, each.first, each.last, low)
     at_high = degree_on_curve(numbers, each.curve, each.first, each.last, high)
@@ -140,7 +136,7 @@ def _accumulate(each: Record, accumulation: int, samples: Floats, degrees: Float
 
 @inlined_kernel
 def _infer(program: Program, output: Record, measures: Floats) -> float:
-    """Return the output's value, which is not a number if no rule speaks of it."""
+    """Return the output's value, or NaN if no rule with that output fires."""
     numbers, conclusions = program.numbers, program.conclusions[output.first : output.end]
     middle = output.places + output.count
     places, degrees = numbers[output.places : middle], numbers[middle : middle + output.count]
@@ -170,7 +166,10 @@ def _infer(program: Program, output: Record, measures: Floats) -> float:
 
 @inlined_kernel
 def _share_out(output: Record, conclusions: Record, votes: Floats) -> None:
-    """Each rule gets its part of the weighted mean of the terms' centres, and a share of what remains."""
+    """Divide the output's value among the rules that fired, as their votes.
+
+    Each rule gets its part of the weighted mean of the terms' centres, and a share of what remains.
+    """
     levels = moment = 0.0
     for each in conclusions:
         if each.level > 0:
@@ -225,10 +224,8 @@ def vote(program: Program, measures: Floats, votes: Floats) -> float:
             least = _conjoin(least, each, program.conditions, program.numbers, measures[each.column])
         if each.ends_clause:
             is_max = each.disjunction == EXTREME
-            strength, least = (
-                max(strength, least) if is_max else s_norm(each.disjunction, strength, least),
-                1.0,
-            )
+            strength = max(strength, least) if is_max else s_norm(each.disjunction, strength, least)
+            least = 1.0
             if each.ends_rule:
                 votes[each.rule] += each.weight * strength
                 each.strength, total, strength = strength, total + each.weight * strength, 0.0
@@ -237,7 +234,7 @@ def vote(program: Program, measures: Floats, votes: Floats) -> float:
 
 @inlined_kernel
 def choose(program: Program, measures: Floats, exits: NDArray[np.int32], heading: int, votes: Floats) -> int:
-    """The open direction with the greatest sum. On a tie, straight on comes first and back last."""
+    """Return the open direction with the greatest sum. On a tie, straight on is first and back is last."""
     best, most = -1, -np.inf
     for rank in range(3):
         for way in range(4):

@@ -37,7 +37,7 @@ def outputs_with_defaults(base: RuleBase) -> list[str]:
 
 
 def _only_adds(base: RuleBase) -> bool:
-    """Whether each rule only adds a constant times its strength to the one output, as go and shun do."""
+    """Return whether each rule only adds a constant times its strength, as go and shun do."""
     output, *others = base.outputs.values()
     return (
         not others
@@ -49,7 +49,11 @@ def _only_adds(base: RuleBase) -> bool:
 
 
 class Layout:
-    """Unless it is `whole`, it leaves out rules of weight 0, and an output that is a mere sum of votes."""
+    """Builds the kernel's `program` from some rules of a rule base.
+
+    Unless `whole` is set, it saves the kernel work by leaving out the rules of weight 0, and an output that
+    is only the sum of the votes.
+    """
 
     def __init__(
         self, base: RuleBase, params: Mapping[str, float], rules: Sequence[Rule], whole: bool = False
@@ -115,7 +119,7 @@ class Layout:
             results.append(self._add_numbers(step) + 3)
 
     def _add_antecedent(self, antecedent: Antecedent, rule: int, copy: int, weight: float) -> int:
-        """Add its brackets and then its own conditions, and return the index of the last."""
+        """Add the antecedent's brackets and then its own conditions, and return the index of the last."""
         conjunction, disjunction, *_ = self._base.norms[self._rules[rule].name]
         if conjunction == disjunction == EXTREME:
             antecedent = _multiplied_out(antecedent)
@@ -126,12 +130,8 @@ class Layout:
                     span = BRACKET, self._add_antecedent(each.antecedent, rule, copy, 0), 0
                     column, power, hedges = 0, 1, ("not",) * each.negated
                 elif each.measure in self._base.outputs:
-                    span, column, power, hedges = (
-                        (BRACKET, self._add_concluded(each, rule), 0),
-                        0,
-                        1,
-                        each.hedges,
-                    )
+                    span = BRACKET, self._add_concluded(each, rule), 0
+                    column, power, hedges = 0, 1, each.hedges
                 else:
                     term, columns = self._term(each), self._base.columns_of(each.measure)
                     span, column = self._span(term), columns[copy % len(columns)]
@@ -144,7 +144,7 @@ class Layout:
         return len(self._conditions) - 1
 
     def _conclusions_of(self, output: str) -> Iterator[tuple[int, int, Condition]]:
-        """Yield those so far, each after its rule's number and the condition that ends the rule."""
+        """Yield the rule's number, its last condition and the conclusion, for each conclusion on `output`."""
         for number, end in self.ends:
             hedges: tuple[str, ...] = ()
             for each in self._rules[number].conclusions:
@@ -187,7 +187,7 @@ class Layout:
 
 
 def _multiplied_out(antecedent: Antecedent) -> Antecedent:
-    """Under MIN and MAX, a clause with one small bracket is quicker as a clause for each alternative."""
+    """Rewrite A AND (B OR C) as B AND A OR C AND A, which is the same under MIN and MAX, and quicker."""
     clauses: list[tuple[Condition | Bracket, ...]] = []
     for clause in antecedent:
         brackets = [each for each in clause if isinstance(each, Bracket)]
@@ -200,5 +200,5 @@ def _multiplied_out(antecedent: Antecedent) -> Antecedent:
 
 
 def lay_out(base: RuleBase, params: Mapping[str, float], rules: Sequence[Rule]) -> Program:
-    """These rules of the base, numbered from 0, with the parameters' values."""
+    """Return the kernel's program for these rules of the base, which it numbers from 0."""
     return Layout(base, params, rules).program

@@ -35,7 +35,7 @@ class Statement:
 
 @dataclass(frozen=True, kw_only=True)
 class Term(Statement):
-    """Without a shape or a formula, it is straight between its points and level beyond them."""
+    """A membership function. Without a shape or a formula, straight lines join its points."""
 
     measure: str
     """The measure or the output that it describes."""
@@ -54,24 +54,24 @@ class Term(Statement):
 
     @property
     def is_crisp(self) -> bool:
-        """Whether it stands for one value, and so has no area."""
+        """Whether the term stands for one value, and so has no area."""
         return self.shape == SINGLETON or self.formula is not None
 
     @property
     def roles(self) -> tuple[str, ...]:
-        """What each of its numbers is."""
+        """The role of each of its numbers, such as "centre" or "width"."""
         if self.shape:
             return SHAPES[self.shape].numbers
         return ("coefficient" if self.formula else "point",) * len(self.xs)
 
     @property
     def place_indices(self) -> list[int]:
-        """Which of its numbers are places on its axis."""
+        """The indices of those of its numbers that are places on its axis."""
         return [at for at, role in enumerate(self.roles) if role not in (*SCALES, "coefficient")]
 
     @cached_property
     def x_names(self) -> list[str | None]:
-        """The parameter that each number is, if any. Places that coincide are one parameter."""
+        """The name of the parameter for each number, or None. Places that coincide share one parameter."""
         names = [
             x if isinstance(x, str) else None if self.fixed else f"{self.measure}_{self.name}_x{number}"
             for number, x in enumerate(self.xs, 1)
@@ -115,7 +115,7 @@ class Term(Statement):
 
     @property
     def definition(self) -> str:
-        """What follows := in both languages."""
+        """The text that follows := in a rule file or an FCL file."""
         numbers = [*map(as_text, self.xs), *[as_text(self.height)] * (self.height != 1)]
         if self.formula:
             return self.formula.text.format(*numbers)
@@ -138,7 +138,7 @@ class Term(Statement):
 
 
 def degree_of(term: Term, params: Mapping[str, float], x: Any) -> Any:
-    """How true the term is of a value, or of an array of them."""
+    """Return how true the term is of a value, or of each in an array."""
     if term.curve == POINTS:
         return np.interp(x, *term.points(params)) ** term.power
     a, b, c, d = SHAPES[term.shape].outline(*term.places(params))

@@ -1,10 +1,12 @@
 """The votes of one decision, and ramps for agents that are written in Python."""
 
 import math
-from collections.abc import Iterable, Sequence
+import operator
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from mspacbot.fuzzy.engine import TIE
+from mspacbot.fuzzy.terms import Term, degree_of
 from mspacbot.model import Planner, Stick, Workings
 
 
@@ -15,17 +17,16 @@ class Ramp(NamedTuple):
     x2: float
 
     def falling(self, x: float) -> float:
-        """1 up to x1, and 0 from x2 on."""
-        if x <= self.x1:
-            return 1.0
-        return 0.0 if x >= self.x2 else (self.x2 - x) / (self.x2 - self.x1)
+        """Return 1 up to x1, 0 from x2 on, and a straight line between them."""
+        term = Term(measure="", name="", xs=(self.x1, max(self)), degrees=(1, 0), fixed=True)
+        return float(degree_of(term, {}, x))
 
     def rising(self, x: float) -> float:
         return 1.0 - self.falling(x)
 
 
 class Membership(NamedTuple):
-    """Declares the ramp between the parameters `prefix`_x1 and `prefix`_x2: kept in order, and plotted."""
+    """Declares two parameters as the ends of a ramp, so that they are kept in order and plotted."""
 
     rule: str
     prefix: str
@@ -44,30 +45,32 @@ class Votes:
         self.strengths = {rule: [0.0, 0.0, 0.0, 0.0] for rule in rules}
         """For each rule, its votes for up, right, down and left."""
         self.choice: Stick | None = None
-        """If set, it wins whatever the sums: for an agent that draws lots, or keeps to a decision."""
+        """If this is set, it wins whatever the sums are. An agent that draws lots may set it."""
         self.planner: Planner | None = None
         self.workings: Workings | None = None
 
     def add(self, rule: str, ways: Stick | Iterable[Stick], strength: float) -> None:
-        """Fire a rule whose firings add up, such as one tried for each ghost. Below 0 is against."""
-        votes = self._row(rule, strength)
-        for way in (ways,) if isinstance(ways, Stick) else ways:
-            votes[_direction(way)] += float(strength)
+        """Add `strength` to the rule's vote for these ways. A strength below 0 is a vote against."""
+        self._fire(rule, ways, strength, operator.add)
 
     def either(self, rule: str, ways: Stick | Iterable[Stick], strength: float) -> None:
-        """Fire a rule whose firings are alternatives: fuzzy OR."""
-        votes = self._row(rule, strength)
-        for way in (ways,) if isinstance(ways, Stick) else ways:
-            votes[_direction(way)] = max(votes[_direction(way)], float(strength))
+        """Raise the rule's vote for these ways to `strength`, if that is greater. This is fuzzy OR."""
+        self._fire(rule, ways, strength, max)
 
-    def _row(self, rule: str, strength: float) -> list[float]:
+    def _fire(
+        self, rule: str, ways: Stick | Iterable[Stick], strength: float, join: Callable[[float, float], float]
+    ) -> None:
         if not math.isfinite(strength):
             raise ValueError(f"The rule {rule!r} votes with {strength}; a strength must be a finite number.")
         self.choice = None
-        return self.strengths.get(rule) or self.strengths.setdefault(str(rule), [0.0, 0.0, 0.0, 0.0])
+        votes = self.strengths.setdefault(str(rule), [0.0, 0.0, 0.0, 0.0])
+        for way in (ways,) if isinstance(ways, Stick) else ways:
+            if type(way) is not Stick or way.direction < 0:
+                raise TypeError(f"A vote is for Stick.UP, RIGHT, DOWN or LEFT, and not for {way!r:.40}.")
+            votes[way.direction] = join(votes[way.direction], float(strength))
 
     def winner(self, ways: Sequence[Stick]) -> Stick:
-        """The first of `ways` that has the greatest sum."""
+        """Return the first of `ways` that has the greatest sum."""
         if self.choice is not None:
             return self.choice
         best, most, rows = ways[0], -math.inf, self.strengths.values()
@@ -78,9 +81,3 @@ class Votes:
             if total > most + TIE:
                 best, most = way, total
         return best
-
-
-def _direction(way: Stick) -> int:
-    if type(way) is not Stick or way.direction < 0:
-        raise TypeError(f"A vote is for Stick.UP, RIGHT, DOWN or LEFT, and not for {way!r:.40}.")
-    return way.direction

@@ -10,7 +10,7 @@ from mspacbot.maze import search
 
 UP, RIGHT, DOWN, LEFT = DIRECTIONS = (0, 1, 2, 3)
 NOWHERE = -1
-_LONGEST_CACHED_EXTRAPOLATION = 8  # steps; longer ones are rare, and would only fill memory
+_LONGEST_CACHED_EXTRAPOLATION = 8  # Extrapolations of more steps are rare, and would only fill memory.
 
 
 def reverse(direction: int) -> int:
@@ -24,9 +24,9 @@ class Lattice:
     xs: tuple[float, ...]
     ys: tuple[float, ...]
     rightward: NDArray[np.bool_]
-    """(rows, columns): joined to the next column. The last column joins the first, by a tunnel."""
+    """Whether each (row, column) is joined to the next column. A tunnel joins the last to the first."""
     downward: NDArray[np.bool_]
-    """(rows - 1, columns): joined to the row below."""
+    """Whether each (row, column) is joined to the row below."""
     width: int
     cell_size: tuple[float, float]
     step_size: tuple[float, float]
@@ -37,11 +37,11 @@ _MAZES: dict[tuple[object, ...], "Maze"] = {}
 
 
 class Maze:
-    """Nodes are numbered from 0; the lattice's own points, called cells, come first."""
+    """A graph whose nodes are numbered from 0. The lattice's own points, called cells, come first."""
 
     @classmethod
     def of(cls, lattice: Lattice) -> "Maze":
-        """The one maze of this lattice in this process, so that its tables are made once."""
+        """Return the maze of this lattice. Each process builds it, and its tables, only once."""
         key = tuple(
             part.tobytes() if isinstance(part, np.ndarray) else part for part in vars(lattice).values()
         )
@@ -50,7 +50,7 @@ class Maze:
         return _MAZES[key]
 
     def __reduce__(self) -> tuple[object, tuple[Lattice]]:
-        """The tables are megabytes, and follow from the lattice."""
+        """Pickle only the lattice, since the tables take megabytes and follow from it."""
         return Maze.of, (self._lattice,)
 
     def __init__(self, lattice: Lattice) -> None:
@@ -93,30 +93,26 @@ class Maze:
 
     @cached_property
     def distance(self) -> NDArray[np.int16]:
-        """Steps between every two nodes, through tunnels too."""
+        """The steps between every two nodes, through tunnels too."""
         return search.all_distances(self.neighbours)
 
     def distances_setting_out(self, node: int, direction: int) -> NDArray[np.int16]:
-        """Steps to every node for one who leaves `node` in that direction and does not come back by it."""
+        """Return the steps to every node, for a walk that leaves `node` that way and never returns to it."""
         return search.distances_setting_out(self.neighbours, node, direction)
 
     def nearest_intersection(self, node: int) -> tuple[int, int]:
-        """The closest intersection and the steps to it."""
+        """Return the closest intersection, and the steps to it."""
         steps = np.where(self.is_intersection, self.distance[node], search.UNREACHABLE)
         return int(steps.argmin()), int(steps.min())
 
-    def closest(self, node: int, targets: NDArray[np.int64]) -> tuple[int, int]:
-        """The closest of `targets`, which must not be empty, and the steps to it."""
-        return search.closest(self.distance, node, targets)
-
     def node_at(self, x: float, y: float) -> int:
-        """The node nearest to a place in the picture."""
+        """Return the node that is nearest to a place in the picture."""
         if (node := self._nearest.get((x, y))) is None:
             node = self._nearest[x, y] = search.nearest_point(self.coordinates, x, y, self.width)
         return node
 
     def towards(self, node: int, target: int) -> list[int]:
-        """The first directions of the shortest paths to `target`; none when already there."""
+        """Return the directions in which a shortest path to `target` begins. At the target there are none."""
         steps, beside = self.distance.item, self.beside[node]
         here = steps(target, node)
         return [way for way in self.exits[node] if steps(target, beside[way]) < here]
@@ -128,7 +124,7 @@ class Maze:
         return nodes
 
     def extrapolate(self, node: int, heading: int, steps: int) -> tuple[int, int, int]:
-        """Go on round bends, and stop at an intersection. Gives node, heading and the steps left over."""
+        """Move on round bends, but stop at an intersection. Return the node, heading and steps left over."""
         if steps > _LONGEST_CACHED_EXTRAPOLATION:
             return self._extrapolate(node, heading, steps)
         if (end := self._extrapolated.get((node, heading, steps))) is None:

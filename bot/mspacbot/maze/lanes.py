@@ -1,4 +1,8 @@
-"""A maze as one-way lanes from junction to junction, laid end to end, so that a step adds 1 to an index."""
+"""A maze as lanes. A lane is a corridor from one junction to the next, walked in one direction.
+
+A slot is one node of one lane. The slots of all lanes lie end to end in one array, so that a step along a
+lane adds 1 to an index.
+"""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -12,13 +16,13 @@ from mspacbot.maze.graph import NOWHERE, Maze, reverse
 SLOT = record_type(
     node="i4",
     lane="i4",
-    way="i4",  # in which the lane sets out from its first junction
-    start="i4",  # the lane's first slot and its last, which both stand on junctions
+    way="i4",  # The direction in which the lane leaves its first junction.
+    start="i4",  # The lane's first slot. It stands on a junction, as does the last, which is `end`.
     end="i4",
-    opposite="i4",  # the same node, facing the other way
+    opposite="i4",  # The slot of the same node in the opposite lane.
     exits="i4",
-    onward=("i4", (3,)),  # the first slots of the lanes that follow, without turning back
-    x="f4",  # in steps
+    onward=("i4", (3,)),  # The first slots of the lanes that follow without a reversal.
+    x="f4",  # The position, in steps.
     y="f4",
     facing="i4",
 )
@@ -27,12 +31,12 @@ SLOT = record_type(
 class Lanes(NamedTuple):
     slots: NDArray[Any]
     leaving: list[list[int]]
-    """[node][direction] gives the slot of one who leaves the node that way, or NOWHERE."""
+    """[node][direction] gives the slot of a sprite that leaves the node that way, or NOWHERE."""
     arriving: list[list[int]]
-    """The same for one who came to the node in that direction."""
+    """[node][direction] gives the slot of a sprite that came to the node in that direction, or NOWHERE."""
 
     def places(self, node: int, heading: int) -> list[int]:
-        """The slots in which a sprite may be: one, unless its heading says nothing."""
+        """Return the slot of a sprite, or all the slots that leave the node if its heading is unknown."""
         for table in (self.arriving, self.leaving) if heading != NOWHERE else ():
             if table[node][heading] != NOWHERE:
                 return [table[node][heading]]

@@ -1,6 +1,11 @@
-"""The measures that a rule may name. Each is a number for one way that she could go."""
+"""The measures that a rule may name. Each is a number for one way that she could go.
 
-from typing import NamedTuple
+To add one, give it a row in BY_WAY or FOR_ALL_WAYS, and set `row[COLUMN.its_name]` in `measure_ways` in
+`measuring.py`. Rule files, `mspacbot rules --measures` and the discovery of rules then know it.
+"""
+
+from collections import namedtuple
+from typing import Any, NamedTuple
 
 FAR = 30_000
 """The distance to something that is not there."""
@@ -15,27 +20,28 @@ class Measure(NamedTuple):
     meaning: str
 
 
-# `measuring.py` works these out. Distances set out that way and never turn back, unless they say otherwise.
+# `measuring.py` works these out. A distance is that of a walk which sets out that way and never turns back,
+# unless its meaning says otherwise. Prey means an edible ghost.
 BY_WAY = (
-    Measure("ghost", "steps", 0, 160, "To the nearest dangerous ghost"),
-    Measure("second_ghost", "steps", 0, 200, "To the second nearest"),
-    Measure("oncoming", "steps", 0, 160, "To the nearest dangerous ghost that is coming towards her"),
-    Measure("prey", "steps", 0, 300, "To the nearest edible ghost"),
-    Measure("prey_ahead", "steps", 0, 240, "The same, if no other way to it is shorter"),
+    Measure("ghost", "steps", 0, 160, "Distance to the nearest dangerous ghost"),
+    Measure("second_ghost", "steps", 0, 200, "Distance to the second nearest dangerous ghost"),
+    Measure("oncoming", "steps", 0, 160, "Distance to the nearest dangerous ghost that comes towards her"),
+    Measure("prey", "steps", 0, 300, "Distance to the nearest edible ghost"),
+    Measure("prey_ahead", "steps", 0, 240, "Distance to the nearest edible ghost by its shortest way"),
     Measure(
         "prey_slack",
         "frames",
         -200,
         400,
-        "Edible time that would be left once she had caught the nearest prey. Without prey it is -30,000",
+        "Edible time left after she has caught the nearest edible ghost, or -30,000 if there is none",
     ),
-    Measure("food", "steps", 0, 300, "To the nearest dot or pill"),
-    Measure("dot", "steps", 0, 300, "To the nearest dot"),
-    Measure("pill", "steps", 0, 300, "To the nearest pill"),
-    Measure("pill_ahead", "steps", 0, 300, "To the nearest pill of all, if no other way to it is shorter"),
-    Measure("fruit", "steps", 0, 300, "To the fruit"),
+    Measure("food", "steps", 0, 300, "Distance to the nearest dot or pill"),
+    Measure("dot", "steps", 0, 300, "Distance to the nearest dot"),
+    Measure("pill", "steps", 0, 300, "Distance to the nearest pill"),
+    Measure("pill_ahead", "steps", 0, 300, "Distance to the nearest pill of all, if this way is shortest"),
+    Measure("fruit", "steps", 0, 300, "Distance to the fruit"),
     Measure("meal", "0 or 1", 0, 1, "1 if it is a shortest way to the next meal, which pill_detour chooses"),
-    Measure("lead", "steps", -40, 80, "By which she beats every ghost to the next intersection"),
+    Measure("lead", "steps", -40, 80, "Her lead over every ghost at the next intersection"),
     *(
         Measure(
             f"{length}_escape_lead",
@@ -47,24 +53,22 @@ BY_WAY = (
         for length, count in (("short", "two"), ("middle", "three"), ("long", "five"))
     ),
     Measure("room", "steps", 0, 120, "How far she can go before a ghost could cut her off"),
-    Measure("pill_lead", "steps", -60, 60, "By which she beats every ghost to the nearest pill"),
+    Measure("pill_lead", "steps", -60, 60, "Her lead over every ghost at the nearest pill"),
     Measure("back", "0 or 1", 0, 1, "1 if that way is a reversal"),
 )
 FOR_ALL_WAYS = (
-    Measure("nearest_ghost", "steps", 0, 160, "To the nearest dangerous ghost, by any way"),
-    Measure(
-        "spread", "steps", 0, 200, "Mean distance to the four ghosts: small when they are bunched near her"
-    ),
-    Measure("edible_time", "frames", 0, 500, "Until the ghosts recover"),
+    Measure("nearest_ghost", "steps", 0, 160, "Distance to the nearest dangerous ghost, by any way"),
+    Measure("spread", "steps", 0, 200, "Mean distance to the four ghosts, small when they bunch near her"),
+    Measure("edible_time", "frames", 0, 500, "Time until the edible ghosts recover"),
     Measure("pill_time", "frames", 0, 600, "The edible time that a pill gives on this level"),
-    Measure("dots_left", "dots", 0, 250, "Still in the maze"),
-    Measure("pills_left", "pills", 0, 4, "Still in the maze"),
+    Measure("dots_left", "dots", 0, 250, "Dots still in the maze"),
+    Measure("pills_left", "pills", 0, 4, "Pills still in the maze"),
     Measure("lives", "lives", 0, 5, "Spare lives"),
-    Measure("hunger", "frames", 0, 3000, "Since her last meal, while no ghost is edible"),
+    Measure("hunger", "frames", 0, 3000, "Time since her last meal, while no ghost is edible"),
 )
 GHOST_COLOURS = ("red", "pink", "cyan", "orange")
 BY_COLOUR = tuple(
-    Measure(f"{colour}_ghost", "steps", 0, 160, f"To the {colour} ghost, while it is dangerous")
+    Measure(f"{colour}_ghost", "steps", 0, 160, f"Distance to the {colour} ghost, while it is dangerous")
     for colour in GHOST_COLOURS
 )
 PLAIN = (*BY_WAY, *FOR_ALL_WAYS, *BY_COLOUR)
@@ -73,46 +77,54 @@ EACH_GHOST = Measure(
     "steps",
     0,
     160,
-    "To one dangerous ghost, if no other way to it is shorter. The rule is tried for each, and the votes add",
+    "Distance to one dangerous ghost by its shortest way. The rule is tried for each, and the votes add",
 )
 
-# The look-ahead search works these out for its best route that way. Later events count for less.
+# The Atari's search works these out for its best route that way. Later events count for less.
 OF_A_ROUTE = (
-    Measure("risk", "chance", 0, 1, "That a ghost comes close"),
-    Measure("trapped", "chance", 0, 1, "That even the safest route is caught"),
-    Measure("route_dots", "dots", 0, 100, "Eaten. The last few count for more"),
-    Measure("corridor_dots", "dots", 0, 100, "Dots eaten, by the length of their corridor in 100 steps"),
-    Measure("prey_points", "points", 0, 10_000, "From ghosts eaten, or left within reach"),
-    Measure("fruit_points", "points", -25_000, 25_000, "From the fruit; below 0 if the level ends first"),
-    Measure("pill_cost", "points", 0, 10_000, "Forgone by eating a pill that is worth sparing"),
-    Measure("tour_gain", "steps", -2000, 2000, "Saved on the walk that eats all the food"),
+    Measure("risk", "chance", 0, 1, "The chance that a ghost comes close to her on the route"),
+    Measure("trapped", "chance", 0, 1, "The chance that she is caught even on the safest route"),
+    Measure("route_dots", "dots", 0, 100, "Dots eaten on the route. A level's last few count for more"),
+    Measure("corridor_dots", "dots", 0, 100, "Dots eaten, each times its corridor's length over 100 steps"),
+    Measure("prey_points", "points", 0, 10_000, "Points for the ghosts that she eats, or can then reach"),
+    Measure(
+        "fruit_points", "points", -25_000, 25_000, "Points for the fruit; below 0 if the level ends first"
+    ),
+    Measure("pill_cost", "points", 0, 10_000, "Points forgone by eating a pill that is worth sparing"),
+    Measure("tour_gain", "steps", -2000, 2000, "How much the route shortens the walk that eats all the food"),
     Measure(
         "herd",
         "ghosts",
         0,
         4,
-        "Near her at its end or its pill. One counts less with distance, up to 70 steps",
+        "Ghosts within 70 steps of the route's end or pill, weighted by nearness",
     ),
 )
-# The search that steps the game works these out after every move of a route, and sums the votes on them.
+# The move search works these out after every move of a route, and sums the votes on them.
 OF_A_MOVE = (
     *(
-        Measure(f"{name}_pursuit", "steps", 0, 100, f"That {name} needs to reach her without turning back")
+        Measure(
+            f"{name}_pursuit", "steps", 0, 100, f"Steps that {name} needs to reach her without turning back"
+        )
         for name in GHOST_COLOURS
     ),
-    Measure("closest_ghost", "steps", 0, 100, "To the closest dangerous ghost, whichever way it faces"),
     Measure(
-        "farthest_ghost", "steps", 0, 100, "To the farthest ghost. One that is not in the maze counts as 100"
+        "closest_ghost", "steps", 0, 100, "Distance to the closest dangerous ghost, whichever way it faces"
     ),
-    Measure("pack", "steps", 0, 100, "The mean of the same over the four ghosts"),
-    Measure("to_pill", "steps", 0, 200, "To the nearest pill"),
+    Measure(
+        "farthest_ghost", "steps", 0, 100, "Distance to the farthest ghost, or 100 if one is not in the maze"
+    ),
+    Measure(
+        "pack", "steps", 0, 100, "Mean distance to the four ghosts, with 100 for one that is not in the maze"
+    ),
+    Measure("to_pill", "steps", 0, 200, "Distance to the nearest pill"),
     Measure("takes_pill", "0 or 1", 0, 1, "1 if she eats a pill in this move"),
     Measure("turns_back", "0 or 1", 0, 1, "1 if this move's key is the opposite of the one before"),
 )
 OF_THE_SEARCH = (
     *OF_A_ROUTE,
     Measure("undoing", "0 or 1", 0, 1, "1 if that way reverses her last decision"),
-    Measure("foreseen", "share", 0, 1, "Of the ghosts' latest turns, those that went as forecast"),
+    Measure("foreseen", "share", 0, 1, "The share of the ghosts' latest turns that went as forecast"),
     Measure("sparing", "degree", 0, 1, "The product of the FOR SEARCH terms of pill_time and hunger"),
     *OF_A_MOVE,
 )
@@ -123,11 +135,14 @@ RENAMED = {"lead2": "short_escape_lead", "lead3": "middle_escape_lead", "lead5":
 MEASURES |= {old: MEASURES[new] for old, new in RENAMED.items()}
 PLAIN_COLUMNS = (*(each.name for each in PLAIN), *(f"{EACH_GHOST.name}_{number}" for number in range(1, 5)))
 COLUMNS = (*PLAIN_COLUMNS, *(each.name for each in OF_THE_SEARCH))
-"""Of a table of measures, which has a row for each direction."""
+"""The columns of a table of measures, which has a row for each direction."""
+_Columns = namedtuple("_Columns", COLUMNS)  # type: ignore[misc]
+COLUMN: Any = _Columns._make(range(len(COLUMNS)))
+"""The index of each column by its name, in a form that kernels can read: `row[COLUMN.ghost]`."""
 
 
 def columns_of(measure: str) -> range:
-    """One column, or four for a measure of each ghost."""
+    """Return the measure's column, or the four columns of `each_ghost`."""
     if measure == EACH_GHOST.name:
         return range(len(PLAIN), len(PLAIN) + 4)
     column = COLUMNS.index(MEASURES[measure].name)
@@ -148,60 +163,42 @@ class Setting(NamedTuple):
 PLAIN_SETTINGS = ("recovery_frames", "pill_detour")
 """The settings of the plain measures. The others belong to the search."""
 
-SETTINGS = {
-    each.name: each
-    for each in (
-        Setting(
-            "recovery_frames", 12, 0, 200, 12, "An edible ghost counts as dangerous this long before it is"
-        ),
-        Setting(
-            "pill_detour",
-            30,
-            -200,
-            200,
-            20,
-            "Taken off a pill's distance while two ghosts threaten; else added",
-        ),
-        Setting("ticks", 28, 1, 100, 3, "How far the search looks, in units of 6 frames"),
-        Setting("escape_ticks", 8, 0, 100, 3, "How much further it follows the safest routes"),
-        Setting(
-            "beam", 4, 1, 30, 3, "Routes that it keeps for each way; the move search keeps twice this in all"
-        ),
-        Setting("calm_steps", 16, 0, 100, 4, "With no ghost this near, a decision may stand for 8 frames"),
-        Setting("danger_half_life", 64.9, 10, 1000, 12, "Frames after which a risk counts half"),
-        Setting("food_half_life", 116, 10, 1000, 25, "The same of a dot"),
-        Setting("prize_half_life", 544, 10, 5000, 110, "The same of prey and fruit"),
-        Setting(
-            "closing_speed", 0.639, 0.1, 1.5, 0.08, "Steps a frame that she gains on prey beyond the horizon"
-        ),
-        Setting("endgame_dots", 20.5, 0, 300, 8, "With this many dots left, each counts double"),
-        Setting("reserve", 1670, 0, 5000, 300, "The pill_cost of a pill that is wholly worth sparing"),
-        Setting("follower_steps", 0, 0, 10, 0.5, "A ghost behind her counts as this much further off"),
-        Setting(
-            "undodged",
-            1,
-            0.01,
-            1,
-            0.08,
-            "Multiplies a ghost's unlikely ways at each of her choices",
-        ),
-        Setting("prey_doubt", 0, 0, 1, 0.08, "The share of prey's unforeseen turns by which it gets away"),
-        Setting(
-            "worlds", 4, 1, 8, 1, "In how many worlds a route is played: the expected one, and perturbed ones"
-        ),
-        Setting("doubted_frames", 96, 0, 600, 16, "For how long the perturbed worlds are played"),
-        Setting(
-            "world_weight", 0.4, 0, 2, 0.08, "What a perturbed world counts for, beside the expected one"
-        ),
-        Setting("late_frames", 3, 0, 12, 1, "By which she or the ghosts are late in a perturbed world"),
-        Setting(
-            "turn_doubt",
-            40,
-            0,
-            200,
-            8,
-            "Tiles by which perturbed ghosts miss their targets, times 1 - foreseen",
-        ),
-        Setting("drift", 0, 0, 10, 0.5, "A ghost counts as this many steps nearer for each 100 frames ahead"),
-    )
-}
+_SETTINGS = (
+    Setting("recovery_frames", 12, 0, 200, 12, "A ghost counts as dangerous this long before it recovers"),
+    Setting(
+        "pill_detour",
+        30,
+        -200,
+        200,
+        20,
+        "A pill seems this much nearer if two ghosts threaten, and otherwise this much further",
+    ),
+    Setting("ticks", 28, 1, 100, 3, "How far the search looks ahead, in units of 6 frames"),
+    Setting("escape_ticks", 8, 0, 100, 3, "How much further the search follows the safest routes"),
+    Setting("beam", 4, 1, 30, 3, "Routes kept for each way. The move search keeps twice this in all"),
+    Setting("calm_steps", 16, 0, 100, 4, "With no ghost this near, a decision may stand for 8 frames"),
+    Setting("danger_half_life", 64.9, 10, 1000, 12, "A risk counts half if it is this many frames ahead"),
+    Setting("food_half_life", 116, 10, 1000, 25, "A dot counts half if it is this many frames ahead"),
+    Setting("prize_half_life", 544, 10, 5000, 110, "Prey and fruit count half this many frames ahead"),
+    Setting("closing_speed", 0.639, 0.1, 1.5, 0.08, "Steps a frame that she gains on prey after a route"),
+    Setting("endgame_dots", 20.5, 0, 300, 8, "With this many dots left, each dot counts double"),
+    Setting("reserve", 1670, 0, 5000, 300, "The pill_cost of a pill that is wholly worth sparing"),
+    Setting("follower_steps", 0, 0, 10, 0.5, "A ghost behind her counts as this much further off"),
+    Setting(
+        "undodged",
+        1,
+        0.01,
+        1,
+        0.08,
+        "How much an unlikely ghost position still counts once she has passed an intersection "
+        "where she could avoid it",
+    ),
+    Setting("prey_doubt", 0, 0, 1, 0.08, "How often an edible ghost escapes by an unforeseen turn"),
+    Setting("worlds", 4, 1, 8, 1, "How many copies of the game try a route. All but one are perturbed"),
+    Setting("doubted_frames", 96, 0, 600, 16, "For how many frames the perturbed copies are played"),
+    Setting("world_weight", 0.4, 0, 2, 0.08, "The weight of a perturbed copy. The expected one has 1"),
+    Setting("late_frames", 3, 0, 12, 1, "By how many frames she or the ghosts are late in a perturbed copy"),
+    Setting("turn_doubt", 40, 0, 200, 8, "Perturbed ghosts aim this many tiles amiss, times 1 - foreseen"),
+    Setting("drift", 0, 0, 10, 0.5, "A ghost counts as this many steps nearer for each 100 frames ahead"),
+)
+SETTINGS = {each.name: each for each in _SETTINGS}

@@ -10,7 +10,7 @@ UNREACHABLE = 30_000
 
 @kernel
 def distances_from(neighbours: NDArray[np.int32], sources: NDArray[np.int64]) -> NDArray[np.int16]:
-    """Steps from every node to the nearest of `sources`."""
+    """Return the steps from every node to the nearest of `sources`."""
     distance = np.full(len(neighbours), UNREACHABLE, np.int16)
     queue = np.empty(len(neighbours) + len(sources), np.int32)
     head = tail = 0
@@ -48,17 +48,8 @@ def all_distances(neighbours: NDArray[np.int32]) -> NDArray[np.int16]:
 
 
 @kernel
-def closest(distance: NDArray[np.int16], node: int, targets: NDArray[np.int64]) -> tuple[int, int]:
-    best = targets[0]
-    for target in targets:
-        if distance[node, target] < distance[node, best]:
-            best = target
-    return int(best), int(distance[node, best])
-
-
-@kernel
 def follow_corridors(neighbours: NDArray[np.int32], goals: NDArray[np.bool_]) -> NDArray[np.int32]:
-    """For each node and way out of it: the first goal along the corridor, and the steps to it.
+    """Return the first goal along the corridor, and the steps to it, for each node and direction.
 
     Bends are followed. Both figures are -1 at a wall, and where a dead end or a loop comes first.
     """
@@ -78,7 +69,7 @@ def follow_corridors(neighbours: NDArray[np.int32], goals: NDArray[np.bool_]) ->
 
 @kernel
 def nearest_point(points: NDArray[np.float64], x: float, y: float, width: int) -> int:
-    """The index of the point nearest to (x, y), on a screen whose sides join."""
+    """Return the index of the point nearest to (x, y), on a screen whose sides join."""
     best, best_gap = 0, np.inf
     for index in range(len(points)):
         across = abs(points[index, 0] - x)

@@ -1,4 +1,4 @@
-"""A maze's distances as plain arrays, for kernels."""
+"""A maze's distances as plain arrays, for kernels. `lanes.py` says what lanes and slots are."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -20,9 +20,9 @@ class Tables(NamedTuple):
     leaving: NDArray[np.int32]
     arriving: NDArray[np.int32]
     first_visit: NDArray[np.int16]
-    """[lane, node] gives the steps from the lane's start to the node, for one who never turns back."""
+    """[lane, node] gives the steps from the lane's start to the node, for a walk that never turns back."""
     later_visit: NDArray[np.int16]
-    """The same, counting only visits after the lane has been left."""
+    """This is like `first_visit`, but counts only the visits after the walk has left the lane."""
 
 
 @cache
@@ -30,10 +30,10 @@ def tables_of(maze: Maze) -> Tables:
     lanes = lanes_of(maze)
     slots, starts = lanes.slots, np.unique(lanes.slots["start"])
     lane, offset = slots["lane"], np.arange(len(slots)) - slots["start"]
-    between = np.full((len(starts), len(starts)), FAR, np.int32)  # from one lane's start to another's
+    between = np.full((len(starts), len(starts)), FAR, np.int32)  # The steps between the lanes' starts.
     for number, (start, end, exits, onward) in enumerate(slots[starts][["start", "end", "exits", "onward"]]):
         between[number, lane[onward[:exits]]] = end - start
-    for middle in range(len(starts)):  # Floyd and Warshall
+    for middle in range(len(starts)):  # This is Floyd and Warshall's algorithm.
         np.minimum(between, between[:, middle, None] + between[middle], out=between)
     by_node = np.argsort(slots["node"], kind="stable")
     firsts = np.searchsorted(slots["node"][by_node], np.arange(len(maze.points)))
@@ -54,8 +54,8 @@ def tables_of(maze: Maze) -> Tables:
 
 @inlined_kernel
 def steps_from_lane(tables: Tables, lane: int, offset: int, node: int) -> int:
-    """Steps to a node for one who is `offset` steps into a lane, and never turns back."""
-    row, column = np.uint32(lane), np.uint32(node)  # unsigned, which spares numba's test for a negative index
+    """Return the steps to a node from `offset` steps into a lane, for a walk that never turns back."""
+    row, column = np.uint32(lane), np.uint32(node)  # An unsigned index spares numba the test for one below 0.
     steps = tables.first_visit[row, column]
     return int((steps if steps >= offset else tables.later_visit[row, column]) - offset)
 
