@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot import Bot
-from mspacbot.agents.lookahead.ghost_aims import (
+from mspacbot.agents.chance_search.ghost_aims import (
     WANDERING,
     Turn,
     TurnWatcher,

@@ -11,7 +11,7 @@ import pytest
 from harness.ground_truth import OpenCartridge
 from harness.support import ask, built, ghost_at, maze_of, situation
 from mspacbot import Bot, evaluate
-from mspacbot.agents.lookahead.ghost_aims import Turn, at_unseen_turn, learn
+from mspacbot.agents.chance_search.ghost_aims import Turn, at_unseen_turn, learn
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.game.atari_turns import CHASING, corners_of, model_table
@@ -229,7 +229,7 @@ def test_the_kernels_run_as_plain_python(tmp_path):
     # The maze's table comes along, as plain Python takes a minute over it.
     (tmp_path / "position").write_bytes(pickle.dumps((position, maze_of().distance, PARAMS)))
     code = """import pickle, sys
-from mspacbot.agents.lookahead.agent import search
+from mspacbot.agents.chance_search.agent import search
 from mspacbot.agents import AGENTS
 position, position.maze.distance, params = pickle.load(sys.stdin.buffer)
 assert not hasattr(search, "signatures")

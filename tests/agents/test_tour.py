@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from harness.support import maze_of
-from mspacbot.agents.lookahead.tour import Tour
+from mspacbot.agents.tour import Tour
 
 
 def steps_along(her, nodes):

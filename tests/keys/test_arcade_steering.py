@@ -3,7 +3,7 @@
 import pytest
 
 from mspacbot import Stick
-from mspacbot.agents.lookahead.presets import UNTUNED
+from mspacbot.agents.chance_search.presets import UNTUNED
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.evaluation.players import choose_player

@@ -3,11 +3,11 @@
 import shlex
 from pathlib import Path
 
+from mspacbot.agents.chance_search.presets import UNTUNED
 from mspacbot.agents.gallagher.agent import Gallagher
 from mspacbot.agents.handa import RULES, Handa
 from mspacbot.agents.importing import import_class, source_of
 from mspacbot.agents.kinds import Agent, AgentKind
-from mspacbot.agents.lookahead.presets import UNTUNED
 from mspacbot.agents.random_agent import RandomAgent
 from mspacbot.agents.run_result import holds_rules, read_result, result_file
 from mspacbot.errors import BadInput

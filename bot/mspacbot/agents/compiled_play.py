@@ -9,7 +9,7 @@ from mspacbot.agents.parameters import Params
 from mspacbot.agents.rule_agent import with_settings
 from mspacbot.compiled import inlined_kernel, kernel
 from mspacbot.fuzzy.engine import Engine, Program, choose
-from mspacbot.game.asking import Asking, play_until_asked
+from mspacbot.game.asking import Asking, corner_ahead, is_in_tunnel, play_until_asked
 from mspacbot.game.setup import level_row
 from mspacbot.game.sightings import (
     BEYOND,
@@ -39,7 +39,6 @@ from mspacbot.maze.measuring import (
     measure_ways,
 )
 from mspacbot.maze.tables import Tables, tables_of
-from mspacbot.model import EARLY_STEPS, TUNNEL_RIM
 
 
 class PlayLimits(NamedTuple):
@@ -50,27 +49,16 @@ class PlayLimits(NamedTuple):
 
 @inlined_kernel
 def _take_position(state: Record, rows: Sightings, tables: Tables, position: Record, ghosts: Records) -> None:
-    """As in real play, she is asked about a corner from just before it."""
-    node, heading = int(rows[HER, NODE]), int(rows[HER, HEADING])
-    position.node, position.heading, position.head_start = node, heading, 0
-    for steps in range(EARLY_STEPS + 1):
-        if max(tables.neighbours[node, heading ^ 1], tables.neighbours[node, heading ^ 3]) >= 0:
-            position.node, position.head_start = node, steps
-            break
-        node = tables.neighbours[node, heading]
-    position.fruit, position.lives, position.edible_frames = (
-        rows[FRUIT, NODE],
-        state.lives,
-        edible_frames_of(state),
+    position.heading = rows[HER, HEADING]
+    position.node, position.head_start = corner_ahead(
+        tables.neighbours, int(rows[HER, NODE]), position.heading
     )
+    position.fruit, position.lives = rows[FRUIT, NODE], state.lives
+    position.edible_frames = edible_frames_of(state)
     for index in range(FRUIT):
         ghost, row = ghosts[index], rows[index]
-        ghost.node, ghost.heading, ghost.beyond, ghost.speed = (
-            row[NODE],
-            row[HEADING],
-            row[BEYOND],
-            row[SPEED],
-        )
+        ghost.node, ghost.heading = row[NODE], row[HEADING]
+        ghost.beyond, ghost.speed = row[BEYOND], row[SPEED]
         out = EDIBLE if row[BLUE] else DANGEROUS
         ghost.state = out if row[STATUS] == OUT else ABSENT if row[STATUS] >= EYES else IN_PEN
 
@@ -89,14 +77,8 @@ def _play_level(
     limits: PlayLimits,
 ) -> None:
     state, setup, position = states[0], setups[0], positions[0]
-    level, maze, way, listed, dot_count, pill_count = (
-        state.level,
-        setup.mazes[state.figures.maze],
-        NOWHERE,
-        -1,
-        0,
-        0,
-    )
+    level, maze, way = state.level, setup.mazes[state.figures.maze], NOWHERE
+    listed, dot_count, pill_count = -1, 0, 0
     dots, pills = np.empty(MOST_FOOD, np.int64), np.empty(MOST_FOOD, np.int64)
     stack, measures, votes = np.empty((SEARCH_ROOM, 4)), np.zeros((4, len(wanted))), np.empty((4, rule_count))
     position.pill_frames, position.speed = state.figures.edible_frames, setup.mean_speeds[level_row(level)]
@@ -112,7 +94,7 @@ def _play_level(
         position.hunger = 0 if state.eaten != listed or position.edible_frames else position.hunger + elapsed
         if state.eaten != listed:
             listed, (dot_count, pill_count) = state.eaten, list_food(state, maze, dots, pills)
-        if setup.arcade and not TUNNEL_RIM < maze.points[position.node, 0] < 224 - TUNNEL_RIM:
+        if setup.arcade and is_in_tunnel(maze.points[position.node, 0], 0):
             way = position.heading
             continue
         measure_ways(position, ghosts, dots[:dot_count], pills[:pill_count], tables, wanted, stack, measures)
@@ -127,5 +109,5 @@ def play_level(game: Simulator, engine: Engine, params: Params, limits: PlayLimi
     for name in PLAIN_SETTINGS:
         positions[name] = settings[name]
     tables = tables_of(game.edition.board(int(game.states["figures"]["maze"][0])).maze)
-    room = positions, ghosts, no_sightings(), len(engine.names)
-    _play_level(game.states, game.setups, tables, engine.program, engine.wanted, *room, limits)
+    space = positions, ghosts, no_sightings(), len(engine.names)
+    _play_level(game.states, game.setups, tables, engine.program, engine.wanted, *space, limits)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self, cast
 
+from mspacbot.agents.chance_search.agent import ChanceSearch
 from mspacbot.agents.importing import Source, class_in, code_checksum, source_of
-from mspacbot.agents.lookahead.agent import ChanceSearch
 from mspacbot.agents.move_search.agent import MoveSearch, names_any
 from mspacbot.agents.own_measures import MeasuresSource, OwnMeasures, check_supplied, load_measures
 from mspacbot.agents.parameters import Parameter, ParameterSpace, Params

@@ -42,8 +42,8 @@ from mspacbot.game.state import (
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 
 CHASE_FRAMES = 1200
-"""From the end of scatter to the second reversal."""
-_PILL_TICKS = 7
+"""The frames from the end of scatter mode until the ghosts reverse for the second time."""
+_PILL_TICKS = 7  # A pill stops her for this many ticks. A frame has two.
 _START_Y, _PEN_Y = 212, 140
 _FRUIT_STAY_FRAMES, _FRUIT_MOST_FRAMES = 900, 1800
 
@@ -89,7 +89,7 @@ def eat_in_arcade(state: Record, setup: Record, maze: Record, place: int) -> Non
 
 @inlined_kernel
 def _move_her(state: Record, setup: Record, maze: Record, way: int) -> None:
-    """She turns anywhere in a tile that has the exit, and then moves diagonally to the middle line."""
+    """Move her one pixel. She turns anywhere in a tile with that exit, and cuts the corner diagonally."""
     her = state.movers[HER]
     exits, off_x, off_y = maze.exits[tile_of(her)], 3 - (her.x & 7), 4 - (her.y & 7)
     if way >= 0 and exits >> way & 1:
@@ -108,7 +108,7 @@ def _move_her(state: Record, setup: Record, maze: Record, way: int) -> None:
 
 @inner_kernel
 def _move_fruit(state: Record, setup: Record, maze: Record) -> None:
-    """The fruit makes for the pen, circles it, and leaves. The real one does so by fixed paths."""
+    """Move the fruit to the pen, round it and out again. The real game uses fixed paths for this."""
     fruit, her = state.movers[FRUIT], state.movers[HER]
     fruit.wait += 1
     leaves = fruit.wait > _FRUIT_STAY_FRAMES
@@ -144,7 +144,7 @@ def _touched_ghost(state: Record) -> int:
 
 @inlined_kernel
 def move_all_eyes(state: Record, maze: Record) -> None:
-    """Eyes go on even while the game pauses over another ghost."""
+    """Move the eaten ghosts, which go on even while the game pauses to show another ghost's points."""
     for index in range(FRUIT):
         is_shown_as_points = state.phase == GHOST_EATEN and index == state.last_eaten
         if EYES <= state.movers[index].status <= ENTERING and not is_shown_as_points:

@@ -53,7 +53,7 @@ def is_at_centre(mover: Record) -> bool:
 
 @inlined_kernel
 def next_tile(mover: Record) -> tuple[int, int]:
-    """Return the column and row of the first tile whose centre it has not yet left."""
+    """Return the column and row of the first tile whose centre the mover has not yet left."""
     column = mover.x - 3 + 7 * (mover.heading == RIGHT) >> 3
     return column & 31, mover.y - 4 + 7 * (mover.heading == DOWN) >> 3
 
@@ -65,7 +65,7 @@ def move_pixel(mover: Record) -> None:
 
 @inlined_kernel
 def pixels_due(state: Record, mover: Record, speed: int) -> int:
-    """Return the pixels that it moves in this tick, and rotate its pattern for that speed."""
+    """Return the pixels that the mover goes in this tick, and advance its pattern for that speed."""
     tick = int(mover.ticks[speed & 7])
     mover.ticks[speed & 7] = tick + 1 & 31
     return int(state.figures.patterns[speed & 7] >> 2 * tick & 3)
@@ -134,7 +134,7 @@ def advance(state: Record, maze: Record, index: int) -> None:
     if is_at_centre(ghost):
         if ghost.turn == UNDECIDED:
             choose_turn(state, maze, index)
-        can_reverse = ghost.reverses and maze.exits[tile_of(ghost)] >> (ghost.heading ^ 2) & 1  # as it came
+        can_reverse = ghost.reverses and maze.exits[tile_of(ghost)] >> (ghost.heading ^ 2) & 1
         ghost.heading = ghost.heading ^ 2 if can_reverse else ghost.turn
         ghost.turn, ghost.reverses = UNDECIDED, False
     move_pixel(ghost)
@@ -211,7 +211,7 @@ def release_if_due(state: Record, index: int) -> None:
     if state.shared_dots < 0:
         ghost.status = LEAVING if ghost.pen_dots >= state.figures.pen_dots[index] else WAITING
     elif state.shared_dots == _SHARED_DOTS[index]:
-        if index == ORANGE:  # his own count takes over, and from level 3 it lets him go at once
+        if index == ORANGE:  # His own count takes over, and from level 3 it lets him go at once.
             state.shared_dots = -1
         else:
             ghost.status = LEAVING

@@ -22,9 +22,9 @@ from mspacbot.maze import LEFT, RIGHT
 
 _RELEASE_FRAMES = (265, 210, 55, 0)
 PEN_FRAMES = 250
-"""For which an eaten ghost stays in the pen, on average."""
+"""The mean time for which an eaten ghost stays in the pen."""
 _FRUIT_FRAMES = 1200
-_EATING_STEPS = 4  # within which she eats a ghost or the fruit
+_EATING_STEPS = 4  # She eats a ghost or the fruit that is nearer than this.
 _WIDTH = 160
 
 
@@ -74,7 +74,7 @@ def _eat(state: Record, setup: Record, maze: Record, place: int) -> None:
 
 @inlined_kernel
 def _move_her(state: Record, setup: Record, maze: Record, way: int) -> None:
-    """She can turn only at a node that has the exit, and the stick is not remembered."""
+    """Move her for one frame. She turns only at a node with that exit, while the stick is held that way."""
     her = state.movers[HER]
     here = maze.slots[her.slot]
     if way == here.facing ^ 2:
@@ -95,7 +95,7 @@ def _move_her(state: Record, setup: Record, maze: Record, way: int) -> None:
 
 @inlined_kernel
 def _steps_between(one: Record, other: Record) -> float:
-    """Return the steps between two slots if they are near, for walls are thicker than any reach."""
+    """Return the steps between two slots as if there were no walls, which is right for those that touch."""
     across = abs(one.x - other.x)
     return float(min(across, _WIDTH - across) + abs(one.y - other.y) + 0.5)
 

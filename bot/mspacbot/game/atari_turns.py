@@ -12,9 +12,9 @@ from mspacbot.maze.lanes import lanes_of
 Floats = NDArray[np.float32]
 
 CHASING, ROAMING = 4, 5
-"""The aims that follow the four corners."""
-_LEAST_ROAM = 1 / 9  # of the most
-_NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # of the fruit, which never hunts
+"""Aims 0 to 3 are the four corners, and these are the other two."""
+_LEAST_ROAM = 1 / 9  # the shortest roam, as a share of the longest
+_NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE = 0.05, 0.05  # These are for the fruit, which never hunts.
 
 CORNER = record_type(
     x="f4",  # in steps
@@ -29,7 +29,7 @@ GHOST_MODEL = record_type(
 
 
 def model_table(edition: Edition, level: int, faint_aim: float = 0) -> Records:
-    """A row for each ghost, and one for the fruit."""
+    """Return a row of speeds and chances for each ghost, and one for the fruit."""
     ghosts = edition.ghost_models(level)
     fruit = GhostModel(edition.fruit_speed, 0, 0, _NEW_CORNER_CHANCE, _RANDOM_TURN_CHANCE)
     rows = [*(ghosts[name] for name in edition.ghost_names), fruit]
@@ -46,13 +46,13 @@ def corners_of(edition: Edition, maze: Maze) -> Records:
 
 @inner_kernel
 def _roams_beyond(steps: float, model: Record) -> float:
-    """The chance that a ghost still roams, this far from its corner."""
+    """Return the chance that a ghost still roams, this far from its corner."""
     return float(min(max(1 - steps / model.roam_steps, 0) / (1 - _LEAST_ROAM), 1))
 
 
 @inner_kernel
 def _roams_through(slots: Records, lane: Record, model: Record, corners: Records) -> float:
-    """The chance that a ghost that roamed into this lane still roams at its end."""
+    """Return the chance that a ghost that roamed into this lane still roams at its end."""
     start, roamed = slots[lane.start], np.inf
     for index in range(4):
         roamed = min(roamed, abs(corners[index].x - start.x) + abs(corners[index].y - start.y))
@@ -62,7 +62,7 @@ def _roams_through(slots: Records, lane: Record, model: Record, corners: Records
 
 @inner_kernel
 def _steps_from_corner(corner: Record, lane: Record) -> int:
-    """To the end of the lane; -1 if the corner is not in it."""
+    """Return the steps from the corner to the end of the lane, or -1 if the corner is not in that lane."""
     for way in range(4):
         if lane.start < corner.slots[way] <= lane.end:
             return int(lane.end - corner.slots[way])
@@ -82,7 +82,7 @@ def weigh_exits(
 ) -> None:
     """Set `odds[exit, aim]` to the chance that a ghost has that aim and takes that exit of its lane.
 
-    It first may change its aim, and then takes the exit that points most nearly at it.
+    The ghost may first change its aim, and then takes the exit that points most nearly at that aim.
     """
     end = slots[slots[slot].end]
     scale = min((end.end - end.start) / model.chance_steps, 1) if model.chance_steps else 1

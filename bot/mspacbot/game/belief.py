@@ -17,10 +17,12 @@ from mspacbot.game.setup import level_row, setup_of
 from mspacbot.game.sightings import sightings_in
 from mspacbot.game.simulator import PHASES, Simulator
 from mspacbot.game.state import (
+    CYAN,
     FRUIT,
     GHOST_EATEN,
     HER,
     LIFE_LOST,
+    ORANGE,
     PLAYING,
     STATE,
     Records,
@@ -33,21 +35,21 @@ from mspacbot.options import MAX_DELAY
 Keys = NDArray[np.int64]
 
 _KEYS_KEPT = MAX_DELAY + 40
-_LONGEST_GAP = 30  # frames between pictures, beyond which the state is made anew
-_LAGS = 6  # how many are tried, from a little under the one that the delay implies
+_LONGEST_GAP = 30  # After a longer gap between pictures, in frames, the state is made anew.
+_LAGS = 6  # This many lags are tried, around the one that the delay implies.
 _TRIAL_FRAMES = 12
 _LAG_FADING = 0.99
-_USUAL_TURNS = 60  # that four ghosts choose in the time for which a wrong one is remembered
+_USUAL_TURNS = 60  # The four ghosts choose about this many turns while a wrong one is remembered.
 _EDIBLE_SLACK = 24  # ticks
 
 
 @kernel
-def _play_keys(states: Records, setups: Records, keys: Keys, through_death: bool) -> None:
-    """Step a frame for each key. With `through_death` she plays on, since the picture will tell."""
+def _play_keys(states: Records, setups: Records, keys: Keys) -> None:
+    """Step a frame for each key. She plays on through a forecast death, since it may not happen."""
     state = states[0]
     for key in keys:
         step(state, setups[0], key)
-        if through_death and state.phase >= LIFE_LOST:
+        if state.phase >= LIFE_LOST:
             state.phase = PLAYING
 
 
@@ -62,16 +64,15 @@ def _take_counts(states: Records, counts: tuple[int, ...], seed: int) -> None:
     state.score, state.lives, state.prize, state.phase, state.pause, edible_frames = counts
     if seed >= 0:
         reseed(state, seed)
-    if edible_frames and abs(2 * edible_frames - state.edible_ticks) > _EDIBLE_SLACK * (
-        state.edible_ticks > 0
-    ):
+    slack = _EDIBLE_SLACK if state.edible_ticks else 0
+    if edible_frames and abs(2 * edible_frames - state.edible_ticks) > slack:
         state.edible_ticks = 2 * edible_frames
 
 
 class Belief:
-    """In the arcade game the state is stepped from picture to picture, and put right from each.
+    """In the arcade game the state is stepped from picture to picture, and corrected from each.
 
-    That keeps its hidden clock and counters. On the Atari it is made from the last World on demand.
+    That keeps track of its hidden clock and counters. On the Atari it is made from the last World on demand.
     """
 
     def __init__(self) -> None:
@@ -88,22 +89,18 @@ class Belief:
 
     @property
     def foreseen(self) -> float:
-        """About what share of the chasing ghosts' turns in the last half minute went as forecast."""
+        """The share of the chasing ghosts' turns in the last half minute that went as forecast, roughly."""
         return _USUAL_TURNS / (_USUAL_TURNS + float(self._evidence["wrong_turns"][0]))
 
     def take(self, game: Simulator) -> None:
-        """Know a simulated game's state exactly. Its keys land at once."""
+        """Take a simulated game's exact state as the belief. In such a game keys land at once."""
         self._states, self._edition, self._is_exact, self.lag = game.states, game.edition, True, 0
 
     def see(self, world: World, edition: Edition, elapsed: int, delay: float) -> None:
         if elapsed > 1:
             self.keys.extend([self.keys[-1]] * min(elapsed - 1, _KEYS_KEPT))
-        before, self._world, is_learnt, self._edition = (
-            self._world,
-            world,
-            edition is not self._edition,
-            edition,
-        )
+        before, has_new_timing = self._world, edition is not self._edition
+        self._world, self._edition = world, edition
         if edition.name != "arcade" or not (world.maze and world.phase in PHASES):
             self._frames_played += elapsed * (world.phase is Phase.PLAYING and not world.frozen_frames)
             self.lag = round(delay) + 1
@@ -113,13 +110,13 @@ class Belief:
         if is_new or world.phase is Phase.READY or elapsed > _LONGEST_GAP:
             self._begin(world, edition)
         elif world.phase in (Phase.PLAYING, Phase.GHOST_EATEN):
-            if is_learnt:
+            if has_new_timing:
                 maze = states["figures"]["maze"].copy()  # a port may have its mazes in another order
                 states["figures"] = setups["levels"][0, level_row(world.level)]
                 states["figures"]["maze"] = maze
             if before.phase is not Phase.GHOST_EATEN or world.phase is Phase.PLAYING:
                 states["phase"] = PLAYING
-            _play_keys(states, setups, self._last_keys(elapsed, self.lag), True)
+            _play_keys(states, setups, self._last_keys(elapsed, self.lag))
         self._correct(world, edition, -1)
         self._time_keys(world, setups, elapsed, round(delay) + 1)
 
@@ -140,12 +137,8 @@ class Belief:
             _begin_life(states, setups, True)
         elif world.phase is not Phase.READY and eaten > 8:
             states["mode_clock"] = states["figures"]["scatter_frames"] + CHASE_FRAMES * (eaten > 150)
-            states["movers"]["pen_dots"][0, :FRUIT] = (
-                eaten,
-                eaten,
-                eaten,
-                eaten - states["figures"]["pen_dots"][0, 2],
-            )
+            states["movers"]["pen_dots"][0, :FRUIT] = eaten
+            states["movers"]["pen_dots"][0, ORANGE] -= states["figures"]["pen_dots"][0, CYAN]
         states["fruits"] = sum(eaten >= dots for dots in edition.schedule.fruit_dots)
         food_nodes = edition.board(number).food_nodes
         states["food"] = False
@@ -154,21 +147,9 @@ class Belief:
         )
 
     def _correct(self, world: World, edition: Edition, seed: int) -> None:
-        phase = (
-            GHOST_EATEN
-            if world.frozen_frames
-            else PHASES.index(world.phase)
-            if world.phase in PHASES
-            else PLAYING
-        )
-        counts = (
-            world.score,
-            world.lives,
-            world.prize,
-            phase,
-            max(world.frozen_frames, 1),
-            world.edible_frames,
-        )
+        phase = PHASES.index(world.phase) if world.phase in PHASES else PLAYING
+        phase, pause = (GHOST_EATEN, world.frozen_frames) if world.frozen_frames else (phase, 1)
+        counts = world.score, world.lives, world.prize, phase, pause, world.edible_frames
         _take_counts(self._states, counts, seed)
         rows = sightings_in(world, edition.ghost_names)
         correct(self._states, setup_of(edition), self._evidence, rows, world.dot_nodes, world.pill_nodes)
@@ -186,7 +167,7 @@ class Belief:
             errors = []
             for lag in lags if frames <= _LONGEST_GAP else ():
                 states = self._trial[0].copy()
-                _play_keys(states, setups, self._last_keys(frames, lag), True)
+                _play_keys(states, setups, self._last_keys(frames, lag))
                 x, y = states["movers"][0, HER][["x", "y"]].item()
                 errors.append(min(abs(x + 0.5 - her.x) + abs(y - 0.5 - her.y), 4))
             if len(set(errors)) > 1:
@@ -207,5 +188,5 @@ class Belief:
             self._correct(world, edition, seed if isinstance(seed, int) and 0 <= seed < 2**31 else 0)
         game = Simulator.at(self._states, edition, seed)
         if as_key_lands:
-            _play_keys(game.states, game.setups, self._last_keys(self.lag, 0), True)
+            _play_keys(game.states, game.setups, self._last_keys(self.lag, 0))
         return game

@@ -54,11 +54,8 @@ def observe(
                 if figures[_GHOSTS + 7 * index + 6]:
                     ghost = min(ghost, steps_onward(tables, slot, int(rows[index, NODE])))
         first = _WAYS + 3 * way
-        figures[first], figures[first + 1], figures[first + 2] = (
-            slot >= 0,
-            food / _FAR_STEPS,
-            ghost / _FAR_STEPS,
-        )
+        figures[first] = slot >= 0
+        figures[first + 1], figures[first + 2] = food / _FAR_STEPS, ghost / _FAR_STEPS
     figures[_GAME], figures[_GAME + 1] = len(dots) / 250, edible_frames / 500
     figures[_GAME + 2], figures[_GAME + 3] = lives / 5, level / 20
     for index in range(SIZE):
@@ -68,13 +65,6 @@ def observe(
 def observation_of(world: World, edition: Edition) -> Observation:
     maze, figures = world.maze or edition.board(0).maze, np.empty(SIZE, np.float32)
     rows, counts = sightings_in(world, edition.ghost_names), (world.edible_frames, world.lives, world.level)
-    observe(
-        rows,
-        world.dot_nodes,
-        world.pill_nodes,
-        maze.coordinates,
-        tables_of(maze),
-        edition.size + counts,
-        figures,
-    )
+    food = world.dot_nodes, world.pill_nodes
+    observe(rows, *food, maze.coordinates, tables_of(maze), edition.size + counts, figures)
     return figures

@@ -1,4 +1,7 @@
-"""Put a state right from what is seen. In the arcade game, it has first been stepped to that picture."""
+"""Correct a state from what a picture shows.
+
+An arcade state has first been stepped to that picture's frame, so it is changed only where it is wrong.
+"""
 
 from mspacbot.compiled import inlined_kernel, inner_kernel, kernel, record_type
 from mspacbot.game.arcade import CHASE_FRAMES, eat_in_arcade
@@ -39,15 +42,15 @@ from mspacbot.maze import DOWN, LEFT, NOWHERE, RIGHT, UP
 from mspacbot.model import Nodes
 
 EVIDENCE = record_type(
-    last_places=("i2", (6, 2)),  # of the movers, one picture ago
+    last_places=("i2", (6, 2)),  # where each mover was, one picture ago
     eyes_foretell="?",  # a ghost has been seen to look into a turn before taking it, as some ports' never do
     reversed_at=("i4", (4,)),  # when each ghost last turned back unforeseen, by the state's `played`
     lead=("f4", (4,)),  # pixels by which each ghost has lately outrun its forecast
-    wrong_turns="f4",  # lately, among ghosts that chase her
+    wrong_turns="f4",  # a fading count of the turns of chasing ghosts that were forecast wrongly
 )
 _SPRITE, _SCREEN = 14, 224
-_TOGETHER_FRAMES = 16  # within which all ghosts reverse
-_LEAD_FADING, _STAGE_LEAD = 1 - 1 / 64, 2.6  # a stage of fast red gains 4 pixels in 64 frames
+_TOGETHER_FRAMES = 16  # All ghosts reverse within this time of a change of mode.
+_LEAD_FADING, _STAGE_LEAD = 1 - 1 / 64, 2.6  # Each stage of fast red gains 4 pixels in 64 frames.
 _TURNS_FADING = 1 - 1 / 1500
 
 
@@ -64,7 +67,7 @@ def _gap(mover: Record, x: int, y: int) -> int:
 
 @inlined_kernel
 def _doubtful_pixels(rows: Sightings, index: int) -> int:
-    """Return by how much a sprite's place may be misread, as others cover it or it leaves the screen."""
+    """Return the pixels by which a sprite may be misread, because others cover it or it leaves the screen."""
     row, pixels = rows[index], 0
     if not 3 < row[X] < _SCREEN - 4:
         return 24
@@ -119,16 +122,13 @@ def _nudge(state: Record, maze: Record, index: int, x: int, y: int) -> int:
 
 @inner_kernel
 def _notice_reversal(state: Record, evidence: Record, index: int) -> None:
-    """Two ghosts that turn back together, and without a pill, show that the mode clock has struck."""
+    """Set the mode clock when two ghosts turn back together without a pill, which shows a change of mode."""
     evidence.reversed_at[index], first = state.played, state.figures.scatter_frames
     together = 0
     for other in range(FRUIT):
         together += state.played - evidence.reversed_at[other] < _TOGETHER_FRAMES
-    if (
-        together == 2
-        and state.mode_clock < first + CHASE_FRAMES
-        and not first <= state.mode_clock < first + 60
-    ):
+    has_just_changed = first <= state.mode_clock < first + 60
+    if together == 2 and state.mode_clock < first + CHASE_FRAMES and not has_just_changed:
         state.mode_clock = first if state.mode_clock < first else first + CHASE_FRAMES
 
 
@@ -155,30 +155,23 @@ def _correct_ghost(state: Record, maze: Record, rows: Sightings, index: int, evi
     ghost, row = state.movers[index], rows[index]
     status, x, y, slack = int(row[STATUS]), int(row[X]) & 255, int(row[Y]) + 1, _doubtful_pixels(rows, index)
     ghost.blue = row[BLUE] > 0 or (status >= EYES and ghost.blue)
-    if (status >= EYES) == (ghost.status >= EYES) and ghost.status != GONE and _gap(ghost, x, y) <= slack > 0:
+    looks_as_expected = (status >= EYES) == (ghost.status >= EYES)
+    if looks_as_expected and ghost.status != GONE and slack and _gap(ghost, x, y) <= slack:
         return
     if status in (WAITING, ENTERING):
         _correct_in_pen(state, index, status, x, y)
         return
-    if (
-        ghost.status in (LEAVING, ENTERING)
-        and (status >= EYES) == (ghost.status >= EYES)
-        and _gap(ghost, x, y) < 3
-    ):
+    if ghost.status in (LEAVING, ENTERING) and looks_as_expected and _gap(ghost, x, y) < 3:
         return
-    was_in_maze, heading, chases = (
-        ghost.status in (OUT, EYES),
-        ghost.heading,
-        status == OUT and not ghost.blue,
-    )
-    chases &= state.mode_clock >= state.figures.scatter_frames
+    was_in_maze, heading = ghost.status in (OUT, EYES), ghost.heading
+    chases = status == OUT and not ghost.blue and state.mode_clock >= state.figures.scatter_frames
     ghost.status = status
-    if was_in_maze and not slack and 0 < _gap(ghost, x, y) <= 3:
-        evidence.lead[index] += _nudge(state, maze, index, x, y) * chases
-        # Its pattern may be out of step, and by trying each place in it the right one is found.
+    if was_in_maze and 0 < _gap(ghost, x, y) <= slack + 3:
+        evidence.lead[index] += _nudge(state, maze, index, x, y) * chases * (slack == 0)
+        # Its speed pattern may be out of step. Each error shifts it by one, until it is right.
         speed = BLUE_SPEED if ghost.blue else GHOST_SPEED + state.fast_red * (index == RED)
-        ghost.ticks[speed] = ghost.ticks[speed] + 1 & 31
-    if not was_in_maze or _gap(ghost, x, y) > max(slack, 1):
+        ghost.ticks[speed] = ghost.ticks[speed] + (slack == 0) & 31
+    if not was_in_maze or _gap(ghost, x, y) > (slack + 2 if slack else 1):
         _put_in_corridor(ghost, maze, row, evidence.last_places[index])
         if was_in_maze and ghost.heading == heading ^ 2:
             if status == OUT and not (ghost.blue or ghost.reverses):
@@ -205,16 +198,13 @@ def _read_turn(ghost: Record, maze: Record, look: int, evidence: Record, chases:
 
 @inner_kernel
 def _correct_fast_red(state: Record, evidence: Record) -> None:
-    """Red's stage is wrong if he alone keeps outrunning his forecast, or falling behind it."""
-    lead, thresholds = (
-        evidence.lead[RED] - (evidence.lead[1] + evidence.lead[2]) / 2,
-        state.figures.fast_red_dots,
-    )
+    """Change red's stage of speed if he alone keeps outrunning his forecast, or falling behind it."""
+    lead = evidence.lead[RED] - (evidence.lead[1] + evidence.lead[2]) / 2
     if lead > _STAGE_LEAD and state.fast_red < 2:
         state.fast_red, evidence.lead[RED] = state.fast_red + 1, 0
     elif lead < -_STAGE_LEAD and state.fast_red:
         state.fast_red, evidence.lead[RED] = state.fast_red - 1, 0
-        thresholds[state.fast_red] = state.eaten + 5
+        state.figures.fast_red_dots[state.fast_red] = state.eaten + 5
 
 
 @inner_kernel
@@ -239,7 +229,7 @@ def _correct_her(state: Record, maze: Record, rows: Sightings, evidence: Record)
 
 @inner_kernel
 def _place_on_atari(state: Record, maze: Record, row: Sightings, index: int) -> None:
-    """A ghost's aim, and its time in the pen, cannot be seen, and so are drawn by chance."""
+    """Put a mover where it is seen. Its aim and its time in the pen are hidden, so they are drawn by chance."""
     mover, node, heading = state.movers[index], int(row[NODE]), int(row[HEADING])
     mover.status, mover.blue, mover.came_by = min(int(row[STATUS]), EYES), row[BLUE] > 0, -1
     mover.walked, mover.wait, mover.homing = row[BEYOND], 0, 0
@@ -255,7 +245,7 @@ def _place_on_atari(state: Record, maze: Record, row: Sightings, index: int) -> 
 
 @inner_kernel
 def _correct_food(state: Record, setup: Record, maze: Record, dots: Nodes, pills: Nodes) -> None:
-    """She hides the dots that are at her feet, and for those the state's own word stands."""
+    """Take the food from the picture, except for the dots that her sprite covers."""
     her, next_dot, next_pill, left = state.movers[HER], 0, 0, 0
     for place in range(maze.food_count):
         node = maze.food_nodes[place]
@@ -274,7 +264,7 @@ def _correct_food(state: Record, setup: Record, maze: Record, dots: Nodes, pills
 def correct(
     states: Records, setups: Records, evidences: Records, rows: Sightings, dots: Nodes, pills: Nodes
 ) -> None:
-    """Put `states[0]` right. The dots and the pills are nodes, in the order of the board's places."""
+    """Correct `states[0]`. The dots and the pills are nodes, in the order of the board's places."""
     state, setup, evidence = states[0], setups[0], evidences[0]
     maze = setup.mazes[state.figures.maze]
     if setup.arcade and rows[HER, STATUS] != GONE:
@@ -291,7 +281,9 @@ def correct(
             evidence.lead[index] *= _LEAD_FADING
         elif index == FRUIT and (mover.status == GONE or _gap(mover, int(row[X]), int(row[Y]) + 1) > 5):
             mover.wait, mover.status = mover.wait * (mover.status == OUT), OUT
-            evidence.last_places[index, 0] = evidence.last_places[index, 1] = 0  # it bounces
+            evidence.last_places[index, 0] = evidence.last_places[index, 1] = (
+                0  # Its bouncing hides its heading.
+            )
             _put_in_corridor(mover, maze, row, evidence.last_places[index])
         evidence.last_places[index, 0], evidence.last_places[index, 1] = mover.x, mover.y
     _correct_fast_red(state, evidence)

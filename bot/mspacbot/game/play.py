@@ -1,4 +1,4 @@
-"""`step`, and the course of a game through its lives, levels and pauses."""
+"""Step a game by one frame, through its lives, levels and pauses."""
 
 from mspacbot.compiled import inner_kernel
 from mspacbot.editions.atari.facts import HER_SPEED
@@ -89,7 +89,7 @@ def step(state: Record, setup: Record, way: int) -> None:
             atari_frame(state, setup, setup.mazes[state.figures.maze], way)
     elif state.phase != GAME_OVER:
         state.frame += 1
-        state.played += state.phase == GHOST_EATEN and not setup.arcade  # there it does not show as a pause
+        state.played += state.phase == GHOST_EATEN and not setup.arcade  # The Atari's pause cannot be seen.
         _pause_frame(state, setup)
 
 

@@ -65,7 +65,7 @@ def meet_ghost(state: Record, setup: Record, index: int) -> None:
 
 @inlined_kernel
 def count_edible_time(state: Record, ticks: int) -> None:
-    """A pill ends when its time is up, or as soon as no ghost is blue."""
+    """Count down a pill's time, which also ends as soon as no ghost is blue."""
     any_blue = False
     for index in range(FRUIT):
         any_blue |= state.movers[index].blue

@@ -1,4 +1,4 @@
-"""Where everybody is, as a table of numbers. It stands between a World and a state, in both directions."""
+"""The movers' places as a table of numbers, through which a World becomes a state and a state a World."""
 
 from collections.abc import Sequence
 
@@ -33,18 +33,12 @@ def no_sightings() -> Sightings:
 
 
 def sightings_in(world: World, ghost_names: Sequence[str]) -> Sightings:
-    """A ghost in the pen counts as WAITING, since one picture does not tell whether it is leaving."""
+    """Return a World's table. A ghost in the pen counts as WAITING, since no picture shows it leaving."""
     rows: list[tuple[float, ...]] = [_NOBODY] * (HER + 1)
     for each in world.ghosts:
         status = (ENTERING if each.in_pen else EYES) if each.eaten else WAITING if each.in_pen else OUT
-        rows[ghost_names.index(each.name)] = (
-            status,
-            *each[:4],
-            each.edible,
-            each.beyond,
-            each.speed,
-            each.eyes,
-        )
+        index = ghost_names.index(each.name)
+        rows[index] = status, *each[:4], each.edible, each.beyond, each.speed, each.eyes
     for index, actor in ((FRUIT, world.fruit), (HER, world.pacman)):
         if actor:
             rows[index] = OUT, *actor, 0, 0, 0, NOWHERE

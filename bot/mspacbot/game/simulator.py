@@ -1,4 +1,4 @@
-"""The public face of the game's model."""
+"""`Simulator`, the class through which Python code plays the game's model."""
 
 from itertools import compress
 from typing import Self
@@ -37,7 +37,7 @@ PHASES = (
     Phase.LEVEL_CHANGE,
     Phase.GAME_OVER,
 )
-"""By a state's number for each."""
+"""The phases of a World, in the order of a state's numbers for them."""
 _MOST_SEED, _MOST_LEVEL, _MOST_FRAMES = 2**31 - 1, 255, 10**8
 _FLASHING_FRAMES, _FLASH_FRAMES = 128, 14
 
@@ -75,11 +75,8 @@ class Simulator:
         self.edition = find_edition(edition if isinstance(edition, str) else repr(edition))
         self.states, self.setups = np.zeros(1, STATE), setup_of(self.edition)
         self._food: tuple[bytes, World] = b"", World()
-        seed, level = (
-            _whole_number("seed", seed, 0, _MOST_SEED),
-            _whole_number("level", level, 1, _MOST_LEVEL),
-        )
-        begin_game(self.states, 0, self.setups, seed, level)
+        seed = _whole_number("seed", seed, 0, _MOST_SEED)
+        begin_game(self.states, 0, self.setups, seed, _whole_number("level", level, 1, _MOST_LEVEL))
         self.states["phase"] = PLAYING
 
     @classmethod
@@ -99,7 +96,7 @@ class Simulator:
         return self.copy()
 
     def __reduce__(self) -> tuple[object, ...]:
-        """The tables are megabytes, and follow from the edition."""
+        """Pickle the state alone. The tables take megabytes, and can be rebuilt from the edition."""
         is_usual = self.edition is EDITIONS[self.edition.name]
         return _unpickled, (self.states.tobytes(), self.edition.name if is_usual else self.edition)
 

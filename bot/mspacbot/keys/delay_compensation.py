@@ -5,11 +5,12 @@ from itertools import islice
 from mspacbot.agents.kinds import Agent, ask
 from mspacbot.agents.situation import Situation
 from mspacbot.editions.edition import Edition
+from mspacbot.game.asking import corner_ahead, is_in_tunnel
 from mspacbot.game.belief import Belief
 from mspacbot.game.simulator import Simulator
 from mspacbot.keys.delay_meter import DelayMeter
 from mspacbot.maze import LEFT, NOWHERE, Maze, reverse
-from mspacbot.model import EARLY_STEPS, NO_NODES, TUNNEL_RIM, Actor, Decision, Ghost, Phase, Planner, World
+from mspacbot.model import NO_NODES, Actor, Decision, Ghost, Phase, Planner, World
 
 _FIRST_GUESS = 1.0
 _DOUBTED_FRAMES, _LATE_FRAMES = 2, 8
@@ -61,9 +62,9 @@ class DelayCompensator:
             self.situation = Situation(ahead, self.edition, elapsed, world, self._hunger, self.belief)
             self.decision = self._ask(self.situation)
             direction = self.decision.direction
-            if not self._out_of_sight(world.maze, pacman):
+            if not (self.edition.name == "arcade" and is_in_tunnel(pacman.x, 0)):
                 self._through_tunnel = NOWHERE
-            else:  # a reversal could not be seen there, and half a sprite may seem to make one
+            else:  # She goes straight through, since a reversal could not be seen there.
                 if self._through_tunnel == NOWHERE:
                     self._through_tunnel = pacman.heading
                 direction = self._through_tunnel
@@ -79,7 +80,7 @@ class DelayCompensator:
             self._hunger = 0 if world.edible_frames else self._hunger + elapsed
 
     def _without_false_reversal(self, world: World, her: Actor, elapsed: int) -> World:
-        """As her mouth moves she may seem to go back a pixel, but she cannot turn back without the key."""
+        """Ignore a reversal for which no key was pressed. Her moving mouth can make her seem to go back."""
         if her.heading == reverse(self._heading) and world.phase is _PLAYING:
             self._frames_doubted += elapsed
             pressed = islice(reversed(self._keys), round(self.delay) + _LATE_FRAMES)
@@ -93,11 +94,6 @@ class DelayCompensator:
         self.planner = votes.planner
         return Decision(stick.direction, votes.strengths, situation.ways, votes.workings)
 
-    def _out_of_sight(self, maze: Maze, pacman: Actor) -> bool:
-        """Whether she is in a tunnel that goes on beyond the picture."""
-        width = self.edition.size[0]
-        return maze.width > width and not TUNNEL_RIM < pacman.x < width - TUNNEL_RIM
-
     def _advance(self, world: World, maze: Maze, pacman: Actor, frames: int) -> tuple[World, Actor]:
         frames = max(frames - world.frozen_frames, 0) if world.phase is _PLAYING else 0
         node, heading = pacman.node, LEFT if pacman.heading == NOWHERE else pacman.heading
@@ -110,19 +106,12 @@ class DelayCompensator:
                 walked -= 1
                 world = self._without_dot(world, node)
                 node, heading = _step(maze, node, heading, self._keys[-age])
-        # The game does not buffer a turn. Asking about a corner from just before it presses the turn early,
-        # and the answer stays the same, and the key down, until she is round it.
-        onward, head_start, straight = node, 0, [heading % 2, heading % 2 + 2]
-        for steps in range(EARLY_STEPS + 1):
-            if maze.exits[onward] != straight:
-                node, head_start = onward, steps
-                break
-            onward = maze.beside[onward][heading]
+        node, head_start = corner_ahead(maze.neighbours, node, heading)
         her = Actor(*maze.points[node], node, heading)
         flicker = self.edition.ghosts_flicker
         ghosts = tuple([_extrapolate(maze, ghost, frames, flicker) for ghost in world.ghosts])
         edible_frames = world.edible_frames and max(world.edible_frames - frames, 1)
-        ahead = list(world)  # a quarter of the cost of _replace
+        ahead = list(world)  # This costs a quarter as much as _replace.
         ahead[_PACMAN], ahead[_GHOSTS] = her, ghosts
         ahead[_EDIBLE_FRAMES], ahead[_HEAD_START] = edible_frames, head_start
         return tuple.__new__(World, ahead), her
@@ -153,10 +142,10 @@ def _extrapolate(maze: Maze, ghost: Ghost, frames: int, flicker: bool) -> Ghost:
     _, _, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond, extrapolated, eyes = ghost
     if heading == NOWHERE or not (steps := round(frames * speed)):
         return ghost
-    if not flicker and maze.is_intersection[node]:  # it has not yet shown which exit it takes
+    if not flicker and maze.is_intersection[node]:  # It has not yet shown which exit it takes.
         return ghost._replace(beyond=beyond + steps, extrapolated=extrapolated + steps)
     node, heading, further = maze.extrapolate(node, heading, steps)
     x, y = maze.points[node]
     beyond, extrapolated = beyond + further, extrapolated + steps
     state = x, y, node, heading, name, edible, flashing, eaten, in_pen, speed, beyond, extrapolated, eyes
-    return tuple.__new__(Ghost, state)  # a third of the cost of calling Ghost
+    return tuple.__new__(Ghost, state)  # This costs a third as much as calling Ghost.

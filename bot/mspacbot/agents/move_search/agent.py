@@ -1,50 +1,46 @@
-"""Set the search going from the bot's belief, and turn what it finds into votes."""
+"""Start the move search from the bot's belief, and turn what it finds into votes."""
 
 import math
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mspacbot.agents.lookahead.search_terms import sparing_of
-from mspacbot.agents.lookahead.tour import Tour
 from mspacbot.agents.move_search import records
 from mspacbot.agents.move_search.beam import EXTRA_ROUTES, find_routes
-from mspacbot.agents.move_search.records import MOVE_FRAMES, Found, Room, Search
+from mspacbot.agents.move_search.records import MOVE_FRAMES, Found, Search, Workspace
 from mspacbot.agents.parameters import Params
 from mspacbot.agents.rule_agent import RuleAgent, RuleWorkings
+from mspacbot.agents.searching import Indices, points_along, sparing_of
 from mspacbot.agents.situation import Situation
+from mspacbot.agents.tour import Tour
 from mspacbot.fuzzy.engine import lay_out
 from mspacbot.fuzzy.rules import Rule, RuleBase
 from mspacbot.fuzzy.votes import Votes
 from mspacbot.game.simulator import Simulator
 from mspacbot.game.state import HER, PLAYING, READY, STATE, Records
 from mspacbot.maze import LEFT, Maze, reverse
-from mspacbot.maze.measures import COLUMNS, GHOST_COLOURS, OF_A_MOVE, OF_A_ROUTE, Measure
+from mspacbot.maze.measures import COLUMN, GHOST_COLOURS, OF_A_MOVE, OF_A_ROUTE, Measure
 from mspacbot.maze.tables import tables_of
 from mspacbot.model import STICKS, Expected, Plan
 
-_UNDOING, _FORESEEN, _SPARING = map(COLUMNS.index, ("undoing", "foreseen", "sparing"))
 _TICK_FRAMES = 6  # the unit of the setting `ticks`
 _MOST_TARGET_ERROR = 3  # tiles
-_SHOWN_MOVES = 8  # of the ghosts' ways
+_SHOWN_MOVES = 8  # The live view draws this many moves of each ghost's forecast.
 
 
 def names_any(rule: Rule, measures: Sequence[Measure]) -> bool:
     return any(condition.measure == each.name for condition in rule.conditions for each in measures)
 
 
-def _plan(maze: Maze, her: int, trails: NDArray[np.int64], names: tuple[str, ...]) -> Plan:
-    def joined(nodes: list[int]) -> list[tuple[float, float]]:
-        nodes = nodes[: [*nodes, -1].index(-1)]
-        return [maze.points[node] for pair in pairwise(nodes) for node in maze.path(*pair)]
+def _plan(maze: Maze, her: int, trails: Indices, names: tuple[str, ...]) -> Plan:
+    def points(nodes: list[int]) -> list[tuple[float, float]]:
+        return points_along(maze, nodes[: [*nodes, -1].index(-1)])
 
     route = [her, *trails[HER].tolist()]
-    paths = {name: joined(trail[:_SHOWN_MOVES].tolist()) for name, trail in zip(names, trails, strict=False)}
+    paths = {name: points(trail[:_SHOWN_MOVES].tolist()) for name, trail in zip(names, trails, strict=False)}
     ghosts = [Expected(name, 1.0, path) for name, path in paths.items() if path]
-    return Plan(joined(route), len(joined(route[: _SHOWN_MOVES + 1])) - 1, ghosts)
+    return Plan(points(route), len(points(route[: _SHOWN_MOVES + 1])) - 1, ghosts)
 
 
 class MoveSearch(RuleAgent):
@@ -70,7 +66,7 @@ class MoveSearch(RuleAgent):
         self._worlds = np.zeros((*self._routes.shape, int(params["worlds"])), STATE)
         self._orders = np.zeros(self._routes.shape, np.int64)
         self._tour: tuple[tuple[Maze, int], Tour] | None = None
-        self._keys: NDArray[np.int64] = np.zeros(0, np.int64)
+        self._keys: Indices = np.zeros(0, np.int64)
         self._searched_at = self._searches = 0
         self._held = LEFT
         self._last: Votes | None = None
@@ -114,8 +110,11 @@ class MoveSearch(RuleAgent):
 
     def _search(self, situation: Situation, game: Simulator, clock: int) -> Votes:
         options, edition, measures = self._options[0], situation.edition, self._new_table(situation)
-        measures[:, _FORESEEN], measures[reverse(self._held), _UNDOING] = situation.belief.foreseen, 1
-        measures[:, _SPARING] = sparing = sparing_of(self._engine, situation)
+        measures[:, COLUMN.foreseen], measures[reverse(self._held), COLUMN.undoing] = (
+            situation.belief.foreseen,
+            1,
+        )
+        measures[:, COLUMN.sparing] = sparing = sparing_of(self._engine, situation)
         votes = self._vote(situation, measures)
         # She may press a key before its way opens. Such a key has the plain measures of going on.
         open_ways = [way.direction for way in situation.ways]
@@ -134,8 +133,8 @@ class MoveSearch(RuleAgent):
             measures.copy(),
             np.full((4, HER + 1, options["moves"]), -1),
         )
-        room = Room(self._routes, self._worlds, self._orders, np.zeros(len(tables.slots), np.int64))
-        find_routes(start, search, self._keys, 8 * self._searches % 2**30, room, found)
+        space = Workspace(self._routes, self._worlds, self._orders, np.zeros(len(tables.slots), np.int64))
+        find_routes(start, search, self._keys, 8 * self._searches % 2**30, space, found)
         votes.strengths |= dict(zip(self._searched_rules, found.votes.T.tolist(), strict=True))
         trails = found.trails
         keys = [STICKS[key] for key in (self._held, *range(4)) if trails[key, HER, 0] >= 0]

@@ -1,22 +1,18 @@
 """A beam search over routes: after each move it keeps the best few, and tries every useful key on each."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from mspacbot.agents.move_search.measuring import steps_to_finish
 from mspacbot.agents.move_search.moves import perturb, play_move
-from mspacbot.agents.move_search.records import MOVE_FRAMES, PURSUIT_COLUMN, Found, Room, Search
+from mspacbot.agents.move_search.records import MOVE_FRAMES, Found, Search, Workspace
+from mspacbot.agents.searching import Indices
 from mspacbot.compiled import inlined_kernel, inner_kernel
+from mspacbot.game.asking import is_in_tunnel
 from mspacbot.game.sightings import heading_of, node_of
 from mspacbot.game.state import GHOST_EATEN, HER, OUT, Record, Records
-from mspacbot.model import TUNNEL_RIM
-
-Indices = NDArray[np.int64]
+from mspacbot.maze.measures import COLUMN
 
 EXTRA_ROUTES = 5
 """Beside the beam, the best route for each first key is kept, and so is the last plan."""
-_CORNER_STEPS = 2  # on either side of a corner, within which the arcade game lets her turn
-_ARCADE_WIDTH = 224
+_CORNER_PIXELS = 4  # The arcade game lets her turn this far before or after a corner.
 
 
 @inlined_kernel
@@ -26,8 +22,8 @@ def _useful_keys(state: Record, search: Search) -> int:
     maze, her = setup.mazes[state.figures.maze], state.movers[HER]
     node = node_of(her, setup, maze)
     heading = heading_of(her, setup, maze)
-    keys, rim = 1 << heading, TUNNEL_RIM + 2 * _CORNER_STEPS
-    if state.phase > GHOST_EATEN or (setup.arcade and not rim < maze.points[node, 0] < _ARCADE_WIDTH - rim):
+    keys = 1 << heading
+    if state.phase > GHOST_EATEN or (setup.arcade and is_in_tunnel(maze.points[node, 0], _CORNER_PIXELS)):
         return int(keys)
     keys |= 1 << (heading ^ 2)
     for way, reach in ((heading, int(MOVE_FRAMES * search.options[0].speed) + 2), (heading ^ 2, 1)):
@@ -65,10 +61,12 @@ def _select(routes: Records, order: Indices, count: int, width: int, seen: Indic
 
 
 @inner_kernel
-def find_routes(start: Records, search: Search, plan: Indices, seed: int, room: Room, found: Found) -> None:
-    """Search from `start[0]`, which has room for its other worlds. `plan` is the rest of the last route."""
-    setup, options, routes, worlds = search.setups[0], search.options[0], room.routes, room.worlds
-    maze, order, parents, kept = setup.mazes[start[0].figures.maze], room.orders[0], room.orders[1], 1
+def find_routes(
+    start: Records, search: Search, plan: Indices, seed: int, space: Workspace, found: Found
+) -> None:
+    """Search from `start[0]`, and fill `found`. `plan` holds the remaining keys of the last best route."""
+    setup, options, routes, worlds = search.setups[0], search.options[0], space.routes, space.worlds
+    maze, order, parents, kept = setup.mazes[start[0].figures.maze], space.orders[0], space.orders[1], 1
     her = node_of(start[0].movers[HER], setup, maze)
     options.tour_steps = steps_to_finish(start[0], search.tour, search.tables.distance, her)
     perturb(start, search, seed)
@@ -89,7 +87,7 @@ def find_routes(start: Records, search: Search, plan: Indices, seed: int, room: 
                     route.keys[move], route.follows_plan = key, key == planned
                     play_move(route, own, search, move, found.votes[0, :0])
                     count += 1
-        kept = _select(routes[new], order, count, options.beam, room.seen, move + 1)
+        kept = _select(routes[new], order, count, options.beam, space.seen, move + 1)
         order, parents = parents, order
 
     # The best route for each first key is played again, to learn each rule's vote and everybody's way.
@@ -109,7 +107,7 @@ def find_routes(start: Records, search: Search, plan: Indices, seed: int, room: 
                 trails[index, move] = node_of(mover, setup, maze) if mover.status == OUT else -1
             is_strongest = abs(route.move_votes - before) > strongest
             strongest = max(strongest, abs(route.move_votes - before))
-            for column in range(len(row) if is_strongest else PURSUIT_COLUMN):
+            for column in range(len(row) if is_strongest else COLUMN.red_pursuit):
                 found.measures[first, column] = row[column]
         for rule in range(route_rules):
             found.votes[first, rule] = search.route_votes[rule]

@@ -1,27 +1,25 @@
 """Play one move of a route in each of its worlds, and let the rules vote on it.
 
-The first world is the game as the bot expects it. The others are perturbed, and count only for what the
-rules say of a move and for the risk, so that a route which needs everything to go just so is found out.
+A world is a copy of the game's state. The first is the game as the bot expects it, and in the others she, the
+ghosts or her keys are a little late. Those add only to the risk and to the votes on moves, so a route that
+needs perfect timing loses votes.
 """
 
 import numpy as np
 
 from mspacbot.agents.move_search.measuring import measure_move, measure_route
-from mspacbot.agents.move_search.records import (
+from mspacbot.agents.move_search.records import MOVE_FRAMES, Search
+from mspacbot.agents.searching import (
     CORRIDOR_DOTS,
     FRUIT_POINTS,
     HERD,
-    MOVE_FRAMES,
-    PACK_COLUMN,
+    HERD_STEPS,
     PILL_COST,
     PREY_POINTS,
     RISK,
     ROUTE_DOTS,
-    TAKES_PILL_COLUMN,
     TOUR_GAIN,
     TRAPPED,
-    TURNS_BACK_COLUMN,
-    Search,
 )
 from mspacbot.compiled import inlined_kernel, inner_kernel
 from mspacbot.fuzzy.engine import vote
@@ -39,12 +37,12 @@ from mspacbot.game.state import (
     Records,
     reseed,
 )
+from mspacbot.maze.measures import COLUMN
 from mspacbot.model import DOT_POINTS, PILL_POINTS
 
 _SHE_IS_LATE, _GHOSTS_ARE_LATE, _KEYS_ARE_LATE = range(1, 4)  # the numbers of those worlds
-_HERD_STEPS = 70
-_SLOTS_ALIKE = 4
-_IDLE_KEY = 0.02
+_SLOTS_ALIKE = 4  # Routes that end within such a stretch of a lane count as being in one place.
+_IDLE_KEY_COST = 0.02
 
 
 @inner_kernel
@@ -100,7 +98,7 @@ def play_move(route: Record, worlds: Records, search: Search, move: int, rule_su
     frame = options.first_frames + move * MOVE_FRAMES
     count = len(worlds) if move < options.doubted_moves else 1
     soon = np.exp(-options.danger_decay * frame) / (1 + (count - 1) * options.world_weight)
-    row[TURNS_BACK_COLUMN] = key == old_key ^ 2
+    row[COLUMN.turns_back] = key == old_key ^ 2
     for number in range(count):
         state, weight = worlds[number], soon * (options.world_weight if number else 1)
         if state.phase > GHOST_EATEN:
@@ -118,7 +116,7 @@ def play_move(route: Record, worlds: Records, search: Search, move: int, rule_su
             route.sums[TRAPPED] += number == 0
             continue
         measure_move(state, search, row)
-        row[TAKES_PILL_COLUMN], weight = pills, weight * frames / MOVE_FRAMES
+        row[COLUMN.takes_pill], weight = pills, weight * frames / MOVE_FRAMES
         route.move_votes += weight * vote(search.move_rules, row, search.move_votes)
         for rule in range(len(rule_sums)):
             rule_sums[rule] += weight * search.move_votes[rule]
@@ -127,12 +125,12 @@ def play_move(route: Record, worlds: Records, search: Search, move: int, rule_su
             meals = state.score - score, state.eaten - eaten - pills, pills, fruit_went
             _add_meals(route, state, search, meals, frame)
             if pills:
-                route.sums[HERD] = 4 * max(1 - row[PACK_COLUMN] / _HERD_STEPS, 0)
+                route.sums[HERD] = 4 * max(1 - row[COLUMN.pack] / HERD_STEPS, 0)
             if state.phase == LEVEL_CHANGE:  # the time that is left over goes to the next level
                 route.sums[TOUR_GAIN] += (options.moves - move) * MOVE_FRAMES * options.speed
     state, her = worlds[0], worlds[0].movers[HER]
-    # Of two keys with one effect she holds that of her heading, as some ports stop her at a closed way.
-    route.move_votes -= _IDLE_KEY * (heading_of(her, setup, maze) != key)
+    # If two keys have the same effect she prefers that of her heading, since some ports stop her otherwise.
+    route.move_votes -= _IDLE_KEY_COST * (heading_of(her, setup, maze) != key)
     measure_route(route, state, search, frame, row)
     route.value = route.move_votes + vote(search.route_rules, row, search.route_votes)
     route.place = 2 * (slot_of(her, setup, maze) // _SLOTS_ALIKE) + (_pills_left(state, search) & 1)

@@ -1,30 +1,29 @@
-"""Her walk along one route, and what it adds to each measure."""
+"""Walk her along one route, and add what happens on it to the route's measures."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.agents.lookahead.forecast import DOUBT_FRAMES, FORK_STEPS, LEAST_CHANCE
-from mspacbot.agents.lookahead.records import (
+from mspacbot.agents.chance_search.forecast import DOUBT_FRAMES, FORK_STEPS, LEAST_CHANCE
+from mspacbot.agents.chance_search.records import FRUIT_MODEL, TICK
+from mspacbot.agents.searching import (
     CORRIDOR_DOTS,
-    FRUIT_MODEL,
     FRUIT_POINTS,
     HERD,
+    HERD_STEPS,
     PILL_COST,
     PREY_POINTS,
     RISK,
     ROUTE_DOTS,
-    TICK,
     TOUR_GAIN,
-    Record,
-    Records,
     Steps,
 )
 from mspacbot.compiled import inner_kernel, kernel
+from mspacbot.game.state import Record, Records
 
-PILL_WAIT_STEPS = 9  # this far from a pill, she can still turn back without eating it
+PILL_WAIT_STEPS = 9  # This far from a pill, she can still turn back without eating it.
 _NOTHING, _PILL_WAIT = -1, -2
-_CATCH_STEPS, _HERD_STEPS = 4, 70
-_DODGING_STEPS = 20  # a nearer ghost may have closed every way from her intersection
+_CATCH_STEPS = 4
+_DODGING_STEPS = 20  # She cannot count on dodging a nearer ghost at an intersection.
 
 
 @inner_kernel
@@ -34,7 +33,7 @@ def _allow_reversal(route: Record) -> None:
 
 @inner_kernel
 def _follows(route: Record, ghost: Record, slots: Records, distance: Steps) -> bool:
-    """Whether it is behind her, and has not come there by passing through her."""
+    """Return whether the ghost is behind her, and has not come there by passing through her."""
     here, before, node = slots[route.slot], slots[route.last_slot], slots[ghost.slot].node
     oncoming = slots[slots[ghost.slot].opposite].lane in (here.lane, before.lane)
     return bool(
@@ -44,7 +43,7 @@ def _follows(route: Record, ghost: Record, slots: Records, distance: Steps) -> b
 
 @inner_kernel
 def _add_risk(route: Record, ghost: Record, steps: float, follows: bool, setup: Record, frame: int) -> None:
-    """For coming closer to this ghost than she has yet been."""
+    """Add risk when the route passes closer to this ghost than it has so far."""
     if follows:
         steps += route.walked - ghost.walked + setup.follower_steps
     elif route.took_pill or not route.food_left:  # the danger ended at that meal, within the tick
@@ -62,6 +61,7 @@ def _add_risk(route: Record, ghost: Record, steps: float, follows: bool, setup: 
 def meet_hypotheses(
     route: Record, hypotheses: Records, slots: Records, distance: Steps, setup: Record, frame: int
 ) -> None:
+    """Let her catch the prey and the fruit that she has reached, and add the risk from the other ghosts."""
     away = distance[slots[route.slot].node]
     herd = 0.0
     route.room, has_chosen, route.has_chosen = FORK_STEPS, route.has_chosen, False
@@ -69,11 +69,13 @@ def meet_hypotheses(
         hypothesis = hypotheses[index]
         steps = away[slots[hypothesis.slot].node] - min(hypothesis.walked, 0)
         gone = steps > FORK_STEPS and hypothesis.chance < 0.1
-        if hypothesis.model != FRUIT_MODEL and setup.fright < DOUBT_FRAMES:  # it is no use as prey
+        if (
+            hypothesis.model != FRUIT_MODEL and setup.pill_frames < DOUBT_FRAMES
+        ):  # The ghost will never be prey.
             gone |= steps > setup.close_x2 + 2 * setup.speed * (
                 (setup.ticks + setup.escape_ticks) * TICK - frame
             )
-        if hypothesis.model == FRUIT_MODEL or (hypothesis.edible and route.fright > 0):
+        if hypothesis.model == FRUIT_MODEL or (hypothesis.edible and route.edible_frames > 0):
             if steps < _CATCH_STEPS:
                 soon = route.alive * np.exp(-setup.prize_decay * (frame - route.walked / setup.speed))
                 if hypothesis.model == FRUIT_MODEL:
@@ -88,7 +90,7 @@ def meet_hypotheses(
             if has_chosen and hypothesis.chance < 0.5 and steps > _DODGING_STEPS:
                 hypothesis.chance *= setup.undodged
                 gone |= hypothesis.chance < LEAST_CHANCE
-            herd += hypothesis.chance * max(1 - steps / _HERD_STEPS, 0)
+            herd += hypothesis.chance * max(1 - steps / HERD_STEPS, 0)
             route.room = min(route.room, steps / hypothesis.chance)
             if steps < setup.close_x2 + setup.drift * frame:
                 _add_risk(
@@ -112,7 +114,7 @@ def _nearest_sought(route: Record, food: Records, away: Steps) -> int:
 
 @inner_kernel
 def _has_food(route: Record, slots: Records, food_at: Steps, slot: int, steps: int) -> bool:
-    """In that many steps after the slot, up to the end of its lane."""
+    """Return whether food lies within that many steps after the slot, before the end of its lane."""
     for ahead in range(slot + 1, min(slot + steps, slots[slot].end) + 1):
         place = food_at[slots[ahead].node]
         if place >= 0 and not route.eaten[place]:
@@ -131,6 +133,7 @@ def _run_goes_on(route: Record, slots: Records, food_at: Steps, steps: int) -> b
 
 @kernel
 def map_food(food: Records, distance: Steps) -> Steps:
+    """Return, for each node, the index of its food, or a mark if she may wait there for a pill."""
     food_at = np.full(len(distance), _NOTHING, np.int16)
     for place in range(len(food)):
         if food[place].pill:
@@ -184,7 +187,7 @@ def walk(route: Record, slots: Records, food: Records, food_at: Steps, setup: Re
 def _expected_ghost_points(
     route: Record, hypotheses: Records, slots: Records, distance: Steps, setup: Record, frame: int
 ) -> float:
-    """The points for eating the edible ghosts, the nearest first, while the time lasts."""
+    """Return the points for eating the edible ghosts, the nearest first, while the time lasts."""
     node, taken, caught, frames, points = slots[route.slot].node, 0, route.caught, 0.0, 0.0
     while True:
         nearest, least = -1, 30_000.0
@@ -195,10 +198,10 @@ def _expected_ghost_points(
                 if steps < least:
                     nearest, least = index, steps
         frames += least / setup.closing_speed
-        if frames >= route.fright:
+        if frames >= route.edible_frames:
             return points
         sure = hypotheses[nearest].chance * hypotheses[nearest].found
-        sure *= min((route.fright - frames) / DOUBT_FRAMES, 1)
+        sure *= min((route.edible_frames - frames) / DOUBT_FRAMES, 1)
         points += sure * 200 * 2**caught * np.exp(-setup.prize_decay * (frame + frames))
         node, taken = slots[hypotheses[nearest].slot].node, taken | 1 << nearest
         caught = min(caught + sure, 3)
@@ -206,7 +209,7 @@ def _expected_ghost_points(
 
 @inner_kernel
 def _steps_to_finish(route: Record, food: Records, distance: Steps, away: Steps) -> int:
-    """Along the food in its order, of which she may take a first part backwards."""
+    """Return the steps that the rest of the tour takes. She may walk a first part of it backwards."""
     first = 0
     while route.eaten[first]:
         first += 1
@@ -231,11 +234,11 @@ def measure_route(
     frame: int,
     measures: NDArray[np.float64],
 ) -> None:
-    """Set `measures` to the route's own, and what it can expect beyond its end."""
+    """Set `measures` to the route's sums, plus what she can expect to win after its end."""
     for measure in range(len(measures)):
         measures[measure] = route.measures[measure]
     away = distance[slots[route.slot].node]
-    if route.food_left and route.fright > 0:
+    if route.food_left and route.edible_frames > 0:
         prey = _expected_ghost_points(route, hypotheses, slots, distance, setup, frame)
         measures[PREY_POINTS] += route.alive * prey
     if setup.tour_steps:
@@ -257,7 +260,7 @@ def measure_route(
                 * setup.fruit_points
                 * np.exp(-setup.prize_decay * frames)
                 if route.food_left
-                else -setup.fruit_points  # it vanishes with the level
+                else -setup.fruit_points  # The fruit vanishes when the level ends.
             )
     for measure in range(len(measures)):
         measures[measure] *= setup.scales[measure]

@@ -4,15 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.lookahead.records import Floats, Record, Records
-from mspacbot.game.atari_turns import weigh_exits
-from mspacbot.game.state import AIMS
+from mspacbot.game.atari_turns import Floats, weigh_exits
+from mspacbot.game.state import AIMS, Record, Records
 from mspacbot.maze import NOWHERE, Maze
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Actor, Ghost, Phase, World
 
 WANDERING = np.array([0.25, 0.25, 0.25, 0.25, 0, 0], np.float32)
-_SURE_STEPS = 2  # into a lane, before the turn is believed
+_SURE_STEPS = 2  # A turn is believed once the ghost is this far into its new lane.
 
 
 class Turn(NamedTuple):
@@ -28,7 +27,7 @@ class Turn(NamedTuple):
 
 
 def at_unseen_turn(ghost: Ghost, seen: Ghost, maze: Maze) -> Ghost:
-    """A ghost is extrapolated straight on from an intersection, but may have taken any exit.
+    """Put a ghost back on an intersection that it was extrapolated past, since it may have taken any exit.
 
     `seen` is the ghost as it was tracked, before the delay compensator extrapolated it further.
     """
@@ -83,7 +82,7 @@ def compile_learning(maze: Maze, model: Record, corners: Records) -> None:
 
 
 def learn(aims: Floats, turn: Turn, maze: Maze, model: Record, corners: Records) -> tuple[Floats, Floats]:
-    """The aims after a turn, and the chance that each exit had before it."""
+    """Return the chances of a ghost's aims after a turn, and the chance that each exit had before it."""
     odds = np.zeros((3, AIMS), np.float32)
     before = WANDERING if turn.afresh else aims
     weigh_exits(lanes_of(maze).slots, turn.lane, before, model, turn.her, corners, 0, odds)

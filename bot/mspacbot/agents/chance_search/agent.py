@@ -1,4 +1,4 @@
-"""Set the search going from a World, and turn what it finds into votes."""
+"""Start the chance search from a World, and turn what it finds into votes."""
 
 import math
 from collections import deque
@@ -8,19 +8,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.agents.lookahead import records
-from mspacbot.agents.lookahead.ghost_aims import (
+from mspacbot.agents.chance_search.ghost_aims import (
     WANDERING,
     TurnWatcher,
     at_unseen_turn,
     compile_learning,
     learn,
 )
-from mspacbot.agents.lookahead.plan import Searched, plan, turns_back_soon
-from mspacbot.agents.lookahead.records import FRUIT_MODEL, MOST_HYPOTHESES, TICK, Records
-from mspacbot.agents.lookahead.route import PILL_WAIT_STEPS
-from mspacbot.agents.lookahead.search import REVERSAL_STEPS, search
-from mspacbot.agents.lookahead.search_terms import (
+from mspacbot.agents.chance_search.plan import Searched, plan, turns_back_soon
+from mspacbot.agents.chance_search.records import FRUIT_MODEL, MOST_HYPOTHESES, TICK
+from mspacbot.agents.chance_search.route import PILL_WAIT_STEPS
+from mspacbot.agents.chance_search.search import REVERSAL_STEPS, search
+from mspacbot.agents.lookahead import records
+from mspacbot.agents.parameters import Params
+from mspacbot.agents.rule_agent import RuleAgent
+from mspacbot.agents.searching import (
     CLOSE,
     LONG,
     TRUSTED,
@@ -28,31 +30,29 @@ from mspacbot.agents.lookahead.search_terms import (
     search_term,
     sparing_of,
 )
-from mspacbot.agents.lookahead.tour import Tour
-from mspacbot.agents.parameters import Params
-from mspacbot.agents.rule_agent import RuleAgent
 from mspacbot.agents.situation import Situation
+from mspacbot.agents.tour import Tour
 from mspacbot.editions.edition import Edition
 from mspacbot.fuzzy.engine import lay_out
 from mspacbot.fuzzy.rules import RuleBase
 from mspacbot.fuzzy.votes import Votes
 from mspacbot.game.atari_turns import corners_of, model_table
+from mspacbot.game.state import Records
 from mspacbot.maze import NOWHERE, Maze, reverse
 from mspacbot.maze.lanes import lanes_of
-from mspacbot.maze.measures import COLUMNS, OF_A_ROUTE
+from mspacbot.maze.measures import COLUMN, OF_A_ROUTE
 from mspacbot.model import Actor, Ghost, World
 
-_KEPT_DOTS = 2  # left uneaten while pills are wanted, since the last meal ends the level
-_PEN_CHANCE = 0.25  # that a ghost deep in the pen comes out at once
+_KEPT_DOTS = 2  # She leaves these while she spares a pill, since the last meal ends the level.
+_PEN_CHANCE = 0.25  # the chance that a ghost deep in the pen comes out at once
 _DOOR_STEPS = 9
-_NEAR_STEPS = 40  # within which a ghost's turn, or its turning back, bears on her next move
+_NEAR_STEPS = 40  # She searches again when a ghost that is this near turns.
 _DECISION_FRAMES = 8
-_REVERSAL_FRAMES = 3  # the game may miss a shorter press
+_REVERSAL_FRAMES = 3  # The game may miss a shorter press.
 _TURNS_REMEMBERED = 50
 _TRAIL_FRAMES = 20
 _FAINT_AIM = 0.008  # the chance below which an aim is not worth the search's time
-_UNTRUSTED_RANDOM_TURNS = 0.9  # the chance, for ghosts whose model is not to be trusted
-_UNDOING, _FORESEEN, _SPARING = map(COLUMNS.index, ("undoing", "foreseen", "sparing"))
+_UNTRUSTED_RANDOM_TURNS = 0.9  # the chance of a random turn, once the model has proved wrong
 _ROUTE_MEASURES = {each.name for each in OF_A_ROUTE}
 
 
@@ -61,7 +61,7 @@ class _Decision(NamedTuple):
     head_start: int
     dots: int
     ghosts: list[tuple[int, bool]]
-    """Of each, its heading and whether it is edible."""
+    """The heading of each ghost that is near, and whether it is edible."""
     turns_back: bool
     votes: Votes
 
@@ -119,7 +119,7 @@ class ChanceSearch(RuleAgent):
         return votes
 
     def _still_holds(self, decision: _Decision, situation: Situation) -> bool:
-        """Until her next step; and for a few more, unless a corner, a ghost or a pill comes."""
+        """A decision holds until her next step, and for a few more unless a corner, ghost or pill is near."""
         world, maze, pacman, direction = situation.world, situation.maze, situation.pacman, self._direction
         if (decision.node, decision.head_start, self._frames_decided) == (pacman.node, world.head_start, 1):
             return True
@@ -132,7 +132,7 @@ class ChanceSearch(RuleAgent):
             return False
         straight = [direction % 2, direction % 2 + 2]
         goes_on = direction == pacman.heading and maze.exits[pacman.node] == straight
-        steps, pills = maze.distance.item, world.pill_nodes.tolist() if self._fright_is_long else ()
+        steps, pills = maze.distance.item, world.pill_nodes.tolist() if self._pill_time_is_long else ()
         return (
             (goes_on or pacman.node == decision.node)
             and all(steps(pacman.node, ghost.node) > self._settings["calm_steps"] for ghost in world.ghosts)
@@ -143,12 +143,12 @@ class ChanceSearch(RuleAgent):
         params, setup = self._settings, self._setups[0]
         self._edition, self._rows = edition, {name: row for row, name in enumerate(edition.ghost_names)}
         self._models = model_table(edition, level, _FAINT_AIM)
-        if self._stage != (maze, level):  # or else only a speed has been learnt
+        if self._stage != (maze, level):  # Otherwise only the edition has changed.
             self._stage, self._tour = (maze, level), Tour(maze)
             self._watchers = {name: TurnWatcher() for name in self._rows}
             self._aims = dict.fromkeys(self._rows, WANDERING)
             self._trail: deque[Actor] = deque(maxlen=_TRAIL_FRAMES)
-        self._fright_is_long = search_degree(self._engine, LONG, edition.edible_frames(level))
+        self._pill_time_is_long = search_degree(self._engine, LONG, edition.edible_frames(level))
         lanes = lanes_of(maze)
         self._exposure = np.zeros(len(maze.points))
         self._exposure[lanes.slots["node"]] = (lanes.slots["end"] - lanes.slots["start"]) / 100
@@ -157,7 +157,7 @@ class ChanceSearch(RuleAgent):
         setup["edible_speed"], self._corners = pace.edible, corners_of(edition, maze)
         compile_learning(maze, self._models[0], self._corners)
         setup["run_steps"] = edition.dot_gap
-        setup["fright"] = edition.edible_frames(level) - params["recovery_frames"]
+        setup["pill_frames"] = edition.edible_frames(level) - params["recovery_frames"]
         close = search_term(self._engine, CLOSE)
         setup["close_x1"], *_, setup["close_x2"] = close.places(params)
         setup["close_power"], setup["escapes"] = close.power, self._engine.uses("trapped")
@@ -204,9 +204,9 @@ class ChanceSearch(RuleAgent):
         dot = 1 + settings["endgame_dots"] / max(int(food["sought"].sum()), 1)
         self._setups["scales"] = 1, 1, dot, dot, 1, 1, 1, 1, 1
         table = self._new_table(situation)
-        table[:, _FORESEEN], table[:, _SPARING] = self.foreseen, sparing
+        table[:, COLUMN.foreseen], table[:, COLUMN.sparing] = self.foreseen, sparing
         if self._direction != NOWHERE:
-            table[reverse(self._direction), _UNDOING] = 1
+            table[reverse(self._direction), COLUMN.undoing] = 1
         if self._ranks_by_plain:
             self._vote(situation, table)
         self._search(world, situation.maze, pacman, food, table)
@@ -246,7 +246,7 @@ class ChanceSearch(RuleAgent):
         start["turn"], start["turning_slot"], start["target"], start["alive"] = -1, -1, -1, 1
         start["food_left"], start["hypotheses"] = max(len(food), 1), len(hypotheses)
         start["last_slot"] = self._her_slot(TICK)
-        start["fright"] = world.edible_frames - self._settings["recovery_frames"]
+        start["edible_frames"] = world.edible_frames - self._settings["recovery_frames"]
         start["caught"] = min(sum(not ghost.edible for ghost in world.ghosts), 3)
         routes = self._routes[: len(exits)]
         routes[:] = start

@@ -1,32 +1,19 @@
-"""The records that the search works on."""
-
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+"""The records that the chance search works on."""
 
 from mspacbot.compiled import record_type
-from mspacbot.game.state import AIMS
-from mspacbot.maze.measures import COLUMNS, OF_A_ROUTE
+from mspacbot.game.state import AIMS, MOST_FOOD
+from mspacbot.maze.measures import OF_A_ROUTE
 
-Record = Any
-Records = NDArray[Any]
-Floats = NDArray[np.float32]
-Steps = NDArray[np.int16]
-
-TICK = 6  # frames; two who meet head-on cannot pass unnoticed within one
+TICK = 6
+"""The frames by which a route grows at a time. In so few, she cannot pass a ghost unnoticed."""
 FRUIT_MODEL = 4
 """The fruit's row in the table of movement models, after the ghosts' rows."""
-MOST_FOOD, MOST_HYPOTHESES = 256, 18
+MOST_HYPOTHESES = 18
 TRAIL_TICKS = 28
 """The ticks of a route that are kept for drawing."""
 ROUTES_PER_BEAM = 2 * 4 * 2 * 3
-"""Each first direction has a beam, which may swell to double. Its routes turn back, and fork three ways."""
+"""Each of four directions has a beam, which may double. Each route may turn back, and fork three ways."""
 ESCAPE_BEAM = 3
-# The places of a route's measures, in the order of OF_A_ROUTE, and the column of the first.
-RISK, TRAPPED, ROUTE_DOTS, CORRIDOR_DOTS, PREY_POINTS, FRUIT_POINTS, PILL_COST, TOUR_GAIN, HERD = range(9)
-FIRST_COLUMN = COLUMNS.index(OF_A_ROUTE[0].name)
-
 
 FOOD = record_type(
     node="i4",
@@ -37,7 +24,7 @@ FOOD = record_type(
     exposure="f4",  # the length of its corridor, in hundreds of steps
 )
 
-# One of the places where a ghost may be, or the fruit.
+# A hypothesis is one place where a ghost, or the fruit, may be.
 HYPOTHESIS = record_type(
     slot="i4",
     walked="f4",  # steps beyond the slot; below 0, steps still to go inside the pen
@@ -61,10 +48,10 @@ ROUTE = record_type(
     has_chosen="?",  # it has passed an intersection in the last tick
     target="i4",  # the nearest food, or -1 when that must be looked for again
     food_left="i4",
-    fright="f4",  # frames for which edible ghosts stay so
-    caught="f4",  # ghosts eaten in this fright
+    edible_frames="f4",
+    caught="f4",  # the ghosts that she has eaten since the last pill
     kept="?",
-    alive="f4",
+    alive="f4",  # the chance that no ghost has caught her
     room="f4",  # steps to the nearest likely ghost
     hypotheses="i4",
     measures=("f4", (len(OF_A_ROUTE),)),  # sums over its events, of which later ones count for less
@@ -79,7 +66,7 @@ SETUP = record_type(
     run_steps="f4",  # dots this near each other lie in one run
     edible_speed="f4",
     trust="f4",  # in the ghosts' model; at 0, wherever a ghost may be counts as if it were there
-    fright="f4",  # frames that a pill will give
+    pill_frames="f4",  # the edible time that a pill will give
     fruit_points="f4",
     close_x1="f4",
     close_x2="f4",
@@ -87,7 +74,7 @@ SETUP = record_type(
     undodged="f4",
     prey_doubt="f4",
     drift="f4",  # steps a frame
-    danger_decay="f4",  # by frame, of the memberships of "soon"
+    danger_decay="f4",  # the rate, per frame, at which later events count for less
     food_decay="f4",
     prize_decay="f4",
     closing_speed="f4",  # at which she is expected to gain on prey beyond the horizon

@@ -1,13 +1,13 @@
-"""The route behind a decision, and the ghosts' ways that go with it."""
+"""Work out, for the live view, the route behind a decision and where the ghosts are expected to go."""
 
-from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.lookahead.forecast import forecast_paths
-from mspacbot.agents.lookahead.records import FRUIT_MODEL, HYPOTHESIS, MOST_HYPOTHESES, TRAIL_TICKS, Records
+from mspacbot.agents.chance_search.forecast import forecast_paths
+from mspacbot.agents.chance_search.records import FRUIT_MODEL, HYPOTHESIS, MOST_HYPOTHESES, TRAIL_TICKS
+from mspacbot.agents.searching import points_along
+from mspacbot.game.state import Records
 from mspacbot.maze import Maze
 from mspacbot.maze.lanes import lanes_of
 from mspacbot.model import Expected, Plan
@@ -28,12 +28,8 @@ class Searched(NamedTuple):
     chosen: Records
 
 
-def _joined(maze: Maze, nodes: Iterable[int]) -> list[tuple[float, float]]:
-    return [maze.points[node] for one, other in pairwise(nodes) for node in maze.path(one, other)]
-
-
 def turns_back_soon(searched: Searched, her: int, way: int) -> bool:
-    """Whether the route that sets out that way comes back along its lane within three ticks."""
+    """Return whether the route that sets out that way comes back along its lane within three ticks."""
     lanes = lanes_of(searched.maze)
     lane, back = lanes.slots["lane"], lanes.slots["opposite"][lanes.leaving[her][way]]
     return lane[back] in lane[searched.chosen["trail"][way, :3]]
@@ -54,5 +50,5 @@ def plan(searched: Searched, her: int, way: int, names: tuple[str, ...]) -> Plan
         if row != FRUIT_MODEL and chance >= _LEAST_CHANCE:
             steps = hypotheses[:, index]
             nodes = slots["node"][steps["slot"][steps["chance"] > 0]].tolist()
-            ghosts.append(Expected(names[row], chance, _joined(maze, [nodes[0], *nodes])))
-    return Plan(_joined(maze, trail), len(_joined(maze, trail[: soon + 1])) - 1, ghosts)
+            ghosts.append(Expected(names[row], chance, points_along(maze, [nodes[0], *nodes])))
+    return Plan(points_along(maze, trail), len(points_along(maze, trail[: soon + 1])) - 1, ghosts)

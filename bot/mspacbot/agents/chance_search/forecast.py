@@ -1,22 +1,15 @@
-"""Where the ghosts and the fruit may go, as she walks one route."""
+"""Forecast where the ghosts and the fruit may go, as she walks one route."""
 
 import numpy as np
 
-from mspacbot.agents.lookahead.records import (
-    FRUIT_MODEL,
-    MOST_HYPOTHESES,
-    TICK,
-    Floats,
-    Record,
-    Records,
-    Steps,
-)
+from mspacbot.agents.chance_search.records import FRUIT_MODEL, MOST_HYPOTHESES, TICK
+from mspacbot.agents.searching import Steps
 from mspacbot.compiled import inner_kernel, kernel
-from mspacbot.game.atari_turns import CHASING, ghost_speed, weigh_exits
-from mspacbot.game.state import AIMS
+from mspacbot.game.atari_turns import CHASING, Floats, ghost_speed, weigh_exits
+from mspacbot.game.state import AIMS, Record, Records
 
-FORK_STEPS = 90  # a ghost further from her takes only its likeliest exit
-DOUBT_FRAMES = 80  # prey beyond the horizon is sure only with this much time to spare
+FORK_STEPS = 90  # A ghost that is further from her takes only its likeliest exit.
+DOUBT_FRAMES = 80  # Prey that is left at a route's end counts fully only with this much time to spare.
 LEAST_CHANCE = 0.003
 
 
@@ -76,7 +69,7 @@ def move_hypotheses(
 ) -> None:
     for index in range(route.hypotheses):
         hypothesis = hypotheses[index]
-        blue = hypothesis.edible and route.fright > 0
+        blue = hypothesis.edible and route.edible_frames > 0
         speed = ghost_speed(models[hypothesis.model], slots[hypothesis.slot])
         hypothesis.walked += TICK * (min(setup.edible_speed, speed) if blue else speed)
     index = 0
@@ -90,7 +83,7 @@ def move_hypotheses(
             index += 1
             continue
         # She can follow prey whichever way it turns, so one guess will do for it.
-        prey = hypothesis.model == FRUIT_MODEL or (hypothesis.edible and route.fright > DOUBT_FRAMES)
+        prey = hypothesis.model == FRUIT_MODEL or (hypothesis.edible and route.edible_frames > DOUBT_FRAMES)
         ghost_model = models[hypothesis.model]
         divide = not prey and away[slots[end].node] < FORK_STEPS
         frames_ago = hypothesis.walked / ghost_model.speed
@@ -103,7 +96,7 @@ def move_hypotheses(
 
 @inner_kernel
 def frighten(route: Record, hypotheses: Records, slots: Records, setup: Record) -> None:
-    route.took_pill, route.fright, route.caught = False, setup.fright, 0
+    route.took_pill, route.edible_frames, route.caught = False, setup.pill_frames, 0
     for index in range(route.hypotheses):
         hypothesis = hypotheses[index]
         if hypothesis.model != FRUIT_MODEL:
@@ -127,7 +120,7 @@ def forecast_paths(
 ) -> None:
     """Advance row 0 of `hypotheses` along the chosen route, filling one row for each tick.
 
-    Each keeps its column, and a copy takes the next free one.
+    Each hypothesis keeps its column, and a new one takes the next free column.
     """
     route, setup = starts[0], setups[0]
     odds = np.empty((3, AIMS), np.float32)
@@ -138,6 +131,6 @@ def forecast_paths(
         route.slot = chosen[0].trail[tick - 1]
         away = distance[slots[route.slot].node]
         move_hypotheses(route, own, slots, away, models, setup, corners, tick * TICK, odds)
-        route.fright -= TICK
+        route.edible_frames -= TICK
         if tick == chosen[0].pill_tick:
             frighten(route, own, slots, setup)

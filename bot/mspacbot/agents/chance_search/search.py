@@ -3,37 +3,28 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.agents.lookahead.forecast import frighten, move_hypotheses
-from mspacbot.agents.lookahead.records import (
-    ESCAPE_BEAM,
-    FIRST_COLUMN,
-    FRUIT_MODEL,
-    MOST_FOOD,
-    MOST_HYPOTHESES,
-    TICK,
-    TRAIL_TICKS,
-    TRAPPED,
-    Floats,
-    Record,
-    Records,
-    Steps,
-)
-from mspacbot.agents.lookahead.route import eat, map_food, measure_route, meet_hypotheses, walk
+from mspacbot.agents.chance_search.forecast import frighten, move_hypotheses
+from mspacbot.agents.chance_search.records import ESCAPE_BEAM, FRUIT_MODEL, MOST_HYPOTHESES, TICK, TRAIL_TICKS
+from mspacbot.agents.chance_search.route import eat, map_food, measure_route, meet_hypotheses, walk
+from mspacbot.agents.searching import ROUTE_COLUMN, TRAPPED, Steps
 from mspacbot.compiled import inner_kernel, kernel
 from mspacbot.fuzzy.engine import Program, vote
-from mspacbot.game.state import AIMS
+from mspacbot.game.atari_turns import Floats
+from mspacbot.game.state import AIMS, MOST_FOOD, Record, Records
 
 Indices = NDArray[np.int32]
 
 REVERSAL_STEPS = 1.5
-_DEAD = 0.02  # a route with less chance of life is followed no further
-_SWELL = 1.5  # to which the routes may multiply before they are ranked again, as that is half the work
-_ROOM_WORTH = 1e-5  # of a step from the nearest ghost, to choose among routes that are as safe
+_LEAST_SURVIVAL = 0.02  # A route that she is less likely to survive is followed no further.
+_GROWTH_BEFORE_RANKING = (
+    1.5  # Ranking is half the work, so it waits until the routes have multiplied by this.
+)
+_ROOM_WORTH = 1e-5  # Among equally safe routes, the one that ends furthest from a ghost wins.
 
 
 @inner_kernel
 def _goes_on(route: Record) -> bool:
-    return bool(route.food_left and route.alive > _DEAD)
+    return bool(route.food_left and route.alive > _LEAST_SURVIVAL)
 
 
 @inner_kernel
@@ -71,7 +62,7 @@ def _branch(
 
 @inner_kernel
 def _rank(order: Indices, live: int, values: Floats) -> None:
-    """Put the live routes in order, the greatest value first. Most are so already."""
+    """Sort the live routes by falling value. Insertion sort is quickest, since most are in order."""
     for rank in range(1, live):
         index = order[rank]
         while rank and values[order[rank - 1]] < values[index]:
@@ -90,7 +81,7 @@ def _keep_first(
     for index in ranked:
         route = routes[index]
         # Of routes that have come to the same place, the first will do.
-        place = route.way, int(route.fright > 0), route.slot // 4
+        place = route.way, int(route.edible_frames > 0), route.slot // 4
         if kept[route.way] < width and (reached[place] != mark or route.turn > 0):
             if kept[route.way] == 0:
                 leaders[route.way] = index
@@ -128,7 +119,7 @@ def search(
     """Find the route in each direction for which `program` votes most, and put it into `chosen`.
 
     Its measures go into that direction's row of `table`, which holds the other measures already.
-    The first `live` routes are the starts, and the rest is room: ROUTES_PER_BEAM times the two beams.
+    The first `live` routes are the starts, and the rest are working space (see ROUTES_PER_BEAM).
     """
     # Compiled code checks no index.
     if len(food) > MOST_FOOD:
@@ -151,7 +142,7 @@ def search(
     for index in range(live):
         if food_at[slots[routes[index].slot].node] >= 0 and routes[index].way != setup.back:
             eat(routes[index], slots, food, food_at, setup, 0.0)
-    room = live * setup.beam
+    most_live = live * setup.beam
     last_tick = setup.ticks + (setup.escape_ticks if setup.escapes else 0)
     for tick in range(1, last_tick + 1):
         frame = tick * TICK
@@ -162,21 +153,21 @@ def search(
                 walk(route, slots, food, food_at, setup, frame)
                 away = distance[slots[route.slot].node]
                 move_hypotheses(route, own, slots, away, models, setup, corners, frame, odds)
-                route.fright -= TICK
+                route.edible_frames -= TICK
                 meet_hypotheses(route, own, slots, distance, setup, frame)
                 if route.took_pill:
                     frighten(route, own, slots, setup)
                     route.pill_tick = route.pill_tick or tick
             if tick <= TRAIL_TICKS:
                 route.trail[tick - 1] = route.slot
-        if live <= room and tick != setup.ticks and tick != last_tick:
+        if live <= most_live and tick != setup.ticks and tick != last_tick:
             continue
         if tick <= setup.ticks:
             for index in order[:live]:
                 route, own = routes[index], hypotheses[index]
                 measure_route(route, own, slots, distance, food, setup, frame, measures[index])
                 for measure in range(count):
-                    table[route.way, FIRST_COLUMN + measure] = measures[index, measure]
+                    table[route.way, ROUTE_COLUMN + measure] = measures[index, measure]
                 values[index] = vote(program, table[route.way], votes)
             _rank(order, live, values)
             _keep_first(routes, order[:live], setup.beam, reached, tick, kept, leaders)
@@ -192,7 +183,7 @@ def search(
             for way in ways:
                 best[way, TRAPPED] = (1 - routes[leaders[way]]["alive"]) * setup.scales[TRAPPED]
         live = _drop_unkept(routes, order, live)
-        room = int(live * _SWELL)
+        most_live = int(live * _GROWTH_BEFORE_RANKING)
     for way in ways:
         for measure in range(count):
-            table[way, FIRST_COLUMN + measure] = best[way, measure]
+            table[way, ROUTE_COLUMN + measure] = best[way, measure]

@@ -1,17 +1,14 @@
-"""A short order in which to eat all that is left, kept up as she eats and is driven off her way."""
+"""Find a short order in which to eat the remaining food, and improve it as she moves."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mspacbot.agents.searching import Indices, Steps
 from mspacbot.compiled import inner_kernel, kernel
 from mspacbot.maze import Maze
 
-Indices = NDArray[np.int64]
-Steps = NDArray[np.int16]
-
-_LONGEST_RUN = 6  # meals moved in one piece
-_FIRST_TRIES, _TRIES = 20, 1  # to get out of an order that no small change shortens
-_STRAY_STEPS = 12  # from where the tour was planned, before it is looked over again
+_LONGEST_RUN = 6  # Or-opt moves at most this many stops in one piece.
+_FIRST_TRIES, _TRIES = 20, 1  # random restarts, for a new level and for each later improvement
+_STRAY_STEPS = 12  # The tour is improved again once she is this far from where it was planned.
 
 
 @inner_kernel
@@ -44,7 +41,7 @@ def _move_run(order: Indices, first: int, last: int, apart: Steps) -> bool:
 
 @inner_kernel
 def _shorten(order: Indices, apart: Steps) -> None:
-    """2-opt and Or-opt until neither gains. The first and the last of `order` stay in place."""
+    """Apply 2-opt and Or-opt until neither gains. The first and the last of `order` stay in place."""
     gained = True
     while gained:
         gained = False
@@ -68,7 +65,7 @@ def _length(order: Indices, apart: Steps) -> int:
 
 @kernel
 def _shorter_order(path: Indices, distance: Steps, cuts: Indices) -> Indices:
-    """For the nodes of `path` after its first, as indices among them.
+    """Return a short order for the nodes of `path` after its first, as indices among them.
 
     Each row of `cuts` is three places in the order, between which two parts are swapped for a fresh try.
     """
@@ -96,14 +93,14 @@ class Tour:
         self._rank = np.zeros(len(maze.points), np.int64)
         self._planned_for = -1, 0
         self._rng = np.random.default_rng(0)
-        self._reorder(np.zeros(1, np.int64), 0)  # or numba would compile it in mid-game
+        self._reorder(np.zeros(1, np.int64), 0)  # This compiles it now, and not in mid-game.
 
     def _reorder(self, path: Indices, tries: int) -> Indices:
         cuts = np.sort(self._rng.integers(1, len(path) + 1, (tries, 3)))
         return _shorter_order(path, self._maze.distance, cuts)
 
     def plan(self, her: int, nodes: Indices) -> tuple[Indices, Steps]:
-        """Indices into `nodes`, the next meal first, and the steps to each from the one before."""
+        """Return the order as indices into `nodes`, and the steps to each stop from the one before."""
         order = np.argsort(self._rank[nodes], kind="stable")
         place, meals = self._planned_for
         if len(nodes) > meals or self._maze.distance[her, place] > _STRAY_STEPS:

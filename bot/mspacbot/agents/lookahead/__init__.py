@@ -1,1 +1,0 @@
-"""Fuzzy rules whose inputs come from searching ahead. docs/agents.md explains them."""
