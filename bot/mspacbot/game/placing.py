@@ -229,7 +229,7 @@ def _correct_her(state: Record, maze: Record, rows: Sightings, evidence: Record)
 
 @inner_kernel
 def _place_on_atari(state: Record, maze: Record, row: Sightings, index: int) -> None:
-    """Put a mover where it is seen. Its aim and its time in the pen are hidden, so they are drawn by chance."""
+    """Put a mover where it is seen. Its aim and its time in the pen are hidden, and so are guessed."""
     mover, node, heading = state.movers[index], int(row[NODE]), int(row[HEADING])
     mover.status, mover.blue, mover.came_by = min(int(row[STATUS]), EYES), row[BLUE] > 0, -1
     mover.walked, mover.wait, mover.homing = row[BEYOND], 0, 0

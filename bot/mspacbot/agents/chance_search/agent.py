@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mspacbot.agents.chance_search import records
 from mspacbot.agents.chance_search.ghost_aims import (
     WANDERING,
     TurnWatcher,
@@ -19,7 +20,6 @@ from mspacbot.agents.chance_search.plan import Searched, plan, turns_back_soon
 from mspacbot.agents.chance_search.records import FRUIT_MODEL, MOST_HYPOTHESES, TICK
 from mspacbot.agents.chance_search.route import PILL_WAIT_STEPS
 from mspacbot.agents.chance_search.search import REVERSAL_STEPS, search
-from mspacbot.agents.lookahead import records
 from mspacbot.agents.parameters import Params
 from mspacbot.agents.rule_agent import RuleAgent
 from mspacbot.agents.searching import (
