@@ -1,4 +1,4 @@
-"""Pictures in, stick positions out."""
+"""The Bot, which turns each picture of the game into a position of the stick."""
 
 import cv2
 import numpy as np
@@ -60,7 +60,7 @@ class Bot:
         self._reader = VISION[self._edition.name].new_reader(self._colours)
         self._tracker = VISION[self._edition.name].new_tracker()
         self._world, self._in_game = self._tracker.world, self._tracker.in_game
-        self._bgr: bool | None = None  # until a picture of the maze tells
+        self._bgr: bool | None = None  # This is None until a picture of the maze tells.
         self._mazes_seen = 0
         agent = self._kind.build(self._params, self._seed, self._edition.name)
         self._compensator = DelayCompensator(agent, self._edition, self._delay, self._meter)
@@ -74,7 +74,7 @@ class Bot:
         self._kind, self._params = kind, values
 
     def act(self, frame: Picture, elapsed: int = 1) -> Stick:
-        """The stick to hold, given a native RGB or BGR picture taken `elapsed` frames after the last."""
+        """Return the stick to hold for a native RGB or BGR picture, `elapsed` frames after the last."""
         frame = self._checked(frame)
         if elapsed < 1:
             raise BadInput(f"elapsed is {elapsed}; it counts frames, from 1.")
@@ -96,35 +96,26 @@ class Bot:
         return self._compensator.belief.simulator(seed, as_key_lands=False)
 
     def _proves_bgr(self, frame: Picture) -> bool:
-        """The test is slow and grey pictures never tell, so it is made at each power of two."""
+        """Return whether pictures are BGR.
+
+        The test is slow, so it is made at pictures 1, 2, 4, 8 and so on.
+        """
         self._mazes_seen += 1
         if self._mazes_seen.bit_count() == 1:
             self._bgr = VISION[self._edition.name].looks_bgr(frame)
         return bool(self._bgr)
 
     def _checked(self, frame: Picture) -> Picture:
-        shape = self._shape
         given: object = frame
-        if (
-            type(frame) is np.ndarray
-            and frame.shape == shape
-            and frame.dtype.char == "B"
-            and frame.flags.carray
-        ):
-            return frame
         if isinstance(given, tuple | list) and 1 < len(given) < 6:
-            what = (
-                "the pair (frame, info) of env.reset()"
-                if len(given) == 2
-                else "the whole result of env.step()"
-            )
+            is_pair = len(given) == 2
+            what = "the pair (frame, info) of env.reset()" if is_pair else "the whole result of env.step()"
             raise BadInput(f"A frame must be one picture, and this looks like {what}. Give its first item.")
-        frame = np.ascontiguousarray(frame)
-        if frame.shape != shape or frame.dtype != np.uint8:
-            raise BadInput(
-                f"A frame must be RGB uint8 of shape {shape}, not {frame.dtype} of shape {frame.shape}."
-            )
-        return frame.copy()  # numba would compile anew for a read-only one
+        frame = np.asarray(frame)
+        if frame.shape != self._shape or frame.dtype != np.uint8:
+            found = f"{frame.dtype} of shape {frame.shape}"
+            raise BadInput(f"A frame must be RGB uint8 of shape {self._shape}, not {found}.")
+        return frame if frame.flags.carray else frame.copy()  # numba would compile anew for another layout.
 
     @property
     def world(self) -> World:
@@ -148,12 +139,12 @@ class Bot:
 
     @property
     def planner(self) -> Planner | None:
-        """For the live view: gives the route behind the last choice, if the agent has one."""
+        """A function that gives the route behind the last choice, if the agent plans one."""
         return self._compensator.planner
 
     @property
     def measured_delay(self) -> float | None:
-        """Frames beyond lock step, once a few reversals have been timed."""
+        """The frames by which keys come later than in lock step, or None until two reversals are timed."""
         return self._meter.delay
 
     @property

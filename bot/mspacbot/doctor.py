@@ -2,12 +2,11 @@
 
 import os
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from ctypes.util import find_library
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from mspacbot import compiled
 from mspacbot.capture.screen import Screen
@@ -16,7 +15,7 @@ from mspacbot.desktop.advice import WITHOUT_THE_DESKTOP
 from mspacbot.desktop.processes import family
 from mspacbot.desktop.sdl import sdl_settings
 from mspacbot.desktop.system import connect
-from mspacbot.desktop.windows import Window, Windows, bring_to_front, has_display, is_wayland
+from mspacbot.desktop.windows import Window, Windows, bring_to_front, has_display, is_wayland, wait_for
 from mspacbot.editions import edition_of_rom, find_edition
 from mspacbot.emulators import ale, mame_roms
 from mspacbot.emulators.connection import ConnectionSettings
@@ -28,29 +27,23 @@ from mspacbot.keys.keyboard import Keyboard
 from mspacbot.keys.watchdog import Watchdog
 from mspacbot.maze import search
 
-T = TypeVar("T")
 _LIBRARIES = {name: f"lib{name}0" for name in ("xcb-randr", "xcb-render", "xcb-shm", "xcb-xfixes")}
-_COLOUR_SLACK = 60  # macOS passes captures through the display's profile
+_COLOUR_SLACK = 60  # macOS passes captures through the display's colour profile.
 
 
 class Finding(NamedTuple):
     check: str
     status: Literal["ok", "note", "failed"]
-    """A note is something that can be done without."""
+    """A note reports something missing that the bot can do without."""
     detail: str
-
-
-def _wait_for(attempt: Callable[[], T], seconds: float) -> T:
-    deadline = time.monotonic() + seconds
-    while not (result := attempt()) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return result
 
 
 def _libraries() -> Finding:
     wanted = _LIBRARIES if sys.platform == "linux" else {}
     if missing := " ".join(package for name, package in wanted.items() if not find_library(name)):
-        return Finding("libraries", "failed", f"Capture needs more. On Debian: apt install {missing}")
+        return Finding(
+            "libraries", "failed", f"Screen capture needs more libraries. On Debian: apt install {missing}"
+        )
     return Finding("libraries", "ok", "OpenCV, numba and what capture needs are there.")
 
 
@@ -118,24 +111,24 @@ def _own_window(windows: Windows, screen: Screen, watchdog: Watchdog) -> Iterato
         pids = family(process.pid)
         return next((w for w in windows.listed() if w.pid in pids and windows.box(w)), None)
 
-    if not (first := _wait_for(own, 30)):
+    if not (first := wait_for(own, 30)):
         raise Fault(f"A window of the bot's own did not open, or cannot be found. Use {WITHOUT_THE_DESKTOP}.")
 
     def shows(colour: tuple[int, int, int]) -> bool:
         box = (window := own()) and windows.box(window)
         return bool(box and abs(screen.usual_colour(box) - colour).max() < _COLOUR_SLACK)
 
-    _wait_for(lambda: shows(probe_window.GREEN), 2)
-    window = own() or first  # SDL may replace its first
+    wait_for(lambda: shows(probe_window.GREEN), 2)
+    window = own() or first  # SDL may replace its first window.
     bring_to_front(windows, window)
-    if not _wait_for(lambda: shows(probe_window.GREEN), 3):
+    if not wait_for(lambda: shows(probe_window.GREEN), 3):
         yield Finding("capture", "failed", f"The bot cannot see its own window. {windows.capture_hint}")
-        yield Finding("keys", "note", "Not tried, as their effect could not be seen.")
+        yield Finding("keys", "note", "Keys were not tried, because their effect could not be seen.")
         return
     yield Finding("capture", "ok", "The bot sees its own window.")
     with closing(Keyboard(windows, window, watchdog)) as keyboard:
         keyboard.tap("up")
-    if _wait_for(lambda: shows(probe_window.BLUE), 3):
+    if wait_for(lambda: shows(probe_window.BLUE), 3):
         yield Finding("keys", "ok", "A key reached that window.")
     elif windows.has_focus(window):
         yield Finding("keys", "failed", f"A key did not reach that window. {windows.keys_hint}")
@@ -148,15 +141,12 @@ def _desktop(private: bool, watchdog: Watchdog, folder: Path) -> Iterator[Findin
     try:
         with ExitStack() as stack:
             if private or is_wayland() or (unusable and private_display.is_available()):
-                visible = is_wayland() and not private and visible_display.server() is not None  # as in play
+                # `play` chooses in the same way.
+                visible = is_wayland() and not private and visible_display.server() is not None
                 stack.enter_context(private_display.private_display(watchdog.start, folder, visible=visible))
             windows, screen = stack.enter_context(closing(connect())), stack.enter_context(closing(Screen()))
             if unusable and not private:
-                yield Finding(
-                    "display",
-                    "note",
-                    f"{unusable}, so launched games run on a private display.",
-                )
+                yield Finding("display", "note", f"{unusable}, so launched games run on a private display.")
             else:
                 yield Finding("display", "ok", f"{screen.box.width}x{screen.box.height}.")
             yield from _own_window(windows, screen, watchdog)

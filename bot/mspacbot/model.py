@@ -82,8 +82,12 @@ class SpriteKind(IntEnum):
     POINTS = auto()
 
 
+EDIBLE_KINDS = (SpriteKind.EDIBLE, SpriteKind.FLASHING)
+FRUITS = ("cherry", "strawberry", "orange", "pretzel", "apple", "pear", "banana")
+
+
 class Sprite(NamedTuple):
-    look: SpriteKind
+    kind: SpriteKind
     colour: str
     x: float
     y: float

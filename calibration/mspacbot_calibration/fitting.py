@@ -14,12 +14,12 @@ Edges = NDArray[np.float64]
 
 LOOKS_LIKE_A_MAZE = 0.4
 LEAST_ZOOM = 0.7
-"""Screen pixels to a game pixel. With fewer, dots and digits are lost."""
+"""The fewest screen pixels for each game pixel. With fewer, dots and digits are lost."""
 COVERED = (
     "The maze is partly hidden: covered by a window, behind a menu, or off the screen. "
     "Bring all of it into view."
 )
-_BULGE = 0.025  # by which a tube's corners are drawn in, as a share of half the picture
+_BULGE = 0.025  # A curved picture's corners are drawn in by this share of half its size.
 _CURVED = (
     "The picture is curved like a tube's, which puts dots and digits out of place. "
     "Turn the shader's curvature off, or choose a flat shader."
@@ -27,7 +27,7 @@ _CURVED = (
 
 
 def standardised(rows: NDArray[np.generic]) -> NDArray[np.float32]:
-    """Each row with mean 0 and length 1, so that a dot product is a correlation."""
+    """Return each row with mean 0 and length 1, so that a dot product is a correlation."""
     flat = rows.reshape(len(rows), -1).astype(np.float32)
     flat -= flat.mean(axis=1, keepdims=True)
     return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6), np.float32)
@@ -44,7 +44,7 @@ class Outlines:
         }
 
     def likeness(self, grey: Picture, edges: Edges, detail: int = 1) -> float:
-        """Correlation of the rectangle's brightness with the outline that it is most like."""
+        """Return the correlation of the rectangle's brightness with the outline that it is most like."""
         size = (self._width * detail, self._height * detail)
         across, down = (edges[2:] - edges[:2]) / size
         to_screen = np.array([[across, 0, edges[0] + across / 2 - 0.5], [0, down, edges[1] + down / 2 - 0.5]])
@@ -98,6 +98,6 @@ class Outlines:
 
 
 def is_striped(grey: Picture, x: float, top: float, rows: int, row_height: float) -> bool:
-    """Whether brightness ripples down a stretch of wall, which is plain without scanlines."""
+    """Return whether there are scanlines, which make the brightness ripple down a stretch of wall."""
     strip = grey[max(round(top), 0) : round(top) + round(rows * row_height), round(x) : round(x) + 1]
     return bool(row_height >= 1.5 and strip.size and strip.std() > 0.04 * strip.mean())

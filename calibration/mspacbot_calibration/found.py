@@ -12,4 +12,4 @@ class Calibration:
     viewport: Viewport
     colours: Colours
     rough: bool = False
-    """It was found by a screen of text, to within a few pixels. A maze places it exactly."""
+    """Whether it was placed by a screen of text, and so only to within a few pixels."""

@@ -14,7 +14,7 @@ from mspacbot_calibration.viewport import Picture
 from mspacbot_templates import EDITION_NAMES
 
 _ENLARGED_SIDE, _MOST_ENLARGED = 800, 4
-_ZOOM_MARGIN = 0.05  # the patches by which a game is found are measured in whole pixels
+_ZOOM_MARGIN = 0.05  # This allows for the rounding of a patch's size to whole pixels.
 
 
 class Locator(Protocol):
@@ -32,13 +32,13 @@ _LOCATORS: dict[str, Locator] = {"atari": atari_locate, "arcade": arcade_locate}
 
 
 def locators(edition: str | None) -> list[Locator]:
-    """Of that edition, or of all."""
+    """Return the locator of that edition, or those of all editions."""
     names = [name for name in EDITION_NAMES if edition in (None, name)]
     return [_LOCATORS[name] for name in names]
 
 
 def _refuse_if_too_small(screenshot: Picture, locator: Locator) -> None:
-    """A game that is found only once a small screenshot is enlarged is there, but cannot be read."""
+    """Raise `GameNotFound` if enlarging the screenshot shows a game that is too small to read."""
     if (factor := min(_ENLARGED_SIDE // max(*screenshot.shape[:2], 1), _MOST_ENLARGED)) < 2:
         return
     enlarged = cv2.resize(screenshot, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)

@@ -47,7 +47,7 @@ class Viewport(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return Box(left, top, round(self.x + self.width) - left, round(self.y + self.height) - top)
 
     def placed(self, left: float, top: float, scale: float = 1.0) -> "Viewport":
-        """The same rectangle, once its screenshot is scaled and has its corner at (left, top)."""
+        """Return this rectangle as it is after its screenshot is scaled and moved to (left, top)."""
         x, y = left + self.x * scale, top + self.y * scale
         return Viewport(x, y, self.width * scale, self.height * scale, self.striped)
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from harness.remake_truth import Truth, open_remake
 from mspacbot import Bot, Simulator, Stick
+from mspacbot.model import Point
 from mspacbot.vision.tracking.tracks import separation
 
 FRAMES, EVERY, NEAR = 60, 10, 4
@@ -36,7 +37,7 @@ def measure(folder: Path, seed: int, level: int, frames: int, agent: str, option
                 world = forecasts.popleft()[1].world
                 assert world.maze is not None
                 for ghost, real in zip(world.ghosts, truth["ghosts"], strict=True):
-                    gap = separation(world.maze, ghost.x, ghost.y, real["x"] % 256, real["y"])
+                    gap = separation(world.maze, ghost, Point(real["x"] % 256, real["y"]))
                     counts.update(ghosts=1, near=gap <= NEAR, exact=gap == 0)
             for _, game in forecasts:
                 game.step(keys[0])  # the remake reads its keys a frame late

@@ -1,4 +1,4 @@
-"""Sprite masks, colours and maze outlines, as scripts/cut_templates.py cuts them."""
+"""Sprite masks, colours and maze outlines. `python -m harness.cut_templates` writes the Atari's."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Templates:
 
 
 def _masks(drawings: list[list[str]]) -> NDArray[np.bool_]:
-    import numpy as np  # not above: `--help` reads the table, and must be quick
+    import numpy as np  # This is imported late, because `--help` reads EDITION_NAMES and must be quick.
 
     return np.array([[[mark == "#" for mark in row] for row in rows] for rows in drawings])
 

@@ -56,7 +56,7 @@ COLOURS = {
 
 @cache
 def lettering(text: str) -> Mask:
-    """A line of text, a tile to each letter."""
+    """Return the mask of a line of text, with one tile for each letter."""
     tiles = [
         np.zeros((TILE, TILE), bool) if letter == " " else _draw(_DATA["strokes"][letter], (TILE, TILE))
         for letter in text

@@ -4,6 +4,7 @@ import pytest
 
 from harness.ground_truth import OpenCartridge
 from mspacbot import Bot
+from mspacbot.model import Point
 from mspacbot.vision.tracking.tracks import separation
 
 
@@ -19,7 +20,7 @@ def played():
 
 
 def gap(world, one, other):
-    return separation(world.maze, *one[:2], *other[:2])
+    return separation(world.maze, Point(*one[:2]), Point(*other[:2]))
 
 
 def test_the_route_runs_on_from_her_and_is_mostly_where_she_goes(played):

@@ -35,7 +35,7 @@ def stages(clip: Path) -> Iterator[dict[str, str]]:
     bot = Bot(header.agent, header.edition, header.params, header.delay, colours=header.colours)
     for picture, step in recording:
         seen, stick, world = reader.read(picture), bot.act(picture, step.elapsed), bot.world
-        sprites = sorted(f"{s.look.name}:{s.colour}@{_place(s.x, s.y)}" for s in seen.sprites)
+        sprites = sorted(f"{s.kind.name}:{s.colour}@{_place(s.x, s.y)}" for s in seen.sprites)
         food = 0 if seen.food is None else int((seen.food == PRESENT).sum())
         ghosts = [f"{g.name}{'*' * g.edible}{'x' * g.eaten}@{_place(*g)}" for g in world.ghosts]
         counts = (

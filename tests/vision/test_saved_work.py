@@ -40,7 +40,7 @@ def test_a_reader_that_has_seen_earlier_frames_agrees_with_a_new_one(clip):
             continue
         exhaustive = AtariReader({name: tuple(rgb) for name, rgb in reader._colours.items()})
         assert evidence(detection) == evidence(exhaustive.read(picture))
-        looks |= {sprite.look for sprite in detection.sprites}
+        looks |= {sprite.kind for sprite in detection.sprites}
     assert {SpriteKind.PACMAN, SpriteKind.GHOST} <= looks
 
 
@@ -48,7 +48,7 @@ def test_a_reader_that_has_seen_earlier_frames_agrees_with_a_new_one(clip):
 def test_comparing_changed_rows_gives_what_comparing_whole_pictures_gives(noise):
     pictures, rng = pictures_of("pill_and_ghosts")[::4], np.random.default_rng(0)
     walls = atari.read_walls(pictures[0])
-    layout = layout_of(walls)
+    layout = layout_of(walls.outline)
     backdrop = Backdrop(
         layout.walls, layout.food, np.zeros_like(layout.walls), walls.background, walls.colour
     )

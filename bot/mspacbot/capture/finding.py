@@ -22,8 +22,9 @@ from mspacbot_calibration.viewport import Box
 _LIKELY_TITLE = re.compile(
     r"ms\W*pac\W*man|\[a2600\]|\[mspacm|^RetroArch (Stella|FinalBurn|FB Alpha|MAME)", re.IGNORECASE
 )
-WATCH_SECONDS, _ATTRACT_SECONDS = 7, 40  # longer than she waits at a start, and than the arcade's title lasts
-_PLACES = 10  # at which one sprite must be seen; a still picture has at most four that look alike
+# These are longer than she waits at a start, and than the arcade's title screen lasts.
+WATCH_SECONDS, _ATTRACT_SECONDS = 7, 40
+_PLACES = 10  # A moving game shows one sprite at this many places. A still has at most four that look alike.
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ def window_at(windows: Windows, place: Box) -> Window:
 
 
 def cut_off(screen: Screen, windows: Windows, window: Window) -> str:
-    """A sentence that says so, if a part of the window is off the screen."""
+    """Return a message if a part of the window is off the screen, and otherwise an empty string."""
     if (box := _box(windows, window)) is None or box.clipped_to(screen.box) == box:
         return ""
     return (
@@ -90,7 +91,7 @@ def await_movement(screen: Screen, windows: Windows, window: Window, found: Cali
                 found = locate_in(screen, windows, window)
         elif (picture := screen.picture(found.viewport, edition)) is not None:
             for sprite in reader.read(picture).sprites:
-                places[sprite.look, sprite.colour].add((round(sprite.x), round(sprite.y)))
+                places[sprite.kind, sprite.colour].add((round(sprite.x), round(sprite.y)))
             if any(len(each) >= _PLACES for each in places.values()):
                 return found
     raise Fault(
@@ -100,7 +101,7 @@ def await_movement(screen: Screen, windows: Windows, window: Window, found: Cali
 
 
 def _choose(screen: Screen, windows: Windows, candidates: list[Window]) -> Window | None:
-    """The one candidate, or the one of several that shows the game."""
+    """Return the only candidate, or the one of several that shows the game."""
     if len(candidates) == 1:
         return candidates[0]
     showing = []
@@ -117,12 +118,12 @@ def _choose(screen: Screen, windows: Windows, candidates: list[Window]) -> Windo
 
 
 def in_title(part: str, title: str) -> bool:
-    """Case and spacing do not count: a no-break space looks like any other."""
+    """Return whether `part` is in the title, whatever their case and their kinds of space."""
     return " ".join(part.casefold().split()) in " ".join(title.casefold().split())
 
 
 def _titled(windows: Windows, suits: Callable[[str], object]) -> list[Window]:
-    """Never the bot's own terminal, whose title may quote the command line."""
+    """Return the windows whose titles suit, but not the bot's terminal, whose title may quote a command."""
     own = {parent.pid for parent in psutil.Process().parents()}
     return [window for window in windows.listed() if window.pid not in own and suits(window.title)]
 
@@ -135,7 +136,7 @@ def find_running(
     region: Region = None,
     profile: Profile | None = None,
 ) -> tuple[Window, Calibration | None]:
-    """The window of a game that the user started, and its picture if that has been found on the way."""
+    """Return the window of a game that the user started, and its calibration if that was found too."""
     if region:
         found = keep_trying(lambda: screen.locate(Box(*region)), 1)
         return window_at(windows, found.viewport.box), found
@@ -166,5 +167,6 @@ def find_running(
             raise
         return window, None
     there = window_at(windows, found.viewport.box)
-    _choose(screen, windows, _titled(windows, lambda whole: whole == there.title))  # refuses twins
+    # This raises if two windows of that title show the game.
+    _choose(screen, windows, _titled(windows, lambda whole: whole == there.title))
     return there, found

@@ -25,7 +25,8 @@ MAX_PIXELS = 50_000_000
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 _VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".flv", ".ogv", ".wmv")
 _FRAME_RATE = 60
-_SEARCH_EVERY, _SEARCH_FOR = 30, 40 * _FRAME_RATE  # frames; the black screens between games last 27 s
+# These count frames. The black screens between games last 27 s.
+_SEARCH_EVERY, _SEARCH_FOR = 30, 40 * _FRAME_RATE
 
 Shot = tuple[Picture, float]
 """A picture of any size, and the game frames for which it is shown."""
@@ -39,7 +40,7 @@ def _refuse_if_huge(path: Path, width: int, height: int) -> None:
 
 
 def image_shots(path: Path) -> Iterator[Shot]:
-    """Alpha is dropped: screen grabbers often leave it at 0."""
+    """Yield each frame of an image. Alpha is dropped, because screen grabbers often leave it at 0."""
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(path, formats=("PNG", "JPEG", "GIF", "BMP", "WEBP"))
@@ -63,14 +64,14 @@ def image_shots(path: Path) -> Iterator[Shot]:
 
 
 def _quieten_opencv() -> None:
-    """What goes wrong with a video is reported in the bot's own words."""
+    """Silence OpenCV's log, since the bot reports what is wrong with a video in its own words."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # it moved in OpenCV 4.13
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # The function moved in OpenCV 4.13.
 
 
 def _video_shots(path: Path) -> Iterator[Shot]:
     _quieten_opencv()
-    # A stream, and not a name: FFmpeg would take some names for addresses or patterns.
+    # FFmpeg is given a stream, because it would take some file names for addresses or patterns.
     with path.open("rb") as file:
         video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]
         try:
@@ -126,7 +127,7 @@ def _locate(shot: Picture, edition: str | None) -> Calibration:
         except AnotherPort:
             raise
         except GameNotFound:
-            pass  # a native picture need show nothing to be placed by
+            pass  # A native picture needs no maze to be placed by.
         return Calibration(native, Viewport(0, 0, *EDITIONS[native].size), {})
     try:
         return calibrate(shot, edition)
@@ -173,11 +174,11 @@ def _native_shots(source: Path, found: Calibration) -> Iterator[Shot]:
 
 
 def read_footage(source: Path, found: Calibration | None = None) -> Iterator[tuple[Picture, int]]:
-    """Each native picture, with the game frames since the one before."""
+    """Yield each native picture, with the game frames since the one before."""
     found = found or find_footage(source)
     shots, opening = itertools.tee(_native_shots(source, found))
     scale, owed = time_scale(opening, EDITIONS[found.edition]), 1.0
-    del opening  # or tee would keep every picture for it
+    del opening  # Otherwise `tee` would keep every picture.
     for picture, duration in shots:
         elapsed = max(round(owed), 1)
         owed = max(owed - elapsed, -1) + duration * scale
@@ -185,6 +186,6 @@ def read_footage(source: Path, found: Calibration | None = None) -> Iterator[tup
 
 
 def picture_at(source: Path, seconds: float) -> int:
-    """The number of the picture that a video player shows at that time. Past the end, their count."""
+    """Return the number of the picture that is shown at that time. Past the end, return their count."""
     ends = itertools.accumulate(duration for _, duration in _shots(source))
     return sum(1 for _ in itertools.takewhile(lambda end: end <= seconds * _FRAME_RATE + 1e-6, ends))

@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class Header(msgspec.Struct, frozen=True, kw_only=True):
-    """All that it takes to build the same bot again."""
+    """What is needed to build the same bot again for a replay."""
 
     version: int
     edition: str
@@ -44,7 +44,7 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     measures: str | None = None
     """The Python file that supplied the user's own measures. It is only named, and never run from here."""
     mspacbot: Annotated[str, msgspec.Meta(pattern=r"^[\w.+!-]{1,40}$")] = "0.1.0"
-    """The version that made it. The first did not say."""
+    """The version of mspacbot that made it. Recordings of 0.1.0 do not say."""
 
 
 class RecordedStep(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -52,11 +52,11 @@ class RecordedStep(msgspec.Struct, frozen=True, omit_defaults=True):
     stick: Annotated[str, msgspec.Meta(pattern="^(NOOP|UP|RIGHT|LEFT|DOWN)$")]
     elapsed: Annotated[int, msgspec.Meta(ge=1)] = 1
     seed: int | None = None
-    """Set where the bot was reset for a new game."""
+    """This is set on the step at which the bot was reset for a new game."""
     ended: bool = False
     """The emulator stopped here, at game over."""
     rules: str | None = None
-    """Set where a saved rule file took over."""
+    """This is set on the step at which an edited rule file took over."""
 
 
 def _chunk_path(folder: Path, number: int) -> Path:
@@ -68,7 +68,7 @@ def _read_step(lines: BinaryIO) -> RecordedStep:
 
 
 def pack_pictures(pictures: Iterable[Picture], level: int = -1) -> bytes:
-    """Each as its difference from the one before."""
+    """Compress the pictures, each as its difference from the one before."""
     packer, packed = zlib.compressobj(level), []
     before: Picture | None = None
     for picture in pictures:
@@ -139,14 +139,14 @@ class Recorder:
     def _write_chunk(self, number: int, entries: Iterator[tuple[Picture, RecordedStep]]) -> bool:
         steps = []
 
-        def pictures() -> Iterator[Picture]:  # packed as they come, so that the work is spread evenly
+        def pictures() -> Iterator[Picture]:  # They are packed as they come, which spreads the work evenly.
             for picture, step in entries:
                 steps.append(step)
                 yield picture
 
         packed = pack_pictures(pictures())
         if steps:
-            # Steps first: a whole chunk then proves that its steps are there.
+            # The steps are written first, so that a whole chunk proves that its steps are there.
             lines, chunk = msgspec.json.Encoder().encode_lines(steps), _chunk_path(self._folder, number)
             with appending(self._folder / STEPS, lines), replacing(chunk) as file:
                 file.write(packed)
@@ -184,7 +184,7 @@ class Recording:
         return sum(1 for _ in self.folder.glob("frames-*.zlib"))
 
     def __iter__(self) -> Iterator[tuple[Picture, RecordedStep]]:
-        """Up to the last whole chunk. Damage before that is an error."""
+        """Yield each picture and step, up to the last whole chunk. Damage before that is an error."""
         chunks = self._chunks()
         with self._reading(0):
             lines = (self.folder / STEPS).open("rb")
@@ -202,7 +202,7 @@ class Recording:
                 yield from zip(pictures, steps, strict=True)
 
     def steps(self) -> list[RecordedStep]:
-        """Without their pictures, and so quickly. They end where there is damage."""
+        """Return the steps up to any damage. This is quick, as it reads only the last chunk's pictures."""
         steps: list[RecordedStep] = []
         last = self._chunks() - 1
         with self._reading(0), (self.folder / STEPS).open("rb") as lines, suppress(BadInput, *_DAMAGE):

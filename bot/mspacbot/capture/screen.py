@@ -39,15 +39,15 @@ class Screen:
         self._sampler: tuple[object, Sampler] | None = None
 
     def follow(self, window: Window) -> None:
-        """Only this window matters from now on. Where windows are captured one by one, no other is."""
+        """Capture only this window from now on, on a system where windows are captured one by one."""
         if hasattr(self._capture, "only"):
             self._capture.only = window
 
     def _grab(self, box: Box) -> Picture:
-        """BGRA, which may have more pixels than were asked for."""
+        """Return the box in BGRA. On a scaled display it has more pixels than were asked for."""
         try:
             return np.asarray(self._capture.grab(box._asdict()))
-        except (mss.ScreenShotError, AssertionError) as error:  # mss asserts, once the display has closed
+        except (mss.ScreenShotError, AssertionError) as error:  # mss asserts if the display has closed.
             raise GameLost(f"The screen can no longer be captured ({error}).") from error
 
     def screenshot(self, box: Box) -> Picture:
@@ -67,7 +67,7 @@ class Screen:
         return replace(found, viewport=found.viewport.placed(box.left, box.top, box.width / shot.shape[1]))
 
     def picture(self, viewport: Viewport, edition: Edition) -> Picture | None:
-        """The native picture, or None if a part that matters is off the screen."""
+        """Return the native picture, or None if a part that matters is off the screen."""
         box = viewport.box.clipped_to(self.box)
         drawn = viewport.height * edition.drawn_rows / edition.size[1]
         needed = Viewport(viewport.x + 1, viewport.y + 1, viewport.width - 2, drawn - 2).box
@@ -81,7 +81,7 @@ class Screen:
         return np.asarray(cv2.cvtColor(self._sampler[1](shot), cv2.COLOR_BGRA2RGB), np.uint8)
 
     def is_largely_black(self, box: Box) -> bool:
-        """As the game's window is between plays, and a document's is not, even in a dark theme."""
+        """Return whether the box is as black as a game between plays. Even a dark theme is less black."""
         box = box.clipped_to(self.box)
         return bool(box.area and np.mean(self._grab(box)[..., :3].max(axis=2) < 16) > 0.2)
 
@@ -89,5 +89,5 @@ class Screen:
         return np.asarray(np.median(self._grab(box.clipped_to(self.box))[..., 2::-1], axis=(0, 1)))
 
     def close(self) -> None:
-        with suppress(mss.ScreenShotError):  # the display may have gone
+        with suppress(mss.ScreenShotError):  # The display may have gone.
             self._capture.close()

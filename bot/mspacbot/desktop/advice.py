@@ -1,4 +1,4 @@
-"""Cures that several messages give."""
+"""Advice that several error messages share."""
 
 import sys
 

@@ -10,18 +10,16 @@ from mspacbot.desktop.windows import Window, WindowGone
 from mspacbot_calibration.viewport import Box
 
 _ALLOW = "Allow your terminal under System Settings, Privacy & Security, {}, and start it again."
-_KEYS_BY_CODE = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm.  `"  # by place, on a US keyboard
+# This lists the keys of a US keyboard.
+_KEYS_BY_CODE = "asdfhgzxcv bqweryt123465=97-80]ou[ip lj'k;\\,/nm.  `"
 _KEYPAD_CODES = (82, 83, 84, 85, 86, 87, 88, 89, 91, 92)
 _MODIFIER_BITS = {17: "shift", 18: "ctrl", 19: "alt", 20: "cmd"}
 
 
 def _described(option: int, window_id: int = 0) -> list[Any]:
-    """Ordinary windows, front to back; menus and the Dock lie on other layers."""
-    return [
-        info
-        for info in Quartz.CGWindowListCopyWindowInfo(option, window_id) or ()
-        if not info["kCGWindowLayer"]
-    ]
+    """Return the ordinary windows, front to back. Menus and the Dock lie on other layers."""
+    windows = Quartz.CGWindowListCopyWindowInfo(option, window_id) or ()
+    return [info for info in windows if not info["kCGWindowLayer"]]
 
 
 class MacWindows:
@@ -29,7 +27,10 @@ class MacWindows:
     capture_hint = _ALLOW.format("Screen Recording")
 
     def missing_permissions(self) -> list[str]:
-        """Without them, captures show only the wallpaper and keys vanish, with no error."""
+        """Return advice for each missing permission.
+
+        macOS gives no error, but hides windows and drops keys.
+        """
         granted = {
             self.capture_hint: Quartz.CGPreflightScreenCaptureAccess(),
             self.keys_hint: HIServices.AXIsProcessTrusted(),
@@ -47,12 +48,9 @@ class MacWindows:
 
     def box(self, window: Window) -> Box | None:
         found = _described(Quartz.kCGWindowListOptionIncludingWindow, window.id)
-        if not found:  # that lists it only while it is on the screen
-            found = [
-                info
-                for info in _described(Quartz.kCGWindowListOptionAll)
-                if info["kCGWindowNumber"] == window.id
-            ]
+        if not found:  # That option lists a window only while it is on the screen.
+            every = _described(Quartz.kCGWindowListOptionAll)
+            found = [info for info in every if info["kCGWindowNumber"] == window.id]
         if not found:
             raise WindowGone
         if not found[0].get("kCGWindowIsOnscreen"):
@@ -67,7 +65,7 @@ class MacWindows:
         return {name for bit, name in _MODIFIER_BITS.items() if flags >> bit & 1}
 
     def activate(self, window: Window) -> None:
-        """Through Accessibility: from macOS 14, AppKit may decline to take the focus from the terminal."""
+        """Give the focus through Accessibility, since from macOS 14 AppKit may leave it with the terminal."""
         program = HIServices.AXUIElementCreateApplication(window.pid)
         HIServices.AXUIElementSetAttributeValue(program, "AXFrontmost", True)
 

@@ -46,7 +46,7 @@ def _authority(number: str, cookie: bytes) -> bytes:
 def private_display(
     start: Callable[..., subprocess.Popen[bytes]], folder: Path, size: str = "1024x768", visible: bool = False
 ) -> Iterator[None]:
-    """Within, this process and its children use a new display, whose server `start` launches."""
+    """Make this process and its children use a new display for a while. `start` launches its server."""
     command = [*_server_command(size, visible), "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
     authority, cookie = folder / "Xauthority", secrets.token_bytes(16)
     with writing_to(authority):

@@ -1,13 +1,10 @@
 """A green window for `doctor`, as a program of its own. It turns blue when Up is pressed in it."""
 
-import os
-
 TITLE = "mspacbot doctor"
 GREEN, BLUE = (0, 160, 0), (0, 0, 160)
 
 
 def main() -> None:
-    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     import pygame
 
     pygame.display.init()

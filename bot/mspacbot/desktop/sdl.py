@@ -1,4 +1,4 @@
-"""What SDL must be told, in the environment of a program that opens a window."""
+"""The environment variables for SDL in a program that opens a window."""
 
 import sys
 

@@ -8,7 +8,7 @@ from mspacbot.errors import Fault
 
 
 def connect() -> Windows:
-    """This system's windows, once it is sure that they may be watched and typed in."""
+    """Connect to this system's windows, or raise `Fault` if they may not be watched or typed in."""
     windows = _for_this_system()
     if missing := windows.missing_permissions():
         raise Fault(" ".join(missing))
@@ -22,7 +22,7 @@ def _for_this_system() -> Windows:
         raise Fault(
             f"There is no display (DISPLAY is not set). Run this on a desktop, or use {WITHOUT_THE_DESKTOP}."
         )
-    system = sys.platform  # through a name, so that mypy checks every branch
+    system = sys.platform  # The variable makes mypy check every branch.
     if system == "win32":
         from mspacbot.desktop.win32 import Win32Windows
 

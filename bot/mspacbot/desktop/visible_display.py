@@ -4,23 +4,22 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from mspacbot.desktop.system import connect
-from mspacbot.desktop.windows import bring_to_front, has_display, is_wayland
+from mspacbot.desktop.windows import bring_to_front, has_display, is_wayland, wait_for
 from mspacbot.errors import Fault
 
 TITLE, SIZE = "mspacbot private display", "800x640"
-_OPENING_SECONDS = 0.5  # within which a window manager gives a new window the focus
+_OPENING_SECONDS = 0.5  # A window manager gives a new window the focus within this time.
 
 when_open: list[Callable[[], None]] = []
-"""Called with DISPLAY naming the new display, if it takes a person's keys."""
+"""These are called when a display that takes a person's keys has opened, with DISPLAY naming it."""
 
 
 def server() -> str | None:
-    """An X server that can show its screen on this desktop."""
+    """Return the name of an installed X server that can show its screen on this desktop, or None."""
     usable = {"Xephyr": has_display(), "Xwayland": is_wayland()} if sys.platform == "linux" else {}
     return next((name for name in usable if usable[name] and shutil.which(name)), None)
 
@@ -34,39 +33,40 @@ def command() -> list[str]:
         )
     if name == "Xephyr":
         return [name, "-screen", f"{SIZE}x24", "-title", TITLE, "-no-host-grab"]
-    # An older one knows neither option, and fills the screen.
+    # An older Xwayland knows neither option, and fills the screen.
     known = subprocess.run([name, "-help"], capture_output=True, text=True).stderr
     options = (["-geometry", SIZE], ["-decorate"])
     return [name, "-shm", *(word for option in options if option[0] in known for word in option)]
 
 
 def environment() -> dict[str, str]:
-    """With that socket, Xwayland would hand the bot's keys to the desktop."""
+    """Return the server's environment. With LIBEI_SOCKET, Xwayland would hand keys to the desktop."""
     return {name: value for name, value in os.environ.items() if name != "LIBEI_SOCKET"}
 
 
 @contextmanager
 def keeping_focus() -> Iterator[None]:
-    """A window that opens within does not keep the focus. On Wayland, that is the compositor's to decide."""
+    """Give the focus back if the display's window takes it on opening. Wayland does not allow this."""
     if is_wayland():
         yield
         return
     with closing(connect()) as windows:
         theirs = next(filter(windows.has_focus, windows.listed()), None)
         yield
-        deadline = time.monotonic() + _OPENING_SECONDS
-        while theirs and time.monotonic() < deadline:
-            if any(window.title == TITLE and windows.has_focus(window) for window in windows.listed()):
-                bring_to_front(windows, theirs)
-                return
-            time.sleep(0.01)
+
+        def took_focus() -> bool:
+            return any(window.title == TITLE and windows.has_focus(window) for window in windows.listed())
+
+        if theirs and wait_for(took_focus, _OPENING_SECONDS):
+            bring_to_front(windows, theirs)
 
 
 def settle(name: str) -> None:
-    """With DISPLAY naming the new display."""
+    """Prepare the new display, which DISPLAY must name, for the keys that a person presses in it."""
     from mspacbot.desktop.x11 import X11Windows
 
-    if name == "Xephyr":  # it misses the release of a key that is down as the focus leaves, as in Alt-Tab
+    # Xephyr misses the release of a key that is down as the focus leaves, as in Alt-Tab.
+    if name == "Xephyr":
         with closing(X11Windows()) as windows:
             windows.disable_device("Xephyr virtual keyboard")
     else:

@@ -3,10 +3,12 @@
 import os
 import sys
 import time
-from typing import NamedTuple, Protocol
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, TypeVar
 
 from mspacbot_calibration.viewport import Box
 
+T = TypeVar("T")
 _FIRST_SCAN_CODES = {"1234567890-=": 2, "qwertyuiop[]": 16, "asdfghjkl;'`": 30, "\\zxcvbnm,./": 43}
 _SCAN_CODES = {key: first + row.index(key) for row, first in _FIRST_SCAN_CODES.items() for key in row}
 _SCAN_CODES |= {f"kp_{digit}": code for digit, code in enumerate((82, 79, 80, 81, 75, 76, 77, 71, 72, 73))}
@@ -29,21 +31,21 @@ class Windows(Protocol):
     """Why a capture might be black."""
 
     def missing_permissions(self) -> list[str]:
-        """A sentence for each, with the cure."""
+        """Return a sentence of advice for each permission that is missing."""
 
     def key_code(self, name: str) -> int:
-        """This system's code for the key that is where a US keyboard has this one, which `goes_by_place`."""
+        """Return this system's code for the key that is where a US keyboard has the named one."""
 
     def listed(self) -> list[Window]:
-        """Programs' windows, front to back."""
+        """Return the programs' windows, front to back."""
 
     def box(self, window: Window) -> Box | None:
-        """The area inside the frame, or None while minimised or on another desktop. Raises `WindowGone`."""
+        """Return the area inside the frame, or None if the window is not shown. May raise `WindowGone`."""
 
     def has_focus(self, window: Window) -> bool: ...
 
     def modifiers_down(self) -> set[str]:
-        """Of shift, ctrl, alt and cmd, which is also the Windows key. Locks do not count."""
+        """Return which of shift, ctrl, alt and cmd (the Windows key) are down. Locks do not count."""
 
     def activate(self, window: Window) -> None: ...
 
@@ -51,20 +53,26 @@ class Windows(Protocol):
 
 
 def goes_by_place(name: str) -> bool:
-    """Letters, digits, punctuation and the numeric pad: emulators go by their place, on any layout."""
+    """Return whether emulators know this key by its place, as they do letters, digits and punctuation."""
     return name in _SCAN_CODES
 
 
 def scan_code(name: str) -> int:
-    """The key's place on a US keyboard."""
+    """Return the code of the key's place on a US keyboard."""
     return _SCAN_CODES[name]
+
+
+def wait_for(attempt: Callable[[], T], seconds: float) -> T:
+    """Call `attempt` until its result is true or the time is up, and return its last result."""
+    deadline = time.monotonic() + seconds
+    while not (result := attempt()) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return result
 
 
 def bring_to_front(windows: Windows, window: Window) -> None:
     windows.activate(window)
-    deadline = time.monotonic() + 1
-    while not windows.has_focus(window) and time.monotonic() < deadline:
-        time.sleep(0.01)
+    wait_for(lambda: windows.has_focus(window), 1)
 
 
 def is_wayland() -> bool:

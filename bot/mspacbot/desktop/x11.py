@@ -13,8 +13,8 @@ from mspacbot.desktop.windows import Window, WindowGone, scan_code
 from mspacbot.errors import Fault, GameLost
 from mspacbot_calibration.viewport import Box
 
-_KEYCODE_OFFSET = 8  # from a scan code
-_FROM_A_PAGER = 2  # the source that window managers obey without question
+_KEYCODE_OFFSET = 8  # An X keycode is a scan code plus this.
+_FROM_A_PAGER = 2  # Window managers always obey a request from this source.
 _MODIFIERS = {
     X.ShiftMask: "shift",
     X.ControlMask: "ctrl",
@@ -46,7 +46,7 @@ class X11Windows:
     keys_hint = "Check the emulator's key settings."
     capture_hint = "Check that the screen is not locked or blanked."
     keys_follow_pointer = True
-    """While no window has the focus, as with no window manager."""
+    """Whether keys go to the window under the pointer while no window has the focus."""
 
     def __init__(self) -> None:
         try:
@@ -56,7 +56,7 @@ class X11Windows:
                 f"Cannot open the display {os.environ.get('DISPLAY')}. Check DISPLAY, "
                 f"or use {WITHOUT_THE_DESKTOP}."
             ) from cause
-        self._display.set_error_handler(lambda *_: None)  # windows may close at any moment
+        self._display.set_error_handler(lambda *_: None)  # Windows may close at any moment.
         self._root = self._display.screen().root
 
     def missing_permissions(self) -> list[str]:
@@ -79,7 +79,7 @@ class X11Windows:
         def hear(reply: Any) -> None:
             if reply.category == record.StartOfData:
                 ready()
-            elif keycode in reply.data[1::32]:  # an event has 32 bytes, of which the second is the key
+            elif keycode in reply.data[1::32]:  # An event has 32 bytes, and the second is the key.
                 pressed()
 
         context = self._display.record_create_context(0, [record.AllClients], [presses])
@@ -90,7 +90,7 @@ class X11Windows:
         return None if found is None else found.value
 
     def _clients(self, window: Any) -> Iterator[Any]:
-        """The windows within a manager's frame that belong to programs."""
+        """Yield the programs' windows within a window manager's frame."""
         if self._property(window, "WM_STATE") is not None:
             yield window
         else:

@@ -15,7 +15,7 @@ from mspacbot_calibration.viewport import Box
 class XwaylandWindows(X11Windows):
     keys_hint = "Check the emulator's key settings. If it ignores programs' keys, use `play --emulator NAME`."
     capture_hint = XWAYLAND_HINT
-    keys_follow_pointer = False  # the pointer's last X window may be far from the focus
+    keys_follow_pointer = False  # The pointer's last X window need not have the focus.
 
     def missing_permissions(self) -> list[str]:
         return []
@@ -27,7 +27,7 @@ class XwaylandWindows(X11Windows):
     @while_connected()
     def paint(self, window: Window, picture: Picture, box: Box) -> None:
         """Draw the window where it falls in `picture`, which shows `box` of the desktop, as BGRA."""
-        with suppress(WindowGone, error.XError):  # it has closed or shrunk, which the next frame tells
+        with suppress(WindowGone, error.XError):  # The next frame shows that the window has closed or shrunk.
             if (place := self.box(window)) and (part := box.clipped_to(place)).area:
                 handle = self._display.create_resource_object("window", window.id)
                 within = part.left - place.left, part.top - place.top, part.width, part.height
@@ -39,7 +39,7 @@ class XwaylandWindows(X11Windows):
 
 
 class XwaylandCapture:
-    """In the place of mss, which gets black: the desktop as it would look with only its X windows."""
+    """Captures the desktop as it would look with only its X windows. mss would get only black."""
 
     def __init__(self) -> None:
         self._windows = XwaylandWindows()

@@ -20,6 +20,6 @@ def find_edition(name: str) -> Edition:
 
 
 def edition_of_rom(given: str | None) -> Edition:
-    """By the file's name."""
+    """Return the edition that a ROM's file name suggests."""
     suiting = (edition for edition in EDITIONS.values() if given and edition.rom.looks_like(given))
     return next(suiting, EDITIONS[DEFAULT_EDITION])

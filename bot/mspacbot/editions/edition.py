@@ -25,7 +25,7 @@ class GhostModel(NamedTuple):
     aim_error: float = 0
     """Steps by which its aim may be misjudged, so that a close choice of exit may go either way."""
     aim_error_growth: float = 0
-    """Steps more for each frame ahead, since it may come to the intersection early or late."""
+    """The error grows by this many steps for each frame ahead, as the ghost may come early or late."""
     vertical_pace: float = 1
     """Its speed up and down, as a multiple of `speed`."""
     aim_height: float = 1
@@ -33,7 +33,7 @@ class GhostModel(NamedTuple):
     roam_steps: float = 0
     """From its corner it goes on at random, for up to this many steps, and then chases her."""
     chance_steps: float = 0
-    """If not 0, it leaves a chase or takes a new corner by the clock: those chances are for so many steps."""
+    """If this is not 0, the chances of leaving a chase and of a new corner are per this many steps."""
 
 
 class Speeds(NamedTuple):
@@ -47,7 +47,7 @@ class Speeds(NamedTuple):
     edible: float
     """An edible ghost's speed."""
     frightening: float
-    """Her speed in place of `clear` while ghosts are edible."""
+    """Her speed where there are no dots, while ghosts are edible."""
     corner_gain: float = 0
     """Steps that she saves by cutting a corner."""
 
@@ -59,9 +59,9 @@ class Schedule(NamedTuple):
     """The number of a level's maze."""
     start: Point
     fruit_dots: tuple[int, int]
-    """The meals after which a fruit comes."""
+    """A fruit comes when she has eaten this many dots and pills."""
     late_prizes: tuple[int, ...]
-    """From which a level's fruit is drawn, once each has had its level."""
+    """Once each fruit has had its level, a level's fruit is drawn at random from these."""
     ghost_pause: int
     ready_pause: int
     death_pause: int
@@ -72,11 +72,11 @@ class Rom(NamedTuple):
     """How an edition's game gets to an emulator. Each function takes what the user gave to --rom."""
 
     machine: str
-    """The hardware that runs it, by which the table of emulators goes."""
+    """The name of the hardware that runs it, as the table of emulators has it."""
     looks_like: Callable[[str], bool]
     """Whether a file is this edition's ROM, judged by its name alone."""
     find: Callable[[str | None], Path]
-    """Raises `BadInput` if it can tell that the file is wrong."""
+    """Returns the ROM's path, or raises `BadInput` if it can tell that the file is wrong."""
     place: Callable[[str | None, Path, str | None], Path]
     """Copies it into a folder, under the name that emulators expect of it or of that clone of it."""
     comes_with_bot: bool = False
@@ -101,7 +101,7 @@ class Edition:
     board: Callable[[int], Board]
     """A maze with its food, by its number from 0."""
     speeds: Callable[[int], Speeds]
-    """By level, as are the other functions of a number."""
+    """The speeds on a level. `ghost_models` and `edible_frames` take a level too."""
     ghost_models: Callable[[int], Mapping[str, GhostModel]]
     corners: tuple[Point, Point, Point, Point]
     """The targets of Atari ghosts when they do not chase, clockwise from the top left."""
@@ -112,12 +112,12 @@ class Edition:
     ghosts_flicker: bool
     prize_points: tuple[int, ...]
     mean_random_prize: int
-    """Once each fruit has had its level, a level's fruit is drawn by chance."""
+    """The mean points of a fruit that is drawn at random."""
     frame_points: float
     life_points: float
     """What a frame and a life are worth to a record: their costs in the fitness `net`."""
     trial_levels: str
-    """Those of a good game, on which `evolve` tunes by default."""
+    """The levels that a good game reaches, on which `evolve` tunes by default."""
     schedule: Schedule
     reaction_frames: float
     """Frames from a key to its effect in the picture, in lock step."""

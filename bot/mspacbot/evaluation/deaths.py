@@ -30,7 +30,7 @@ def loses_life(step: Step, before: World) -> bool:
 
 def _gap(world: World, ghost: Ghost) -> float:
     assert world.maze and world.pacman
-    return separation(world.maze, *world.pacman[:2], *ghost[:2])
+    return separation(world.maze, world.pacman, ghost)
 
 
 def _hemmed_in(world: World) -> bool:
@@ -61,7 +61,7 @@ def cause_of_death(steps: Sequence[Step], delay: float | None) -> Cause:
     assert end.maze and end.pacman
     elapsed = [step.frame.elapsed for step in last]
     jump = _JUMP + _FLICKER_TRAVEL * (max(elapsed) - 1)
-    jumped = any(separation(end.maze, *a[:2], *b[:2]) > jump for a, b in pairwise(past))
+    jumped = any(separation(end.maze, a, b) > jump for a, b in pairwise(past))
     apart = _gap(end, killer) > _TOUCH + _CLOSING * (steps[-1].frame.elapsed - 1)
     # Footage that always skips frames may leave a flickering ghost out of every picture, up to the catch.
     skips_frames = min(elapsed) > 1

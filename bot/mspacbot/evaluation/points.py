@@ -16,7 +16,7 @@ def split_gain(gain: int, before: World, edition: Edition) -> Counter[str]:
     small = gain % 100
     points = Counter(pills=small // PILL_POINTS * PILL_POINTS, dots=small % PILL_POINTS)
     prize, her, fruit = edition.prize_points[before.prize], before.pacman, before.fruit
-    by_fruit = before.maze and her and fruit and separation(before.maze, *her[:2], *fruit[:2]) < _FRUIT_REACH
+    by_fruit = before.maze and her and fruit and separation(before.maze, her, fruit) < _FRUIT_REACH
     if gain >= prize and (by_fruit or not before.edible_frames):
         points["fruit"] = prize
     points["ghosts"] = gain - points.total()

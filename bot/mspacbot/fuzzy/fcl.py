@@ -9,7 +9,6 @@ from mspacbot.fuzzy.operators import NORMS
 from mspacbot.fuzzy.rules import (
     VOTES,
     WAY_SUM,
-    Bounds,
     Condition,
     Heading,
     Input,
@@ -37,10 +36,6 @@ def _with_comments(statement: Statement, line: str, indent: str = "    ") -> Ite
     yield f"{indent}{line}  {statement.remark and _comment(statement.remark)}".rstrip()
 
 
-def _range(bounds: Bounds) -> str:
-    return f"RANGE := ({as_text(bounds[0])} .. {as_text(bounds[1])});"
-
-
 def _split(statements: Sequence[Statement], keyword: str) -> Iterator[tuple[Heading, Sequence[Statement]]]:
     """Yield each heading that has this keyword, with the statements that follow it."""
     starts = [(at, s) for at, s in enumerate(statements) if isinstance(s, Heading) and s.keyword == keyword]
@@ -59,7 +54,7 @@ def _term_block(variable: Input | Output, terms: list[Term]) -> Iterator[str]:
         yield from [f"    ACCU : {variable.accumulation};"] * bool(variable.accumulation)
         yield f"    DEFAULT := {variable.default};"
     if variable.bounds:
-        yield f"    {_range(variable.bounds)}"
+        yield f"    RANGE := ({' .. '.join(map(as_text, variable.bounds))});"
     yield f"END_{keyword}"
 
 
@@ -68,7 +63,7 @@ class FclRuleBase(RuleBase):
     """A rule base that was read from FCL, or made ready for it, and so prints as FCL."""
 
     is_fuzzylites: bool = False
-    """Its rules are printed as fuzzylite reads them: in lower case, with `and` between conclusions."""
+    """Whether its rules are printed as fuzzylite reads them: in lower case, with `and` for commas."""
     suffix: ClassVar[str] = ".fcl"
 
     def _condition(self, each: Condition) -> str:
@@ -78,10 +73,8 @@ class FclRuleBase(RuleBase):
     def _rule(self, rule: Rule) -> str:
         joint = " AND " if self.is_fuzzylites else ", "
         weight = "".join(f" WITH {as_text(each)}" for each in rule.factors)
-        antecedent, consequent = (
-            antecedent_text(rule.antecedent, self._condition),
-            map(self._condition, rule.conclusions),
-        )
+        antecedent = antecedent_text(rule.antecedent, self._condition)
+        consequent = map(self._condition, rule.conclusions)
         text = f"IF {antecedent} THEN {joint.join(consequent)}{weight}"
         if self.is_fuzzylites:
             return f"RULE {rule.spelling} : {re.sub(_FUZZYLITES_WORDS, lambda word: word[0].lower(), text)}"
@@ -98,11 +91,8 @@ class FclRuleBase(RuleBase):
             yield "END_VAR"
         for variable in variables:
             terms = [each for each in statements if isinstance(each, Term) and each.measure == variable.name]
-            yield from (
-                _term_block(variable, terms)
-                if terms or variable.bounds or isinstance(variable, Output)
-                else ()
-            )
+            if terms or variable.bounds or isinstance(variable, Output):
+                yield from _term_block(variable, terms)
         for heading, block in _split(statements, "RULEBLOCK"):
             yield from ("", *_with_comments(heading, str(heading), ""))
             for line in block:
@@ -117,30 +107,23 @@ class FclRuleBase(RuleBase):
 
 
 def _word(name: str) -> str:
-    """FCL's names are of letters, digits and underscores, and only a rule's may begin with a digit."""
+    """Return a name as FCL allows it: a letter, and then letters, digits and underscores."""
     word = name.replace("-", "_")
     return word if word[0].isalpha() else f"n{word}"
 
 
 def as_fcl(base: RuleBase) -> FclRuleBase:
-    """Write out what FCL has no short form for: the inputs, go and shun, and the numbers that PARAMs name."""
+    """Convert a rule base to FCL, which needs its inputs, go, shun and each PARAM's value spelt out."""
     if isinstance(base, FclRuleBase):
         return base
     values, read = base.values, {(c.measure, c.term) for rule in base.rules for c in rule.conditions}
-    terms = []
-    for term in [
-        *base.terms.values(),
-        *(VOTES.values() if base.outputs.get(WAY_SUM.name) is WAY_SUM else ()),
-    ]:
+    terms, votes = [], VOTES.values() if base.outputs.get(WAY_SUM.name) is WAY_SUM else ()
+    for term in [*base.terms.values(), *votes]:
         plain = replace(term, xs=tuple(term.places(values)), spelling=_word(term.name))
         is_curved = term.power > 1 and not term.for_search and (term.measure, term.name) in read
         terms.append(drawn_with_points(plain) if is_curved else plain)
-    measures = [*base.inputs, *(term.measure for term in terms), *base.measures]
-    inputs = [
-        base.inputs.get(each) or Input(name=each)
-        for each in dict.fromkeys(measures)
-        if each not in base.outputs
-    ]
+    measures = dict.fromkeys([*base.inputs, *(term.measure for term in terms), *base.measures])
+    inputs = [base.inputs.get(each) or Input(name=each) for each in measures if each not in base.outputs]
     operators = {each.name: each for each in base.statements if isinstance(each, Operator)}
     for role, family in zip(("AND", "OR"), base.norms[base.rules[0].name], strict=False):
         norm = next(word for word, each in NORMS[role].items() if each == family)

@@ -13,7 +13,7 @@ from mspacbot.fuzzy.shapes import SHAPES
 from mspacbot.fuzzy.terms import Term, drawn_with_points
 from mspacbot.maze.measures import FAR
 
-# Each is in the order of the numbers in operators.py and inference.py.
+# These names are in the order of the numbers in operators.py and inference.py.
 _T_NORMS = (
     "Minimum AlgebraicProduct BoundedDifference DrasticProduct "
     "NilpotentMinimum HamacherProduct EinsteinProduct"
@@ -25,31 +25,35 @@ _FUNCTIONS = {operation: name for name, operation in formulas.FUNCTIONS.items()}
 
 
 def _word(name: str) -> str:
-    """FLL takes only plain names, and reads some, such as `any`, as its own words.
+    """Return a term's name for FLL, with a prefix so that it is none of FLL's own words.
 
-    Another character becomes a capital U and its code, so that no two names become the same.
+    A character that FLL does not take becomes a capital U and its code, so that names stay distinct.
     """
     return "t_" + re.sub(r"[^a-z0-9_]", lambda mark: f"U{ord(mark[0]):x}_", name.lower())
+
+
+def _variable(engine: Engine, name: str, copy: int) -> str:
+    """Return FLL's name for an input or output. `copy` chooses among the four inputs of `each_ghost`."""
+    if name in engine.base.outputs:
+        return name
+    columns = engine.base.columns_of(name)
+    return engine.columns[columns[copy % len(columns)]]
 
 
 def _formula(engine: Engine, formula: formulas.Formula, constants: list[float]) -> str:
     texts: list[str] = []
     for operation, given in formula.steps:
         if isinstance(given, str):
-            texts.append(
-                given if given in engine.base.outputs else engine.columns[engine.base.columns_of(given)[0]]
-            )
+            texts.append(_variable(engine, given, 0))
         elif operation == formulas.CONSTANT:
             number = constants.pop(0) if given is None else given
             texts.append(f"(0 - {-number:.17f})" if number < 0 else f"{abs(number):.17f}")
         elif operation in _SIGNS:
             texts[-2:] = [f"({texts[-2]} {_SIGNS[operation]} {texts[-1]})"]
+        elif operation == formulas.NEGATE:
+            texts[-1] = f"(0 - {texts[-1]})"
         else:
-            texts[-1] = (
-                f"(0 - {texts[-1]})"
-                if operation == formulas.NEGATE
-                else f"{_FUNCTIONS[operation]}({texts[-1]})"
-            )
+            texts[-1] = f"{_FUNCTIONS[operation]}({texts[-1]})"
     return texts[0]
 
 
@@ -83,17 +87,15 @@ def _output(engine: Engine, output: Output) -> Iterator[str]:
     yield from (_term(engine, term) for term in terms)
 
 
-def _proposition(engine: Engine, variable: str, each: Condition) -> str:
-    return " ".join([variable, "is", *each.hedges, _word(each.term) if engine.base.term(each) else each.term])
+def _proposition(engine: Engine, each: Condition, copy: int = 0) -> str:
+    term = _word(each.term) if engine.base.term(each) else each.term
+    return " ".join([_variable(engine, each.measure, copy), "is", *each.hedges, term])
 
 
 def _antecedent(engine: Engine, rule: Rule, antecedent: Antecedent, copy: int) -> str:
     def operand(each: Condition | Bracket) -> str:
-        if isinstance(each, Condition) and each.measure in engine.base.outputs:
-            return _proposition(engine, each.measure, each)
         if isinstance(each, Condition):
-            columns = engine.base.columns_of(each.measure)
-            return _proposition(engine, engine.columns[columns[copy % len(columns)]], each)
+            return _proposition(engine, each, copy)
         if each.negated and len(set(engine.base.norms[rule.name][:2])) > 1:
             raise BadInput(
                 f"FLL has no NOT before a bracket, and the rule {rule.name} cannot do without one."
@@ -119,7 +121,7 @@ def _lines(engine: Engine) -> Iterator[str]:
             yield from ("RuleBlock:", f"  conjunction: {_T_NORMS.split()[norms.conjunction]}")
             yield f"  disjunction: {_S_NORMS.split()[norms.disjunction]}"
             yield from (f"  implication: {_T_NORMS.split()[norms.activation]}", "  activation: General")
-        consequent = " and ".join(_proposition(engine, each.measure, each) for each in rule.conclusions)
+        consequent = " and ".join(_proposition(engine, each) for each in rule.conclusions)
         for copy in range(rule.copies):
             antecedent = _antecedent(engine, rule, rule.antecedent, copy)
             yield f"  rule: if {antecedent} then {consequent} with {float(rule.weight(engine.params))!r}"

@@ -15,7 +15,7 @@ _LONGEST_NUMBER = -1.2345678901234567e-100
 
 
 def _refuse_other_formats(text: str, source: str) -> None:
-    """fuzzylite's FLL and MATLAB's FIS are known by their first words, whatever the file is called."""
+    """Refuse fuzzylite's FLL and MATLAB's FIS, which are known by their first words."""
     if found := re.match(r"(?:\s*[#%].*\n)*\s*(?:(Engine|InputVariable):|\[System\])", text[:10_000]):
         kind = "fll" if found[1] else "fis"
         raise BadInput(
@@ -27,7 +27,7 @@ def _refuse_other_formats(text: str, source: str) -> None:
 
 @lru_cache(maxsize=256)
 def parse_rules(text: str, source: str = "the rules") -> RuleBase:
-    """The rule base in `text`. A slip raises `BadInput`, which names `source` and the line."""
+    """Return the rule base in `text`. A mistake raises `BadInput`, which names `source` and the line."""
     if len(text) > MOST_BYTES:
         raise BadInput(f"{source} is over {MOST_BYTES:,} bytes, too large for a rule file.")
     _refuse_other_formats(text, source)

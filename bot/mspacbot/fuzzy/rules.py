@@ -62,7 +62,7 @@ class Output(Statement):
     bounds: Bounds | None = None
     method: str = "COG"
     default: str = "0"
-    """Its value while no rule speaks of it: a number, or nan or NC for none."""
+    """Its value while none of its rules fires: a number, or nan or NC for no value."""
     accumulation: str = ""
     """An FCL file may give ACCU for one output."""
 
@@ -81,7 +81,7 @@ VOTES = {
     (WAY_SUM.name, name): Term(measure=WAY_SUM.name, name=name, xs=(value,), shape=SINGLETON, fixed=True)
     for name, value in (("go", 1.0), ("shun", -1.0))
 }
-"""THEN go and THEN shun are short for these two terms."""
+"""THEN go and THEN shun are short for these two terms of the built-in output."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,12 +108,12 @@ class Heading(Statement):
 
 @dataclass(frozen=True)
 class Condition:
-    """That a measure is a term, or, after THEN, that an output is."""
+    """A clause such as `ghost IS close`. After THEN, it names an output in place of a measure."""
 
     measure: str
     term: str
     hedges: tuple[str, ...] = ()
-    """NOT is one of them."""
+    """The hedges before the term, in order. NOT counts as one."""
 
     def __str__(self) -> str:
         return " ".join([self.measure, "IS", *map(str.upper, self.hedges), self.term])
@@ -166,7 +166,7 @@ class Rule(Statement):
     antecedent: Antecedent
     conclusions: tuple[Condition, ...]
     factors: tuple[Value, ...] = ()
-    """Their product is its weight."""
+    """The numbers after WITH, whose product is the rule's weight."""
 
     @cached_property
     def conditions(self) -> list[Condition]:
@@ -174,14 +174,14 @@ class Rule(Statement):
 
     @property
     def copies(self) -> int:
-        """A rule that names `each_ghost` is tried once for each ghost."""
+        """How often the rule is tried: four times if it names `each_ghost`, and otherwise once."""
         return max(
             len(columns_of(each.measure)) if each.measure in MEASURES else 1 for each in self.conditions
         )
 
     @property
     def weight_name(self) -> str | None:
-        """A weight that is one plain number is a parameter of this name."""
+        """The name of the parameter that the weight is, if it is written as one plain number."""
         is_plain = len(self.factors) == 1 and not isinstance(self.factors[0], str)
         return f"{self.name.lower().replace('-', '_')}_weight" if is_plain else None
 
@@ -203,7 +203,7 @@ class Rule(Statement):
 
 
 class Norms(NamedTuple):
-    """The families of a block's operators. It has no accumulation unless it names one."""
+    """A block's operators, as numbered in `operators.py`. `accumulation` is None unless it names one."""
 
     conjunction: int
     disjunction: int
@@ -226,7 +226,7 @@ class RuleBase:
 
     @cached_property
     def terms(self) -> dict[tuple[str, str], Term]:
-        """By measure and name."""
+        """The terms, by their measure and name."""
         return {(each.measure, each.name): each for each in self.statements if isinstance(each, Term)}
 
     @cached_property
@@ -235,7 +235,7 @@ class RuleBase:
 
     @cached_property
     def inputs(self) -> dict[str, Input]:
-        """Those that are declared."""
+        """The inputs that the file declares."""
         return {each.name: each for each in self.statements if isinstance(each, Input)}
 
     @cached_property
@@ -266,7 +266,7 @@ class RuleBase:
 
     @cached_property
     def norms(self) -> dict[str, Norms]:
-        """By the rule's name. An AND or OR that is left out is the counterpart of the other."""
+        """Each rule's operators, by its name. If only one of AND and OR is given, the other is its dual."""
         chosen, by_rule = dict[str, int](), {}
         for each in self.statements:
             if isinstance(each, Heading):
@@ -286,7 +286,7 @@ class RuleBase:
         }
 
     def is_sampled(self, output: Output) -> bool:
-        """Whether the output's value comes from the areas of its terms, and not from one place for each."""
+        """Return whether the output's value comes from its terms' areas, and not from one place for each."""
         has_areas = not all(term.is_crisp for term in self.terms_of(output.name))
         return has_areas and output.method not in ("COGS", "COGF", "COGSS")
 
@@ -313,7 +313,7 @@ class RuleBase:
 
     @cached_property
     def own_measures(self) -> list[str]:
-        """Those that are not built in. Their columns follow the others in a table of measures."""
+        """The measures that the user supplies. Their columns come last in a table of measures."""
         return [name for name in self.measures if name not in MEASURES]
 
     def columns_of(self, measure: str) -> range:
@@ -348,7 +348,7 @@ class RuleBase:
         return values | {rule.weight_name: float(rule.factors[0]) for rule in self.rules if rule.weight_name}
 
     def with_values(self, params: Mapping[str, float]) -> Self:
-        """The same rule base, with these values of its parameters written in."""
+        """Return the same rule base, with these values of its parameters written in."""
 
         def written(each: Statement) -> Statement:
             if isinstance(each, Param):
@@ -363,14 +363,17 @@ class RuleBase:
         return replace(self, statements=tuple(map(written, self.statements)))
 
     def without(self, rule: Rule) -> Self:
-        """Return the same rule base with that rule's weight at 0, so that it is played in the same way."""
+        """Return the same rule base with that rule's weight at 0.
+
+        The rule stays, so the same search plays.
+        """
         silent = replace(
             rule, factors=(0.0, 0.0), conclusions=tuple(replace(c, hedges=()) for c in rule.conclusions)
         )
         return replace(self, statements=tuple(silent if each is rule else each for each in self.statements))
 
     def says_the_same(self, other: "RuleBase") -> bool:
-        """Whether the two have the same statements, whatever their comments and versions."""
+        """Return whether the two have the same statements, whatever their comments and versions."""
         return [*map(str, self.statements)] == [*map(str, other.statements)]
 
     def _lines(self) -> Iterator[str]:

@@ -20,7 +20,7 @@ class Controls(NamedTuple):
 
 
 def controls_for(profile: Profile | None, emulators_start: tuple[str, ...], edition: str | None) -> Controls:
-    """The profile's keys, or else the emulator's, or else the usual ones."""
+    """Return the profile's keys, or else the emulator's, or else the usual ones."""
     profile = profile or Profile()
     arrows = {stick: getattr(profile.keys, stick.name.lower(), None) for stick in Stick}
     usual = emulators_start or (find_edition(edition).start_keys if edition else ())
@@ -39,7 +39,7 @@ def _steering(text: str) -> Arrows:
 
 
 def with_keys(profile: Profile | None, steering: str | None, start: str | None) -> Profile | None:
-    """The profile, with the values of --keys and --start-keys in place of its own."""
+    """Return the profile, with the values of --keys and --start-keys in place of its own."""
     if steering is None and start is None:
         return profile
     profile = profile or Profile()
@@ -57,14 +57,14 @@ def with_keys(profile: Profile | None, steering: str | None, start: str | None) 
 
 
 def advice_on_keys(title: str, controls: Controls, *, starting: bool) -> str:
-    """A command for the window with this title, which tries other start keys or other steering keys."""
+    """Return advice with a command that tries other start keys or steering keys in this window."""
     steering = [controls.arrows[way] or "" for way in (Stick.UP, Stick.LEFT, Stick.DOWN, Stick.RIGHT)]
     keys, start = (",".join(map(spelt_out, each)) for each in (steering, controls.start))
     if starting:
         start = "5,1" if "enter" in controls.start else "enter"
     else:
         keys = "wasd" if keys == _LAYOUTS["arrows"] else "arrows"
-    # Only the title's first words, which need no escape in any shell.
+    # The command quotes only the title's first words, which need no escape in any shell.
     words = re.search(r"\w[\w .]{0,40}", title)
     named = f' "{words[0].strip()}"' if words else ""
     what = "start it" if starting else "steer up, left, down and right"

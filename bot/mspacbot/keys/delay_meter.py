@@ -8,7 +8,7 @@ from mspacbot.maze import NOWHERE, reverse
 from mspacbot.model import Phase, World
 from mspacbot.options import MAX_DELAY
 
-_MEMORY = 0.95  # share of its votes that the meter keeps at each reversal
+_MEMORY = 0.95  # The meter keeps this share of its votes at each reversal.
 
 
 class DelayMeter:
@@ -28,7 +28,7 @@ class DelayMeter:
 
     @property
     def delay(self) -> float | None:
-        """Frames beyond lock step, once two reversals have been timed."""
+        """The frames by which keys come later than in lock step, or None until two reversals are timed."""
         if self._delay is None and self._reversals >= 2:
             peak = int(np.convolve(self._votes, (1, 2, 1), "same").argmax())
             near = np.arange(max(peak - 2, 0), min(peak + 3, len(self._votes)))
@@ -46,7 +46,8 @@ class DelayMeter:
         ages = [self._clock - when for when, key in self._presses if key == self._heading]
         if ages := [age for age in ages if 1 < age < len(self._votes)]:
             self._votes *= _MEMORY
-            self._votes[ages] += [0.97**age for age in ages]  # steady dithering cannot tell its presses apart
+            # If she reverses at a steady rate, several ages fit, and the youngest should win.
+            self._votes[ages] += [0.97**age for age in ages]
             self._reversals, self._delay = self._reversals + 1, None
 
     def press(self, direction: int) -> None:

@@ -12,7 +12,7 @@ from mspacbot.desktop.windows import goes_by_place
 Call = Callable[[], None]
 
 _START_SECONDS = 10
-_HELD_SECONDS = 1  # after which a key that is still down counts again
+_HELD_SECONDS = 1  # A key that is still down after this long counts again.
 
 
 def _on_x11(name: str, ready: Call, pressed: Call) -> None:
@@ -42,7 +42,7 @@ def _on_windows(name: str, ready: Call, pressed: Call) -> None:
 
 
 def _on_macos(name: str, ready: Call, pressed: Call) -> None:
-    """pynput's listener makes calls that macOS allows only on the main thread, and so can crash."""
+    """Poll the key, because pynput's listener makes calls that macOS allows only on the main thread."""
     from pynput.keyboard import Key
 
     from mspacbot.desktop.macos import MacWindows
@@ -62,7 +62,7 @@ def listen_for_key(name: str, pressed: Call) -> bool:
     listener = {"win32": _on_windows, "darwin": _on_macos}.get(sys.platform, _on_x11)
 
     def listen() -> None:
-        with suppress(Exception):  # each system has errors of its own, and a display may close later
+        with suppress(Exception):  # Each system has errors of its own, and a display may close later.
             listener(name, lambda: started.put(True), pressed)
         started.put(False)
 

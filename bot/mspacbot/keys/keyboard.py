@@ -1,4 +1,4 @@
-"""Key presses that go to one window or nowhere."""
+"""Press keys in the game's window, and never in another."""
 
 import time
 from contextlib import suppress
@@ -8,10 +8,10 @@ from mspacbot.errors import GameLost
 from mspacbot.keys.sending import Key, open_keys
 from mspacbot.keys.watchdog import STALL_SECONDS, Watchdog
 
-TAP_SECONDS = 0.15  # emulators miss a shorter press
+TAP_SECONDS = 0.15  # Emulators miss a shorter press.
 NO_FOCUS = "the game's window does not have the focus"
-_RELEASE_SECONDS = 0.1  # for which a system may still report a key as down
-_SURELY_HELD_SECONDS = STALL_SECONDS - 0.04  # the rest allows for the word to reach the watchdog
+_RELEASE_SECONDS = 0.1  # A system may report a released key as down for this long.
+_SURELY_HELD_SECONDS = STALL_SECONDS - 0.04  # The margin allows for a message to reach the watchdog.
 
 
 class Keyboard:
@@ -21,7 +21,7 @@ class Keyboard:
     """
 
     def __init__(self, windows: Windows, window: Window, watchdog: Watchdog, *, polled: bool = False) -> None:
-        """With `polled`, the program reads the keyboard's state, so keys cannot be addressed to it."""
+        """Set `polled` for a program that reads the keyboard's state, and ignores keys sent to it."""
         self._windows, self._watchdog, self._addressed = windows, watchdog, is_wayland() and not polled
         self._held: str | None = None
         self._released, self._renewed_at = ("", 0.0), 0.0
@@ -38,7 +38,7 @@ class Keyboard:
         self._open(window)
 
     def obstacle(self) -> str:
-        """Why a key would not do in the game what it should, if there is a reason."""
+        """Return the reason why no key may be pressed now, or an empty string if there is none."""
         self._renew()
         if not self._windows.has_focus(self._window):
             return NO_FOCUS
@@ -49,7 +49,7 @@ class Keyboard:
         return ""
 
     def hold(self, name: str | None) -> None:
-        """Have this key down and no other. While there is an obstacle, none is pressed."""
+        """Hold this key down and no other. While there is an obstacle, no key is pressed."""
         if name == self._held:
             self._renew()
         if name == self._held:
@@ -57,7 +57,7 @@ class Keyboard:
         self._release()
         if name:
             key = self._code(name)
-            # The watchdog is told first, so that as little as can be comes between the check and the press.
+            # The watchdog is told first, so that the press follows the check as closely as possible.
             self._renewed_at = time.monotonic()
             self._watchdog.release_soon(key, self._address)
             if self.obstacle() or self._has_stalled():
@@ -89,7 +89,7 @@ class Keyboard:
     def _send(self, key: Key, *, down: bool) -> None:
         try:
             self._keys.send(key, down=down)
-        except Exception as error:  # each system has errors of its own
+        except Exception as error:  # Each system has errors of its own.
             raise GameLost(f"Keys can no longer be sent ({error}).") from error
 
     def tap(self, name: str) -> None:
@@ -101,6 +101,6 @@ class Keyboard:
         time.sleep(TAP_SECONDS)
 
     def close(self) -> None:
-        with suppress(Exception):  # the display may have gone, and its keys with it
+        with suppress(Exception):  # The display may have gone, and its keys with it.
             self.hold(None)
         self._keys.close()

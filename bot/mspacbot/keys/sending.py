@@ -1,4 +1,4 @@
-"""Sends key events, with no thought of the focus. The watchdog uses it too, so it imports little."""
+"""Send key events without checking the focus. The watchdog imports this, so it imports little."""
 
 import sys
 import time
@@ -12,14 +12,14 @@ Key = str | int
 
 
 def _in_pynput(key: Key) -> Any:
-    from pynput import keyboard  # the import itself needs a display
+    from pynput import keyboard  # The import itself needs a display.
 
     # A name holds more than its code: on Windows, an arrow's code alone is the key of the numeric pad.
     return keyboard.Key[key].value if isinstance(key, str) else keyboard.KeyCode.from_vk(key)
 
 
 class SystemKeys:
-    """On Windows and macOS: as from the keyboard, to whichever window has the focus."""
+    """Sends keys on Windows and macOS, to whichever window has the focus."""
 
     def __init__(self) -> None:
         from pynput.keyboard import Controller
@@ -27,7 +27,7 @@ class SystemKeys:
         self._controller = Controller()
 
     def keycode(self, key: Key) -> Key:
-        """A name is kept, since it holds more than its code."""
+        """Return the key unchanged, since pynput learns more from a name than from its code."""
         return key
 
     def send(self, key: Key, *, down: bool) -> None:
@@ -38,17 +38,17 @@ class SystemKeys:
 
 
 class X11Keys:
-    """The same on X11. pynput can send only a key's symbol there, which depends on the layout."""
+    """Sends keys on X11 by their codes. pynput sends only symbols there, which depend on the layout."""
 
     def __init__(self) -> None:
         from Xlib import display
 
         self._display = display.Display()
-        self._display.set_error_handler(lambda *_: None)  # the window may close at any moment
+        self._display.set_error_handler(lambda *_: None)  # The window may close at any moment.
         self._repeating = int.from_bytes(self._display.get_keyboard_control().auto_repeats, "little")
 
     def keycode(self, key: Key) -> int:
-        """Raises `BadInput` if the layout lacks a key of that name."""
+        """Return the key's code, or raise `BadInput` if the layout has no key of that name."""
         if isinstance(key, int):
             return key
         if not (code := int(self._display.keysym_to_keycode(_in_pynput(key).vk))):
@@ -56,9 +56,9 @@ class X11Keys:
         return code
 
     def send(self, key: Key, *, down: bool) -> None:
-        """The key does not repeat, since the repeats would follow the focus into another window.
+        """Press or release a key, without the auto-repeat that would follow the focus into another window.
 
-        The server decides that as the key goes down, so the user's setting is back in the same batch.
+        The server decides about repeating as the key goes down, so the user's setting is restored at once.
         """
         from Xlib import X
 
@@ -72,12 +72,12 @@ class X11Keys:
         self._display.sync()
 
     def close(self) -> None:
-        with suppress(Exception):  # the display may have gone
+        with suppress(Exception):  # The display may have gone.
             self._display.close()
 
 
 class AddressedKeys(X11Keys):
-    """To one X window, and so never to another.
+    """Sends keys to one X window, so that they can never reach another.
 
     XWayland may hand a keyboard's events to the compositor, or keep them until a person has allowed that.
     They would then reach whichever window has the focus by that time.
@@ -93,7 +93,7 @@ class AddressedKeys(X11Keys):
 
         message = (event.KeyPress if down else event.KeyRelease)(
             detail=self.keycode(key),
-            time=int(time.monotonic() * 1000) % 2**32,  # the server's clock; SDL tells repeats by it
+            time=int(time.monotonic() * 1000) % 2**32,  # SDL tells repeats by this time.
             root=self._display.screen().root,
             window=self._window,
             child=X.NONE,

@@ -15,7 +15,6 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from types import TracebackType
 from typing import Any, Self
 
 import psutil
@@ -25,7 +24,7 @@ from mspacbot.errors import GameLost
 from mspacbot.files.writing import writing_to
 from mspacbot.keys.sending import Key, SystemKeys, X11Keys, open_keys
 
-STALL_SECONDS = 0.18  # without word from the bot, after which its key is released
+STALL_SECONDS = 0.18  # The bot's key is released after this long without a message from it.
 
 
 class Watchdog:
@@ -57,26 +56,21 @@ class Watchdog:
 
     def release_soon(self, key: Key | None, address: int | None) -> None:
         """Have this key released in `STALL_SECONDS`, unless another call comes first. None names no key."""
-        self._tell(
-            key=key,
-            address=address,
-            display={name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ},
-        )
+        display = {name: os.environ[name] for name in ("DISPLAY", "XAUTHORITY") if name in os.environ}
+        self._tell(key=key, address=address, display=display)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self._process.communicate()
         for child in self._children:
-            child.kill()  # in case the watchdog itself was killed
+            child.kill()  # The watchdog itself may have been killed.
             child.wait()
 
 
 class _HeldKey:
-    """The key that the bot last said was down. The means to release it are opened ahead, as that is slow."""
+    """The key that the bot last said was down. Its sender is opened in advance, since that is slow."""
 
     def __init__(self) -> None:
         self._key: Key | None = None
@@ -107,8 +101,8 @@ class _HeldKey:
 def _end(pid: int, born: float) -> None:
     with suppress(psutil.Error):
         process = psutil.Process(pid)
-        if process.create_time() == born:  # and so not a stranger that was given the same number
-            for child in process.children(recursive=True):  # a wrapper script's emulator
+        if process.create_time() == born:  # Another process may have been given the same id since.
+            for child in process.children(recursive=True):  # A wrapper script's child is the emulator.
                 with suppress(psutil.Error):
                     child.kill()
             process.terminate()

@@ -51,22 +51,13 @@ class Backdrop:
         self.open_floor = self._corridors.copy()
         """1 where a corridor shows nothing but floor."""
         self.points = np.empty((0, 2), np.int32)
-        """(x, y) of the corridor pixels that are neither floor nor food, row by row."""
+        """The (x, y) of each corridor pixel that is neither floor nor food, row by row."""
 
     def compare(self, picture: Picture) -> None:
-        """`picture` is contiguous, and is not kept."""
-        self.points = _compare(
-            picture,
-            self._last,
-            self._bare,
-            self._full,
-            self._corridors,
-            self._threshold,
-            self.change,
-            self.open_floor,
-            self._unexplained,
-            self._unexplained_in_row,
-        )
+        """Compare a contiguous picture with the bare maze. The picture is copied, and so may be reused."""
+        known = self._bare, self._full, self._corridors, self._threshold
+        kept = self.change, self.open_floor, self._unexplained, self._unexplained_in_row
+        self.points = _compare(picture, self._last, *known, *kept)
 
 
 @inner_kernel

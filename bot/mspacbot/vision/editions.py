@@ -26,7 +26,7 @@ class EditionVision:
     looks_bgr: Callable[[Picture], bool | None]
     """Whether a picture of the maze has red and blue swapped. None if it does not tell."""
     new_flicker_filler: Callable[[], Callable[[Picture, World], Picture]] | None = None
-    """For videos: given each picture in turn, it draws in the sprites that flicker has left out."""
+    """Makes a function that is given a video's pictures in turn, and draws in what flicker has left out."""
 
 
 VISION = {

@@ -5,13 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.model import Picture
-
-
-def _normalised(pictures: NDArray[np.float32]) -> NDArray[np.float32]:
-    """A row for each, with mean 0 and length 1, so that the product of two is their correlation."""
-    rows = pictures.reshape(len(pictures), -1)
-    rows = rows - rows.sum(axis=1, keepdims=True) / rows.shape[1]
-    return np.asarray(rows / np.sqrt((rows * rows).sum(axis=1, keepdims=True) + 1e-9), np.float32)
+from mspacbot_calibration.fitting import standardised
 
 
 class Glyphs:
@@ -25,23 +19,23 @@ class Glyphs:
             for sigma in (0.6, 1.0)
             for mask in sharp
         ]
-        self._templates = _normalised(np.array([*sharp, *smeared]))
+        self._templates = standardised(np.array([*sharp, *smeared]))
         self.width = sharp.shape[2]
 
     def match(self, patch: Picture) -> tuple[int, float]:
-        """The most alike glyph and its correlation."""
+        """Return the glyph that is most like the patch, and its correlation."""
         likeness = self.likeness(patch)
         return int(likeness.argmax()), float(likeness.max())
 
     def likeness(self, patch: Picture) -> NDArray[np.float64]:
-        """The correlation with each glyph.
+        """Return the patch's correlation with each glyph.
 
         `patch` is grey and starts two columns before the glyph, which may be a pixel out of place.
         """
         likeness = np.zeros(self._count)
         for shift in (1, 0, 2):
             window = patch[None, :, shift : shift + self.width].astype(np.float32)
-            scores = self._templates @ _normalised(window)[0]
+            scores = self._templates @ standardised(window)[0]
             likeness = np.maximum(likeness, scores.reshape(-1, self._count).max(axis=0))
             if likeness.max() > 0.98:
                 break

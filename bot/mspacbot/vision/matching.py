@@ -1,11 +1,11 @@
 """Match sprite masks against the pixels that differ from the backdrop.
 
-Each such pixel votes for the colours that could have made it, at full strength or blended with
-the floor. A mask scores the votes under it, less bare floor under it and votes around it. Shape
-therefore settles what colour cannot, such as her against the orange ghost.
+Each such pixel votes for the colours that could have made it, at full strength or blended with the floor. A
+mask's score is the sum of the votes under it, less a penalty for bare floor under it and for votes around it.
+Shape thus tells apart sprites of like colours, such as Ms. Pac-Man and the orange ghost.
 
-A row of a sprite is eight pixels, so it is handled as one 64-bit **word**: a byte a pixel, with
-the leftmost lowest. Votes are kept by (y, word of the row, colour).
+A row of a sprite is eight pixels, so it is handled as one 64-bit word, with a byte for each pixel and the
+leftmost pixel lowest. Votes are kept by (y, word of the row, colour).
 """
 
 import numpy as np
@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 
 from mspacbot.compiled import inner_kernel, kernel
 
-WIDTH, HEIGHT = 8, 10  # of every mask
-FULL_VOTE = 100  # under 128, so that no word is negative
-FAINTEST = 0.4  # the weakest blend with the floor that still counts as a colour
-RIVALRY = 45.0  # a colour loses its vote when another fits better by this much, in RGB
-STRANGE = 90.0  # or when it is itself this far off
+WIDTH, HEIGHT = 8, 10  # Every mask has this size.
+FULL_VOTE = 100  # This is under 128, so that no word is negative.
+FAINTEST = 0.4  # This is the weakest blend with the floor that still counts as a colour.
+RIVAL_MARGIN = 45.0  # A colour gets no vote when another fits better by this much, in RGB.
+MOST_COLOUR_ERROR = 90.0  # A colour gets no vote when it is this far from the pixel's, in RGB.
 STRONG_VOTE = 45
-OWNING_VOTE = 30  # with more, a pixel under a matched mask is that sprite's
+OWNING_VOTE = 30  # A pixel under a matched mask belongs to that sprite if it has a greater vote.
 LEAST_PIXELS = 10
-SPACING = 3  # every third pixel is enough to tell where to look
+SPACING = 3  # Every third pixel is enough to tell where to look.
 MOST_CANDIDATES, MOST_SPRITES = 1500, 12
 
 _REMEMBERED_SHADES = 61
@@ -35,13 +35,15 @@ Indices = NDArray[np.int32]
 
 
 def pack_masks(masks: NDArray[np.bool_]) -> Words:
-    """By (mask, row), with all the bits of a pixel set or clear."""
+    """Return a word for each (mask, row), in which all the bits of a pixel are set or clear."""
     return (masks.astype(np.uint8) * 255).view(np.int64).reshape(len(masks), HEIGHT)
 
 
-def pack_lanes(lanes: NDArray[np.bool_]) -> Bytes:
-    """A bit a place, shifted so that bit x of a row is the leftmost box that covers column x."""
-    return np.packbits(np.concatenate([lanes[..., 1 - WIDTH :], lanes], axis=-1), axis=-1, bitorder="little")
+def pack_positions(positions: NDArray[np.bool_]) -> Bytes:
+    """Pack a sprite's positions as bits, so that bit x of a row is the leftmost box over column x."""
+    return np.packbits(
+        np.concatenate([positions[..., 1 - WIDTH :], positions], axis=-1), axis=-1, bitorder="little"
+    )
 
 
 def blank_votes(colours: int, shape: tuple[int, ...]) -> Words:
@@ -50,7 +52,7 @@ def blank_votes(colours: int, shape: tuple[int, ...]) -> Words:
 
 
 @inner_kernel
-def _judge(
+def _vote_of_pixel(
     pixel: Bytes,
     on_scenery: bool,
     floor: Floats,
@@ -65,7 +67,7 @@ def _judge(
     """
     count, errors, blends = len(away), fits[0], fits[1]
     red, green, blue = pixel[0] - floor[0], pixel[1] - floor[1], pixel[2] - floor[2]
-    best = STRANGE
+    best = MOST_COLOUR_ERROR
     for label in range(count if on_scenery else count - 1):
         along = red * away[label, 0] + green * away[label, 1] + blue * away[label, 2]
         blend = min(max(along / lengths[label], FAINTEST), 1.1)
@@ -75,7 +77,7 @@ def _judge(
         best = min(best, errors[label])
     entries = 0
     for label in range(count - 1):
-        share = min(1 - (errors[label] - best) / RIVALRY, 2 - 2 * errors[label] / STRANGE)
+        share = min(1 - (errors[label] - best) / RIVAL_MARGIN, 2 - 2 * errors[label] / MOST_COLOUR_ERROR)
         vote = int(FULL_VOTE * share * min(0.25 + 0.8 * blends[label], 1.0))
         if vote > 0:
             pixel_votes[entries, 0], pixel_votes[entries, 1] = label, vote
@@ -101,7 +103,7 @@ def _vote(
     fits = np.empty((2, count), np.float32)
     # Most of a sprite is one shade, which need be judged only once.
     shades = np.full(_REMEMBERED_SHADES, -1, np.int64)
-    ballots = np.empty((_REMEMBERED_SHADES, count, 2), np.int64)
+    remembered = np.empty((_REMEMBERED_SHADES, count, 2), np.int64)
     strong, strong_counts = np.empty((count - 1, len(points)), np.int32), np.zeros(count - 1, np.int32)
     for point in range(len(points)):
         # Unsigned indices spare numba a check for negative ones.
@@ -112,9 +114,9 @@ def _vote(
         slot = np.uint32(shade) % np.uint32(_REMEMBERED_SHADES)
         if shades[slot] != shade:
             shades[slot] = shade
-            _judge(picture[y, x], scenery[y, x] > 0, floor, away, lengths, fits, ballots[slot])
+            _vote_of_pixel(picture[y, x], scenery[y, x] > 0, floor, away, lengths, fits, remembered[slot])
         for entry in range(count):
-            colour, vote = np.uint32(ballots[slot, entry, 0]), ballots[slot, entry, 1]
+            colour, vote = np.uint32(remembered[slot, entry, 0]), remembered[slot, entry, 1]
             if vote == 0:
                 break
             votes[y, x // np.uint32(WIDTH), colour] |= vote << 8 * np.int64(x % WIDTH)
@@ -126,9 +128,9 @@ def _vote(
 
 @kernel
 def _candidates(
-    points: Indices, strong: Indices, strong_counts: Indices, lanes: Bytes, counts: Bytes
+    points: Indices, strong: Indices, strong_counts: Indices, positions: Bytes, counts: Bytes
 ) -> Indices:
-    """(colour, top, left) of the boxes in a lane that hold enough pixels of the colour."""
+    """Return the (colour, top, left) of each box at a sprite's position with enough of that colour."""
     found = np.empty((MOST_CANDIDATES, 3), np.int32)
     total, columns = 0, counts.shape[1]
     near = np.empty((counts.size + 1, 2), np.uint16)
@@ -142,13 +144,13 @@ def _candidates(
             first_byte, second_byte = np.uint32(x >> 3), np.uint32((x >> 3) + 1)
             for row in range(max(y - HEIGHT + 1, 0), y + 1):
                 top = np.uint32(row)
-                both = np.int64(lanes[label, top, second_byte]) << 8 | lanes[label, top, first_byte]
-                in_lane = both >> (x & 7) & 255
-                while in_lane:
-                    column = x - WIDTH + 1 + _LOWEST_BIT[in_lane]
-                    in_lane &= in_lane - 1
+                both = np.int64(positions[label, top, second_byte]) << 8 | positions[label, top, first_byte]
+                allowed = both >> (x & 7) & 255
+                while allowed:
+                    column = x - WIDTH + 1 + _LOWEST_BIT[allowed]
+                    allowed &= allowed - 1
                     left = np.uint32(column + columns if column < 0 else column)
-                    near[boxes, 0], near[boxes, 1] = top, left  # kept only the first time
+                    near[boxes, 0], near[boxes, 1] = top, left  # This is kept only the first time.
                     boxes += np.uint32(counts[top, left] == 0)
                     counts[top, left] += 1
         for box in range(boxes):
@@ -162,7 +164,7 @@ def _candidates(
 
 @inner_kernel
 def _words_under(left: int, words_in_row: int) -> tuple[np.uint32, np.uint32, np.int64]:
-    """The two words that a box's row straddles, and the bits of the first that lie before it."""
+    """Return the two words that a box's row straddles, and how many bits of the first lie before it."""
     first = left // WIDTH
     return (
         np.uint32(first),
@@ -173,12 +175,12 @@ def _words_under(left: int, words_in_row: int) -> tuple[np.uint32, np.uint32, np
 
 @inner_kernel
 def _straddle(first: int, second: int, shift: np.int64) -> np.int64:
-    return first >> shift | second << 56 - shift << 8  # a shift by all 64 bits at once is undefined
+    return first >> shift | second << 56 - shift << 8  # A shift by all 64 bits at once is undefined.
 
 
 @inner_kernel
 def _pair_sums(word: np.int64) -> np.int64:
-    """Four 16-bit sums of two bytes each, which many rows can be added to."""
+    """Return four 16-bit sums of two bytes each, to which many rows can be added without overflow."""
     return (word & _EVEN_BYTES) + (word >> 8 & _EVEN_BYTES)
 
 
@@ -198,7 +200,7 @@ def _best_mask(
     least: Words,
     box: Words,
 ) -> tuple[int, int]:
-    """Which of a colour's masks scores most at (colour, top, left), and its score: 0 if none fits."""
+    """Return the colour's best mask at (colour, top, left), and its score, which is 0 if none fits."""
     label, top, left = np.uint32(place[0]), place[1], place[2]
     first, second, shift = _words_under(left, votes.shape[1])
     pair_sums = np.int64(0)
@@ -244,7 +246,7 @@ def _claim(picture: Bytes, votes: Words, place: tuple[int, int, int], mask: Word
                 red, green, blue = red + picture[y, x, 0], green + picture[y, x, 1], blue + picture[y, x, 2]
                 owned |= np.int64(127) << 8 * column
                 pixels += 1
-        for other in range(votes.shape[2]):  # a pixel belongs to one sprite
+        for other in range(votes.shape[2]):  # A pixel belongs to only one sprite.
             votes[y, first, other] &= ~(owned << shift)
             votes[y, second, other] &= ~(owned >> 56 - shift >> 8)
         votes[y, first, label] &= before_box
@@ -270,7 +272,7 @@ def match_sprites(
     points: Indices,
     open_floor: Bytes,
     scenery: Bytes,
-    lanes: Bytes,
+    positions: Bytes,
     floor: Floats,
     labels: Floats,
     masks: Words,
@@ -279,21 +281,21 @@ def match_sprites(
     votes: Words,
     counts: Bytes,
 ) -> Floats:
-    """Rows of (x, y of the centre, mask, score in pixels, red, green, blue), best first.
+    """Return a row of (centre x, centre y, mask, score in pixels, red, green, blue) for each sprite.
 
-    Colour `i` is matched with `masks[first_mask[i]:first_mask[i + 1]]` wherever `lanes[i]` is set,
-    and a mask needs a score of `least` votes. The colour given is the mean under the mask.
-    Sprites wrap round the picture's sides. `votes` and `counts`, of the picture's height and width,
-    are working space: all zero before and after.
+    The best match comes first. Colour `i` is matched with `masks[first_mask[i]:first_mask[i + 1]]` wherever
+    `positions[i]` is set, and a mask needs a score of `least` votes. The colour in a row is the mean under
+    the mask. Sprites wrap round the picture's sides. `votes` and `counts` are working space, and are all zero
+    before and after.
     """
     strong, strong_counts = _vote(picture, points, scenery, floor, labels, votes)
-    places = _candidates(points, strong, strong_counts, lanes, counts)
+    places = _candidates(points, strong, strong_counts, positions, counts)
     floor_words, box = open_floor.view(np.int64), np.empty((2, HEIGHT), np.int64)
     scores, chosen, matched = np.empty(len(places), np.int64), np.empty(len(places), np.int64), 0
     for index in range(len(places)):
         place = places[index, 0], places[index, 1], places[index, 2]
         mask, score = _best_mask(votes, floor_words, place, masks, first_mask, least, box)
-        if score:  # taking pixels away seldom helps a place that had no match
+        if score:  # A place without a match is dropped, since taking pixels away seldom helps it.
             places[matched, 0], places[matched, 1], places[matched, 2] = place
             chosen[matched], scores[matched], matched = mask, score, matched + 1
     places = places[:matched]

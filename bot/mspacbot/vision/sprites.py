@@ -11,7 +11,7 @@ from mspacbot.model import Picture, Sprite, SpriteKind
 from mspacbot.vision import matching
 from mspacbot.vision.backdrop import Backdrop
 
-_LEAST_SHARE = {SpriteKind.EYES: 0.5, SpriteKind.FRUIT: 0.4}  # of a mask's pixels; others may be more hidden
+_LEAST_SHARE = {SpriteKind.EYES: 0.5, SpriteKind.FRUIT: 0.4}  # A match needs this share of its mask's pixels.
 _LEAST_SHARE_OTHERWISE, _CLEAR_SHARE = 0.25, 0.72
 _LEARNING_RATE = 0.1
 
@@ -21,30 +21,30 @@ class SpriteColour:
     """One colour of sprite: the masks that it is drawn with, and where their top left may be."""
 
     name: str
-    looks: Mapping[SpriteKind, NDArray[np.bool_]]
-    lanes: NDArray[np.bool_]
+    masks: Mapping[SpriteKind, NDArray[np.bool_]]
+    positions: NDArray[np.bool_]
 
 
 class SpriteFinder:
-    """`colours` is refined in place from each clear sprite, since a palette starts as an estimate."""
+    """Finds sprites by their colours. It refines the estimates in `colours` from each clear sprite."""
 
     def __init__(
         self, labels: Sequence[SpriteColour], colours: dict[str, NDArray[np.float32]], backdrop: Backdrop
     ) -> None:
         self._backdrop, self._colours = backdrop, colours
         self._palette = np.array([*(colours[label.name] for label in labels), backdrop.wall], np.float32)
-        self._lanes = matching.pack_lanes(np.array([label.lanes for label in labels]))
+        self._positions = matching.pack_positions(np.array([label.positions for label in labels]))
         entries = [
-            (index, look, mask)
+            (index, kind, mask)
             for index, label in enumerate(labels)
-            for look, masks in label.looks.items()
+            for kind, masks in label.masks.items()
             for mask in masks
         ]
         self._masks = matching.pack_masks(np.array([mask for _, _, mask in entries]))
         self._first_mask = np.searchsorted([index for index, _, _ in entries], np.arange(len(labels) + 1))
-        self._meanings = [(index, labels[index].name, look, int(mask.sum())) for index, look, mask in entries]
+        self._meanings = [(index, labels[index].name, kind, int(mask.sum())) for index, kind, mask in entries]
         shares = [
-            _LEAST_SHARE.get(look, _LEAST_SHARE_OTHERWISE) * size for _, _, look, size in self._meanings
+            _LEAST_SHARE.get(kind, _LEAST_SHARE_OTHERWISE) * size for _, _, kind, size in self._meanings
         ]
         least_votes = np.array(shares, np.float32).astype(np.float64) * matching.FULL_VOTE
         self._least = np.ceil(least_votes).astype(np.int64)
@@ -53,9 +53,9 @@ class SpriteFinder:
         self._frames = 0
 
     def find(self, picture: Picture) -> tuple[list[Sprite], NDArray[np.float32]]:
-        """The sprites of the picture that the backdrop was last compared with, best first.
+        """Return the sprites of the picture that the backdrop was last compared with, best first.
 
-        They come again as an array for kernels, whose rows start with x and y.
+        They are returned again as an array for kernels, whose rows start with x and y.
         """
         backdrop = self._backdrop
         matches = matching.match_sprites(
@@ -63,7 +63,7 @@ class SpriteFinder:
             backdrop.points,
             backdrop.open_floor,
             backdrop.scenery,
-            self._lanes,
+            self._positions,
             backdrop.floor,
             self._palette,
             self._masks,
@@ -76,8 +76,8 @@ class SpriteFinder:
         learning = self._frames % 7 == 0
         sprites = []
         for x, y, mask, score, red, green, blue in matches.tolist():
-            label, name, look, size = self._meanings[int(mask)]
-            sprites.append(tuple.__new__(Sprite, (look, name, x, y, score >= _CLEAR_SHARE * size, NOWHERE)))
+            label, name, kind, size = self._meanings[int(mask)]
+            sprites.append(tuple.__new__(Sprite, (kind, name, x, y, score >= _CLEAR_SHARE * size, NOWHERE)))
             if learning and score >= 0.55 * size and size > 45:
                 self._learn(label, name, [red, green, blue])
         return sprites, matches
@@ -87,6 +87,6 @@ class SpriteFinder:
         if believed.tolist() == colour:
             return
         seen, away = np.array(colour, np.float32), believed - floor
-        if (seen - floor) @ away > 0.85 * (away @ away):  # a blend with the floor teaches nothing
+        if (seen - floor) @ away > 0.85 * (away @ away):  # A blend with the floor does not show the colour.
             believed += _LEARNING_RATE * (seen - believed)
             self._colours[name] = believed.copy()

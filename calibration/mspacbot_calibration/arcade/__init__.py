@@ -20,10 +20,11 @@ MARQUEE = (60, 88, 134, 62)
 _THIN_WALL = 4
 # The corners of tiles lie deep in a wall or on bare floor, and never on a dot.
 _CORNERS = np.s_[MAZE_TOP + TILE : MAZE_BOTTOM : TILE, TILE : SIZE[0] : TILE]
-_MOST_LIT_FLOOR = 32  # corners; a sprite covers up to four, and words a dozen
+_MOST_LIT_FLOOR = 32  # This counts corners. A sprite covers up to four, and words cover a dozen.
 _WORD_LIKENESS = 0.55
-_PALED = 100  # how far JPEG or a wide-gamut display moves the hue of a thin line
-_LONG_VERGE, _MOST_LIT_VERGE = 80, 0.6  # pixels in one row or column, and the share that sprites may light
+_PALED = 100  # JPEG or a wide-gamut display moves the hue of a thin line by up to this much.
+# A verge is the floor beside a wall. A long one has 80 pixels, and sprites may light 0.6 of it.
+_LONG_VERGE, _MOST_LIT_VERGE = 80, 0.6
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Walls:
 
 
 def brightness(picture: Picture) -> Picture:
-    """The greatest channel, by which blue walls are as bright as pink ones."""
+    """Return each pixel's greatest channel, by which blue walls are as bright as pink ones."""
     red, green, blue = cv2.split(picture)
     return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
 
@@ -46,13 +47,13 @@ def grown(mask: Mask, pixels: int) -> Mask:
 
 @cache
 def floor_pixels(outline: int) -> Mask:
-    """The corridors, which are two tiles wide."""
+    """Return a mask of the corridors, which are two tiles wide."""
     return grown(PLANS[outline].corridors.repeat(TILE, axis=0).repeat(TILE, axis=1), TILE // 2)
 
 
 @cache
 def wall_pixels(outline: int) -> Mask:
-    """Blocks are filled. The pen and the outer wall are thin."""
+    """Return a mask of the walls. Blocks are filled, but the pen and the outer wall are thin."""
     floor = floor_pixels(outline)
     blocks = cv2.connectedComponents((~floor).astype(np.uint8), connectivity=4)[1]
     hollow = np.isin(blocks, [*blocks[:, 0], *blocks[:, -1], blocks[PEN][0, 0]])
@@ -61,7 +62,7 @@ def wall_pixels(outline: int) -> Mask:
 
 @cache
 def _corners() -> tuple[Mask, Mask]:
-    """For each maze, the corners that lie deep in a wall, and those on its floor."""
+    """Return for each maze the tile corners that lie deep in a wall, and those on its floor."""
     return (
         np.array([~grown(~wall_pixels(outline), 2)[_CORNERS] for outline in range(len(PLANS))]),
         np.array([floor_pixels(outline)[_CORNERS] for outline in range(len(PLANS))]),
@@ -69,7 +70,7 @@ def _corners() -> tuple[Mask, Mask]:
 
 
 def read_walls(bright: Picture) -> Walls | None:
-    """The walls in a picture's `brightness`, or None unless a whole maze is in plain view."""
+    """Return the walls in a picture's `brightness`, or None unless a whole maze is in plain view."""
     probes, (walls, floors) = bright[_CORNERS], _corners()
     level = float(np.median(probes[walls.all(axis=0)]))
     lit = probes > level / 2
@@ -81,7 +82,7 @@ def read_walls(bright: Picture) -> Walls | None:
 
 
 class WallReader:
-    """`read_walls` for one picture after another, which is spared while only the floor changes."""
+    """Calls `read_walls` for one picture after another, but skips it while only the floor changes."""
 
     def __init__(self) -> None:
         self._walls: Walls | None = None
@@ -105,15 +106,16 @@ class WallReader:
 
 @cache
 def _corner_pixels(outline: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The flat indices of the corners on a maze's floor, and of the rest."""
+    """Return the flat indices of the tile corners on a maze's floor, and of the other corners."""
     pixels, floor = np.arange(SIZE[0] * SIZE[1]).reshape(SIZE[::-1])[_CORNERS], _corners()[1][outline]
     return pixels[floor], pixels[~floor]
 
 
 def walls_are_in_place(bright: Picture, walls: Walls) -> bool:
-    """A port may have the same corridors in other proportions, which put every sprite and dot out of place.
+    """Return whether the walls have the arcade's proportions.
 
-    No one rectangle fits all its walls, so some of them stand on the verges of the floor.
+    A port may have the same corridors in other proportions, which put every sprite and dot out of place. No
+    one rectangle fits all its walls, so some of them stand on the verges of the floor.
     """
     solid = wall_pixels(walls.outline)
     verges = floor_pixels(walls.outline) & grown(solid, 3) & ~grown(solid, 1)
@@ -127,21 +129,18 @@ def _word(text: str) -> NDArray[np.float32]:
     return np.asarray(cv2.GaussianBlur(lettering(text).astype(np.float32), (3, 3), 0.7), np.float32)
 
 
-def word_likeness(bright: Picture, text: str, column: int, row: int, slack: int = 1) -> float:
-    """How like `text` the picture is, from that tile on or up to `slack` pixels to either side."""
+def shows(bright: Picture, text: str, column: int, row: int, slack: int = 1) -> bool:
+    """Return whether the picture shows `text` from that tile on, or up to `slack` pixels to either side."""
     left, top = column * TILE, row * TILE
     patch = bright[max(top - 1, 0) : top + TILE + 1, max(left - slack, 0) : left + len(text) * TILE + slack]
     if patch.max() < LEAST_LEVEL:
-        return 0.0
-    return float(cv2.matchTemplate(patch.astype(np.float32), _word(text), cv2.TM_CCOEFF_NORMED).max())
-
-
-def shows(bright: Picture, text: str, column: int, row: int, slack: int = 1) -> bool:
-    return word_likeness(bright, text, column, row, slack) > _WORD_LIKENESS
+        return False
+    likeness = cv2.matchTemplate(patch.astype(np.float32), _word(text), cv2.TM_CCOEFF_NORMED)
+    return float(likeness.max()) > _WORD_LIKENESS
 
 
 def shows_credit(bright: Picture) -> bool:
-    """One of the two stands at the bottom left whenever no game is on."""
+    """Return whether CREDIT or FREE PLAY is at the bottom left, as it is whenever no game is on."""
     return any(shows(bright, words, 2, 35, slack=TILE + 2) for words in ("CREDIT", "FREE PLAY"))
 
 
@@ -154,21 +153,21 @@ def _share(patch: Picture, colour: str, tolerance: int = 60) -> float:
 
 
 def _shows_marquee(picture: Picture, bright: Picture) -> bool:
-    """Red lights on all four sides, with little else on the screen."""
+    """Return whether the marquee has red lights on all four sides, with little else on the screen."""
     left, top, width, height = MARQUEE
-    frame = picture[top - 3 : top + height + 7, left - 3 : left + width + 3]  # remakes move it a little
+    frame = picture[top - 3 : top + height + 7, left - 3 : left + width + 3]  # Remakes move it a little.
     sides = frame[:10], frame[-10:], frame[:, :8], frame[:, -12:]
     dark = np.mean(bright[MAZE_TOP:MAZE_BOTTOM] > LEAST_LEVEL) < 0.15
     return bool(dark) and all(0.02 < _share(side, "red", _PALED) < 0.4 for side in sides)
 
 
 def text_screen(picture: Picture, bright: Picture) -> str | None:
-    """Which of Ms. Pac-Man's own screens of text this is: "attract", "push start" or None."""
+    """Return which of the game's screens of text this is: "attract", "push start" or None."""
     her_name = _share(picture[54:66, 78:178], "orange", _PALED) > 0.08
-    if not shows_credit(bright):  # releases for the home have none, so more of the rest must be right
+    if not shows_credit(bright):  # Home versions show no credit, so the rest must match more closely.
         return "attract" if her_name and _shows_marquee(picture, bright) else None
     if her_name and _share(picture[86:96, 60:196], "red", _PALED) > 0.02:
-        return "attract"  # her name, above a frame of lights
+        return "attract"  # Her name stands above a frame of lights.
     if _share(picture[126:146, 40:184], "orange") > 0.05 and _share(picture[224:256, 36:84], "edible") > 0.04:
-        return "push start"  # with the maker's blue sign, which Pac-Man lacks
+        return "push start"  # It has the maker's blue sign, which Pac-Man lacks.
     return None

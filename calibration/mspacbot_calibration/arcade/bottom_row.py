@@ -8,8 +8,8 @@ from mspacbot_templates.arcade import Mask
 
 ICON_WIDTH = 16
 LIFE_LEFTS, FRUIT_LEFTS = range(16, 96, ICON_WIDTH), range(192, 80, -ICON_WIDTH)
-_LEAST_HEIGHT, _OFF_CENTRE = 9, 4.5  # of an icon; the arcade's letters are 7 high
-_MOST_STRAY = 50  # pixels, or two letters
+_LEAST_HEIGHT, _OFF_CENTRE = 9, 4.5  # These describe an icon. The arcade's letters are only 7 pixels high.
+_MOST_STRAY = 50  # This many pixels make about two letters.
 
 
 def _holds_icon(marks: Mask, coloured: Mask) -> bool:
@@ -21,10 +21,10 @@ def _holds_icon(marks: Mask, coloured: Mask) -> bool:
 
 
 def is_foreign(picture: Picture, walls: arcade.Walls) -> bool:
-    """Whether there are marks below the maze that are neither the arcade's icons nor part of a cover."""
+    """Return whether marks below the maze are neither the arcade's icons nor part of an overlay."""
     bright = arcade.brightness(picture)
     if arcade.shows_credit(bright) or arcade.shows(bright, "GAME  OVER", 9, 20):
-        return False  # words stand there between games
+        return False  # Words stand there between games.
     lit = bright[arcade.MAZE_BOTTOM :] > walls.level / 2
     coloured = lit & (np.ptp(picture[arcade.MAZE_BOTTOM :], axis=2) > 0.3 * bright[arcade.MAZE_BOTTOM :])
     # What lies over the picture, unlike a port's row, runs on up into the maze.

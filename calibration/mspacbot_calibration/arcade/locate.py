@@ -31,8 +31,9 @@ Patches = NDArray[np.float64]
 _MAZE = np.array([SIZE[0], MAZE_BOTTOM - MAZE_TOP])
 _MOST_PATCHES, _MOST_FITS, _MOST_DARK_AREAS = 150, 3, 3
 _WORTH_FITTING, _GLIMPSED, _SURE = 0.4, 0.6, 0.7
-_MARQUEE_GAPS = (3, 5, 7, 11, 17)  # screen pixels
-_ASPECTS = (0.75, 1.35)  # of a game pixel; stretched to 3:4 it is 0.96
+_MARQUEE_GAPS = (3, 5, 7, 11, 17)  # These are in screen pixels.
+# These limit a game pixel's width over its height. A picture stretched to 3:4 has 0.96.
+_ASPECTS = (0.75, 1.35)
 _FOREIGN_ROW = (
     "The row below the maze is not the arcade's row of lives and fruit. "
     "If nothing covers it, this is another port, which cannot be played."
@@ -76,7 +77,7 @@ def _guesses(lit: NDArray[np.bool_]) -> Edges:
 
 
 def _ranked(bright: Picture, guesses: Edges) -> Iterator[tuple[float, int, Edges]]:
-    """The likeliest guesses, each with its likeness and its maze."""
+    """Yield the likeliest guesses, each with its likeness and its maze."""
     xs, ys = (
         (
             guesses[:, axis, None]
@@ -123,7 +124,7 @@ def _by_maze(screenshot: Picture, bright: Picture, lit: NDArray[np.bool_]) -> Ca
 
 
 def _header(strip: Picture, down: float) -> tuple[float, float]:
-    """The picture's left edge within a strip that holds HIGH SCORE, and the width of its pixels."""
+    """Return the picture's left edge within a strip that holds HIGH SCORE, and the width of its pixels."""
     word, best = lettering("HIGH SCORE").astype(np.float32), (-1.0, 0.0, down)
     for across in down * np.arange(*_ASPECTS, 0.005):
         if (width := round(2 * strip.shape[1] / across)) >= 2 * word.shape[1]:
@@ -155,7 +156,7 @@ def _by_words(screenshot: Picture, bright: Picture, lit: NDArray[np.bool_]) -> C
 
 
 def _by_marquee(screenshot: Picture, lit: NDArray[np.bool_]) -> Calibration | None:
-    """At some width, closing the gaps joins the lights into a frame, and not yet to the ghosts beside it."""
+    """Find the attract screen by its lights, closing ever wider gaps until they join into a frame."""
     corner, size = np.reshape(arcade.MARQUEE, (2, 2))
     for gap in _MARQUEE_GAPS:
         joined = cv2.morphologyEx(lit.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8))
@@ -171,7 +172,7 @@ def _by_marquee(screenshot: Picture, lit: NDArray[np.bool_]) -> Calibration | No
 
 def locate(screenshot: Picture) -> Calibration | None:
     bright = arcade.brightness(screenshot)
-    # Closed down the screen, so that scanlines do not cut the walls into strips.
+    # Vertical gaps are closed, so that scanlines do not cut the walls into strips.
     whole = np.asarray(cv2.morphologyEx(bright, cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8)), np.uint8)
     lit = whole > arcade.LEAST_LEVEL
     return (

@@ -16,7 +16,7 @@ PEN_INSIDE = np.s_[67:93, 68:92]
 SCORE_AREA = np.s_[187:194, 55:103]
 LIVES_AREA = np.s_[173:183, 12:52]
 
-# Lines of each cell that no dot or pill touches, and its middle column.
+# No dot or pill touches these lines of a cell.
 _PROBE_ROWS = (FIRST_ROW + CELL_HEIGHT * np.arange(14))[:, None] + np.array([8, 9, 10])
 _LEAST_CONTRAST = 45
 
@@ -32,7 +32,7 @@ class Walls:
 
 
 def wall_pixels(cells: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The maze's part of the native picture: true where it is wall."""
+    """Return a mask of the walls in the maze's part of the native picture."""
     pixels = np.ones((MAZE_BOTTOM, SIZE[0]), bool)
     pixels[FIRST_ROW:-2] = cells.repeat(CELL_HEIGHT, axis=0).repeat(CELL_WIDTH, axis=1)
     pixels[PEN_INSIDE] = False
@@ -40,7 +40,7 @@ def wall_pixels(cells: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 
 def read_walls(picture: Picture) -> Walls | None:
-    """The walls, or None unless a whole maze is in plain view."""
+    """Return the walls, or None unless a whole maze is in plain view."""
     probes = np.median(picture[_PROBE_ROWS, 2::CELL_WIDTH], axis=1).astype(np.float32)
     outlines = mspacbot_templates.load("atari").mazes
     open_air = np.ones(outlines.shape[1:], bool)

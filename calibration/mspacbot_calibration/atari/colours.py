@@ -10,11 +10,11 @@ from mspacbot_calibration.viewport import Picture
 
 Rgb = NDArray[np.float32]
 
-_REACH = 70.0  # how far in RGB one measured colour speaks for its neighbours
+_REACH = 70.0  # A measured colour corrects the others within about this distance in RGB.
 
 
 def _lit_colour(patch: Picture) -> Rgb | None:
-    """The colour of marks on black. Blur dims their edges, so only the brightest count."""
+    """Return the colour of marks on black. Blur dims their edges, so only the brightest pixels count."""
     pixels = patch.reshape(-1, 3).astype(np.float32)
     brightness = pixels.sum(axis=1)
     lit = brightness > max(brightness.max() * 0.8, 120)
@@ -22,13 +22,13 @@ def _lit_colour(patch: Picture) -> Rgb | None:
 
 
 def _predict(measured: dict[str, Rgb]) -> dict[str, Rgb]:
-    """Every colour, by a gain for each channel plus the errors that remain at the measured ones."""
+    """Predict every colour, from a gain for each channel and the errors left at the measured colours."""
     reference = {
         name: np.array(rgb, np.float32) for name, rgb in mspacbot_templates.load("atari").colours.items()
     }
     known, seen = np.array([reference[name] for name in measured]), np.array(list(measured.values()))
     overall = (known * seen).sum() / (known * known).sum()
-    prior = 100.0**2  # pulls a channel that was hardly seen towards the overall gain
+    prior = 100.0**2  # This pulls a channel that was hardly seen towards the overall gain.
     gain = ((known * seen).sum(axis=0) + prior * overall) / ((known * known).sum(axis=0) + prior)
     errors = seen - known * gain
     predicted = {}
@@ -44,7 +44,7 @@ def _measure(picture: Picture, walls: atari.Walls) -> dict[str, Rgb]:
 
 
 def is_flashing(picture: Picture, walls: atari.Walls) -> bool:
-    """Whether the walls are white, as they are between levels."""
+    """Return whether the walls are white, as they are between levels."""
     expected = _predict(_measure(picture, walls))
     white, usual = expected["flashing"], expected[f"wall {walls.outline + 1}"]
     colourless = np.ptp(walls.colour) < 0.2 * walls.colour.max()

@@ -36,7 +36,7 @@ def _outlines() -> Outlines:
 
 
 def _floor_masks(screenshot: Picture) -> Iterator[Picture]:
-    """Where the corridors' dark blue may be: strictly first, then for washed-out and shifted hues."""
+    """Yield masks of the corridors' dark blue: a strict one first, and then ones for washed-out hues."""
     red, green, blue = cv2.split(cv2.blur(screenshot, (1, 3)))
     others = cv2.max(red, green)
     for margin, share in ((25, 0.55), (12, 0.8)):
@@ -47,7 +47,7 @@ def _floor_masks(screenshot: Picture) -> Iterator[Picture]:
 
 
 def _guesses(floor: Picture) -> Iterator[Edges]:
-    """Read each patch of floor as all the corridors, or as the pen, which no wallpaper can touch."""
+    """Yield the maze's edges if a patch were all the corridors, or the pen, which no wallpaper touches."""
     patches = cv2.connectedComponentsWithStats(floor, connectivity=4)[2][1:]
     rows, columns = atari.PEN_INSIDE
     pen = (columns.start, rows.start, columns.stop - columns.start, rows.stop - rows.start)

@@ -56,7 +56,7 @@ def timed_pill(*spells):
         world = world._replace(score=world.score + points, frozen_frames=int(frozen))
         looks = [SpriteKind.EDIBLE] * blue + [SpriteKind.GHOST] * coloured
         for _ in range(frames):
-            timing.see([Sprite(x=0, y=0, look=look, colour="pink", clear=True) for look in looks], world, 1)
+            timing.see([Sprite(x=0, y=0, kind=look, colour="pink", clear=True) for look in looks], world, 1)
     return timing.edition.edible_frames(1)
 
 

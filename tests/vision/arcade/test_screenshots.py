@@ -52,7 +52,7 @@ def test_the_fruit_below_the_maze_are_told_apart_when_put_into_it():
     for left in range(192, 96, -16):
         picture[108:124, 44:60] = picture[272:288, left : left + 16]
         kinds += [
-            each.colour for each in ArcadeReader({}).read(picture).sprites if each.look is SpriteKind.FRUIT
+            each.colour for each in ArcadeReader({}).read(picture).sprites if each.kind is SpriteKind.FRUIT
         ]
     assert kinds == ["cherry", "strawberry", "orange", "pretzel", "apple", "pear"]
 

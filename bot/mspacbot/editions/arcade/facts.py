@@ -17,9 +17,9 @@ PEN_DOOR = Point(111.5, 115.5)
 PEN = (88.0, 117.0, 136.0, 152.0)
 """Left, top, right and bottom of the places where a ghost is in the pen or its door."""
 FIRST_LEVELS = (1, 3, 6, 10)
-"""Of each maze."""
+"""The first level of each maze."""
 LAST_LEVELS = (2, 5, 256, 256)
-"""Of each maze. The last two come back for as long as the game lasts."""
+"""The last level on which each maze can come. The last two mazes alternate until the game ends."""
 EYES_SPEED, FRUIT_SPEED = 1.0, 0.25
 GHOST_PAUSE_FRAMES = 60
 FLASHING_FRAMES = 126
@@ -28,18 +28,18 @@ FLASHING_FRAMES = 126
 _SLOW_PATTERNS = (0x22222222, 0x24489122, 0x24922492, 0x24924925, 0x25252525, 0x2AAA5555)
 _FAST_PATTERNS = (0x55555555, 0x6AAAD555, 0x6AD56AD5, 0x5AD6B5AD, 0x6D6D6D6D, 0x6DB6DB6D)
 SPEED_PATTERNS = {bits.bit_count(): bits for bits in _SLOW_PATTERNS + _FAST_PATTERNS}
-"""The program's patterns, by their pixels in 16 frames. In a tick, an actor moves if the next bit is 1."""
+"""The program's speed patterns, by their pixels in 16 frames. An actor moves when the next bit is 1."""
 
 _FULL_SPEED = 1.25 / STEP_PIXELS
-_BANDS = (2, 5, 21)  # levels at which the speeds change
+_BANDS = (2, 5, 21)  # The speeds change at these levels.
 _HER = (0.8, 0.9, 1.0, 0.9)
 _HER_FRIGHTENING = (0.9, 0.95, 1.0, 0.9)
 _GHOST = (0.75, 0.85, 0.95, 0.95)
 _EDIBLE = (0.5, 0.55, 0.6, 0.6)
 _IN_TUNNEL = (0.4, 0.45, 0.5, 0.5)
-FAST_RED_GAIN = 0.05 * _FULL_SPEED  # in each of his two stages
+FAST_RED_GAIN = 0.05 * _FULL_SPEED  # The red ghost gains this in each of his two faster stages.
 _RED_BANDS, _RED_FOOD_LEFT = (2, 3, 6, 9, 12, 15, 19), (20, 30, 40, 50, 60, 80, 100, 120)
-_CORNER_GAIN = 1.5  # she may turn 3 or 4 pixels before a tile's centre, and ghosts only at it
+_CORNER_GAIN = 1.5  # She may turn 3 or 4 pixels before a tile's centre, and ghosts only at it.
 _LAST_SLOW_TUNNEL = 3
 _EDIBLE_SECONDS = (6, 5, 4, 3, 2, 5, 2, 2, 1, 5, 2, 1, 1, 3, 1, 1, 0, 1, 0)
 
@@ -70,13 +70,13 @@ def ghost_models(level: int) -> Mapping[str, GhostModel]:
 
 
 def fast_red_dots(level: int) -> tuple[int, int]:
-    """Return the meals after which red speeds up. They count down from 244, whatever the maze holds."""
+    """Return the dots eaten after which the red ghost speeds up. The game takes every maze to hold 244."""
     left = _RED_FOOD_LEFT[bisect_right(_RED_BANDS, level)]
     return 244 - left, 244 - left // 2
 
 
 def pen_dots(level: int) -> tuple[int, ...]:
-    """Return the dots that each ghost counts, once it is the next, before it leaves the pen."""
+    """Return the dots that she must eat before each ghost leaves the pen, once it is the next to go."""
     return {1: (0, 0, 30, 60), 2: (0, 0, 0, 50)}.get(level, (0, 0, 0, 0))
 
 
@@ -86,5 +86,5 @@ def slow_tunnel_tiles(row: int) -> int:
 
 
 def maze_of(level: int) -> int:
-    """From level 14, the last two take turns, four levels each."""
+    """Return the number of a level's maze. From level 14, the last two take turns of four levels."""
     return bisect_right(FIRST_LEVELS, level) - 1 if level < 14 else 2 + (level - 14) // 4 % 2

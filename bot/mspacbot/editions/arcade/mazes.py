@@ -11,7 +11,7 @@ from mspacbot_calibration.arcade import SIZE
 from mspacbot_templates.arcade import COLUMNS, PLANS, ROWS, TILE, Mask
 
 TILE_CENTRE = (TILE - 1) / 2
-LAP = SIZE[0] + 4 * TILE  # a tunnel goes on for two tiles beyond each edge
+LAP = SIZE[0] + 4 * TILE  # The width of a lap of the maze. A tunnel goes on for two tiles beyond each edge.
 
 
 def _lattice(corridors: Mask) -> Lattice:

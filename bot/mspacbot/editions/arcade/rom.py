@@ -27,7 +27,7 @@ def _looks_like(given: str) -> bool:
 
 
 def _find(given: str | None) -> Path:
-    """Besides a set, --rom may name a folder of sets, or a clone that is merged into its parent's."""
+    """Return the set's path. --rom may also name a folder of sets, or a clone within its parent's set."""
     path = Path(os.path.abspath(given or ""))  # noqa: PTH100  Path.absolute keeps a last ".."
     if os.path.exists(path):  # noqa: PTH110
         return next(filter(None, (_set_in(path, name) for name in (PARENT, *CLONES))), path)

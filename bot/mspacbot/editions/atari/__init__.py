@@ -7,7 +7,6 @@ from mspacbot.editions.atari.rom import ROM
 from mspacbot.editions.edition import Edition, Schedule, Speeds
 from mspacbot.model import Point
 from mspacbot_calibration.atari import SIZE
-from mspacbot_calibration.atari import read_walls as read_walls
 
 _SPEEDS = Speeds(
     average=0.68,
@@ -41,9 +40,9 @@ EDITION = Edition(
     dot_gap=12,
     ghosts_flicker=True,
     prize_points=(100, 200, 500, 700, 1000, 2000, 5000),
-    mean_random_prize=1812,  # one of eight, of which two are bananas
-    frame_points=1.7,  # what late levels yield in a frame
-    life_points=4000,  # in half an hour she has lives to spare
+    mean_random_prize=1812,  # The fruit is one of eight, of which two are bananas.
+    frame_points=1.7,  # Late levels yield this much in a frame.
+    life_points=4000,  # This is low, because in a game of half an hour she has lives to spare.
     trial_levels="1-29",
     schedule=Schedule(
         maze_of=facts.maze_of,

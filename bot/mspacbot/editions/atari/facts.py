@@ -10,16 +10,16 @@ GHOST_STARTS = {"orange": _IN_PEN, "cyan": _IN_PEN, "pink": _IN_PEN, "red": PEN_
 GHOST_SPEEDS = {"orange": 0.5, "cyan": 0.56, "pink": 0.62, "red": 0.68}
 HER_SPEED, EDIBLE_SPEED, EYES_SPEED = 0.75, 0.38, 0.9
 DOT_FRAMES = 2.4
-"""For which a dot stops her."""
+"""Eating a dot stops her for this long."""
 FLASHING_FRAMES = 104
 """Edible time left when the ghosts first turn white."""
 GHOST_PAUSE_FRAMES = 22
 LAST_FIXED_LEVEL = 7
-"""After it, the picture no longer tells the level."""
+"""After this level, the picture no longer tells the level."""
 
 
 def level_shown(maze: int, prize: int) -> int:
-    """The lowest level that has this maze and this prize.
+    """Return the lowest level that has this maze and this fruit.
 
     Levels 1 to 7 have the seven fruit in order, two to a maze. Then mazes 4 and 3 alternate.
     """

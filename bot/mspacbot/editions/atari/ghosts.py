@@ -10,11 +10,10 @@ _PIXELS_IN_16_FRAMES = {"orange": (8, 12), "cyan": (9, 13), "pink": (10, 14), "r
 _TIME_LOST = {"orange": 0.07, "cyan": 0.035, "pink": 0.025, "red": 0.01}
 _FIRST_LEVEL_PACE = 15 / 16
 _STEPS_A_PIXEL_DOWN = 3 / 4
-_FIRST_LONG_CHASE = 5  # the level
+_FIRST_LONG_CHASE = 5  # From this level on, the ghosts chase her for longer.
 
 _EARLY = GhostModel(
     speed=0,
-    start_chase_chance=0,
     aim_height=8 / 9,
     roam_steps=76,
     chance_steps=100,

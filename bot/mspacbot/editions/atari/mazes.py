@@ -20,7 +20,7 @@ _STEP_SIZE = (1.0, 4 / 3)
 
 def _lattice(cells: NDArray[np.bool_]) -> Lattice:
     def clear(left: float, right: float) -> NDArray[np.bool_]:
-        """For each row, whether a sprite fits everywhere from one centre to the other."""
+        """Return for each row whether a sprite fits everywhere from one centre to the other."""
         first, last = int((left - 3.5) // atari.CELL_WIDTH), int((right + 3.5) // atari.CELL_WIDTH)
         return np.asarray(~cells.take(range(first, last + 1), axis=1, mode="wrap").any(axis=1))
 
@@ -32,16 +32,11 @@ def _lattice(cells: NDArray[np.bool_]) -> Lattice:
     return Lattice(_LANE_XS, _YS, rightward, standing[:-1] & standing[1:], width, (8, 12), _STEP_SIZE)
 
 
-def board_of(cells: NDArray[np.bool_], number: int) -> Board:
-    """From the cells of the picture that are walls."""
-    maze = Maze.of(_lattice(cells))
+@cache
+def board(number: int) -> Board:
+    maze = Maze.of(_lattice(mspacbot_templates.load("atari").mazes[number]))
     on_path = set(maze.points)
     places = [Point(x, y) for y in _YS for x in _DOT_XS if (x, y) in on_path]
     is_pill = np.array([place in _PILLS for place in places])
     nodes = np.array([maze.node_at(*place) for place in places])
     return Board(maze, number, tuple(places), nodes, is_pill)
-
-
-@cache
-def board(number: int) -> Board:
-    return board_of(mspacbot_templates.load("atari").mazes[number], number)

@@ -1,4 +1,4 @@
-"""The cartridge."""
+"""Find and check the Atari cartridge's ROM file."""
 
 import hashlib
 import shutil
@@ -12,9 +12,9 @@ _SIZE = 8192
 
 
 def find_rom(given: str | None) -> Path:
-    """The user's file, once it proves to be this game, or else the copy that comes with ale-py."""
+    """Return the user's file if it proves to be this game. Without one, return ale-py's copy."""
     if given is None:
-        from ale_py import roms  # here, so that a Bot needs no emulator
+        from ale_py import roms  # This is imported late, so that a Bot needs no emulator.
 
         return Path(str(roms.get_rom_path("ms_pacman")))
     try:

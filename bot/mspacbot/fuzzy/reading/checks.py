@@ -28,7 +28,7 @@ SEARCH_TERMS = {"ghost": "close", "foreseen": "trusted", "pill_time": "long", "h
 
 
 def _names_defined(statement: Statement, heading: int) -> list[str]:
-    """Each function block may declare an input again, and each rule block an operator."""
+    """Return what a statement defines. Each FCL block may declare an input or an operator again."""
     if isinstance(statement, Param):
         return [f"the parameter {statement.name}"]
     if isinstance(statement, Input | Output | Operator):
@@ -45,7 +45,7 @@ def _names_defined(statement: Statement, heading: int) -> list[str]:
 
 
 def _misleading(statement: Statement, base: RuleBase) -> str | None:
-    """Why a statement would not do what it says. Version 1 allowed these, so there they are warnings."""
+    """Return why a statement would not do what it says, if so. In version 1 this is only a warning."""
     if isinstance(statement, Term) and statement.for_search:
         if statement.measure == "ghost" and statement.degrees != (1, 0):
             return "the search takes its term of ghost as a fall from 1 to 0. Write it as (4, 1) (12, 0)."
@@ -60,7 +60,7 @@ def _misleading(statement: Statement, base: RuleBase) -> str | None:
 
 
 def _idle(statement: Statement, base: RuleBase, used: set[Value | Term]) -> str | None:
-    """A warning for a statement that has no effect, where its writer probably expects one."""
+    """Return a warning if a statement has no effect, where its writer probably expects one."""
     if isinstance(statement, Param) and statement.name not in used:
         if statement.name not in SETTINGS:
             return (
@@ -72,11 +72,7 @@ def _idle(statement: Statement, base: RuleBase, used: set[Value | Term]) -> str 
     if isinstance(statement, Term) and statement not in used and base.searches:
         is_wanted = statement.measure in SEARCH_TERMS and statement.measure not in base.search_terms
         return "no rule uses this term. The search reads it only if it has FOR SEARCH." if is_wanted else None
-    if (
-        isinstance(statement, Operator)
-        and statement.name == "ACT"
-        and list(base.outputs.values()) == [WAY_SUM]
-    ):
+    if isinstance(statement, Operator) and statement.name == "ACT" and [*base.outputs.values()] == [WAY_SUM]:
         return "ACT has no effect on go and shun. It shapes the terms of an OUTPUT."
     return None
 

@@ -43,7 +43,7 @@ def _kinds(nodes: list[Node], *kinds: str) -> list[Node]:
 
 
 class _FclReader(Reader):
-    """The function blocks share one set of names, so one that is taken gets its block's name before it."""
+    """Reads FCL. All function blocks share their names, so a repeated name gets its block's as a prefix."""
 
     fewest_points = 1
 
@@ -76,25 +76,20 @@ class _FclReader(Reader):
         return self._variables[name.lower()][0].name
 
     def bounds(self, node: Node | None) -> Bounds | None:
-        """fuzzylite writes a range that is endless, or of no length, where it has none."""
+        """Return a RANGE, or None if it is endless or empty, as fuzzylite writes a missing one."""
         ends = [float(each) for each in node.children] if node else [0, 0]
         return super().bounds(node) if ends[0] != ends[1] and math.isfinite(sum(ends)) else None
 
-    def _declare(self, name: Token, is_input: bool, node: Node) -> None:
+    def _declare(self, name: Token, is_input: bool, parts: list[Node]) -> None:
         if name.lower() in self._variables:
             self.fail(f"{name} is already declared on line {self._variables[name.lower()][1]}.", name)
-        bounds = self.bounds(
-            next(iter(_kinds([] if isinstance(node, Token) else node.children, "bounds")), None)
-        )
+        bounds = self.bounds(next(iter(_kinds(parts, "bounds")), None))
         key = name.lower() if is_input else self._free(name, self._taken).lower()
         variable = (Input if is_input else Output)(name=key, bounds=bounds, spelling=str(name))
         self._taken.add(key)
         if len(self._taken) > _MOST_VARIABLES:
             self.fail(f"a file may have {_MOST_VARIABLES:,} inputs and outputs at most.", name)
-        self._variables[name.lower()] = (
-            self.commented(variable, name.line or 0, name.line or 0),
-            name.line or 0,
-        )
+        self._variables[name.lower()] = self._place(variable, name)
         self.inputs += [key] * is_input
 
     def _term(self, variable: str, node: Node) -> tuple[Term, int]:
@@ -114,7 +109,7 @@ class _FclReader(Reader):
         """Read a FUZZIFY or DEFUZZIFY block. The comments on its other lines go above its first term."""
         (name, *items, end), is_input = node.children, node.data == "fuzzify"
         if name.lower() not in self._variables and not suggest(name, self._variables, closeness=0.8):
-            self._declare(name, is_input, name)
+            self._declare(name, is_input, [])
         self.variable(name)
         (variable, line), terms = self._variables[name.lower()], _kinds(items, "term")
         if isinstance(variable, Input) != is_input:
@@ -176,7 +171,7 @@ class _FclReader(Reader):
             else:
                 for each in part.children:
                     for name in (n for n in each.children if getattr(n, "type", None) == "MEASURE_NAME"):
-                        self._declare(name, part.data == "inputs", each)
+                        self._declare(name, part.data == "inputs", each.children)
         variables = sorted(self._variables.values(), key=lambda each: isinstance(each[0], Output))
         order = {variable.name: at for at, (variable, _) in enumerate(variables)}
         latest: dict[tuple[str, str], tuple[Term, int]] = {}

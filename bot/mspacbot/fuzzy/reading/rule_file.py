@@ -50,17 +50,13 @@ class _RuleFileReader(Reader):
             return Input(name=name.lower(), bounds=self.bounds(rest[0] if rest else None))
         if node.data == "output":
             return self.output(Output(name=name.lower()), self.options(rest))
-        return (
-            self.rule(node)
-            if node.data == "rule"
-            else self.param(node)
-            if node.data == "param"
-            else self.operator(node)
-        )
+        if node.data == "rule":
+            return self.rule(node)
+        return self.param(node) if node.data == "param" else self.operator(node)
 
 
 def _with_search_terms_marked(base: RuleBase) -> RuleBase:
-    """Version 1 had no FOR SEARCH, and gave the search four terms by their names."""
+    """Migrate a file of version 1, which has no FOR SEARCH and gives the search four terms by name."""
     marked = [
         replace(each, for_search=True)
         if isinstance(each, Term)

@@ -37,14 +37,14 @@ Kind = TypeVar("Kind", bound=Statement)
 
 
 class Reader:
-    """A subclass for each language puts the statements together."""
+    """Builds statements from parse trees. A subclass for each language puts them together."""
 
     fewest_points = 2
 
     def __init__(self, text: Text) -> None:
         self.text, self.fail = text, text.fail
         self.inputs: list[str] = []
-        """Those for which a Linear term has its coefficients."""
+        """The inputs for which a Linear term has its coefficients."""
 
     def variable(self, name: Token) -> str:
         """Return the measure or output that a rule or a formula means by this name."""
@@ -169,7 +169,7 @@ class Reader:
         return {"xs": values[:count], "shape": shape.name, "height": (*values, 1)[count]}
 
     def _formula(self, node: Node, constants: list[float] | None) -> tuple[str, tuple[formulas.Step, ...]]:
-        """Numbers are added to `constants`, to be tuned. Those of an exponent are not."""
+        """Return a formula's text and steps. Its numbers, but for exponents, are added to `constants`."""
         if node.data != "atom":
             text, steps = self._formula(node.children[0], constants)
             for sign, operand in zip(node.children[1::2], node.children[2::2], strict=True):

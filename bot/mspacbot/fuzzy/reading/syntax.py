@@ -1,4 +1,4 @@
-"""Parse a text with Lark, keep its comments, and report a slip with its line and the nearest right word."""
+"""Parse a text with Lark, keep its comments, and report a mistake with its line and a suggestion."""
 
 import logging
 import math
@@ -15,7 +15,7 @@ from mspacbot.fuzzy.operators import HEDGES
 from mspacbot.spelling import suggest
 
 MOST_STATEMENTS = 10_000
-_DEEPEST_BRACKETS, _MOST_WORDS = 32, 2000  # in a statement
+_DEEPEST_BRACKETS, _MOST_WORDS = 32, 2000  # These limit one statement.
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _WORD = re.compile(rf"{NUMBER}(?![\w-])|\w[\w-]*|:=|\(\*|\S", re.IGNORECASE)
@@ -32,17 +32,9 @@ _NAMES = {
     "TYPE": "REAL",
 }
 """The terminals that match any name, each with what a message calls it."""
-_OTHERS = {
-    **{"NUMBER": "a number", "CONSTANT": "a number", "VARIABLE": "a measure", "_RANGE_IS": "RANGE"},
-    **{
-        "_BECOMES": "':='",
-        "_COLON": "':'",
-        "_OPEN": "'('",
-        "_CLOSE": "')'",
-        "_COMMA": "','",
-        "_DOTS": "'..'",
-    },
-}
+_OTHERS = {"NUMBER": "a number", "CONSTANT": "a number", "VARIABLE": "a measure", "_RANGE_IS": "RANGE"}
+_OTHERS |= {"_BECOMES": "':='", "_COLON": "':'", "_COMMA": "','", "_DOTS": "'..'"}
+_OTHERS |= {"_OPEN": "'('", "_CLOSE": "')'"}
 _OPENERS = {"_TERM", "_RULE", "_PARAM", "_MEASURE", "_OUTPUT", "_COLON", "OPERATOR"}
 
 log = logging.getLogger(__name__)
@@ -50,7 +42,7 @@ log = logging.getLogger(__name__)
 
 class Language(NamedTuple):
     grammar: str
-    """The name of its file."""
+    """The name of the grammar's file."""
     comment: str
     """A pattern whose last group that matches is a comment's text."""
     comment_hint: str
@@ -63,12 +55,12 @@ class Language(NamedTuple):
 class _Grammar(NamedTuple):
     parser: Lark
     keywords: dict[str, str]
-    """By their terminals."""
+    """Each keyword, by the name of its terminal."""
 
 
 @cache
 def _grammar(language: Language) -> _Grammar:
-    """Every terminal that the grammar does not define is a kind of name, a number or a keyword."""
+    """Build the parser. A terminal that the grammar leaves undefined is a name, a number or a keyword."""
     text = "\n".join(Path(__file__).with_name(name).read_text() for name in (language.grammar, "common.lark"))
     bare = re.sub(r"^(//|[A-Z_]+(\.\d)?:).*", "", text, flags=re.MULTILINE)
     defined = re.findall(r"^([A-Z_]+)(?:\.\d)?:", text, re.MULTILINE)
@@ -116,16 +108,18 @@ class Text:
         return tuple(found)
 
     def fail(self, cause: str, where: int | Token | Tree[Token]) -> NoReturn:
-        line = (
-            where if isinstance(where, int) else where.line if isinstance(where, Token) else where.meta.line
-        )
+        place = where.meta if isinstance(where, Tree) else where
+        line = place if isinstance(place, int) else place.line
         raise BadInput(f"{self.source}, line {line}: {cause}")
 
     def warn(self, cause: str, line: int) -> None:
         log.warning("%s, line %d: %s", self.source, line, cause)
 
     def parse(self) -> Tree[Token]:
-        """The limits are checked word by word, so that a huge file is refused before it has all been read."""
+        """Return the parse tree.
+
+        The limits are checked word by word, so that a huge file is refused early.
+        """
         if len(re.findall(r"(?i)(?<![\w-])(?:term|rule|param|measure)\s", self.code)) > MOST_STATEMENTS:
             raise BadInput(
                 f"{self.source} is too long. A file may have {MOST_STATEMENTS:,} statements at most."
@@ -164,11 +158,8 @@ class Text:
         if not word or re.fullmatch(self._language.reserved, word, re.IGNORECASE):
             ends = [each for each in words if each.startswith("END_")]
             self.fail(f"{_listed(ends) if ends else wanted} is missing at the end.", last.line or 1)
-        if (
-            last.type == "TERM_NAME"
-            and not suggest(word, words)
-            and (hint := suggest(last, map(str.upper, HEDGES)))
-        ):
+        may_be_hedge = last.type == "TERM_NAME" and not suggest(word, words)
+        if may_be_hedge and (hint := suggest(last, map(str.upper, HEDGES))):
             self.fail(f"there is no hedge {last.value!r}.{hint}", last)
         if word.lower() in ("and", "or") and "RULE" in words:
             hint = " Put conditions before THEN, or add another rule."

@@ -12,7 +12,7 @@ from mspacbot_calibration import Colours
 from mspacbot_calibration.arcade import SIZE
 from mspacbot_templates.arcade import COLOURS
 
-_SHIFT = 3  # bits dropped from each channel
+_SHIFT = 3  # This many bits are dropped from each channel.
 _SRGB_TO_P3, _GAMMA = np.array([[0.822, 0.178, 0], [0.033, 0.967, 0], [0.017, 0.072, 0.911]]), 2.2
 
 
@@ -29,11 +29,11 @@ class ColourLabel(IntEnum):
     PEACH = 9
     SKY = 10
     UNKNOWN = 11
-    """Off the screen, or explained by something else: it speaks neither for a sprite nor against."""
+    """The pixel is off the screen or already explained, and counts neither for a sprite nor against."""
 
 
 def _on_a_wide_gamut(rgb: tuple[int, ...]) -> tuple[int, ...]:
-    """Captures of such a display hold its own values, which are paler."""
+    """Return the paler values that a capture of a wide-gamut display holds for this colour."""
     return tuple((255 * (_SRGB_TO_P3 @ (np.array(rgb) / 255) ** _GAMMA) ** (1 / _GAMMA)).astype(int).tolist())
 
 
@@ -52,7 +52,7 @@ def _table(extra: tuple[tuple[str, tuple[int, ...]], ...]) -> Picture:
 
 
 class ColourLabeller:
-    """Keeps the last picture, and looks again only at what has changed. `colours` join the known palettes."""
+    """Labels the pixels that have changed since the last picture. `colours` add to the known palettes."""
 
     def __init__(self, colours: Colours) -> None:
         self._table = _table(tuple((name, tuple(rgb)) for name, rgb in colours.items() if name in COLOURS))
@@ -67,7 +67,7 @@ class ColourLabeller:
         _sort_changes(picture, self._last, self._table, self.bright, self.hues)
 
     def labels(self, level: float) -> Picture:
-        """A ColourLabel for each pixel. Under half of `level` is black."""
+        """Return a ColourLabel for each pixel. One that is dimmer than half of `level` is black."""
         return _black_out(self.hues, self.bright, int(level / 2))
 
 

@@ -11,20 +11,20 @@ from mspacbot_calibration import arcade
 from mspacbot_templates.arcade import Mask
 
 _SCORE_BOTTOM = 18
-_OVERHANG = 3  # pixels by which a sprite may reach over a wall
+_OVERHANG = 3  # A sprite may reach this many pixels over a wall.
 _WALL_LABEL_SHARE, _LEAST_COVER = 0.05, 16
 
 
 @cache
 def _places(outline: int) -> tuple[Mask, Mask]:
-    """Where walls may show, and where no sprite, word or icon ever does."""
+    """Return the pixels where walls may show, and those where no sprite, word or icon ever does."""
     bare = ~arcade.grown(arcade.floor_pixels(outline), _OVERHANG)
     bare[arcade.PEN] = bare[:_SCORE_BOTTOM] = bare[arcade.MAZE_BOTTOM + 1 :] = False
     return arcade.grown(arcade.wall_pixels(outline), 1), bare
 
 
 def find_cover(labels: Picture, outline: int) -> Mask | None:
-    """The pixels of each solid patch that reaches where the game draws only walls, or None if none does."""
+    """Return the pixels of each solid patch that reaches where the game draws only walls, or None."""
     walls, bare = _places(outline)
     counts = np.bincount(labels[walls], minlength=len(ColourLabel))
     is_wall = walls & (counts > _WALL_LABEL_SHARE * counts.sum()).take(labels)
@@ -32,6 +32,6 @@ def find_cover(labels: Picture, outline: int) -> Mask | None:
     solid = cv2.morphologyEx(marks, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)).astype(bool)
     if np.count_nonzero(solid & bare) < _LEAST_COVER:
         return None
-    # Grown, so that the outlines within a logo do not part it.
+    # The patches are grown, so that the outlines within a logo do not split it.
     patches = cv2.connectedComponents(arcade.grown(solid, 1).astype(np.uint8))[1]
     return arcade.grown(np.isin(patches, patches[solid & bare]), 1)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from mspacbot.editions.arcade.facts import FRUIT_SPEED
 from mspacbot.maze import NOWHERE, Maze, reverse
-from mspacbot.model import Actor, Sprite, SpriteKind
-from mspacbot.vision.arcade.sprites import FRUITS, at_an_edge
-from mspacbot.vision.tracking.tracks import Track, separation
+from mspacbot.model import FRUITS, Actor, Sprite, SpriteKind
+from mspacbot.vision.arcade.sprites import at_an_edge
+from mspacbot.vision.tracking.tracks import Placed, Track, separation
 from mspacbot_calibration.arcade import SIZE
 
-_TURNABOUT = 4  # steps backwards that it takes to believe that it turned, since it bounces
-_COVERED, _JUMP, _BITE = 12, 16, 14  # pixels
-_MISSED, _LONGEST_HIDDEN = 3, 240  # frames
+_REVERSAL_STEPS = 4  # The fruit bounces, so a shorter move back is no turn.
+_COVER_PIXELS, _JUMP_PIXELS, _EATING_PIXELS = 12, 16, 14
+_MOST_MISSED_FRAMES, _MOST_HIDDEN_FRAMES = 3, 240
 _CLEAR_VOTES = 10
 
 
@@ -24,63 +24,61 @@ class FruitTracker:
     def _forget(self) -> None:
         self.fruit: Actor | None = None
         self._track: Track | None = None
-        """Where it was last in full view, or first glimpsed."""
+        """Where the fruit was last in full view, or was first glimpsed."""
         self._votes = Counter[str]()
         self._missed = 0
 
     @property
     def kind(self) -> int | None:
-        """From 0 for the cherry."""
+        """The fruit's number, from 0 for the cherry."""
         return FRUITS.index(max(self._votes, key=self._votes.__getitem__)) if self._votes else None
 
-    def is_near(self, x: float, y: float, reach: float = _JUMP) -> bool:
-        return self.fruit is not None and separation(self._maze, *self.fruit[:2], x, y) <= reach
+    def is_near(self, place: Placed, reach: float = _JUMP_PIXELS) -> bool:
+        return self.fruit is not None and separation(self._maze, self.fruit, place) <= reach
 
     def notice_points(self, points: int, her: Actor) -> None:
-        """She hides the place where it was, so the score is the first to tell."""
-        if points >= 100 and self.is_near(her.x, her.y, _BITE):
+        """Forget the fruit if these points were for it. She hides its place, so only the score shows that."""
+        if points >= 100 and self.is_near(her, _EATING_PIXELS):
             self._forget()
 
     def update(self, sprites: Sequence[Sprite], frames: int) -> None:
-        # A scrap of its colours counts only where it is expected.
-        shown = [
-            each
-            for each in sprites
-            if each.look is SpriteKind.FRUIT and (each.clear or self.is_near(each.x, each.y))
-        ]
+        # A faint match counts only where the fruit is expected.
+        fruits = [each for each in sprites if each.kind is SpriteKind.FRUIT]
+        shown = [each for each in fruits if each.clear or self.is_near(each)]
         seen = max(shown, key=lambda each: each.clear, default=None)
-        if seen and not self.is_near(seen.x, seen.y):
-            self._track = Track(seen.x, seen.y, self._maze.node_at(seen.x, seen.y), _TURNABOUT)
+        if seen and not self.is_near(seen):
+            self._track = Track(seen.x, seen.y, self._maze.node_at(seen.x, seen.y), _REVERSAL_STEPS)
             self._votes = self._votes if self.fruit and frames > 1 else Counter()
         if (track := self._track) is None:
             return
         track.unseen += frames
         if seen:
             self._votes[seen.colour] += _CLEAR_VOTES if seen.clear and not at_an_edge(seen.x) else 1
-        covers = [each for each in sprites if each.look not in (SpriteKind.FRUIT, SpriteKind.EYES)]
+        covers = [each for each in sprites if each.kind not in (SpriteKind.FRUIT, SpriteKind.EYES)]
         if seen and (
-            track.heading == NOWHERE or not self._is_covered(seen, covers, _COVERED if seen.clear else _JUMP)
+            track.heading == NOWHERE
+            or not self._is_covered(seen, covers, _COVER_PIXELS if seen.clear else _JUMP_PIXELS)
         ):
             track.observe(self._maze, seen)
             self.fruit, self._missed = track.actor(), 0
             return
         self._extrapolate(track, seen, covers, frames)
 
-    def _is_covered(self, place: Sprite | Actor, covers: Sequence[Sprite], reach: float) -> bool:
-        return any(separation(self._maze, place.x, place.y, each.x, each.y) < reach for each in covers)
+    def _is_covered(self, place: Placed, covers: Sequence[Sprite], reach: float) -> bool:
+        return any(separation(self._maze, place, each) < reach for each in covers)
 
     def _extrapolate(self, track: Track, seen: Sprite | None, covers: Sequence[Sprite], frames: int) -> None:
-        """Of the places that it can have reached, take the nearest to what shows of it, or to a cover."""
+        """Put a hidden fruit at the reachable place nearest to what shows of it, or to what may cover it."""
         clues = [seen] if seen else covers
 
-        def doubt(place: Actor) -> float:
-            return min((separation(self._maze, *place[:2], clue.x, clue.y) for clue in clues), default=0)
+        def gap_to_clues(place: Actor) -> float:
+            return min((separation(self._maze, place, clue) for clue in clues), default=0)
 
-        fruit = self.fruit = min(self._reachable(track), key=doubt)
-        hidden = track.heading != NOWHERE and self._is_covered(fruit, covers, _COVERED)
+        fruit = self.fruit = min(self._reachable(track), key=gap_to_clues)
+        hidden = track.heading != NOWHERE and self._is_covered(fruit, covers, _COVER_PIXELS)
         self._missed = 0 if seen or hidden else self._missed + frames
         left = not seen and fruit.x >= SIZE[0]
-        if left or self._missed > _MISSED or track.unseen > _LONGEST_HIDDEN:
+        if left or self._missed > _MOST_MISSED_FRAMES or track.unseen > _MOST_HIDDEN_FRAMES:
             self._forget()
 
     def _reachable(self, track: Track) -> list[Actor]:

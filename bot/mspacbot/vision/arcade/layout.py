@@ -21,19 +21,19 @@ class Layout:
     """The column and row of each place."""
     food: Mask
     """The pixels that dots and pills may light."""
-    lanes: Mask
-    """Where a sprite may stand: the pixel just up and left of its centre."""
+    positions: Mask
+    """Where a sprite may stand, given as the pixel just above and left of its centre."""
 
 
-def _lanes(maze: Maze) -> Mask:
-    lanes = np.zeros(SIZE[::-1], bool)
+def _positions(maze: Maze) -> Mask:
+    positions = np.zeros(SIZE[::-1], bool)
     for (x, y), (_, right, below, _) in zip(maze.points, maze.beside, strict=True):
-        lanes[int(y), int(x) : int(x) + 1 + (right >= 0)] = True
-        lanes[int(y) : int(y) + 1 + (below >= 0), int(x) : int(x) + 1] = True
-    lanes[:, 0] = lanes[:, 1] = lanes[:, 2] = lanes[:, 3]
+        positions[int(y), int(x) : int(x) + 1 + (right >= 0)] = True
+        positions[int(y) : int(y) + 1 + (below >= 0), int(x) : int(x) + 1] = True
+    positions[:, 0] = positions[:, 1] = positions[:, 2] = positions[:, 3]
     door_x, door_y = map(int, facts.PEN_DOOR)
-    lanes[door_y:144, door_x] = lanes[135:144, door_x - 16 : door_x + 17] = True
-    return lanes
+    positions[door_y:144, door_x] = positions[135:144, door_x - 16 : door_x + 17] = True
+    return positions
 
 
 @cache
@@ -42,4 +42,4 @@ def layout_of(outline: int) -> Layout:
     tiles = np.argwhere(plan.food)[:, ::-1].copy()
     from_centre = np.hypot(*(np.indices((TILE, TILE)) - TILE_CENTRE))
     food = np.kron(plan.food, from_centre < 1) | np.kron(plan.pills, from_centre < 4.4)
-    return Layout(board(outline), tiles, food, _lanes(board(outline).maze))
+    return Layout(board(outline), tiles, food, _positions(board(outline).maze))

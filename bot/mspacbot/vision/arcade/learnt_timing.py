@@ -1,6 +1,6 @@
-"""The game's speeds and edible times: the table's, until the pictures show others.
+"""Learn the game's speeds and edible times from its pictures, starting from the table in `facts`.
 
-They differ in the speed-up set and with the hard switch, and the fruit row tells no level after the seventh.
+They differ in the speed-up set and at the hard setting, and the screen tells no level after the seventh.
 """
 
 from collections import Counter, defaultdict
@@ -10,36 +10,36 @@ from functools import lru_cache, partial
 
 from mspacbot.editions.arcade import EDITION, facts
 from mspacbot.editions.edition import Edition, GhostModel, Speeds
-from mspacbot.model import FIRST_GHOST_POINTS, Sprite, SpriteKind, World
+from mspacbot.model import EDIBLE_KINDS, FIRST_GHOST_POINTS, Sprite, SpriteKind, World
 from mspacbot.vision.arcade.speed_meter import Sighting, SpeedMeter, StretchTimer
+from mspacbot.vision.tracking.ghosts import Pen
 
-_NO_TUNNEL = range(48, 176)  # pixels across, within which no tunnel slows a ghost
-_RED_IS_STEADY = 130  # dots left, above which the red ghost has not sped up on any level
-_TURNING_BLUE = 10  # frames from a pill until every ghost shows it
-_SAME_TIME = 29  # frames: edible times are whole seconds
+_NO_TUNNEL = range(48, 176)  # No tunnel slows a ghost whose x is in this range.
+_RED_IS_STEADY = 130  # With more dots left, the red ghost has not sped up on any level.
+_TURNING_BLUE = 10  # Every ghost shows a pill within this many frames.
+_SAME_TIME = 29  # Edible times are whole seconds, so two within this many frames are the same.
 _SAME_PACE = 0.06
-_BLUE = (SpriteKind.EDIBLE, SpriteKind.FLASHING)
 
 
 class _EdibleTimer:
-    """Times a pill, from the score's jump until a ghost that she has not eaten is itself again."""
+    """Times a pill, from the jump in the score until a ghost that she has not eaten recovers."""
 
     def __init__(self, world: World) -> None:
         self._frames = self._blue_until = self._meals = self._frozen_frames = 0
         self._eaten_before, self._score = sum(ghost.eaten for ghost in world.ghosts), world.score
 
     def see(self, sprites: Sequence[Sprite], world: World, elapsed: int) -> int | None:
-        """The edible time, once it is known."""
+        """Return the edible time, once it is known."""
         self._meals += world.score - self._score >= FIRST_GHOST_POINTS
         self._score = world.score
         if world.frozen_frames:
             self._frozen_frames += elapsed
         else:
             self._frames += elapsed
-        looks = Counter(sprite.look for sprite in sprites)
-        if any(looks[look] for look in _BLUE):
+        kinds = Counter(sprite.kind for sprite in sprites)
+        if any(kinds[kind] for kind in EDIBLE_KINDS):
             self._blue_until = self._frames
-        elif looks[SpriteKind.GHOST] > self._eaten_before + self._meals and self._frames >= _TURNING_BLUE:
+        elif kinds[SpriteKind.GHOST] > self._eaten_before + self._meals and self._frames >= _TURNING_BLUE:
             # The game's clock stops for each ghost eaten, so a pause that was not seen would count as play.
             unseen_pause = abs(self._meals * facts.GHOST_PAUSE_FRAMES - self._frozen_frames)
             if max(unseen_pause, self._frames - self._blue_until) <= _SAME_TIME:
@@ -50,23 +50,23 @@ class _EdibleTimer:
 class LearntTiming:
     def __init__(self) -> None:
         self.edition: Edition = EDITION
-        """With what has been learnt. It is another object after each change."""
+        """The edition, with what has been learnt. Each change replaces it with a new object."""
         self._her, self._ghosts = SpeedMeter(facts.speeds(1).dot_frames), SpeedMeter()
         self._stretches: defaultdict[str, StretchTimer] = defaultdict(StretchTimer)
         self._edible_frames: dict[int, int] = {}
         self._edible_timer: _EdibleTimer | None = None
         self._timed_tunnels: dict[bool, float] = {}
         self._tunnel_paces: dict[bool, float] = {}
-        """The ghosts' share of their speed, as timed and as believed, by whether the table slows them."""
-        self._frame, self._level, self._energised_frames = 0, 1, 0
+        """A ghost's share of its speed in a tunnel. The key is whether the table slows it on that level."""
+        self._frame, self._level, self._pill_frames_left = 0, 1, 0
 
     def begin_life(self) -> None:
         self._stretches.clear()
-        self._edible_timer, self._energised_frames = None, 0
+        self._edible_timer, self._pill_frames_left = None, 0
 
     def notice_pill(self, world: World) -> None:
         self._edible_timer = _EdibleTimer(world)
-        self._energised_frames = self.edition.edible_frames(self._level) + _SAME_TIME
+        self._pill_frames_left = self.edition.edible_frames(self._level) + _SAME_TIME
 
     def time_tunnel(self, pace: float) -> None:
         """Take a ghost's pace through a tunnel, as a share of its speed."""
@@ -84,7 +84,7 @@ class LearntTiming:
             self._ghosts.forget()
         self._frame += elapsed
         frames_of_play = 0 if world.frozen_frames else elapsed
-        self._energised_frames = max(self._energised_frames - frames_of_play, 0)
+        self._pill_frames_left = max(self._pill_frames_left - frames_of_play, 0)
         changed = self._time_pill(sprites, world, elapsed)
         for sprite in sprites:
             changed |= self._time_sprite(sprite, world, elapsed)
@@ -102,9 +102,9 @@ class LearntTiming:
 
     def _time_sprite(self, sprite: Sprite, world: World, elapsed: int) -> bool:
         # A pill makes her faster for all its time, even when no ghost is left to eat.
-        if sprite.look is SpriteKind.PACMAN and not (world.edible_frames or self._energised_frames):
+        if sprite.kind is SpriteKind.PACMAN and not (world.edible_frames or self._pill_frames_left):
             meter, score, speed = self._her, world.score, facts.speeds(world.level).clear
-        elif sprite.look is SpriteKind.GHOST and _keeps_its_speed(sprite, world):
+        elif sprite.kind is SpriteKind.GHOST and _keeps_its_speed(sprite, world):
             meter, score, speed = self._ghosts, 0, facts.ghost_models(world.level)[sprite.colour].speed
         else:
             return False
@@ -148,7 +148,7 @@ def _ghost_models(
 
 
 def _edible_frames(timed: Mapping[int, int], level: int) -> int:
-    """Where the table was too long on the level before, the shorter time is the safer guess."""
+    """Return a level's edible time. If the last level's was under the table's, guess the shorter one."""
     table = facts.edible_frames(level)
     if level - 1 in timed and timed[level - 1] < facts.edible_frames(level - 1):
         table = min(table, timed[level - 1])
@@ -156,7 +156,6 @@ def _edible_frames(timed: Mapping[int, int], level: int) -> int:
 
 
 def _keeps_its_speed(ghost: Sprite, world: World) -> bool:
-    left, top, right, bottom = facts.PEN
-    in_pen = left < ghost.x < right and top < ghost.y < bottom
+    in_pen = Pen(facts.PEN_DOOR, *facts.PEN).holds(ghost.x, ghost.y)
     may_hurry = ghost.colour == "red" and len(world.dots) < _RED_IS_STEADY
     return int(ghost.x) in _NO_TUNNEL and not (in_pen or may_hurry)

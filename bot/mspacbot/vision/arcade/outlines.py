@@ -15,7 +15,7 @@ _SKIRT_ROWS, _FACE_ROWS = 2, 10
 
 
 def _weights() -> NDArray[np.int8]:
-    """Return what each colour label at each pixel says for a sprite: [its label, facing, y, x, label]."""
+    """Return how much a label at a pixel counts for a sprite, by [sprite's label, facing, y, x, label]."""
     weights = np.zeros((_PUPIL + 1, 4, SIDE, SIDE, len(ColourLabel)), np.int8)
     y, x = np.indices((SIDE, SIDE)) - (SIDE - 1) / 2
     body = abs(x) < np.array([*_DOME_WIDTHS, *[SIDE] * (SIDE - len(_DOME_WIDTHS))])[:, None] / 2
@@ -48,7 +48,7 @@ def best_place(
                     line, table = labels[y + row, x : x + SIDE], weights[kind, pose, row]
                     for column in range(SIDE):
                         fit += int(table[column, line[column]])
-                fit = 8 * fit - abs(y - top) - abs(x - left)  # a tie goes to the nearest
+                fit = 8 * fit - abs(y - top) - abs(x - left)  # A tie goes to the nearest place.
                 if fit > best:
                     best, best_top, best_left, facing = fit, y, x, pose
     return best_top, best_left, facing if kind == _PACMAN else NOWHERE

@@ -25,7 +25,7 @@ def _soft(pixels: NDArray[np.generic], sigma: float) -> NDArray[np.float32]:
 
 @cache
 def _digits() -> NDArray[np.float32]:
-    """Each digit, sharp and blurred, on the pixel and between pixels: (looks, 10, pixels)."""
+    """Return each digit sharp and blurred, and on a pixel and between pixels: (variants, 10, pixels)."""
     tiles = [np.pad(lettering(str(digit)), ((1, 1), (0, 1))).astype(np.float32) for digit in range(10)]
     return np.array(
         [
@@ -38,7 +38,7 @@ def _digits() -> NDArray[np.float32]:
 
 @cache
 def _digit_pixels() -> NDArray[np.intp]:
-    """Where in the line each digit may lie: (digits, shifts, pixels). All are out of place alike."""
+    """Return the indices in the score's line of each digit at each shift: (digits, shifts, pixels)."""
     width = (_DIGITS + 1) * TILE + 1
     digit, top, shift, y, x = np.indices((_DIGITS, 3, 3, 9, 9))
     return np.asarray(((top + y) * width + digit * TILE + shift + x).reshape(_DIGITS, 9, -1), np.intp)
@@ -54,7 +54,7 @@ def _read_score(line: Picture) -> int | None:
         return None
     tiles = np.hstack([np.zeros_like(line[:, :1]), line]).take(_digit_pixels()[lit.index(True) :])
     likeness = _digits().reshape(-1, tiles.shape[2]) @ standardised(tiles.reshape(-1, tiles.shape[2])).T
-    likeness = likeness.reshape(-1, 10, *tiles.shape[:2])  # look, value, digit, shift
+    likeness = likeness.reshape(-1, 10, *tiles.shape[:2])  # The axes are variant, value, digit and shift.
     each = likeness.max(axis=1)
     fits = each.sum(axis=1) * (each.min(axis=1) > _LEAST_LIKENESS)
     look, shift = divmod(int(fits.argmax()), fits.shape[1])

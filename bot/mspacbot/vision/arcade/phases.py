@@ -1,23 +1,23 @@
-"""The arcade game's signs of its phases, most of which are words on the screen."""
+"""Tell the arcade game's phases, mostly from words on the screen."""
 
 from dataclasses import replace
 
-from mspacbot.model import Detection, Phase, Scene, SpriteKind
+from mspacbot.model import EDIBLE_KINDS, Detection, Phase, Scene, SpriteKind
 from mspacbot.vision.tracking.phases import Evidence, PhaseDetector
 
 _REDRAW_PICTURES, _DOUBTED_PICTURES = 60, 4
-_GHOSTLY = {SpriteKind.GHOST, SpriteKind.EDIBLE, SpriteKind.FLASHING, SpriteKind.EYES}
+_GHOSTLY = {SpriteKind.GHOST, SpriteKind.EYES, *EDIBLE_KINDS}
 _TEXT_SCREENS = {Scene.ATTRACT: Phase.ATTRACT, Scene.PUSH_START: Phase.PUSH_START}
 _BETWEEN_LEVELS = (Phase.LEVEL_CHANGE, Phase.INTERMISSION)
 
 
 def shows_ghosts(detection: Detection) -> bool:
-    return any(sprite.look in _GHOSTLY for sprite in detection.sprites)
+    return any(sprite.kind in _GHOSTLY for sprite in detection.sprites)
 
 
 def without_doubtful_ghost(detection: Detection) -> Detection:
-    """When the game has taken the ghosts away, part of a fruit can look like one of them."""
-    ghosts = [sprite for sprite in detection.sprites if sprite.look in _GHOSTLY]
+    """Drop a lone faint ghost. When the game has removed the ghosts, part of a fruit can look like one."""
+    ghosts = [sprite for sprite in detection.sprites if sprite.kind in _GHOSTLY]
     if len(ghosts) != 1 or ghosts[0].clear:
         return detection
     return replace(detection, sprites=[sprite for sprite in detection.sprites if sprite not in ghosts])
@@ -38,7 +38,7 @@ class ArcadePhaseDetector(PhaseDetector):
         if scene is Scene.FLASHING_MAZE:
             return Phase.LEVEL_CHANGE
         if scene is Scene.BLACK:
-            panel = detection.panel  # in an intermission, only the levels' fruit is left of it
+            panel = detection.panel  # In an intermission, the panel shows only the levels' fruit.
             only_fruit = panel.prize is not None and panel.score is None and not panel.lives
             joined_late = self.in_game is None and only_fruit
             if before in _BETWEEN_LEVELS or joined_late:
@@ -48,7 +48,7 @@ class ArcadePhaseDetector(PhaseDetector):
         return Phase.UNREADABLE
 
     def _detect_game(self, detection: Detection, evidence: Evidence) -> None:
-        """In the midst of play, one misread word must not end the game."""
+        """Set `in_game`. During play it takes several pictures to end a game, since a word may be misread."""
         says_idle = detection.panel.idle or detection.scene is Scene.GAME_OVER
         self._black_pictures = 0
         self._idle_pictures = self._idle_pictures + 1 if says_idle else 0

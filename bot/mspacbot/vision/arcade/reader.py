@@ -1,4 +1,4 @@
-"""One picture of the arcade game in, one Detection out."""
+"""Read one picture of the arcade game into a Detection."""
 
 import math
 from functools import cache
@@ -18,17 +18,20 @@ from mspacbot.vision.arcade.sprites import SpriteFinder
 from mspacbot_calibration import Colours, arcade
 from mspacbot_templates.arcade import PLANS, TILE, Mask
 
-_BANNERS = {Scene.READY: ("READY", 11), Scene.GAME_OVER: ("GAME  OVER", 9)}
+_BANNERS = {
+    Scene.READY: ("READY", 11, ColourLabel.PACMAN),
+    Scene.GAME_OVER: ("GAME  OVER", 9, ColourLabel.RED),
+}
 _BANNER_ROW, _BANNER = 20, np.s_[158:170, 70:154]
-_BANNER_MIDDLE, _LEAST_WORD = np.s_[160:168, 80:144], 18  # columns
-_START_SLACK = 2  # pixels
+_BANNER_MIDDLE, _LEAST_WORD = np.s_[160:168, 80:144], 18  # A word lights at least this many columns.
+_START_SLACK = 2
 _STARTS = dict.fromkeys(facts.GHOSTS, ((111.5, 139.5), 20)) | {
     "red": (facts.PEN_DOOR, _START_SLACK),
     "pacman": (facts.PACMAN_START, _START_SLACK),
 }
 _TEXT_SCREENS = {"attract": Scene.ATTRACT, "push start": Scene.PUSH_START}
 _WHITE_LEVEL, _DARK = 222, 45
-_DOT_SIZE, _LEAST_DOTS = 6, 8  # the size is in pixels, once a dot has been grown by one
+_DOT_SIZE, _LEAST_DOTS = 6, 8  # The size is in pixels, after a dot has been grown by one.
 _LABELS = len(ColourLabel)
 
 
@@ -36,7 +39,7 @@ _LABELS = len(ColourLabel)
 def _probe_food(
     bright: Picture, hues: Picture, tiles: NDArray[np.int64], pills: Mask, level: float
 ) -> tuple[Picture, int]:
-    """The state of each place, and the commonest colour label of the food that is there: 0 if there is none.
+    """Return the state of each place, and the commonest colour label of the food, or 0 if there is none.
 
     Food is a lit middle in a dark ring. Anything on the ring is a sprite, which hides the place.
     """
@@ -63,14 +66,14 @@ def _dark_tiles(bright: Picture, column: int, row: int, length: int) -> int:
 
 
 def _shows_banner(bright: Picture, text: str, column: int) -> bool:
-    """Sprites pass here often, but seldom light every letter's place, and matching a word is slow."""
+    """Return whether the banner shows that text. Matching is slow, so every letter's tile must be lit."""
     all_lit = _dark_tiles(bright, column, _BANNER_ROW, len(text)) <= text.count(" ")
     return all_lit and arcade.shows(bright, text, column, _BANNER_ROW)
 
 
 def _stand_at_start(sprites: list[Sprite]) -> bool:
-    """Whether she and Blinky are where a life begins, and the other ghosts in the pen."""
-    if not sprites or abs(sprites[0].x - facts.PEN_DOOR.x) > _START_SLACK:  # Blinky comes first
+    """Return whether she and the red ghost are where a life begins, and the other ghosts are in the pen."""
+    if not sprites or abs(sprites[0].x - facts.PEN_DOOR.x) > _START_SLACK:  # The red ghost is listed first.
         return False
     places = {sprite.colour: (sprite.x, sprite.y) for sprite in sprites}
     return all(
@@ -79,7 +82,7 @@ def _stand_at_start(sprites: list[Sprite]) -> bool:
 
 
 def _shows_any_word(labels: Picture) -> bool:
-    """Marks in the banner's place that are wider than a sprite."""
+    """Return whether the banner's place has marks that are wider than a sprite."""
     return int(labels[_BANNER_MIDDLE].any(axis=0).sum()) >= _LEAST_WORD
 
 
@@ -90,19 +93,15 @@ def _finder(layout: Layout) -> SpriteFinder:
 
 @cache
 def _rims(outline: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The pixels at the edges of a maze's walls, and those of its floor."""
+    """Return the pixels at the edges of a maze's walls, and those of its floor."""
     floor = arcade.floor_pixels(outline)
     return np.flatnonzero(arcade.wall_pixels(outline) & arcade.grown(floor, 1)), np.flatnonzero(floor)
 
 
-def _flashing_maze(bright: Picture) -> int | None:
+def _shows_flashing_maze(bright: Picture) -> bool:
     """Between levels the walls are drawn as white lines, with nothing inside."""
-    lit = bright > arcade.LEAST_LEVEL
-    for outline in range(len(PLANS)):
-        rims, floor = _rims(outline)
-        if lit.take(rims).mean() > 0.8 and lit.take(floor).mean() < 0.1:
-            return outline
-    return None
+    lit, mazes = bright > arcade.LEAST_LEVEL, map(_rims, range(len(PLANS)))
+    return any(lit.take(rims).mean() > 0.8 and lit.take(floor).mean() < 0.1 for rims, floor in mazes)
 
 
 def _is_test_pattern(labels: Picture) -> bool:
@@ -112,15 +111,10 @@ def _is_test_pattern(labels: Picture) -> bool:
 
 
 def _shows_dots(maze: Picture) -> bool:
-    """Lone specks are dots, which no intermission has. The walls round them have been painted out."""
+    """Return whether a picture without walls has dots. An intermission has none."""
     marks = arcade.grown(maze != ColourLabel.BLACK.value, 1).astype(np.uint8)
     sizes = cv2.connectedComponentsWithStats(marks)[2][:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]]
     return int((sizes.max(axis=1) <= _DOT_SIZE).sum()) >= _LEAST_DOTS
-
-
-def bare_maze() -> Picture:
-    """A picture that takes the reader through all its kernels."""
-    return np.repeat(arcade.wall_pixels(0)[..., None], 3, axis=2).astype(np.uint8) * np.uint8(255)
 
 
 class ArcadeReader:
@@ -128,7 +122,8 @@ class ArcadeReader:
         self._labeller, self._walls, self._panel = ColourLabeller(colours), arcade.WallReader(), PanelReader()
         self._level: float = _WHITE_LEVEL
         self._food_label = ColourLabel.WHITE.value
-        self._uncovered: arcade.Walls | None = None  # the wall reader gives the same until the walls change
+        # The wall reader returns the same object until the walls change.
+        self._uncovered: arcade.Walls | None = None
 
     def read(self, picture: Picture) -> Detection:
         self._labeller.look_at(picture)
@@ -148,15 +143,14 @@ class ArcadeReader:
         food, food_label = _probe_food(bright, hues, layout.food_tiles, layout.board.is_pill, walls.level)
         # The level's colours are learnt from its food, since later levels bring others.
         self._food_label = food_label or self._food_label
-        for banner, (text, column) in _BANNERS.items():
+        for banner, (text, column, colour) in _BANNERS.items():
             if _shows_banner(bright, text, column):
                 scene, words = banner, labels[_BANNER]
-                words[words == (ColourLabel.PACMAN if banner is Scene.READY else ColourLabel.RED).value] = (
-                    ColourLabel.BLACK
-                )
+                words[words == colour.value] = ColourLabel.BLACK
         sprites = _finder(layout).find(labels, self._food_label)
         if _stand_at_start(sprites) and scene is Scene.MAZE and _shows_any_word(labels):
-            scene, labels[_BANNER] = Scene.READY, ColourLabel.BLACK  # in a port's own lettering
+            # This is READY! in a port's own lettering.
+            scene, labels[_BANNER] = Scene.READY, ColourLabel.BLACK
             sprites = _finder(layout).find(labels, self._food_label)
         return Detection(scene, panel, layout.board, sprites, food)
 
@@ -166,6 +160,6 @@ class ArcadeReader:
         maze = labels[arcade.MAZE_TOP : arcade.MAZE_BOTTOM]
         if np.count_nonzero(maze) < 0.06 * maze.size and not panel.idle:
             return Detection(Scene.UNREADABLE) if _shows_dots(maze) else Detection(Scene.BLACK, panel)
-        if _flashing_maze(bright) is not None:
+        if _shows_flashing_maze(bright):
             return Detection(Scene.FLASHING_MAZE, panel)
         return Detection(Scene.TEST_PATTERN if _is_test_pattern(labels) else Scene.UNREADABLE)

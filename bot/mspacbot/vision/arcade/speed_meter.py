@@ -7,16 +7,17 @@ import numpy as np
 
 from mspacbot.model import DOT_POINTS
 
-_JITTER = 1  # pixels by which her chewing moves her sprite's centre
-_LONGEST_STOP = 3  # frames; a longer one is not for a dot, but at a wall or a pill
-_TRIMMED = 3  # frames at each end of a stretch, which may hold part of a turn or a stop
-_MOST_PIXELS = 4  # a frame; a longer move is a jump of the track
-_SHORTEST, _LONGEST = 6, 64  # pixels of a stretch
-_FADING = 0.98  # of the older stretches, at each new one
-_TIMING_ERROR = 0.7  # pixels, for one stretch
+_JITTER = 1  # Her chewing moves her sprite's centre by this many pixels.
+_LONGEST_STOP = 3  # A stop of more frames is not for a dot, but at a wall or a pill.
+_TRIMMED = 3  # This many frames at each end of a stretch are left out, as they may hold a turn or a stop.
+_MOST_PIXELS = 4  # A move of more pixels a frame is a jump of the track.
+_SHORTEST, _LONGEST = 6, 64  # These limit the pixels of a stretch.
+_FADING = 0.98  # Each new stretch multiplies the weight of the older ones by this.
+_TIMING_ERROR = 0.7  # The timing of one stretch errs by about this many pixels.
 _TOLERANCE = 0.015
-_ERRORS_TO_LEAVE, _ERRORS_TO_FOLLOW = 3, 0.3  # standard errors: to leave the table, and to follow the fit
-_DOT_PRIOR = 25.0  # the weight of the table's cost of a dot, as a sum of squared counts of dots
+# The fit must differ by this many standard errors to replace the table, and later to be followed.
+_ERRORS_TO_LEAVE, _ERRORS_TO_FOLLOW = 3, 0.3
+_DOT_PRIOR = 25.0  # This is the weight of the table's cost of a dot, as a sum of squared counts of dots.
 
 
 class Sighting(NamedTuple):
@@ -44,7 +45,7 @@ class StretchTimer:
         self._furthest = Sighting(0, 0, 0)
 
     def see(self, now: Sighting, elapsed: int) -> Stretch | None:
-        """Returns a stretch when one has ended."""
+        """Add a sighting, and return a stretch if one has ended."""
         if self._path and self._goes_on(now, elapsed):
             self._path.append(now)
             if _gap(self._path[0], now) > _gap(self._path[0], self._furthest):
@@ -58,7 +59,7 @@ class StretchTimer:
         ]
         if not inner or (pixels := _gap(path[first := inner[0]], path[last := inner[-1]])) < _SHORTEST:
             return None
-        points = path[last - 1].score - path[first - 1].score  # a dot holds her up just after its points show
+        points = path[last - 1].score - path[first - 1].score  # A dot stops her just after its points show.
         return Stretch(pixels, path[last].frame - path[first].frame, points // DOT_POINTS)
 
     def _goes_on(self, now: Sighting, elapsed: int) -> bool:
@@ -88,11 +89,12 @@ class SpeedMeter:
         self._usual_dot_frames = self.dot_frames
 
     def add(self, stretch: Stretch, expected: float) -> bool:
-        """`expected` is the table's speed, in pixels a frame. Returns whether the values have changed."""
+        """Add a stretch, and return whether the values changed. `expected` is the table's pixels a frame."""
         row = np.array([stretch.pixels / expected, stretch.dots])
         self._gram = _FADING * self._gram + np.outer(row, row)
         self._moments = _FADING * self._moments + row * stretch.frames
-        prior = np.array([0, _DOT_PRIOR])  # while she eats all the way, the two are hard to tell apart
+        # While she eats all the way, her speed and a dot's cost are hard to tell apart.
+        prior = np.array([0, _DOT_PRIOR])
         covariance = np.linalg.inv(self._gram + np.diag(prior))
         slowness, dot_frames = (covariance @ (self._moments + prior * self._usual_dot_frames)).tolist()
         timed = 1 / max(slowness, 1 / _MOST_PIXELS)

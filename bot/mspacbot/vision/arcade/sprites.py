@@ -1,8 +1,8 @@
-"""Find sprites by counting colour labels under a few stencils, at every place along the lanes.
+"""Find sprites by counting colour labels under a few stencils, at every place along the corridors.
 
-Colour alone will not do: dots and pills may be her yellow or Blinky's red, walls the blue ghosts'
-blue, and fruit is red, orange or yellow. So walls and food are masked by place, a ghost must fill
-its outline and have eyes, and she must wear her bow.
+Colour alone will not do: dots and pills may be yellow or red, walls may have the edible ghosts' blue, and
+fruit is red, orange or yellow. So walls and food are masked by place, a ghost must fill its outline and have
+eyes, and Ms. Pac-Man must wear her bow.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from mspacbot.compiled import inner_kernel, kernel
 from mspacbot.editions.arcade.mazes import LAP
 from mspacbot.maze import NOWHERE
-from mspacbot.model import Picture, Sprite, SpriteKind
+from mspacbot.model import FRUITS, Picture, Sprite, SpriteKind
 from mspacbot.vision.arcade.colour_labels import ColourLabel
 from mspacbot.vision.arcade.layout import Layout
 from mspacbot.vision.arcade.outlines import WEIGHTS, best_place, read_eyes
@@ -24,12 +24,11 @@ Numbers = NDArray[np.int64]
 _BLACK, _PACMAN, _RED, _PINK, _CYAN, _ORANGE, _WHITE, _EDIBLE, _GREEN, _PEACH, _SKY, _UNKNOWN = map(
     int, ColourLabel
 )
-_EVERY_LABEL, _EYE_LABELS = (1 << _UNKNOWN) - 2, 1 << _WHITE | 1 << _EDIBLE  # as bits
-# A solid sprite goes by its colour label, and the rest by these.
+_EVERY_LABEL, _EYE_LABELS = (1 << _UNKNOWN) - 2, 1 << _WHITE | 1 << _EDIBLE  # Each label is a bit.
+# The kind of a solid sprite is its colour label. The other kinds have these numbers.
 _POINTS, _EYES, _FRUIT = range(len(ColourLabel), len(ColourLabel) + 3)
-FRUITS = ("cherry", "strawberry", "orange", "pretzel", "apple", "pear", "banana")
 _CHERRY, _STRAWBERRY, _AN_ORANGE, _PRETZEL, _APPLE, _PEAR, _BANANA = range(_FRUIT, _FRUIT + len(FRUITS))
-_LOOKS: dict[int, tuple[SpriteKind, str]] = {
+_KINDS: dict[int, tuple[SpriteKind, str]] = {
     label: (SpriteKind.GHOST, ColourLabel(label).name.lower()) for label in (_RED, _PINK, _CYAN, _ORANGE)
 } | {
     _PACMAN: (SpriteKind.PACMAN, "pacman"),
@@ -38,10 +37,10 @@ _LOOKS: dict[int, tuple[SpriteKind, str]] = {
     _POINTS: (SpriteKind.POINTS, "cyan"),
     _EYES: (SpriteKind.EYES, "eyes"),
 }
-_LOOKS |= {kind: (SpriteKind.FRUIT, name) for kind, name in enumerate(FRUITS, _FRUIT)}
+_KINDS |= {kind: (SpriteKind.FRUIT, name) for kind, name in enumerate(FRUITS, _FRUIT)}
 
 _SIDE, _PAD = 14, 14
-_BEYOND = 5  # pixels past the screen's edge, at which a sprite's middle can still be placed
+_BEYOND = 5  # A sprite can be placed until its middle is this many pixels past the screen's edge.
 _HALF = (_SIDE - 1) / 2
 _BODY, _DISC, _FACE, _BOX = range(4)
 _PEN_FLOOR = np.s_[128:152, 88:136]
@@ -56,15 +55,14 @@ _LOW_NIBBLES = 0x0F0F0F0F0F0F
 
 
 def _stencils() -> NDArray[np.uint64]:
-    """Where each row of each stencil begins and ends."""
+    """Return where each row of each stencil begins and ends."""
     y, x = np.indices((_SIDE, _SIDE)) - _HALF
     disc = np.hypot(x, y) < 7
-    dome_on_a_block = (disc | (y > 0)) & (y < 5)  # without the skirt, which ripples
+    dome_on_a_block = (disc | (y > 0)) & (y < 5)  # The skirt is left out, because it ripples.
     face = (abs(x) < 6) & (y > -6) & (y < 3)
     masks = np.array([dome_on_a_block, disc, face, np.ones_like(disc)])
-    return np.stack([masks.argmax(axis=2), masks.argmax(axis=2) + masks.sum(axis=2)], axis=2).astype(
-        np.uint64
-    )
+    starts = masks.argmax(axis=2)
+    return np.stack([starts, starts + masks.sum(axis=2)], axis=2).astype(np.uint64)
 
 
 _STENCILS = _stencils()
@@ -78,7 +76,7 @@ class _Search(NamedTuple):
     corners: Numbers
     """The top and left of each place that is worth a look."""
     counts: NDArray[np.int16]
-    """[place, stencil, colour label]"""
+    """The number of pixels, by [place, stencil, colour label]."""
     stale: NDArray[np.bool_]
     """The places where something has been struck out since they were counted."""
     fits: Numbers
@@ -90,7 +88,7 @@ class _Search(NamedTuple):
 
 @kernel
 def _bare(labels: Picture, floor: Picture, masked: Picture, food_label: int) -> Picture:
-    """The colour labels without walls and food, with room at the sides for a sprite that is leaving."""
+    """Return the colour labels without walls and food, padded at the sides for a sprite that is leaving."""
     bare = np.full((labels.shape[0], labels.shape[1] + 2 * _PAD), _UNKNOWN, np.uint8)
     food, unknown = np.uint8(food_label), np.uint8(_UNKNOWN)
     for y in range(len(labels)):
@@ -108,9 +106,9 @@ def _is_lit(label: np.uint8) -> np.uint8:
 
 @kernel
 def _lit_corners(bare: Picture, corners: Numbers) -> Numbers:
-    """Those of `corners`, which go down the screen, whose boxes hold enough for a sprite."""
+    """Return the `corners` whose boxes hold enough lit pixels for a sprite. They must be sorted by y."""
     kept, total = np.empty_like(corners), 0
-    columns, top = np.zeros(bare.shape[1], np.uint8), 0  # the rows above the maze are bare
+    columns, top = np.zeros(bare.shape[1], np.uint8), 0  # The rows above the maze are bare.
     for place in range(len(corners)):
         while top < corners[place, 0]:
             leaving, entering = bare[top], bare[top + _SIDE]
@@ -128,7 +126,7 @@ def _lit_corners(bare: Picture, corners: Numbers) -> Numbers:
 
 @inner_kernel
 def _count(search: _Search, place: int) -> None:
-    """All colour labels are counted at once, in four bits each along a row and in eight over the rows."""
+    """Count the labels under each stencil, all at once: in four bits each along a row, and eight in all."""
     labels, along, totals = search.labels, search.sums[0], search.sums[1]
     top, left = np.uint64(search.corners[place, 0]), np.uint64(search.corners[place, 1])
     totals[:] = 0
@@ -149,7 +147,7 @@ def _count(search: _Search, place: int) -> None:
 
 @inner_kernel
 def _mask_out(search: _Search, sprite: int, labels: int) -> None:
-    """`labels` has a bit for each."""
+    """Strike out a found sprite's pixels that have certain labels. `labels` has a bit for each label."""
     top, left, corners = search.found[sprite, 1], search.found[sprite, 2], search.corners
     for y in range(top - 1, top + _SIDE + 2):
         for x in range(left - 1, left + _SIDE + 1):
@@ -162,7 +160,7 @@ def _mask_out(search: _Search, sprite: int, labels: int) -> None:
 
 @inner_kernel
 def _amount(counts: NDArray[np.int16], place: int, kind: int) -> int:
-    """The pixels that speak for a kind of sprite. Striking out can only lessen them."""
+    """Return how many pixels have the colours of that kind of sprite. Striking out can only lower this."""
     if kind == _PACMAN:
         return int(counts[place, _DISC, _PACMAN])
     if kind == _POINTS:
@@ -193,14 +191,14 @@ def _fit(counts: NDArray[np.int16], place: int, kind: int, eyes: int, filled: fl
     written = kind <= _ORANGE and body[_EDIBLE] >= 30 and own <= 70
     if body[_BLACK] > (1 - filled) * _BODY_AREA or pale < eyes or written:
         return _NO_FIT
-    # On an orange or a pretzel, only her eyes tell where Sue is.
+    # On an orange or a pretzel, only its eyes tell where the orange ghost is.
     by_eyes = 3 * face[_WHITE] if kind == _ORANGE and own >= _WHOLE_BODY else 0
     return int(own + box[kind] - body[_BLACK] + by_eyes)
 
 
 @inner_kernel
 def _is_clear(counts: NDArray[np.int16], place: int, kind: int) -> bool:
-    """Whether enough shows to tell her or a ghost from a fruit of the same colour."""
+    """Return whether enough shows to tell her or a ghost from a fruit of the same colour."""
     own = _amount(counts, place, kind)
     if _RED <= kind <= _ORANGE:
         return own >= _WHOLE_BODY and counts[place, _FACE, _WHITE] >= _WHOLE_EYES
@@ -209,7 +207,7 @@ def _is_clear(counts: NDArray[np.int16], place: int, kind: int) -> bool:
 
 @inner_kernel
 def _which_fruit(box: NDArray[np.int16]) -> int:
-    """By its main colour, and then by its leaves and stalks."""
+    """Tell the fruit by its main colour, and then by its leaves and stalks."""
     most, leaf = max(box[_RED], box[_ORANGE], box[_GREEN], box[_PACMAN]), box[_GREEN] >= _LEAST_LEAF
     if most == box[_RED]:
         return _STRAWBERRY if leaf else _CHERRY if box[_ORANGE] >= _LEAST_STALKS else _APPLE
@@ -228,7 +226,7 @@ def _number_found(search: _Search) -> int:
 
 @inner_kernel
 def _take(search: _Search, kind: int, least: int, eyes: int, filled: float) -> bool:
-    """Note a sprite in the middle of the places that fit best, if any fits."""
+    """Record a sprite in the middle of the places that fit best. Return whether any place fits."""
     corners, counts, fits = search.corners, search.counts, search.fits
     best, sprite = 0, _number_found(search)
     for place in range(len(corners)):
@@ -244,10 +242,8 @@ def _take(search: _Search, kind: int, least: int, eyes: int, filled: float) -> b
     ties = tops = lefts = 0
     for place in range(len(corners)):
         top, left = corners[place, 0], corners[place, 1]
-        if (
-            fits[place] >= fits[best] - 1
-            and max(abs(top - corners[best, 0]), abs(left - corners[best, 1])) < 5
-        ):
+        is_near = max(abs(top - corners[best, 0]), abs(left - corners[best, 1])) < 5
+        if is_near and fits[place] >= fits[best] - 1:
             ties, tops, lefts = ties + 1, tops + top, lefts + left
     found = search.found[sprite]
     found[0] = _which_fruit(counts[best, _BOX]) if kind == _FRUIT else kind
@@ -257,7 +253,7 @@ def _take(search: _Search, kind: int, least: int, eyes: int, filled: float) -> b
 
 @inner_kernel
 def _is_a_blurred_face(labels: Picture, top: int, left: int) -> bool:
-    """Scaling smears an edible ghost's face into its body, and the fringe may have Pinky's colour."""
+    """Return whether a pink ghost is only an edible ghost's face, which scaling has smeared into pink."""
     body = beside = 0
     for y in range(top - 1, top + _SIDE + 2):
         for x in range(left - 1, left + _SIDE + 1):
@@ -278,18 +274,17 @@ def _is_a_blurred_face(labels: Picture, top: int, left: int) -> bool:
 def _find_coloured_ghosts(search: _Search) -> None:
     found = search.found
     for label in range(_RED, _ORANGE + 1):
-        # Blinky is never under another ghost, so less red than this is fruit that is.
+        # The red ghost is never under another, so a little red is fruit, unless it is at an edge.
         least, eyes = (45, 16) if label == _RED else (20, 0)
         last = found[_number_found(search)]
         taken = _take(search, label, least, eyes, _SOLID)
         if taken and label == _PINK and _is_a_blurred_face(search.labels, last[1], last[2]):
             last[0] = 0
         if label == _RED and not taken and _take(search, label, 20, 0, _SOLID):
-            last[0] = (
-                0 if _PAD <= last[2] <= search.labels.shape[1] - _PAD - _SIDE else label
-            )  # half off the screen
+            is_on_screen = _PAD <= last[2] <= search.labels.shape[1] - _PAD - _SIDE
+            last[0] = 0 if is_on_screen else label
     if not found[0, 0]:
-        # Some ports draw them smaller, and she is not to be taken for dead. One alone may be a fruit.
+        # Some ports draw smaller ghosts, and without ghosts she would seem dead. A lone match may be fruit.
         for label in range(_RED, _ORANGE + 1):
             _take(search, label, 45, 8, _SOLID_IF_SMALL)
         if not found[1, 0]:
@@ -302,11 +297,11 @@ def _find(
     floor: Picture,
     masked: Picture,
     food_label: int,
-    lanes: Numbers,
+    positions: Numbers,
     weights: NDArray[np.int8],
 ) -> Numbers:
     bare = _bare(labels, floor, masked, food_label)
-    corners = _lit_corners(bare, lanes)
+    corners = _lit_corners(bare, positions)
     places, found = len(corners), np.zeros((_MOST_SPRITES + 1, 5), np.int64)
     counts = np.empty((places, len(_STENCILS), _UNKNOWN + 1), np.int16)
     stale, fits = np.empty(places, np.bool_), np.empty(places, np.int64)
@@ -335,7 +330,7 @@ def _find(
 
 
 def at_an_edge(x: float) -> bool:
-    """Whether a sprite there is partly off the screen."""
+    """Return whether a sprite at this x is partly off the screen."""
     return not _HALF < x < SIZE[0] - 1 - _HALF
 
 
@@ -345,14 +340,16 @@ class SpriteFinder:
         self._floor[_PEN_FLOOR] = 1
         self._floor[:MAZE_TOP] = self._floor[MAZE_BOTTOM:] = 0
         self._masked = layout.food.astype(np.uint8)
-        """1 where the food's colour label tells nothing, and 2 where no colour label does."""
+        """This is 1 where the food's colour label is to be ignored, and 2 where every label is."""
         self._masked[_DOOR] = 2
-        lanes = np.pad(layout.lanes, ((0, 0), (_BEYOND, _BEYOND)), mode="edge")
-        self._corners = np.ascontiguousarray(np.argwhere(lanes) - (int(_HALF), int(_HALF) + _BEYOND - _PAD))
+        positions = np.pad(layout.positions, ((0, 0), (_BEYOND, _BEYOND)), mode="edge")
+        self._corners = np.ascontiguousarray(
+            np.argwhere(positions) - (int(_HALF), int(_HALF) + _BEYOND - _PAD)
+        )
 
     def find(self, labels: Picture, food_label: int) -> list[Sprite]:
         found = _find(labels, self._floor, self._masked, food_label, self._corners, WEIGHTS).tolist()
         return [
-            Sprite(*_LOOKS[kind], (left - _PAD + _HALF) % LAP, top + _HALF, bool(clear), eyes)
+            Sprite(*_KINDS[kind], (left - _PAD + _HALF) % LAP, top + _HALF, bool(clear), eyes)
             for kind, top, left, clear, eyes in found
         ]

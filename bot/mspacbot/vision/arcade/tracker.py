@@ -1,4 +1,4 @@
-"""Detections of the arcade game in, a World out."""
+"""Turn the Detections of the arcade game into Worlds."""
 
 from mspacbot.editions.arcade import facts
 from mspacbot.maze import NOWHERE
@@ -25,22 +25,21 @@ from mspacbot.vision.tracking.food import FoodTracker
 from mspacbot.vision.tracking.maze_tracker import MazeTracker
 from mspacbot.vision.tracking.phases import Evidence
 from mspacbot.vision.tracking.tracker import GameTracker
-from mspacbot.vision.tracking.tracks import follow, separation
+from mspacbot.vision.tracking.tracks import best_of, follow, separation
 
-_BITE_STEPS = 2
+_EATING_STEPS = 2
 _TUNNEL_FRAMES = 40
-_EDGE, _SAME_SPRITE = 12, 12  # pixels
-_FEW_DOTS, _REFILL = 40, 150  # from the first to the second is a new level
+_EDGE_PIXELS, _SAME_SPRITE_PIXELS = 12, 12
+_FEW_DOTS, _MANY_DOTS = 40, 150  # A rise from few dots to many means a new level.
 _LAST_SHOWN_LEVEL = 7
 _LIKELIEST_FRUIT = {"pacman": "banana", "red": "apple", "orange": "pretzel"}
-_JITTER = 2  # pixels by which noise in a video may move a still sprite
+_JITTER = 2  # Noise in a video may move a still sprite by this many pixels.
 _STANDSTILLS = (Phase.LIFE_LOST, Phase.LEVEL_CHANGE, Phase.GAME_OVER)
-_INTERMISSION, _LIFE_LOST = Phase.INTERMISSION, Phase.LIFE_LOST
 _OUT_OF_GAME = (Phase.ATTRACT, Phase.PUSH_START, Phase.BOOT)
 
 
 def _is_being_drawn(detection: Detection) -> bool:
-    """After an intermission the walls come first, under its sprites, and then the food, lives and READY!."""
+    """Return whether the maze is only half drawn. After an intermission, its walls come before its food."""
     if detection.scene is not Scene.MAZE or detection.panel.idle:
         return False
     assert detection.food is not None
@@ -48,108 +47,110 @@ def _is_being_drawn(detection: Detection) -> bool:
 
 
 class _LifeTracker(MazeTracker[OverlappingGhosts]):
-    """From one READY! to the next. The food outlasts it."""
+    """Tracks one life, from one READY! to the next. The food's tracker is kept from life to life."""
 
     def __init__(self, board: Board, food: FoodTracker, ghosts: OverlappingGhosts) -> None:
-        super().__init__(board, food, ghosts, fruit_reversal_steps=4)
-        self.prize = FruitTracker(board.maze)
+        super().__init__(board, food, ghosts)
+        self.fruit_tracker = FruitTracker(board.maze)
         self.last_in_play = World()
 
     def stand_as_in_play(self, her: Actor | None, ghosts: tuple[Ghost, ...]) -> bool:
-        """Whether everyone is still where play stopped."""
+        """Return whether she and the ghosts are still where play stopped."""
         then = self.last_in_play
         return all(
-            now and before and separation(self.board.maze, *now[:2], *before[:2]) <= _JITTER
+            now and before and separation(self.board.maze, now, before) <= _JITTER
             for now, before in ((her, then.pacman), *zip(ghosts, then.ghosts, strict=False))
         )
 
     def reclassify(self, sprites: list[Sprite], speed: float) -> list[Sprite]:
-        """Part of a fruit looks like part of her or of a ghost. What was there before tells them apart."""
-        looks, kept = {sprite.look for sprite in sprites}, []
+        """Correct the sprites' kinds by what was there before.
+
+        Part of a fruit can look like her or a ghost.
+        """
+        kinds, kept = {sprite.kind for sprite in sprites}, []
         for sprite in sprites:
-            if sprite.look is SpriteKind.FRUIT:
-                if self.prize.fruit or not self._is_part_of_another(sprite, looks, speed):
+            if sprite.kind is SpriteKind.FRUIT:
+                if self.fruit_tracker.fruit or not self._is_part_of_another(sprite, kinds, speed):
                     kept.append(sprite)
             elif not sprite.clear and self._is_far_from_her_tunnel(sprite, speed):
                 continue
-            elif sprite.clear or not self._is_part_of_a_fruit(sprite, looks, speed):
+            elif sprite.clear or not self._is_part_of_a_fruit(sprite, kinds, speed):
                 kept.append(sprite)
-            elif SpriteKind.FRUIT not in looks or self.prize.fruit:
-                is_new = not self.prize.fruit
-                kept.append(
-                    Sprite(SpriteKind.FRUIT, _LIKELIEST_FRUIT[sprite.colour], sprite.x, sprite.y, is_new)
-                )
+            elif SpriteKind.FRUIT not in kinds or self.fruit_tracker.fruit:
+                name, is_new = _LIKELIEST_FRUIT[sprite.colour], not self.fruit_tracker.fruit
+                kept.append(Sprite(SpriteKind.FRUIT, name, sprite.x, sprite.y, is_new))
         return kept
 
-    def _is_part_of_another(self, fruit: Sprite, looks: set[SpriteKind], speed: float) -> bool:
-        her = None if SpriteKind.PACMAN in looks else self.her(speed)
+    def _is_part_of_another(self, fruit: Sprite, kinds: set[SpriteKind], speed: float) -> bool:
+        her = None if SpriteKind.PACMAN in kinds else self.her(speed)
         ghosts = [ghost for ghost in self.ghosts.ghosts() if ghost.dangerous and at_an_edge(ghost.x)]
         return any(actor and self._is_at(actor, fruit) for actor in (her, *ghosts))
 
     def _is_far_from_her_tunnel(self, sprite: Sprite, speed: float) -> bool:
         """While she is out of sight, a banana that comes in at an edge looks like part of her."""
-        if sprite.look is not SpriteKind.PACMAN or not (self.pacman and (her := self.her(speed))):
+        if sprite.kind is not SpriteKind.PACMAN or not (self.pacman and (her := self.her(speed))):
             return False
         return at_an_edge(her.x) and self.pacman.unseen < _TUNNEL_FRAMES and not self._is_at(her, sprite)
 
-    def _is_part_of_a_fruit(self, sprite: Sprite, looks: set[SpriteKind], speed: float) -> bool:
-        by_the_fruit = self.prize.is_near(sprite.x, sprite.y)
-        if sprite.look is SpriteKind.PACMAN:
+    def _is_part_of_a_fruit(self, sprite: Sprite, kinds: set[SpriteKind], speed: float) -> bool:
+        by_the_fruit = self.fruit_tracker.is_near(sprite)
+        if sprite.kind is SpriteKind.PACMAN:
             her = self.her(speed)
             return by_the_fruit and not at_an_edge(sprite.x) and not (her is None or self._is_at(her, sprite))
         return (
             sprite.colour in _LIKELIEST_FRUIT
             and (by_the_fruit or at_an_edge(sprite.x))
-            and self.ghosts.rules_out(sprite, SpriteKind.EDIBLE in looks or SpriteKind.FLASHING in looks)
+            and self.ghosts.rules_out(sprite, SpriteKind.EDIBLE in kinds or SpriteKind.FLASHING in kinds)
         )
 
     def find_points(self, sprites: list[Sprite], gained: int, speed: float) -> list[Sprite]:
-        """Cyan points that are written across a white ghost look like Inky, but she has vanished there."""
+        """Take a cyan ghost for a ghost's points, if it stands where she has just eaten one and vanished."""
         just_ate = self.frozen_frames or (gained >= FIRST_GHOST_POINTS and self.ghosts.edible_frames)
         her = self.her(speed) if just_ate else None
-        if not her or {SpriteKind.PACMAN, SpriteKind.POINTS} & {each.look for each in sprites}:
+        if not her or {SpriteKind.PACMAN, SpriteKind.POINTS} & {each.kind for each in sprites}:
             return sprites
         return [
-            each._replace(look=SpriteKind.POINTS, x=her.x, y=her.y)
+            each._replace(kind=SpriteKind.POINTS, x=her.x, y=her.y)
             if each.colour == "cyan" and self._is_at(her, each)
             else each
             for each in sprites
         ]
 
     def _is_at(self, actor: Actor | Ghost, sprite: Sprite) -> bool:
-        return separation(self.board.maze, actor.x, actor.y, sprite.x, sprite.y) <= _SAME_SPRITE
+        return separation(self.board.maze, actor, sprite) <= _SAME_SPRITE_PIXELS
 
     def follow_her_and_fruit(self, sprites: list[Sprite], frames: int) -> None:
-        her = next(
-            (sprite._replace(clear=True) for sprite in sprites if sprite.look is SpriteKind.PACMAN), None
+        her = best_of(SpriteKind.PACMAN, sprites)
+        track = self.pacman = follow(
+            self.board.maze, self.pacman, her and her._replace(clear=True), frames, 1
         )
-        self.pacman = follow(self.board.maze, self.pacman, her, frames, 1)
-        track = self.pacman
         if her and track and track.heading == NOWHERE and her.eyes in self.board.maze.exits[track.node]:
-            track.heading = her.eyes  # she has not yet been seen to move
-        self.prize.update(sprites, frames)
+            track.heading = her.eyes  # She has not yet been seen to move.
+        self.fruit_tracker.update(sprites, frames)
 
     def notice_eaten_ghost(self, sprites: list[Sprite], elapsed: int) -> None:
-        """Its points stand in her place for as long as the game pauses."""
-        seen = {sprite.look: sprite for sprite in sprites}
+        """Notice that a ghost was eaten. Its points stand in her place for as long as the game pauses."""
+        seen = {sprite.kind: sprite for sprite in sprites}
         points = None if SpriteKind.PACMAN in seen else seen.get(SpriteKind.POINTS)
         if points and not self.frozen_frames:
             if self.pacman and not (self.ghosts.edible_frames or self._is_at(self.pacman.actor(), points)):
-                return  # she is only hidden, and an edge of Inky shows behind another ghost
-            self.ghosts.eat_nearest(points.x, points.y)
+                return  # She is only hidden, and this is an edge of the cyan ghost behind another.
+            self.ghosts.eat_nearest(points)
             self.frozen_frames = facts.GHOST_PAUSE_FRAMES
         self.frozen_frames = max(self.frozen_frames - elapsed, 1) if points else 0
 
     def her(self, speed: float) -> Actor | None:
-        """In a tunnel she goes on out of sight."""
+        """Return her position, which is extrapolated while she is out of sight in a tunnel."""
         if (her := self.pacman) is None:
             return None
-        if not her.unseen or her.heading == NOWHERE or _EDGE < her.x < 2 * facts.PEN_DOOR.x - _EDGE:
+        if (
+            not her.unseen
+            or her.heading == NOWHERE
+            or _EDGE_PIXELS < her.x < 2 * facts.PEN_DOOR.x - _EDGE_PIXELS
+        ):
             return her.actor()
-        maze = self.board.maze
-        node, heading, _ = maze.extrapolate(
-            her.node, her.heading, int(min(her.unseen, _TUNNEL_FRAMES) * speed)
-        )
+        maze, steps = self.board.maze, int(min(her.unseen, _TUNNEL_FRAMES) * speed)
+        node, heading, _ = maze.extrapolate(her.node, her.heading, steps)
         return Actor(*maze.points[node], node, heading)
 
 
@@ -161,11 +162,11 @@ class ArcadeTracker(GameTracker):
         self._nearly_cleared_level = 0
 
     def update(self, detection: Detection, elapsed: int) -> World:
-        if self._phase_detector.last_readable_phase is _INTERMISSION and _is_being_drawn(detection):
+        if self._phase_detector.last_readable_phase is Phase.INTERMISSION and _is_being_drawn(detection):
             detection = Detection(Scene.BLACK, detection.panel)
         elif self.world.phase in _STANDSTILLS:
             detection = without_doubtful_ghost(detection)
-        return GameTracker.update(self, detection, elapsed)
+        return super().update(detection, elapsed)
 
     def _begin_game(self) -> None:
         self._nearly_cleared_level = 0
@@ -201,24 +202,25 @@ class ArcadeTracker(GameTracker):
         life.follow_her_and_fruit(sprites, frames_of_play)
         life.ghosts.update(sprites, frames_of_play, level)
         if her := life.her(her_speed):
-            life.food.eat_dots_within(her.node, _BITE_STEPS)
+            life.food.eat_dots_within(her.node, _EATING_STEPS)
             if life.notice_pill(points, her.node):
                 self._timing.notice_pill(self.world)
                 life.ghosts.make_edible()
             if not life.frozen_frames:
-                life.prize.notice_points(points, her)
+                life.fruit_tracker.notice_points(points, her)
 
         ghosts = life.ghosts.ghosts()
         caught = life.touched(her, ghosts)
-        moved = life.moved and not (self.world.phase is _LIFE_LOST and life.stand_as_in_play(her, ghosts))
+        moved = life.moved and not (
+            self.world.phase is Phase.LIFE_LOST and life.stand_as_in_play(her, ghosts)
+        )
         evidence = Evidence(at_start, moved, caught, life.food.left, life.frozen_frames > 0)
         phase = self._phase_detector.classify_maze(detection, evidence, frames_of_play)
         # From level 8 the fruit is random, and the row of fruit cannot tell that level from 7.
-        kind = life.prize.kind if level >= _LAST_SHOWN_LEVEL else None
+        kind = life.fruit_tracker.kind if level >= _LAST_SHOWN_LEVEL else None
         prize = min(level, _LAST_SHOWN_LEVEL) - 1 if kind is None else kind
-        world = life.assemble_world(
-            phase, her, ghosts, score=self._score, lives=detection.panel.lives, level=level, prize=prize
-        )
+        lives = detection.panel.lives
+        world = life.assemble_world(phase, (her, ghosts, None), self._score, lives, level, prize)
         if phase in IN_PLAY:
             self._timing.see(sprites, world, elapsed)
             self.edition = self._timing.edition
@@ -228,7 +230,7 @@ class ArcadeTracker(GameTracker):
             # The game has taken them away. Between levels it also wipes the lives for a moment.
             lives = max(world.lives, self.world.lives) if phase is Phase.LEVEL_CHANGE else world.lives
             return world._replace(ghosts=(), edible_frames=0, lives=lives)
-        return world._replace(fruit=life.prize.fruit) if life.prize.fruit else world
+        return world._replace(fruit=life.fruit_tracker.fruit) if life.fruit_tracker.fruit else world
 
     def _begin_life(self, board: Board, food: FoodTracker) -> _LifeTracker:
         self._timing.begin_life()
@@ -237,10 +239,10 @@ class ArcadeTracker(GameTracker):
         return self._life
 
     def _level(self, board: Board, prize: int | None, dots: int) -> int:
-        """The row of fruit tells it up to 7, and after that it is counted. It is one that the maze has."""
+        """Return the level. The row of fruit tells it up to 7, and after that it is counted."""
         last = self.world
         counted = last.level
-        if dots > _REFILL and self._nearly_cleared_level:
+        if dots > _MANY_DOTS and self._nearly_cleared_level:
             counted, self._nearly_cleared_level = self._nearly_cleared_level + 1, 0
         elif dots < _FEW_DOTS and last.maze is not None:
             self._nearly_cleared_level = self._nearly_cleared_level or last.level

@@ -1,20 +1,19 @@
-"""Which level is being played: as far as the maze and the fruit tell, and otherwise by counting."""
+"""Tell the level from the maze and the fruit where they show it, and otherwise by counting."""
 
 from mspacbot.editions.atari import facts
 from mspacbot.model import Phase
 
-_LEVEL_CHANGE = Phase.LEVEL_CHANGE
-
 
 class LevelCounter:
-    """For one game."""
+    """Counts the levels of one game."""
 
     def __init__(self) -> None:
         self.level, self.prize = 1, 0
         self.edible_frames = facts.edible_frames(1)
-        """On the level in view, which `level` follows only once play is about to begin."""
+        """The edible time of the level in view. `level` changes later, when play is about to begin."""
         self._maze, self._in_view = 0, 1
-        self._prize_seen: int | None = None  # games of one to three ghosts show bears in the fruit's place
+        # This stays None in games of one to three ghosts, which show bears in the fruit's place.
+        self._prize_seen: int | None = None
         self._cleared = False
 
     def see(self, maze: int, prize: int | None) -> None:
@@ -23,7 +22,7 @@ class LevelCounter:
             self._look_again()
 
     def follow(self, phase: Phase) -> None:
-        if phase is _LEVEL_CHANGE:
+        if phase is Phase.LEVEL_CHANGE:
             self._cleared = True
         # The cartridge flashes up the first maze as a game ends.
         elif (self._cleared or self.level != self._in_view) and phase is not Phase.LIFE_LOST:
@@ -39,7 +38,7 @@ class LevelCounter:
         )
 
     def _level_in_view(self) -> int:
-        """The level that the picture shows, or the one counted where it does not tell."""
+        """Return the level that the picture shows, or the counted one if the picture does not tell."""
         if self.level > facts.LAST_FIXED_LEVEL and self._maze >= 2:
             return self.level
         if self._prize_seen is not None:

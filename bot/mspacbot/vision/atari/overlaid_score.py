@@ -14,17 +14,17 @@ from mspacbot.model import Picture
 from mspacbot.vision.glyphs import Glyphs
 
 Likeness = NDArray[np.float64]
-"""[earlier digit, later digit] gives how like the one over the other a place in the score is."""
+"""[earlier digit, later digit] gives how much one place of the score looks like those two overlaid."""
 
 _MEALS = (0, 10, 50, 100, 200, 400, 500, 700, 800, 1000, 1600, 2000, 5000)
 _PAIRS = np.triu_indices(10)
-_TIE_BREAK = 0.005  # one pixel is worth 0.03
-_MISFIT_LEFT = 0.25  # two digits must explain most of what one cannot, or blur would pass for them
+_TIE_BREAK = 0.005  # One pixel changes a likeness by about 0.03.
+_MISFIT_LEFT = 0.25  # Two digits must explain most of what one cannot, or blur would pass for an overlay.
 
 
 @cache
 def _pairs() -> tuple[Glyphs, Glyphs]:
-    """The brighter of each two digits, and their mean."""
+    """Return the glyphs of each two digits overlaid: once as the brighter, and once as their mean."""
     digits = mspacbot_templates.load("atari").sprites["digits"]
     earlier, later = digits[_PAIRS[0]], digits[_PAIRS[1]]
     return Glyphs(earlier | later), Glyphs(np.mean([earlier, later], axis=0))
@@ -41,13 +41,13 @@ def is_overlaid(likeness: Likeness) -> bool:
 
 
 def later_score(places: list[Likeness], last_read: int | None) -> int:
-    """The later of the two scores, one meal apart, that look most like these places from the left.
+    """Return the later of the two scores, one meal apart, that look most like these places.
 
-    1740 over 140 is just like 1140 over 740, so the score that was last read settles a tie.
+    1740 over 140 looks just like 1140 over 740, so the score that was last read settles a tie.
     """
     from_the_right = np.array(places[::-1])
     first = from_the_right[-1]
-    first[0] = np.maximum(first[0], first.diagonal())  # the earlier score may be a digit shorter
+    first[0] = np.maximum(first[0], first.diagonal())  # The earlier score may be a digit shorter.
     if last_read is not None:
         for power, likeness in enumerate(from_the_right):
             likeness[last_read // 10**power % 10] += _TIE_BREAK

@@ -20,7 +20,7 @@ _PRIZE_LEFT = 126
 _LIT = 40
 _LEAST_LIKENESS = 0.72
 _EXACT = 0.99
-_REMEMBERED_PATCHES = 2048  # an emulator draws a digit between two others the same way each time
+_REMEMBERED_PATCHES = 2048  # An emulator draws a digit between two others in the same way each time.
 
 
 class _Digit(NamedTuple):
@@ -69,7 +69,7 @@ class PanelReader:
             lives = sum(_icon("life", _patch_pixels(icons, "life", left)) is not None for left in _LIFE_LEFTS)
             prize = _icon("fruit", _patch_pixels(icons, "fruit", _PRIZE_LEFT))
             line = grey[_SCORE_ROWS]
-            brightest = line.max(axis=0).tobytes()  # of each column
+            brightest = line.max(axis=0).tobytes()  # This has a byte for each column.
             lit = max(_LIT, max(brightest[55:103]) * 0.5)
             # The copyright line and the title banner stand in the score's place, and run on past it.
             idle = max(brightest[106:112]) > lit

@@ -11,18 +11,18 @@ from mspacbot_calibration.atari import read_walls
 
 
 def may_fill_image(width: int, height: int) -> bool:
-    return False  # its screens without a maze are all but black
+    return False  # The Atari's screens without a maze are almost black, like any dark image.
 
 
 def looks_bgr(picture: Picture) -> bool | None:
-    """The floor is dark blue in every palette."""
+    """Return whether red and blue are swapped, going by the floor, which is dark blue in every palette."""
     walls = read_walls(picture)
     redness = 0 if walls is None else float(walls.background[0] - walls.background[2])
     return redness > 0 if abs(redness) > 30 else None
 
 
 def warm_up_pictures() -> Iterator[Picture]:
-    """She moves along the first maze."""
+    """Yield pictures in which she moves along the first maze."""
     templates = mspacbot_templates.load("atari")
     walls, colours = atari.wall_pixels(templates.mazes[0]), templates.colours
     for left in range(76, 66, -1):

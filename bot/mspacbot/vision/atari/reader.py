@@ -1,11 +1,11 @@
-"""One picture of the Atari game in, one Detection out."""
+"""Read one picture of the Atari game into a Detection."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 import mspacbot_templates
 from mspacbot.compiled import inner_kernel
-from mspacbot.model import Detection, Picture, Scene, SpriteKind
+from mspacbot.model import FRUITS, Detection, Picture, Scene, SpriteKind
 from mspacbot.vision.atari.food import probe_food
 from mspacbot.vision.atari.layout import Layout, layout_of
 from mspacbot.vision.atari.panel import PanelReader
@@ -15,7 +15,6 @@ from mspacbot_calibration import Colours, atari
 from mspacbot_calibration.atari.colours import is_flashing, learn_colours
 
 _GHOSTS = ("orange", "cyan", "pink", "red")
-_FRUITS = ("cherry", "strawberry", "orange", "pretzel", "apple", "pear", "banana")
 # One pixel of each wall cell, clear of dots and pills.
 _FIRST_PROBE_Y, _FIRST_PROBE_X, _CELL_HEIGHT, _CELL_WIDTH = 11, 2, 12, 4
 _PROBES = np.s_[_FIRST_PROBE_Y::_CELL_HEIGHT, _FIRST_PROBE_X::_CELL_WIDTH]
@@ -28,7 +27,7 @@ class _View:
     """One maze in one set of colours."""
 
     def __init__(self, walls: atari.Walls, flashing: bool) -> None:
-        self.layout = layout = layout_of(walls)
+        self.layout = layout = layout_of(walls.outline)
         self.scene = Scene.FLASHING_MAZE if flashing else Scene.MAZE
         stripes = np.zeros_like(layout.walls)
         stripes[6::12, :8] = stripes[13::12, :8] = True  # Some emulators draw black lines over the left edge
@@ -36,13 +35,8 @@ class _View:
         self._solid = walls.cells.copy()
         self._solid[atari.PEN_CELLS] = False
 
-    def read_food(self, sprites: NDArray[np.float32]) -> NDArray[np.uint8]:
-        return probe_food(
-            self.backdrop.change, self.layout.food_probes, 0.5 * self.backdrop.contrast, sprites
-        )
-
     def still_fits(self, picture: Picture) -> bool:
-        """Whether the walls and colours are as they were, and no more than sprites lie in the corridors."""
+        """Return whether the walls and colours are as they were, with only sprites in the corridors."""
         backdrop = self.backdrop
         return _fits(picture, backdrop.floor, backdrop.change, int(backdrop.contrast * 0.17), self._solid)
 
@@ -54,7 +48,7 @@ def _fits(
     floor_seen, moved, moved_walls = False, 0, 0
     for row in range(len(solid)):
         y = _FIRST_PROBE_Y + row * _CELL_HEIGHT
-        for x in _OUTER_CORRIDOR_XS:  # brightness alone would miss a dark floor that fades in
+        for x in _OUTER_CORRIDOR_XS:  # Brightness alone would miss a dark floor that fades in.
             alike = True
             for channel in range(3):
                 alike &= abs(picture[y, x, channel] - floor[channel]) < _SAME_COLOUR
@@ -69,21 +63,18 @@ def _fits(
 def _labels(layout: Layout, prize: int) -> list[SpriteColour]:
     masks = mspacbot_templates.load("atari").sprites
     ghost = {SpriteKind.GHOST: masks["ghost"], SpriteKind.EYES: masks["eyes"]}
+    fruit = {SpriteKind.FRUIT: masks["fruit"][prize : prize + 1]}
     return [
-        SpriteColour("pacman", {SpriteKind.PACMAN: masks["pacman"]}, layout.corridor_lanes),
-        *(SpriteColour(name, ghost, layout.ghost_lanes) for name in _GHOSTS),
-        SpriteColour("edible", {SpriteKind.EDIBLE: masks["edible"]}, layout.ghost_lanes),
-        SpriteColour("flashing", {SpriteKind.FLASHING: masks["edible"]}, layout.ghost_lanes),
-        SpriteColour(
-            f"fruit {_FRUITS[prize]}",
-            {SpriteKind.FRUIT: masks["fruit"][prize : prize + 1]},
-            layout.fruit_lanes,
-        ),
+        SpriteColour("pacman", {SpriteKind.PACMAN: masks["pacman"]}, layout.corridor_positions),
+        *(SpriteColour(name, ghost, layout.ghost_positions) for name in _GHOSTS),
+        SpriteColour("edible", {SpriteKind.EDIBLE: masks["edible"]}, layout.ghost_positions),
+        SpriteColour("flashing", {SpriteKind.FLASHING: masks["edible"]}, layout.ghost_positions),
+        SpriteColour(f"fruit {FRUITS[prize]}", fruit, layout.fruit_positions),
     ]
 
 
 class AtariReader:
-    """Starts from `colours` if they suit the picture, and otherwise learns its own."""
+    """Reads pictures with `colours` if they suit, and otherwise with colours that it learns."""
 
     def __init__(self, colours: Colours) -> None:
         self._given = colours
@@ -92,13 +83,13 @@ class AtariReader:
         self._view: _View | None = None
         self._finder: SpriteFinder | None = None
         self._prize = 0
-        self._unsettled = -1
+        self._pictures_to_relearn = -1
 
     def read(self, picture: Picture) -> Detection:
         panel = self._panel.read(picture)
         maze_part = np.ascontiguousarray(picture[: atari.MAZE_BOTTOM])
-        self._unsettled -= 1
-        if self._unsettled == 0:  # the picture that the colours came from may have been fading in
+        self._pictures_to_relearn -= 1
+        if self._pictures_to_relearn == 0:  # The picture that the colours came from may have been fading in.
             self._view, self._colours = None, {}
         view = self._view
         if view is not None:
@@ -116,25 +107,23 @@ class AtariReader:
             self._prize = self._prize if panel.prize is None else panel.prize
             self._finder = SpriteFinder(_labels(view.layout, self._prize), self._colours, view.backdrop)
         sprites, centres = self._finder.find(maze_part)
-        return Detection(view.scene, panel, view.layout.board, sprites, view.read_food(centres))
+        food = probe_food(view.backdrop.change, view.layout.food_probes, view.backdrop.contrast / 2, centres)
+        return Detection(view.scene, panel, view.layout.board, sprites, food)
 
     def _learn_colours(self, picture: Picture, walls: atari.Walls) -> None:
-        def suits(background: object) -> bool:
-            return (
-                background is not None
-                and np.abs(walls.background - np.array(background)).max() < _SAME_COLOUR
-            )
+        def suits(floor: object) -> bool:
+            return floor is not None and np.abs(walls.background - np.array(floor)).max() < _SAME_COLOUR
 
         if not suits(self._colours.get("background")):
             given = self._given if suits(self._given.get("background", walls.background)) else {}
-            if self._unsettled != 0 and not given:
-                self._unsettled = _SETTLING_PICTURES
+            if self._pictures_to_relearn != 0 and not given:
+                self._pictures_to_relearn = _SETTLING_PICTURES
             learnt = learn_colours(picture, walls) | given
             self._colours = {name: np.array(rgb, np.float32) for name, rgb in learnt.items()}
 
 
 def _is_black(maze_part: Picture) -> bool:
-    """True of the game-over and title screens, where only a few sprites parade."""
+    """Return whether this is the game-over or title screen, which is black but for a few sprites."""
     dark = maze_part[_PROBES] < 40
     black = dark[..., 0] & dark[..., 1] & dark[..., 2]
     return bool(np.count_nonzero(black) / black.size > 0.9)

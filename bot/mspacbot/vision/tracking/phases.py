@@ -1,20 +1,19 @@
-"""Following the phases of a game, and telling a game from the demo."""
+"""Follow the phases of a game, and tell a game from the demo."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from mspacbot.model import IN_PLAY, Detection, Phase
 
-STANDSTILL_FRAMES = 8  # no live game is still for this long, except in the pause over an eaten ghost
+STANDSTILL_FRAMES = 8  # No live game is still for this long, except in the pause over an eaten ghost.
 SKIP_FRAMES = 8
 """Pictures further apart than this may leave out the signs of a phase."""
 _NO_GAME = (Phase.GAME_OVER, Phase.DEMO, Phase.BOOT, Phase.ATTRACT, Phase.PUSH_START)
-_PLAYING = Phase.PLAYING
-_FEW_DOTS, _MANY_DOTS = 60, 120  # from the first to the second is a new level
+_FEW_DOTS, _MANY_DOTS = 60, 120  # A rise from few dots to many means a new level.
 
 
 class Evidence(NamedTuple):
-    """What the tracker makes of a frame that shows the maze."""
+    """What the tracker has concluded from a frame that shows the maze."""
 
     at_start: bool
     """A life is about to begin."""
@@ -23,39 +22,39 @@ class Evidence(NamedTuple):
     """A dangerous ghost touches her, or the ghosts have vanished. It may be left False in plain play."""
     food_left: int
     frozen: bool
-    """In the pause over an eaten ghost."""
+    """The game is in its pause over an eaten ghost."""
     alone: bool = False
     """She alone is drawn, as when she dies, and there is no recent picture to time a standstill by."""
 
 
 class PhaseDetector(ABC):
-    """Keeps the phase and times standstills. An edition adds the signs that its own screens give."""
+    """Keeps the phase, and times how long nothing moves. Each edition's subclass reads its own screens."""
 
     def __init__(self) -> None:
         self.phase = self.last_readable_phase = Phase.UNREADABLE
         self.in_game: bool | None = None
-        """None until the pictures tell."""
+        """Whether a real game is on, or None until the pictures tell."""
         self.game_ended = False
-        """From a game over until play is seen again."""
+        """This is true from a game over until play is seen again."""
         self.still_frames = 0
         self.clock = 0
         """Frames for which a maze has been in view."""
         self._lives, self._food_left = 0, _MANY_DOTS
-        self._skipped: list[Phase] = []  # that fell between two pictures, and are yet to be announced
+        self._skipped: list[Phase] = []  # Phases that fell between two pictures, and have yet to be reported.
 
     @abstractmethod
     def _screen_phase(self, detection: Detection) -> Phase:
-        """The phase of a frame without a maze. It also settles `in_game`."""
+        """Return the phase of a frame without a maze, and set `in_game`."""
 
     @abstractmethod
     def _detect_game(self, detection: Detection, evidence: Evidence) -> None:
-        """Settle `in_game` from a frame with a maze."""
+        """Set `in_game` from a frame with a maze."""
 
     @abstractmethod
     def _maze_phase(self, detection: Detection, evidence: Evidence) -> Phase: ...
 
     def begin_game(self, frames: int) -> None:
-        """The picture about to be judged shows a new game, `frames` after one of the old game."""
+        """Note that the next picture shows a new game, `frames` after a picture of the old one."""
         self._food_left = _MANY_DOTS
         if self.phase in IN_PLAY and not self._lives and frames > SKIP_FRAMES:
             self._skipped = [Phase.LIFE_LOST, Phase.READY]
@@ -96,9 +95,9 @@ class PhaseDetector(ABC):
     def _phase_of_play(self, evidence: Evidence) -> Phase:
         """Play goes on until everything stands still, with the maze cleared or with her caught."""
         if not evidence.food_left and self.last_readable_phase is Phase.LEVEL_CHANGE:
-            return Phase.LEVEL_CHANGE  # noise in a video makes still sprites seem to move
+            return Phase.LEVEL_CHANGE  # Noise in a video makes still sprites seem to move.
         if self.still_frames < STANDSTILL_FRAMES and not evidence.alone:
-            return _PLAYING
+            return Phase.PLAYING
         if not evidence.food_left:
             return Phase.LEVEL_CHANGE
         # Caught out of sight in a tunnel, she is believed to go on, and so touches no ghost for long.

@@ -2,17 +2,17 @@
 
 _ROLL_OVER = 1_000_000
 _SMALL_MEALS = (0, 10, 50, 60)
-_HUNDREDS = (0, 1, 2, 4, 5, 7, 8, 10, 16, 20, 50)
-_MOST_AT_ONCE, _MOST_A_FRAME = 6000, 20  # points
+_MEAL_HUNDREDS = (0, 1, 2, 4, 5, 7, 8, 10, 16, 20, 50)
+_MOST_POINTS_AT_ONCE, _MOST_POINTS_A_FRAME = 6000, 20
 
 
 def _is_meal(points: int) -> bool:
     hundreds, small = divmod(points, 100)
-    return hundreds in _HUNDREDS and small in _SMALL_MEALS
+    return hundreds in _MEAL_HUNDREDS and small in _SMALL_MEALS
 
 
 class ScoreKeeper:
-    """A torn or blended picture mixes digits, so a reading that no meal explains must come twice."""
+    """Keeps the score. A torn picture mixes digits, so a reading that no meal explains must come twice."""
 
     def __init__(self) -> None:
         self.start_over()
@@ -44,8 +44,12 @@ class ScoreKeeper:
         self._frames_unread = 0
 
     def _across_the_roll_over(self, change: int) -> int:
-        """The points gained, if she could have earned them in the time. A misread one is undone alike."""
-        most = _MOST_AT_ONCE + _MOST_A_FRAME * self._frames_unread
+        """Return the points that a change of the counter stands for.
+
+        A fall is a roll-over if she could have earned the difference in the time. A roll-over that was
+        misread is undone in the same way.
+        """
+        most = _MOST_POINTS_AT_ONCE + _MOST_POINTS_A_FRAME * self._frames_unread
         if 0 < change + _ROLL_OVER <= min(most, _ROLL_OVER // 2):
             return change + _ROLL_OVER
         if self.total >= _ROLL_OVER and 0 < _ROLL_OVER - change <= min(most, _ROLL_OVER // 2):

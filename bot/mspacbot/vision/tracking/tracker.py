@@ -1,4 +1,4 @@
-"""Detections in, a World out."""
+"""Turn the Detection of each frame into a World."""
 
 from abc import ABC, abstractmethod
 
@@ -9,15 +9,15 @@ from mspacbot.model import PRESENT, Board, Detection, Phase, World
 from mspacbot.vision.tracking.phases import PhaseDetector
 from mspacbot.vision.tracking.score import ScoreKeeper
 
-_REFILL = 20  # dots that come back at once
+_REFILL_DOTS = 20  # When more dots than this come back at once, the maze has been refilled.
 
 
 class GameTracker(ABC):
-    """Keeps the score and the phase detector. An edition adds the order in which it believes what it sees."""
+    """Keeps the score and the phase. Each edition's subclass tracks the sprites and the food."""
 
     def __init__(self, edition: Edition, phase_detector: PhaseDetector) -> None:
         self.edition = edition
-        """With the speeds and times that this game is believed to have."""
+        """The edition, with the speeds and times that this game is believed to have."""
         self._phase_detector, self._score = phase_detector, ScoreKeeper()
         self.world = World()
 
@@ -26,7 +26,7 @@ class GameTracker(ABC):
 
     @abstractmethod
     def _track_screen(self, detection: Detection, phase: Phase) -> World:
-        """What is left of the World on a frame without a maze."""
+        """Return the World for a frame without a maze."""
 
     @abstractmethod
     def _shows_start_of_life(self, detection: Detection) -> bool: ...
@@ -54,7 +54,7 @@ class GameTracker(ABC):
         return self.world
 
     def _shows_new_game(self, detection: Detection) -> bool:
-        """A low score is not enough: the counter may have rolled over, or be misread."""
+        """Return whether a new game has begun. A low score alone may be a roll-over or a misreading."""
         read, shown, last = detection.panel.score, self._score.shown, self.world
         if shown is None or not self._score.total:
             return False
@@ -71,4 +71,4 @@ class GameTracker(ABC):
         if board is None or board.number or detection.food is None or not detection.panel.lives:
             return False
         food = int(np.count_nonzero(detection.food == PRESENT))
-        return board.maze is not last.maze or food > len(last.dots) + len(last.pills) + _REFILL
+        return board.maze is not last.maze or food > len(last.dots) + len(last.pills) + _REFILL_DOTS

@@ -1,16 +1,24 @@
-"""Following one sprite along the maze."""
+"""Follow one sprite along the maze."""
+
+from typing import Protocol
 
 from mspacbot.maze import NOWHERE, Maze, reverse
-from mspacbot.model import Actor, Sprite
+from mspacbot.model import Actor, Sprite, SpriteKind
 
-_LONGEST_WALK = 24  # steps; a longer move between two detections is a jump, and tells no heading
+_LONGEST_WALK = 24  # A move of more steps between two detections is a jump, and tells no heading.
 
 
-def separation(maze: Maze, x: float, y: float, other_x: float, other_y: float) -> float:
-    """Manhattan distance in pixels, on a screen whose sides join."""
-    across = abs(x - other_x)
-    round_the_back = maze.width - across
-    return (round_the_back if round_the_back < across else across) + abs(y - other_y)
+class Placed(Protocol):
+    @property
+    def x(self) -> float: ...
+    @property
+    def y(self) -> float: ...
+
+
+def separation(maze: Maze, one: Placed, other: Placed) -> float:
+    """Return the Manhattan distance in pixels, on a screen whose sides join."""
+    across = abs(one.x - other.x)
+    return (across if 2 * across <= maze.width else maze.width - across) + abs(one.y - other.y)
 
 
 class Track:
@@ -22,7 +30,7 @@ class Track:
         self.unseen = 0
         self.moved = False
         self._furthest = node
-        self._reversal_steps = reversal_steps  # steps backwards that it takes to believe in a reversal
+        self._reversal_steps = reversal_steps  # A move back by this many steps counts as a reversal.
 
     def observe(self, maze: Maze, sprite: Sprite) -> None:
         x, y = sprite.x, sprite.y
@@ -52,18 +60,23 @@ class Track:
         return Actor(self.x, self.y, self.node, self.heading)
 
 
+def best_of(kind: SpriteKind, sprites: list[Sprite]) -> Sprite | None:
+    """Return the first sprite of that kind, which a reader lists first because it is the best match."""
+    for sprite in sprites:
+        if sprite.kind is kind:
+            return sprite
+    return None
+
+
 def follow(
     maze: Maze, track: Track | None, sprite: Sprite | None, elapsed: int, reversal_steps: int
 ) -> Track | None:
-    """The track of a sprite of which there is only one. A faint detection far from it is ignored."""
+    """Return the updated track of a unique sprite. A faint detection far from the track is ignored."""
     if track is None:
         return sprite and Track(sprite.x, sprite.y, maze.node_at(sprite.x, sprite.y), reversal_steps)
     track.unseen += elapsed
     track.moved = False
-    if sprite and (
-        sprite.clear
-        or track.unseen > 4
-        or separation(maze, track.x, track.y, sprite.x, sprite.y) <= 6 + 1.5 * track.unseen
-    ):
+    unseen = track.unseen
+    if sprite and (sprite.clear or unseen > 4 or separation(maze, track, sprite) <= 6 + 1.5 * unseen):
         track.observe(maze, sprite)
     return track
