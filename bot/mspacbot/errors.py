@@ -3,12 +3,19 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from shlex import quote
 
 _BLAME = "The bot was stopped by the agent"
 
 
 class BadInput(ValueError):
     """An argument or a file is wrong. Exit status 2."""
+
+
+def not_trusted(cause: str, option: str, value: str) -> BadInput:
+    """Return the error for a stored file that names code which the command line does not name."""
+    cure = f"If you trust it, add {option} {quote(value[:500])}"
+    return BadInput(f"{cause}, whose code runs only if you name it too. {cure}")
 
 
 class Fault(RuntimeError):

@@ -48,6 +48,11 @@ class Step(NamedTuple):
     """On a step that shows the game being played, the last World that did."""
     planner: Planner | None = None
 
+    @classmethod
+    def of(cls, bot: Bot, frame: Frame, stick: Stick) -> "Step":
+        """Return the step in which the bot has just seen this frame and chosen this stick."""
+        return cls(frame, stick, bot.world, bot.decision, bot.measured_delay, planner=bot.planner)
+
 
 class Limits(msgspec.Struct, frozen=True):
     frames: int | None = None
@@ -135,18 +140,8 @@ class Game:
             connection.press_start(insist=bot.in_game is False and world.phase is not Phase.BOOT)
         if self.end is None and time.time() >= self.limits.deadline:
             self.end, self.out_of_time = "time_limit", True
-        return Step(
-            frame=frame,
-            stick=stick,
-            world=world,
-            decision=bot.decision,
-            delay=bot.measured_delay,
-            held=held,
-            latency=latency,
-            waiting=bool(self._trouble),
-            before=before,
-            planner=bot.planner,
-        )
+        step = Step.of(bot, frame, stick)
+        return step._replace(held=held, latency=latency, waiting=bool(self._trouble), before=before)
 
     def _begins(self, world: World) -> bool:
         if not self._bot.in_game or world.phase is Phase.UNREADABLE:
@@ -156,9 +151,8 @@ class Game:
                 raise Fault(f"The game did not skip to level {self._first_level}. See docs/formats.md.")
             return False
         all_lives = world.lives >= find_edition(self.connection.edition).spare_lives
-        return not self.limits.require_start or (
-            world.score == 0 and all_lives and world.phase is Phase.READY
-        )
+        is_start = world.score == 0 and all_lives and world.phase is Phase.READY
+        return is_start or not self.limits.require_start
 
     def _report_trouble(self, frame: Frame, world: World) -> None:
         self._unreadable_frames = self._unreadable_frames + 1 if world.phase is Phase.UNREADABLE else 0
@@ -189,9 +183,8 @@ class Game:
         return before
 
     def _ending(self, frame: Frame, world: World) -> End | None:
-        self._game_over_frames = (
-            self._game_over_frames + frame.elapsed if world.phase is Phase.GAME_OVER else 0
-        )
+        is_over = world.phase is Phase.GAME_OVER
+        self._game_over_frames = self._game_over_frames + frame.elapsed if is_over else 0
         if frame.ended or self._game_over_frames >= _GAME_OVER_FRAMES:
             return "game_over"
         if world.phase in _NO_GAME:

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from mspacbot.agents import AGENTS
 from mspacbot.agents.parameter_files import load_params, owner_of
-from mspacbot.cli import run_settings
 from mspacbot.cli.app import parse
 from mspacbot.display import rule_plots
 from mspacbot.errors import BadInput
+from mspacbot.evolution import choosing
 
 TEXT = json.dumps({"version": 1, "agent": "handa", "params": {"avoid_x1": 3, "chase_x2": 77.5}}, indent=2)
 
@@ -99,10 +99,8 @@ def test_one_value_changes_only_itself_in_the_arcade_game(tmp_path):
 
 
 def test_a_run_in_an_attached_window_starts_from_the_defaults_of_its_edition(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        run_settings, "open_connection", lambda _: nullcontext(SimpleNamespace(edition="arcade"))
-    )
-    settings, _, _ = run_settings.choose_run(parse(["evolve", str(tmp_path), "--attach"])[1])
+    monkeypatch.setattr(choosing, "open_connection", lambda _: nullcontext(SimpleNamespace(edition="arcade")))
+    settings, _, _ = choosing.choose_run(parse(["evolve", str(tmp_path), "--attach"])[1])
     assert (settings.connection.edition, settings.params) == (
         "arcade",
         load_params("lookahead", None, "arcade"),

@@ -12,11 +12,11 @@ from harness.support import EXAMPLES, assert_refused, lines, run
 from mspacbot.agents import AGENTS, resolve_agent
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.cli.app import parse
-from mspacbot.cli.run_commands import playing_command
 from mspacbot.display import progress
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.players import choose_player
+from mspacbot.evolution.commands import playing_command
 from mspacbot.evolution.folder import RunSettings, claim_run
 from mspacbot.evolution.store import StoredRun
 from mspacbot.files.profile import Arrows, Profile, read_profile

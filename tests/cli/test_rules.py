@@ -10,10 +10,10 @@ import pytest
 from harness.support import CLIPS, assert_refused, hear, lines, run, start, wait_for
 from mspacbot import Bot
 from mspacbot.capture.recording import Recording
-from mspacbot.cli.rule_reloading import RuleReloader
 from mspacbot.display.live_view import place_beside
 from mspacbot.display.overlay import STACKED_SIZE
 from mspacbot.evaluation.players import choose_player
+from mspacbot.evaluation.rule_reloading import RuleReloader
 from mspacbot.maze.measures import MEASURES, RENAMED
 from mspacbot_calibration.viewport import Box
 

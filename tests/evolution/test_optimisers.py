@@ -49,9 +49,22 @@ def stored_and_read(optimiser):
 )
 def test_each_optimiser_climbs_a_hill_within_bounds_from_its_stored_state(optimiser):
     rng = np.random.default_rng(0)
-    for _ in range(150):
-        generation(optimiser := stored_and_read(optimiser), 1, closeness, rng)
+    for number in range(150):
+        optimiser = optimiser if number % 25 else stored_and_read(optimiser)
+        generation(optimiser, 1, closeness, rng)
     assert closeness(optimiser.best) > closeness(START) / 10
+
+
+def test_cma_goes_on_exactly_from_its_stored_state_or_else_from_its_result():
+    cma, rng = Cma(best=START), np.random.default_rng(0)
+    for _ in range(10):
+        generation(cma, 1, closeness, rng)
+    stored, elsewhere = stored_and_read(cma), stored_and_read(cma)
+    # On another computer, the same seeds may draw other points.
+    elsewhere.told = [(seed + 1, costs) for seed, costs in elsewhere.told]
+    assert generation(elsewhere, 1, closeness) == generation(Cma(best=cma.best), 1, closeness)
+    assert generation(stored, 1, closeness) == generation(cma, 1, closeness)
+    assert stored == cma
 
 
 def test_es_measures_a_lucky_parent_again():

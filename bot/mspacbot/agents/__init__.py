@@ -1,6 +1,5 @@
 """The agents: the bot's own by name, and anybody's by a rule file or a class."""
 
-import shlex
 from pathlib import Path
 
 from mspacbot.agents.chance_search.presets import UNTUNED
@@ -10,7 +9,7 @@ from mspacbot.agents.importing import import_class, source_of
 from mspacbot.agents.kinds import Agent, AgentKind
 from mspacbot.agents.random_agent import RandomAgent
 from mspacbot.agents.run_result import holds_rules, read_result, result_file
-from mspacbot.errors import BadInput
+from mspacbot.errors import BadInput, not_trusted
 from mspacbot.fuzzy.parser import parse_rules, read_rules
 from mspacbot.spelling import suggest
 
@@ -73,11 +72,13 @@ def resolve_agent(given: AgentSource) -> AgentKind:
     return AgentKind.of(given, f"{source.path if source else agent.__module__}:{agent.__qualname__}")
 
 
-def stored_agent(name: str, file: Path, rules: str | None = None) -> AgentKind:
-    """The agent that a file names, if it is one of the bot's own or a rule base. A file never makes code run.
+def stored_agent(name: str, file: Path, rules: str | None = None, given: str | None = None) -> AgentKind:
+    """Return the agent that a recording, run or parameter file names, without running any code for it.
 
-    `rules` is the rule base that the file holds, if any. A rule file that it names lies beside it.
+    `rules` is the rule base that the file holds, if any. An agent that the user has `given` takes its place.
     """
+    if given:
+        return resolve_agent(given)
     if rules is not None:
         return AgentKind.of_rules(parse_rules(rules, f"the rules in {file}"), name)
     if name in AGENTS:
@@ -86,7 +87,4 @@ def stored_agent(name: str, file: Path, rules: str | None = None) -> AgentKind:
         return resolve_agent(file.parent / name)
     if ":" not in name:
         raise BadInput(f"In {file}: {_unknown(name)}")
-    raise BadInput(
-        f"{file} names an outside agent, whose code runs only if you name it too. "
-        f"If you trust it, add --agent {shlex.quote(name[:300])}"
-    )
+    raise not_trusted(f"{file} names an outside agent", "--agent", name)

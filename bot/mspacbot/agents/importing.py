@@ -111,10 +111,8 @@ def class_in(module: ModuleType, class_name: str, name: str) -> type:
     for part in class_name.split("."):
         found = getattr(found, part, None)
     if not isinstance(found, type):
-        classes = (key for key, value in vars(module).items() if isinstance(value, type))
-        raise BadInput(
-            f"{name.rpartition(':')[0]} has no class {class_name!r}.{suggest(class_name, classes)}"
-        )
+        hint = suggest(class_name, (key for key, value in vars(module).items() if isinstance(value, type)))
+        raise BadInput(f"{name.rpartition(':')[0]} has no class {class_name!r}.{hint}")
     return found
 
 

@@ -31,9 +31,8 @@ def ask(agent: Agent, situation: Situation) -> tuple[Stick, Votes]:
     """The agent's choice, and its votes if it gave any. Any error is marked as the agent's."""
     try:
         answer = agent.decide(situation)
-        stick, votes = (
-            (answer.winner(situation.ways), answer) if isinstance(answer, Votes) else (answer, Votes())
-        )
+        votes = answer if isinstance(answer, Votes) else Votes()
+        stick = answer.winner(situation.ways) if isinstance(answer, Votes) else answer
         if not isinstance(stick, Stick):
             raise TypeError(f"decide() answered {stick!r:.80}; it must return a Stick or Votes.")
     except (Exception, SystemExit) as error:
@@ -54,14 +53,14 @@ def _player_of(rules: RuleBase, edition: str) -> type[RuleAgent]:
 class AgentKind:
     name: str
     """As it was given, and as files record it."""
-    agent: Any
-    """The class, or an object that its user has built."""
     space: ParameterSpace
-    presets: Mapping[str, Mapping[str, float]]
-    memberships: tuple[Membership, ...]
-    optimiser: OptimiserName
-    fitness: Fitness
-    """With `optimiser`, how the agent is tuned unless the user says otherwise."""
+    agent: Any = None
+    """The class, or an object that its user has built."""
+    presets: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    memberships: tuple[Membership, ...] = ()
+    optimiser: OptimiserName = "es"
+    fitness: Fitness = "score"
+    """This and `optimiser` say how the agent is tuned, unless the user says otherwise."""
     rules: RuleBase | None = None
     """If it plays by a rule base alone."""
     by_edition: Mapping[str, "AgentKind"] = field(default_factory=dict)
@@ -71,14 +70,7 @@ class AgentKind:
 
     @classmethod
     def of_rules(cls, rules: RuleBase, name: str, **more: Any) -> Self:
-        fields: dict[str, Any] = {
-            "agent": None,
-            "presets": {},
-            "memberships": (),
-            "optimiser": "es",
-            "fitness": "score",
-        } | more
-        return cls(name=name, space=parameter_space(rules), rules=rules, **fields)
+        return cls(name, parameter_space(rules), rules=rules, **more)
 
     @property
     def searches(self) -> bool:
@@ -113,7 +105,6 @@ class AgentKind:
             raise BadInput(f"{name} is no agent: it needs a method decide(self, situation).")
         declared = agent if isinstance(agent, type) else None  # an object has its parameters already
         memberships = _listed(declared, "memberships", Membership, name)
-        optimiser, fitness = getattr(agent, "optimiser", "es"), getattr(agent, "fitness", "score")
         try:
             space = ParameterSpace(
                 _listed(declared, "parameters", Parameter, name),
@@ -123,16 +114,10 @@ class AgentKind:
             space.complete({})
         except BadInput as error:
             raise BadInput(f"In the agent {name}: {error}") from error
-        # An agent may have attributes of these names for purposes of its own.
-        return cls(
-            name,
-            agent,
-            space,
-            getattr(declared, "presets", {}),
-            memberships,
-            optimiser if optimiser in OPTIMISERS else "es",
-            fitness if fitness in FITNESSES else "score",
-        )
+        kind = cls(name, space, agent, getattr(declared, "presets", {}), memberships)
+        # Unknown values are passed over, as an agent may have attributes of these names for its own purposes.
+        known = {"optimiser": OPTIMISERS, "fitness": FITNESSES}
+        return replace(kind, **{n: getattr(agent, n) for n in known if getattr(agent, n, None) in known[n]})
 
     def build(self, params: Params, seed: int, edition: str = DEFAULT_EDITION) -> Agent:
         self.check_measures()

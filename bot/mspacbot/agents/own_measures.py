@@ -2,7 +2,6 @@
 
 import math
 import os
-import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 
 from mspacbot.agents.importing import Source, source_in
 from mspacbot.agents.situation import Situation
-from mspacbot.errors import BadInput
+from mspacbot.errors import BadInput, not_trusted
 from mspacbot.fuzzy.rules import RuleBase
 from mspacbot.maze.measures import FAR, MEASURES
 from mspacbot.model import Stick
@@ -87,9 +86,6 @@ def check_supplied(rules: RuleBase, measures: OwnMeasures | None, agent: str) ->
 
 
 def refuse_unnamed(stored: str | None, given: object, file: Path) -> None:
-    """A recording or a run names the measures that it was played with, but never makes them run."""
+    """Refuse a recording or run that needs a file of measures, unless the user has named one too."""
     if stored and not given:
-        raise BadInput(
-            f"{file} was played with measures of your own, whose code runs only if you name it too. "
-            f"If you trust it, add --measures {shlex.quote(stored[:300])}"
-        )
+        raise not_trusted(f"{file} was played with a file of measures", "--measures", stored)

@@ -10,7 +10,7 @@ from mspacbot.agents import AGENTS, AgentSource, is_rule_file, resolve_agent, st
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
-from mspacbot.agents.renamed_parameters import with_new_names
+from mspacbot.agents.renamed_parameters import migrated
 from mspacbot.agents.run_result import BEST, PARAMS_VERSION, holds_rules, read_result
 from mspacbot.editions import EDITIONS
 from mspacbot.errors import BadInput
@@ -23,17 +23,6 @@ _KEYS = ("version", "agent", "params", "generation", "fitness")  # the last two 
 ParamsSource = Mapping[str, object] | str | os.PathLike[str] | None
 
 log = logging.getLogger(__name__)
-
-
-def is_retired(agent: str, parameter: str, edition: str | None) -> bool:
-    """Whether only an earlier release had it. A stored value of such a parameter is passed over."""
-    if agent != "lookahead":
-        return False
-    # Until 0.4.0 the arcade game had the Atari's search, and its parameters.
-    on_atari, here = (AGENTS[agent].in_edition(each).space.names for each in (None, edition))
-    return parameter in ("tidy", "lure", "boldness", "detour") or (
-        parameter in on_atari and parameter not in here
-    )
 
 
 def _read(source: str | os.PathLike[str], kinds: list[AgentKind]) -> tuple[Path, dict[str, Any]]:
@@ -73,13 +62,11 @@ def owner_of(source: str | None, usual: AgentKind | None = None) -> AgentKind | 
         return preset_owner
     path, content = _read(source, [usual] if usual else list(AGENTS.values()))
     if isinstance(owner := content.get("agent"), str):
-        if holds_rules(source) and not (
-            owner in AGENTS and _plays_by(AGENTS[owner], read_result(Path(source)))
-        ):
+        shipped = AGENTS.get(owner)
+        if holds_rules(source) and not (shipped and _plays_by(shipped, read_result(Path(source)))):
             return resolve_agent(Path(source).absolute() if source in AGENTS else source)
-        return (
-            usual if usual and ":" in owner and same_agent(owner, usual.name) else stored_agent(owner, path)
-        )
+        is_usual = usual and ":" in owner and same_agent(owner, usual.name)
+        return usual if is_usual else stored_agent(owner, path)
     if usual:
         return usual
     _refuse_misspelt_keys(path, content)
@@ -102,14 +89,10 @@ def _check_owner(path: Path, owner: object, kind: AgentKind) -> None:
     raise BadInput(f"{path} holds parameters of the agent {owner!r:.300}, not {kind.name}. {cure}")
 
 
-def _over_defaults(kind: AgentKind, given: Mapping[str, object], edition: str | None) -> Params:
-    return kind.in_edition(edition).space.complete(given)
-
-
 def load_params(agent: AgentSource, source: ParamsSource, edition: str | None = None) -> Params:
     """All of an agent's parameters: `source` over its defaults in that edition."""
     kind = resolve_agent(agent)
-    return _over_defaults(kind, given_params(kind, source, edition), edition)
+    return kind.in_edition(edition).space.complete(given_params(kind, source, edition))
 
 
 def given_params(kind: AgentKind, source: ParamsSource, edition: str | None) -> Mapping[str, object]:
@@ -123,7 +106,7 @@ def given_params(kind: AgentKind, source: ParamsSource, edition: str | None) -> 
     errors = []
     for name in [edition] if edition else EDITIONS:
         try:
-            _over_defaults(kind, given, name)
+            kind.in_edition(name).space.complete(given)
             return given
         except BadInput as error:
             errors.append(error)
@@ -162,6 +145,4 @@ def _given_in_file(
             refuse_unknown(path, [name], _KEYS)
     if given is content:
         refuse_unknown(path, (name for name, value in given.items() if isinstance(value, dict)), _KEYS)
-    if kind.name == "discovered":
-        return with_new_names(given, edition)
-    return {name: value for name, value in given.items() if not is_retired(kind.name, name, edition)}
+    return migrated(kind.name, given, edition)

@@ -53,9 +53,7 @@ class ParameterSpace:
             if not (isinstance(each.name, str) and all(map(_is_number, figures))):
                 raise BadInput(f"{each} needs a name and finite numbers.")
             if each.least >= each.most or figures[-1] <= 0:
-                raise BadInput(
-                    f"The parameter {each.name} needs its least below its most, and a step above 0."
-                )
+                raise BadInput(f"The parameter {each.name} needs least below most, and a step above 0.")
             if names[each.name] > 1:
                 raise BadInput(f"The parameter {each.name} is declared twice.")
         for name in itertools.chain(*self.ordered, *self.groups):
@@ -81,9 +79,7 @@ class ParameterSpace:
 
     def keeping_order(self, pairs: Iterable[tuple[str, str]], values: Params) -> "ParameterSpace":
         """Return the space with these pairs ordered too. `repair` needs them all sorted by `values`."""
-        more = {pair for pair in pairs if values[pair[0]] + self._gap(pair[1]) <= values[pair[1]]} - {
-            *self.ordered
-        }
+        more = {(a, b) for a, b in pairs if values[a] + self._gap(b) <= values[b]} - {*self.ordered}
         ordered = sorted({*self.ordered, *more}, key=lambda pair: (values[pair[0]], pair))
         return replace(self, ordered=tuple(ordered)) if more else self
 
@@ -113,14 +109,11 @@ class ParameterSpace:
             if each.name in names
         }
         for first, second in self.ordered:
+            gap = self._gap(second)
             if first in kept and second not in kept:
-                kept[first] = replace(
-                    kept[first], most=min(kept[first].most, rest[second] - self._gap(second))
-                )
+                kept[first] = replace(kept[first], most=min(kept[first].most, rest[second] - gap))
             elif second in kept and first not in kept:
-                kept[second] = replace(
-                    kept[second], least=max(kept[second].least, rest[first] + self._gap(second))
-                )
+                kept[second] = replace(kept[second], least=max(kept[second].least, rest[first] + gap))
         whole_groups = tuple(group for group in self.groups if kept.keys() >= set(group))
         for group in set(self.groups) - set(whole_groups):
             if not any(rest[name] for name in group if name not in kept):
@@ -141,9 +134,8 @@ class ParameterSpace:
                 raise BadInput(f"This agent has no parameter {name!r:.80}.{hint}")
             low, high = by_name[name].least, by_name[name].most
             if not (_is_number(value) and low <= value <= high):
-                raise BadInput(
-                    f"The parameter {name} is {value!r:.40}; make it a number from {low:g} to {high:g}."
-                )
+                cure = f"make it a number from {low:g} to {high:g}"
+                raise BadInput(f"The parameter {name} is {value!r:.40}; {cure}.")
             params[name] = float(value)
         for first, second in self.ordered:
             if params[first] >= params[second]:

@@ -1,4 +1,4 @@
-"""Migrate a parameter file of `discovered` from 0.3.0, whose rules and terms had other names."""
+"""Migrate the stored parameters of shipped agents, which earlier releases named otherwise."""
 
 from collections.abc import Mapping
 
@@ -37,18 +37,27 @@ _NEW_NAMES = {
         "shun_food": "seek_food",
     },
 }
-"""A parameter's name is one of these with an ending, such as `_x1` or `_weight`."""
+"""The names in `discovered` of 0.3.0, and their successors. A parameter adds an ending, such as `_x1`."""
 
 
-def with_new_names(given: Mapping[str, object], edition: str | None) -> Mapping[str, object]:
+def is_retired(agent: str, parameter: str, edition: str | None) -> bool:
+    """Whether only an earlier release had this parameter, so that a stored value of it is passed over."""
+    if agent != "lookahead":
+        return False
+    # Before 0.4.0, the arcade game had the Atari's search and its parameters.
+    on_atari, here = (set(AGENTS[agent].in_edition(each).space.names) for each in (None, edition))
+    return parameter in {"tidy", "lure", "boldness", "detour"} | (on_atari - here)
+
+
+def migrated(agent: str, given: Mapping[str, object], edition: str | None) -> Mapping[str, object]:
     """Return the values under their present names. If the edition is unknown, the names tell it."""
+    if agent != "discovered":
+        return {name: value for name, value in given.items() if not is_retired(agent, name, edition)}
     for each in [edition] if edition else _NEW_NAMES:
         renamed = {}
         for name, value in given.items():
             stem, mark, ending = name.rpartition("_")
             renamed[_NEW_NAMES[each].get(stem, stem) + mark + ending] = value
-        if len(renamed) == len(given) and set(renamed) <= set(
-            AGENTS["discovered"].in_edition(each).space.names
-        ):
+        if len(renamed) == len(given) and set(renamed) <= set(AGENTS[agent].in_edition(each).space.names):
             return renamed
     return given

@@ -78,9 +78,7 @@ class Situation:
             raise BadInput(f"{way!r:.40} is not an open way. Take one of situation.ways.")
         if not self._measures:
             positions, ghosts, world = np.zeros(1, POSITION), np.zeros(4, GHOST), self.world
-            self.fill(
-                positions, ghosts[GIVEN_FIELDS], {name: each.default for name, each in SETTINGS.items()}
-            )
+            self.fill(positions, ghosts[GIVEN_FIELDS], {name: s.default for name, s in SETTINGS.items()})
             table = measure_all(
                 positions, ghosts, world.dot_nodes, world.pill_nodes, tables_of(self.maze), len(COLUMNS)
             )

@@ -5,126 +5,36 @@ import math
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
-
-from rich.table import Column, Table
 
 from mspacbot.agents import AgentSource
 from mspacbot.agents.parameter_files import owner_of
 from mspacbot.capture.recording import claim_folder
 from mspacbot.cli.hotkeys import arm_stop_key
-from mspacbot.cli.options import BenchOptions
-from mspacbot.cli.output import print_json, printable, say
+from mspacbot.display.bench_tables import figures_of, labels_of, player_tables, worth_table
+from mspacbot.display.output import print_json, say
 from mspacbot.display.progress import progress_bar
 from mspacbot.emulators.choosing import choose_connection, choose_workers
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.levels import parse_levels
-from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput, WriteFailed
-from mspacbot.evaluation.breakdown import ExplainedResult, Totals, add_up
+from mspacbot.evaluation.breakdown import ExplainedResult
 from mspacbot.evaluation.contest import Contest
-from mspacbot.evaluation.deaths import CAUSES
 from mspacbot.evaluation.fitness import refuse_constant_fitness
 from mspacbot.evaluation.jobs import scoring_limits
 from mspacbot.evaluation.players import Player, choose_player
-from mspacbot.evaluation.points import SOURCES
 from mspacbot.evaluation.results import GameResult
-from mspacbot.evaluation.statistics import SequentialTest, Summary, summarise, summarise_gain
+from mspacbot.evaluation.statistics import SequentialTest, Summary, summarise_gain
 from mspacbot.evaluation.warm_up import warm_up
-from mspacbot.evaluation.wording import interval, number
+from mspacbot.evaluation.wording import with_interval
 from mspacbot.evaluation.workers import open_workers
 from mspacbot.options import refuse
-
-
-def _figures(player: Player, results: list[GameResult], fitness: str) -> dict[str, object]:
-    scores, fitnesses = [result.score for result in results], [getattr(result, fitness) for result in results]
-    summary = summarise(scores)
-    return {
-        "agent": player.agent.name,
-        "games": len(results),
-        "scores": scores,
-        "mean": summary.mean,
-        "median": summary.median,
-        "best": summary.best,
-        "ci95": summary.ci95,
-        "fitness": summarise(fitnesses).mean,
-        "fitnesses": fitnesses,
-        "seeds": [result.seed for result in results],
-        "cut_short": sum(result.cut_short for result in results),
-        "stalled": sum(result.end == "stalled" for result in results),
-        "simulated": results[0].simulated,
-        "breakdown": _totals(results),
-    }
-
-
-def _labels(players: list[Player]) -> list[str]:
-    agents = [printable(player.agent.name) for player in players]
-    return [f"{name}, player {at}" if agents.count(name) > 1 else name for at, name in enumerate(agents, 1)]
-
-
-def _table(players: list[Player], results: list[list[GameResult]], fitness: str) -> Table:
-    measures = [] if fitness == "score" else [fitness]
-    counts = ("Cut short", "Stalled")
-    table = Table(
-        "Agent",
-        "Games",
-        "Mean simulated score" if results[0][0].simulated else "Mean score",
-        "Median",
-        "Best",
-        *counts,
-        *(f"Mean {name}" for name in measures),
-    )
-    for label, games in zip(_labels(players), results, strict=True):
-        scores = summarise([game.score for game in games])
-        table.add_row(
-            label,
-            str(len(games)),
-            number(scores.mean) + interval(scores),
-            number(scores.median),
-            number(scores.best),
-            str(sum(game.cut_short for game in games)),
-            str(sum(game.end == "stalled" for game in games)),
-            *(number(summarise([getattr(game, name) for game in games]).mean) for name in measures),
-        )
-    return table
-
-
-def _breakdown_table(players: list[Player], totals: list[Totals]) -> Table:
-    table = Table("Breakdown", *(Column(label, justify="right") for label in _labels(players)))
-    for source in SOURCES:
-        table.add_row(f"Points a game from {source}", *(f"{each.points[source]:,.0f}" for each in totals))
-    table.add_row("Points in 10,000 frames", *(f"{each.points_per_10k_frames:,.0f}" for each in totals))
-    table.add_row("Ghosts eaten per pill", *(f"{each.ghosts_per_pill:.2f}" for each in totals))
-    times = [[frames for game in each.by_game for frames in game.level_frames.values()] for each in totals]
-    table.add_row("Frames per level", *(f"{fmean(each):,.0f}" if each else "-" for each in times))
-    table.add_row("Deaths in 10,000 frames", *(f"{each.deaths_per_10k_frames:.2f}" for each in totals))
-    for cause in CAUSES:
-        table.add_row(f"Deaths: {cause}", *(str(each.deaths[cause]) for each in totals))
-    return table
-
-
-def _rules_table(label: str, totals: Totals) -> Table:
-    table = Table(
-        f"Rule of {label}", *(Column(name, justify="right") for name in ("Fired", "Changed the decision"))
-    )
-    for rule, share in totals.rules.items():
-        table.add_row(printable(rule), f"{share['fired']:.1%}", f"{share['decisive']:.1%}")
-    return table
-
-
-def _totals(results: list[GameResult]) -> Totals | None:
-    """Gallagher and Ryan's simplified game has no breakdown, and gives None."""
-    explained = [result for result in results if isinstance(result, ExplainedResult)]
-    return add_up(explained) if explained else None
+from mspacbot.options.commands import BenchOptions
 
 
 def _death_folders(options: BenchOptions, players: int) -> list[Path]:
     if options.deaths is None:
         return []
-    refuse(
-        "cannot go with --deaths, which each worker would save on its own machine",
-        scheduler=options.scheduler,
-    )
+    refuse("cannot go with --deaths, as the files would stay on the workers", scheduler=options.scheduler)
     claim_folder(options.deaths)
     return [options.deaths / name for name in ("", "versus", *(f"versus-{n}" for n in range(2, players)))]
 
@@ -133,17 +43,10 @@ def _choose_players(options: BenchOptions, connection: ConnectionSettings) -> li
     first = choose_player(options.agent, options.params, connection, options.measures)
     agents, sources = options.versus or [], options.versus_params or []
     if agents and sources and len(agents) != len(sources):
-        raise BadInput(
-            "Give one --versus-params for each --versus, in the same order, or only one of the two."
-        )
+        raise BadInput("Give one --versus-params for each --versus, in the same order, or none.")
     rivals: Sequence[AgentSource | None] = agents or [owner_of(source, first.agent) for source in sources]
-    return [
-        first,
-        *(
-            choose_player(*each, connection, options.measures)
-            for each in itertools.zip_longest(rivals, sources)
-        ),
-    ]
+    pairs = itertools.zip_longest(rivals, sources)
+    return [first, *(choose_player(*each, connection, options.measures) for each in pairs)]
 
 
 def _play(
@@ -152,7 +55,7 @@ def _play(
     """Each player's results on the seeds that all of them got to play, and each rule's worth."""
     refuse_constant_fitness(fitness, options.frames)
     connection, count = choose_workers(choose_connection(options), options.workers, options.scheduler)
-    if connection.mode is Mode.SIMULATION:
+    if connection.simulated:
         refuse("needs a game that has pictures", deaths=options.deaths)
     players = _choose_players(options, connection)
     if len(players) == 1:
@@ -165,35 +68,20 @@ def _play(
         warm_up(player, connection)
     limits = scoring_limits(options.frames, time.time() + (options.seconds or math.inf))
     seeds = range(options.seed or 0, (options.seed or 0) + options.games)
-    rounds, tests = [], [SequentialTest() for _ in players[1:]]
-    with (
-        open_workers(min(count, len(seeds) * len(everyone)), options.scheduler) as workers,
-        progress_bar("Playing", not options.json) as bar,
-    ):
-        for games in Contest(workers, connection, limits, len(players), folders).rounds(everyone, seeds):
-            rounds.append(games)
-            bar.show(len(rounds) / len(seeds))
-            for test, game in zip(tests, games[1:], strict=False):
-                test.add(getattr(games[0], fitness) - getattr(game, fitness))
-            if options.sequential and all(test.is_sure for test in tests):
-                break
-    results = [list(games) for games in zip(*rounds, strict=True)]
+    tests = [SequentialTest() for _ in players[1:]]
+
+    def is_clear(games: list[GameResult]) -> bool:
+        for test, game in zip(tests, games[1:], strict=False):
+            test.add(getattr(games[0], fitness) - getattr(game, fitness))
+        return options.sequential and all(test.is_sure for test in tests)
+
+    count = min(count, len(seeds) * len(everyone))
+    with open_workers(count, options.scheduler) as workers, progress_bar("Playing", not options.json) as bar:
+        contest = Contest(workers, connection, limits, len(players), folders)
+        results = contest.play(everyone, seeds, bar.show, is_clear)
     scores = [[game.score for game in games] for games in results]
     worth = {rule: summarise_gain(scores[side], scores[0]) for side, rule in enumerate(lacking, len(players))}
     return players, results[: len(players)], worth
-
-
-def _worth_table(worth: dict[str, Summary], simulated: bool) -> Table:
-    table = Table(
-        "Rule",
-        Column(f"{'Simulated points' if simulated else 'Points'} that it adds", justify="right"),
-        "Verdict",
-    )
-    for rule, gain in sorted(worth.items(), key=lambda each: -each[1].mean):
-        unsure = "changed no game" if gain.mean == gain.best == 0 else "not clear from these games"
-        verdict = ("helps" if gain.mean > 0 else "harms") if gain.differs_from_0 else unsure
-        table.add_row(printable(rule), number(gain.mean) + interval(gain), verdict)
-    return table
 
 
 def run(options: BenchOptions) -> None:
@@ -203,29 +91,25 @@ def run(options: BenchOptions) -> None:
 
         plots.check_name(options.plot)
     players, results, worth = _play(options, fitness)
-    line = _figures(players[0], results[0], fitness)
+    labels = labels_of(players)
+    figures = [figures_of(*each, fitness) for each in zip(players, results, strict=True)]
+    first = figures[0]
     if worth:
-        line["worth"] = {rule: {"mean": gain.mean, "ci95": gain.ci95} for rule, gain in worth.items()}
+        first["worth"] = {rule: {"mean": gain.mean, "ci95": gain.ci95} for rule, gain in worth.items()}
     if not options.json:
-        say(_table(players, results, fitness))
-        if totals := [each for games in results if (each := _totals(games))]:
-            say(_breakdown_table(players, totals))
-            for label, each in zip(_labels(players), totals, strict=True):
-                if each.rules:
-                    say(_rules_table(label, each))
+        for table in player_tables(dict(zip(labels, figures, strict=True)), fitness):
+            say(table)
         if worth:
-            say(_worth_table(worth, results[0][0].simulated))
-    fitnesses, labels = [[getattr(game, fitness) for game in games] for games in results], _labels(players)
-    for side in range(1, len(players)):
-        lead = summarise_gain(fitnesses[side], fitnesses[0], options.sequential)
+            say(worth_table(worth, first["simulated"]))
+    elif len(players) == 1:
+        print_json(first)
+    for label, versus in zip(labels[1:], figures[1:], strict=True):
+        lead = summarise_gain(versus["fitnesses"], first["fitnesses"], options.sequential)
         if options.json:
-            versus = _figures(players[side], results[side], fitness)
-            print_json(line | {"versus": versus, "difference": lead.mean, "difference_ci95": lead.ci95})
+            print_json(first | {"versus": versus, "difference": lead.mean, "difference_ci95": lead.ci95})
         else:
-            other = "second" if len(players) == 2 else labels[side]
-            say(f"First less {other}, in {fitness} on the same seeds: {number(lead.mean)}{interval(lead)}")
-    if options.json and len(players) == 1:
-        print_json(line)
+            other = "second" if len(players) == 2 else label
+            say(f"First less {other}, in {fitness} on the same seeds: {with_interval(lead)}")
     if options.plot:
         plots.save(bench_plot.scores_and_deaths(dict(zip(labels, results, strict=True))), options.plot)
     for game in (game for games in results for game in games):

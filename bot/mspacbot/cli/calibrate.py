@@ -12,11 +12,10 @@ from rich.text import Text
 from mspacbot.capture import finding
 from mspacbot.capture.footage import image_shots
 from mspacbot.capture.screen import Screen
-from mspacbot.cli.options import CalibrateOptions
-from mspacbot.cli.output import print_json, say
 from mspacbot.desktop.system import connect
 from mspacbot.desktop.windows import Windows
 from mspacbot.display.found import draw_found, draw_nothing_found
+from mspacbot.display.output import print_json, say
 from mspacbot.display.viewer import show_picture
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput, Fault
@@ -24,6 +23,7 @@ from mspacbot.files.jsonfile import write_json
 from mspacbot.files.profile import Profile, read_profile
 from mspacbot.files.writing import replacing
 from mspacbot.model import Picture
+from mspacbot.options.commands import CalibrateOptions
 from mspacbot_calibration import Calibration, GameNotFound, calibrate
 from mspacbot_calibration.viewport import Box
 
@@ -131,14 +131,8 @@ def run(options: CalibrateOptions) -> None:
     picture = search.draw(found)
     if options.json:
         place = {name: round(getattr(view, name), 1) for name in ("x", "y", "width", "height")}
-        print_json(
-            {
-                "edition": found.edition,
-                **place,
-                "scanlines": view.striped and not found.rough,
-                "colours": found.colours,
-            }
-        )
+        scanlines = view.striped and not found.rough
+        print_json({"edition": found.edition, **place, "scanlines": scanlines, "colours": found.colours})
     else:
         _describe(found)
         if options.save:

@@ -2,19 +2,17 @@
 
 import logging
 
-from mspacbot.cli.options import DoctorOptions
-from mspacbot.cli.output import print_json, printable, say
+from mspacbot.display.output import print_json, printable, say
 from mspacbot.doctor import run_checks
 from mspacbot.editions import find_edition
 from mspacbot.errors import Fault
+from mspacbot.options.commands import DoctorOptions
 
 
 def run(options: DoctorOptions) -> None:
     logging.getLogger("mspacbot.emulators").setLevel(logging.WARNING)  # their progress would part the table
-    failed = []
-    for finding in run_checks(
-        options.rom, options.edition and find_edition(options.edition).name, options.private
-    ):
+    failed, edition = [], options.edition and find_edition(options.edition).name
+    for finding in run_checks(options.rom, edition, options.private):
         if options.json:
             print_json(finding._asdict())
         else:

@@ -9,7 +9,6 @@ from contextlib import closing, suppress
 import msgspec
 
 from mspacbot.capture.finding import in_title
-from mspacbot.cli.options import CLIP_KEY, STOP_KEY, STOP_KEY_IN_RETROARCH, GameOptions, PlayOptions
 from mspacbot.desktop import visible_display
 from mspacbot.desktop.system import connect
 from mspacbot.desktop.windows import has_display, is_wayland
@@ -18,6 +17,7 @@ from mspacbot.emulators.table import EMULATORS, Emulator, emulator_titled
 from mspacbot.errors import BadInput, Fault
 from mspacbot.files.profile import Profile, key_named
 from mspacbot.keys.hotkey import listen_for_key
+from mspacbot.options.commands import CLIP_KEY, STOP_KEY, STOP_KEY_IN_RETROARCH, GameOptions, PlayOptions
 
 log = logging.getLogger(__name__)
 
@@ -26,10 +26,8 @@ def _may_attach_to_retroarch(connection: ConnectionSettings) -> bool:
     if connection.launched is None and has_display():
         with suppress(Fault), closing(connect()) as windows:  # opening the game tells of a fault
             part = connection.title or (connection.profile and connection.profile.title) or ""
-            emulators = (
-                emulator_titled(each.title) for each in windows.listed() if in_title(part, each.title)
-            )
-            return any(each and each.name == "retroarch" for each in emulators)
+            titles = (each.title for each in windows.listed() if in_title(part, each.title))
+            return any(each and each.name == "retroarch" for each in map(emulator_titled, titles))
     return False
 
 
@@ -50,9 +48,7 @@ def _free_key(option: str, given: str, taken: set[str]) -> str:
     except ValueError as error:
         raise BadInput(f"{option}: {error}.") from error
     if key.removesuffix("_l") in taken:
-        raise BadInput(
-            f"{key} is a key that the bot itself presses, or the stop key. Choose another {option}."
-        )
+        raise BadInput(f"{key} is a key that the bot itself presses, or the stop key. Change {option}.")
     return key
 
 
@@ -79,9 +75,7 @@ def arm_stop_key(options: GameOptions, connection: ConnectionSettings) -> str:
             where = " from the game's window" * (is_wayland() or bool(visible_display.when_open))
             log.info("%s stops the bot%s, as does Ctrl-C in this terminal.", _shown(key), where)
         else:
-            log.warning(
-                "The stop key cannot be heard on this display. Stop the bot with Ctrl-C in this terminal."
-            )
+            log.warning("The stop key cannot be heard on this display. Use Ctrl-C in this terminal.")
 
     _when_keys_can_be_heard(connection, listen)
     return key

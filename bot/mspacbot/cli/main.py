@@ -10,7 +10,7 @@ from contextlib import redirect_stdout, suppress
 
 from mspacbot import stopping
 from mspacbot.cli.app import parse
-from mspacbot.cli.output import printable
+from mspacbot.display.output import printable
 from mspacbot.errors import BadInput, Fault, OutputFailed, WriteFailed, agent_traceback, writing_output
 
 _READER_LEFT = 128 + 13  # as SIGPIPE gives, in `mspacbot ... | head`

@@ -14,23 +14,23 @@ from mspacbot import stopping
 from mspacbot.agents import is_rule_file
 from mspacbot.capture import recording
 from mspacbot.cli.hotkeys import arm_clip_key, arm_stop_key
-from mspacbot.cli.options import PlayOptions
-from mspacbot.cli.output import print_json, say
-from mspacbot.cli.rule_reloading import RuleReloader
 from mspacbot.display.clips import ClipKeeper
+from mspacbot.display.output import print_json, say
 from mspacbot.display.status_line import status_line
 from mspacbot.emulators.choosing import choose_connection, needs_live_view
 from mspacbot.emulators.connection import ConnectionSettings, GameConnection
 from mspacbot.emulators.opening import open_connection
-from mspacbot.emulators.table import Mode
-from mspacbot.evaluation.faults import keeping_faults
+from mspacbot.evaluation.deaths import as_recorded
+from mspacbot.evaluation.faults import play_to_end
 from mspacbot.evaluation.jobs import Job, play_job
 from mspacbot.evaluation.players import Player, choose_player
 from mspacbot.evaluation.results import GameResult, ResultWatcher
+from mspacbot.evaluation.rule_reloading import RuleReloader
 from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.evaluation.wording import counted, picture_rate
 from mspacbot.loop import Game, Limits, Step
 from mspacbot.options import DEFAULT_WINDOW, refuse
+from mspacbot.options.commands import PlayOptions
 
 Watcher = Callable[[Step], None]
 
@@ -43,11 +43,8 @@ def _report(number: int, result: GameResult, as_json: bool) -> None:
         return
     ending = "" if result.end == "game_over" else f" ({result.end.replace('_', ' ')})"
     rate = f", {picture_rate(result.fps)}" if result.fps else ""
-    points = (
-        counted(result.score, "simulated " * result.simulated + "point")
-        if result.score_seen
-        else "no score read"
-    )
+    unit = "simulated point" if result.simulated else "point"
+    points = counted(result.score, unit) if result.score_seen else "no score read"
     say(f"Game {number + 1}: {points}, level {result.level}, {counted(result.frames, 'frame')}{rate}{ending}")
 
 
@@ -67,15 +64,7 @@ class _Session:
         recorder = stack.enter_context(closing(recording.Recorder(folder, header)))
 
         def record(step: Step) -> None:
-            entry = recording.RecordedStep(
-                time=round(step.frame.time - start, 4),
-                stick=step.stick.name,
-                elapsed=step.frame.elapsed,
-                seed=step.seed,
-                ended=step.frame.ended,
-                rules=self._new_rules,
-            )
-            recorder.add(step.frame.picture, entry)
+            recorder.add(step.frame.picture, as_recorded(step, start, step.seed, self._new_rules))
             self._new_rules = None
 
         return record
@@ -103,17 +92,6 @@ def _games(options: PlayOptions) -> Iterator[tuple[int, Limits]]:
             return
 
 
-def _play(game: Game, watchers: list[Watcher]) -> None:
-    try:
-        with closing(game.steps()) as steps:
-            for step in steps:
-                for watcher in watchers:
-                    watcher(step)
-    except stopping.Stopped:
-        game.end = "stopped"
-        raise
-
-
 def _play_on_connection(
     options: PlayOptions, settings: ConnectionSettings, player: Player, clip_asked: threading.Event
 ) -> None:
@@ -124,9 +102,8 @@ def _play_on_connection(
         if options.record:
             watchers.append(session.recorder(stack, options.record))
         if settings.windowed:
-            watchers.append(
-                stack.enter_context(closing(ClipKeeper(session.bot.edition, clip_asked, Path.cwd()))).see
-            )
+            clips = ClipKeeper(session.bot.edition, clip_asked, Path.cwd())
+            watchers.append(stack.enter_context(closing(clips)).see)
         if options.show or needs_live_view(options, settings):
             watchers.append(_live_view(stack, connection, settings, own_environment))
         elif settings.windowed:
@@ -135,15 +112,11 @@ def _play_on_connection(
             watchers.append(RuleReloader(player, connection.edition, session.take_up).see)
         stack.enter_context(stopping.deferred())
         for number, limits in _games(options):
-            result_watcher = ResultWatcher(
-                game := Game(connection, session.bot, (options.seed or 0) + number, limits)
-            )
+            game = Game(connection, session.bot, (options.seed or 0) + number, limits)
+            result_watcher = ResultWatcher(game)
             try:
-                with (
-                    keeping_faults(game, session.player) as remember,
-                    status_line(player.agent.name, game, for_people=not options.json) as status,
-                ):
-                    _play(game, [remember, result_watcher.see, status.see, *watchers])
+                with status_line(player.agent.name, game, for_people=not options.json) as status:
+                    play_to_end(game, session.player, [result_watcher.see, status.see, *watchers])
             finally:
                 if game.started:
                     _report(number, result_watcher.result(), options.json)
@@ -154,7 +127,7 @@ def run(options: PlayOptions) -> None:
     player = choose_player(options.agent, options.params, settings, options.measures)
     clip_asked = threading.Event()
     arm_clip_key(options, settings, arm_stop_key(options, settings), clip_asked.set)
-    if settings.mode is Mode.SIMULATION:
+    if settings.simulated:
         refuse("needs a game that has pictures", record=options.record, show=options.show)
         for number, limits in _games(options):
             if result := play_job(Job(settings, player, (options.seed or 0) + number, limits)):

@@ -22,11 +22,8 @@ def _draw_scores(axes: Axes, results: Mapping[str, Sequence[GameResult]]) -> Non
     scores = [[game.score for game in games] for games in results.values()]
     simulated = next(iter(results.values()))[0].simulated
     bins = min(max(round(2 * math.sqrt(len(scores[0]))), 5), 30)
-    axes.hist(
-        scores,
-        bins,
-        label=[f"{name}: mean {np.mean(each):,.0f}" for name, each in zip(results, scores, strict=True)],
-    )
+    labels = [f"{name}: mean {np.mean(each):,.0f}" for name, each in zip(results, scores, strict=True)]
+    axes.hist(scores, bins, label=labels)
     axes.set(xlabel="simulated " * simulated + "score", ylabel="games")
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.legend(fontsize=8)
@@ -50,16 +47,11 @@ def scores_and_deaths(results: Mapping[str, Sequence[GameResult]]) -> Figure:
     figure, mazes = Figure(layout="constrained"), list[int]()
     if watched[0]:
         edition = find_edition(watched[0][0].breakdown.edition)
-        levels = {
-            level
-            for games in watched
-            for game in games
-            for level in (game.level, *game.breakdown.level_frames)
-        }
+        every = [game for games in watched for game in games]
+        levels = {level for game in every for level in (game.level, *game.breakdown.level_frames)}
         mazes = sorted(set(map(edition.schedule.maze_of, levels)))
-        figure.supxlabel(
-            f"Where she died, in {counted(len(watched[0]), 'game')} of each player.", fontsize=10
-        )
+        caption = f"Where she died, in {counted(len(watched[0]), 'game')} of each player."
+        figure.supxlabel(caption, fontsize=10)
     figure.set_size_inches(max(3.4 * len(mazes), 7), 7.5 if mazes else 4)
     grid = figure.add_gridspec(1 + bool(mazes), len(mazes) or 1)
     _draw_scores(figure.add_subplot(grid[0, :]), results)

@@ -66,10 +66,8 @@ class ClipKeeper:
             with closing(VideoFile(path)) as video:
                 for packed, world, elapsed in kept:
                     picture = np.frombuffer(bytearray(zlib.decompress(packed)), np.uint8).reshape(shape)
-                    video.show(
-                        elapsed,
-                        partial(game_alone, fill_flicker(picture, world) if fill_flicker else picture),
-                    )
+                    picture = fill_flicker(picture, world) if fill_flicker else picture
+                    video.show(elapsed, partial(game_alone, picture))
                 video.finish()
         except (BadInput, WriteFailed) as error:
             log.warning("%s", error)

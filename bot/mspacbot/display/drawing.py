@@ -5,7 +5,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from mspacbot.model import Picture
+from mspacbot.model import Ghost, Picture
 
 Rgb = tuple[int, int, int]
 Placer = Callable[[float, float], tuple[int, int]]
@@ -24,9 +24,7 @@ def write(canvas: Picture, text: str, x: int, y: int, colour: Rgb = TEXT, size: 
 
 
 def arrow(canvas: Picture, centre: tuple[int, int], way: int, span: tuple[int, int], colour: Rgb) -> None:
-    start, end = (
-        (centre[0] + _ARROWS[way][0] * reach, centre[1] + _ARROWS[way][1] * reach) for reach in span
-    )
+    start, end = ((centre[0] + _ARROWS[way][0] * far, centre[1] + _ARROWS[way][1] * far) for far in span)
     cv2.arrowedLine(canvas, start, end, colour, 2, cv2.LINE_AA, tipLength=0.45)
 
 
@@ -38,3 +36,11 @@ def trace(
         points = np.array([place(*point) for point in path], np.int32) + shift
         tunnels = np.flatnonzero(np.abs(np.diff([x for x, _ in path])) > _TUNNEL_PIXELS) + 1
         cv2.polylines(canvas, np.split(points, tunnels), False, colour, width)
+
+
+def blank(width: int, height: int) -> Picture:
+    return np.full((height, width, 3), PAPER, np.uint8)
+
+
+def colour_of(ghost: Ghost) -> Rgb:
+    return EATEN if ghost.eaten else EDIBLE if ghost.edible else GHOSTS.get(ghost.name, TEXT)

@@ -4,19 +4,7 @@ import cv2
 import numpy as np
 
 from mspacbot.bot import Bot
-from mspacbot.display.drawing import (
-    AGAINST,
-    CHOSEN,
-    EATEN,
-    EDIBLE,
-    FOOD,
-    FRUIT,
-    GHOSTS,
-    PAPER,
-    TEXT,
-    Rgb,
-    write,
-)
+from mspacbot.display.drawing import AGAINST, CHOSEN, FOOD, FRUIT, PAPER, TEXT, Rgb, blank, colour_of, write
 from mspacbot.editions import find_edition
 from mspacbot.evaluation.wording import counted, standing
 from mspacbot.model import Actor, Ghost, Picture, World
@@ -30,7 +18,7 @@ _SPRITE_REACH = 7  # native pixels
 
 def _captioned(picture: Picture, colour: Rgb, *lines: str) -> Picture:
     height, width = picture.shape[:2]
-    canvas = np.full((_CAPTION_HEIGHT + height, max(width, _LEAST_WIDTH), 3), PAPER, np.uint8)
+    canvas = blank(max(width, _LEAST_WIDTH), _CAPTION_HEIGHT + height)
     canvas[_CAPTION_HEIGHT:, :width] = picture
     for row, line in enumerate(lines):
         write(canvas, line, 10, 22 + 22 * row, TEXT if row else colour, 0.55)
@@ -44,9 +32,8 @@ def draw_nothing_found(shot: Picture) -> Picture:
 
 def _mark(canvas: Picture, world: World, view: Viewport, size: tuple[int, int]) -> None:
     def place(x: float, y: float) -> tuple[int, int]:
-        return round(view.x + (x + 0.5) * view.width / size[0]), round(
-            view.y + (y + 0.5) * view.height / size[1]
-        )
+        x, y = view.x + (x + 0.5) * view.width / size[0], view.y + (y + 0.5) * view.height / size[1]
+        return round(x), round(y)
 
     def label(sprite: Actor | Ghost, name: str, colour: Rgb) -> None:
         corner = place(sprite.x - _SPRITE_REACH, sprite.y - _SPRITE_REACH)
@@ -60,11 +47,7 @@ def _mark(canvas: Picture, world: World, view: Viewport, size: tuple[int, int]) 
         for point in food:
             cv2.circle(canvas, place(*point), round(radius * view.height / size[1]), FOOD, 1, cv2.LINE_AA)
     for ghost in world.ghosts:
-        name, colour = ghost.name, GHOSTS.get(ghost.name, TEXT)
-        label(
-            ghost,
-            *(("eaten", EATEN) if ghost.eaten else ("edible", EDIBLE) if ghost.edible else (name, colour)),
-        )
+        label(ghost, "eaten" if ghost.eaten else "edible" if ghost.edible else ghost.name, colour_of(ghost))
     if world.fruit:
         label(world.fruit, "fruit", FRUIT)
     if world.pacman:
@@ -85,9 +68,5 @@ def draw_found(shot: Picture, found: Calibration, view: Viewport) -> Picture:
     _mark(canvas, world, view.placed(_BORDER, _BORDER, zoom), size)
     counts = (counted(len(getattr(world, f"{name}s")), name) for name in ("ghost", "dot", "pill"))
     where = ",".join(map(str, found.viewport.box))
-    return _captioned(
-        canvas,
-        FRUIT,
-        f"The {found.edition} edition, at {where} (X,Y,W,H).",
-        f"In this one picture: {standing(world)}, {', '.join(counts)}.",
-    )
+    seen = f"In this one picture: {standing(world)}, {', '.join(counts)}."
+    return _captioned(canvas, FRUIT, f"The {found.edition} edition, at {where} (X,Y,W,H).", seen)

@@ -53,9 +53,7 @@ class LiveView:
         self._process: subprocess.Popen[bytes] | None = None
         place = place_beside(*beside) if beside else None
         if sys.platform == "linux" and not (environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
-            log.warning(
-                "There is no display for the live view. To see it later, use --record and `replay --video`."
-            )
+            log.warning("There is no display for the live view. Use --record, and later `replay --video`.")
         elif beside and place is None:
             log.warning("There is no room for the live view beside the game. Move the game aside.")
         else:
@@ -89,11 +87,8 @@ class LiveView:
 
     def show(self, step: Step) -> None:
         self._snapshots.see(step)
-        if (
-            self._process
-            and self._waiting.empty()
-            and time.monotonic() > self._sent_at + 0.9 / _SNAPSHOTS_A_SECOND
-        ):
+        is_due = time.monotonic() > self._sent_at + 0.9 / _SNAPSHOTS_A_SECOND
+        if self._process and self._waiting.empty() and is_due:
             self._sent_at = time.monotonic()
             self._waiting.put(self._snapshots.make(step))
 

@@ -9,18 +9,16 @@ from mspacbot.display.drawing import (
     AGAINST,
     BAR,
     CHOSEN,
-    EATEN,
-    EDIBLE,
     FAINT,
     FOOD,
     FRUIT,
-    GHOSTS,
-    PAPER,
     TEXT,
     TRACK,
     Placer,
     Rgb,
     arrow,
+    blank,
+    colour_of,
     trace,
     write,
 )
@@ -42,17 +40,13 @@ def _has_wide_pixels(picture: Picture) -> bool:
     return bool(width / height < 0.77)
 
 
-def _colour_of(ghost: Ghost) -> Rgb:
-    return EATEN if ghost.eaten else EDIBLE if ghost.edible else GHOSTS.get(ghost.name, TEXT)
-
-
 def _draw_plan(game: Picture, plan: Plan, world: World, place: Placer) -> None:
     """Rings mark where each will be at the same moment; a ghost's has the area of its chance."""
     trace(game, plan.route[plan.soon :], place, CHOSEN, 1)
     trace(game, plan.route[: plan.soon + 1], place, CHOSEN, 3)
     cv2.circle(game, place(*plan.route[plan.soon]), 8, CHOSEN, 2, cv2.LINE_AA)
     for index, ghost in enumerate(world.ghosts):
-        colour, shift = _colour_of(ghost), (-6, -3, 3, 6)[index % 4]
+        colour, shift = colour_of(ghost), (-6, -3, 3, 6)[index % 4]
         for name, chance, path in plan.ghosts:
             if name == ghost.name and not (ghost.in_pen or ghost.eaten):
                 trace(game, path, place, colour, 1 + (chance > 0.5), shift)
@@ -79,13 +73,13 @@ def _draw_game(snapshot: Snapshot) -> Picture:
     if snapshot.plan:
         _draw_plan(game, snapshot.plan, world, place)
     for index, (ghost, path) in enumerate(zip(world.ghosts, snapshot.paths, strict=False)):
-        trace(game, path, place, _colour_of(ghost), 1, 2 * index - 3)
+        trace(game, path, place, colour_of(ghost), 1, 2 * index - 3)
     for dot in world.dots:
         cv2.circle(game, place(*dot), 1, FOOD, -1)
     for pill in world.pills:
         cv2.circle(game, place(*pill), 12, FOOD, 1)
     for ghost in world.ghosts:
-        frame(ghost, _colour_of(ghost))
+        frame(ghost, colour_of(ghost))
     if world.fruit:
         frame(world.fruit, FRUIT)
     if world.pacman:
@@ -108,7 +102,7 @@ def _rule_lines(snapshot: Snapshot) -> list[tuple[str, list[float] | None]]:
 
 
 def _rules_panel(snapshot: Snapshot) -> Picture:
-    canvas, lefts = np.full((*PANEL[::-1], 3), PAPER, np.uint8), [190 + 62 * way for way in range(4)]
+    canvas, lefts = blank(*PANEL), [190 + 62 * way for way in range(4)]
     write(canvas, STICKS[snapshot.direction].name, 8, 15, CHOSEN, 0.5)
     for way, left in enumerate(lefts):
         arrow(canvas, (left + 28, 10), way, (-7, 7), CHOSEN if way == snapshot.direction else FAINT)
@@ -124,31 +118,25 @@ def _rules_panel(snapshot: Snapshot) -> Picture:
             cv2.rectangle(canvas, (left, base - 10), (left + 56, base + 1), TRACK, -1)
             if vote:
                 chosen = row == len(lines) and way == snapshot.direction
-                colour, length = (
-                    CHOSEN if chosen else BAR if vote > 0 else AGAINST,
-                    round(56 * min(abs(vote), 1)),
-                )
+                colour = CHOSEN if chosen else BAR if vote > 0 else AGAINST
+                length = round(56 * min(abs(vote), 1))
                 cv2.rectangle(canvas, (left, base), (left + length, base + 1), colour, -1)
                 write(canvas, f"{vote:z.3f}"[:6], left + 4, base - 1, colour if chosen else TEXT, 0.4)
     return canvas
 
 
 def _game_panel(snapshot: Snapshot) -> Picture:
-    world, canvas, game = snapshot.world, np.full((*PANEL[::-1], 3), PAPER, np.uint8), _draw_game(snapshot)
+    world, canvas, game = snapshot.world, blank(*PANEL), _draw_game(snapshot)
     left = (PANEL[0] - game.shape[1]) // 2
     canvas[: game.shape[0], left : left + game.shape[1]] = game
     score = f"{world.score:,}" if world.score_seen else "no score read"
     edible = f"   edible {world.edible_frames / 60:.1f} s" if world.edible_frames else ""
     state = f"{world.phase.replace('_', ' ')}   level {world.level}   lives {world.lives}"
-    lines = (
-        "Yellow line: her route. Rings: where each is in a second."
-        if snapshot.plan
-        else "Lines: shortest paths."
-    )
+    key = "Yellow line: her route. Rings: where each is in a second."
     write(canvas, f"{score}   {state}{edible}", 8, 352)
     write(canvas, f"{speed_and_delay(snapshot.fps, snapshot.delay)}   {snapshot.caption}", 8, 370, TEXT, 0.38)
     write(canvas, "Boxes and white marks: what the bot sees. Red bars vote against.", 8, 392, FAINT, 0.38)
-    write(canvas, lines, 8, 408, FAINT, 0.38)
+    write(canvas, key if snapshot.plan else "Lines: shortest paths.", 8, 408, FAINT, 0.38)
     return canvas
 
 

@@ -31,17 +31,12 @@ class Playback:
     def state(self) -> str:
         if self.seeking_death:
             return "looking for the next death"
+        if self._notice or self.paused or self._seconds_at_end:
+            return self._notice or ("paused" if self.paused else "the end")
         speed = _SPEEDS[self._speed]
-        pace = (
-            ""
-            if speed == 1
-            else f" at {speed} times the speed"
-            if speed > 1
-            else f" at 1/{1 / speed:.0f} speed"
-        )
-        return self._notice or (
-            "paused" if self.paused else "the end" if self._seconds_at_end else f"playing{pace}"
-        )
+        if speed < 1:
+            return f"playing at 1/{1 / speed:.0f} speed"
+        return "playing" if speed == 1 else f"playing at {speed} times the speed"
 
     def go_to(self, index: int) -> None:
         self._touched, self._seconds_at_end, self._notice, self.seeking_death = True, 0, "", False
@@ -68,11 +63,8 @@ class Playback:
             case "n":
                 self.seeking_death = True
             case "p":
-                self.go_to(
-                    max(
-                        (start for start in self._before_deaths() if start < index - _LEAD_IN // 2), default=0
-                    )
-                )
+                earlier = (start for start in self._before_deaths() if start < index - _LEAD_IN // 2)
+                self.go_to(max(earlier, default=0))
 
     def _before_deaths(self) -> list[int]:
         timeline = self._timeline

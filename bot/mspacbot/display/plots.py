@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
-from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.wording import counted
 from mspacbot.evolution.comparing import Group
@@ -53,68 +52,43 @@ def _draw_curve(axes: Axes, curve: Sequence[CurvePoint], colour: str, label: str
         axes.fill_between(games, lows, highs, color=colour, alpha=0.15, linewidth=0)
 
 
-def _include_0(axes: Axes) -> None:
-    low, high = axes.get_ylim()
-    axes.set_ylim(min(low, 0), max(high, 0))
+def _curve_figure(height: float, fitness: str) -> tuple[Figure, Axes]:
+    """Return an empty plot of fitness against tuning games, whose scale will include 0."""
+    figure = Figure((8, height), layout="constrained")
+    axes = figure.add_subplot(xlabel="tuning games played", ylabel=f"fitness: mean {fitness}")
+    axes.update_datalim([(0, 0)], updatex=False)
+    return figure, axes
 
 
 def learning_curve(run: StoredRun, report: Report | None) -> Figure:
-    figure = Figure((8, 4.8), layout="constrained")
-    axes, settings = figure.subplots(), run.settings
+    settings, title = run.settings, "The result has not been checked on held-out seeds."
+    figure, axes = _curve_figure(4.8, settings.fitness)
     games, fitnesses = [each.games for each in run.history], [each.fitness or 0 for each in run.history]
-    axes.plot(
-        games,
-        fitnesses,
-        ".",
-        color=FAINT,
-        label=f"in tuning{', simulated' * (settings.connection.mode is Mode.SIMULATION)}, on changing seeds",
-    )
+    label = f"in tuning{', simulated' * settings.connection.simulated}, on changing seeds"
+    axes.plot(games, fitnesses, ".", color=FAINT, label=label)
     if report and report.curve:
         start = "Handa's rules" if report.discovered else "the start"
-        held_out = f"on held-out seeds{', simulated' * report.simulated}" + (
-            ", with its 95% interval" * (report.games > 1)
-        )
+        notes = ", simulated" * report.simulated + ", with its 95% interval" * (report.games > 1)
         axes.axhline(report.start.mean, color=BEFORE, linestyle="--", label=f"{start}, on the same seeds")
-        _draw_curve(axes, report.curve, AFTER, f"the result so far, {held_out}")
-    checked = report and report.curve and report.generation == run.generation
-    axes.set_title(
-        report.verdict if report and checked else "The result has not been checked on held-out seeds.",
-        fontsize=10,
-    )
-    axes.set(xlabel="tuning games played", ylabel=f"fitness: mean {settings.fitness}")
-    _include_0(axes)
-    figure.suptitle(
-        "Discovered rules" if settings.discover else f"{settings.agent}, tuned by {settings.optimiser}"
-    )
+        _draw_curve(axes, report.curve, AFTER, f"the result so far, on held-out seeds{notes}")
+        title = report.verdict if report.generation == run.generation else title
+    axes.set_title(title, fontsize=10)
+    tuned = f"{settings.agent}, tuned by {settings.optimiser}"
+    figure.suptitle("Discovered rules" if settings.discover else tuned)
     figure.legend(loc="outside lower center", fontsize=9)
     return figure
 
 
 def comparison(groups: Sequence[Group], fitness: str, games: int) -> Figure:
-    figure = Figure((8, 4.6 + 0.2 * len(groups)), layout="constrained")
-    axes = figure.subplots()
+    figure, axes = _curve_figure(4.6 + 0.2 * len(groups), fitness)
     for index, group in enumerate(groups):
         for curve in group.curves if len(group.curves) > 1 else ():
-            axes.plot(
-                [each.games for each in curve],
-                [each.mean for each in curve],
-                color=f"C{index}",
-                linewidth=0.6,
-                alpha=0.6,
-            )
-        _draw_curve(
-            axes,
-            group.mean_curve,
-            f"C{index}",
-            fill(f"{group.label} ({counted(len(group.curves), 'run')})", _LABEL_WIDTH),
-        )
-    axes.set(xlabel="tuning games played", ylabel=f"fitness: mean {fitness}")
-    _include_0(axes)
-    axes.set_title(
-        f"On the same {counted(games, 'fresh seed')}. "
-        "Thin lines are single runs; bands are 95% intervals over the seeds.",
-        fontsize=9,
-    )
+            xs, ys = [each.games for each in curve], [each.mean for each in curve]
+            axes.plot(xs, ys, color=f"C{index}", linewidth=0.6, alpha=0.6)
+        label = fill(f"{group.label} ({counted(len(group.curves), 'run')})", _LABEL_WIDTH)
+        _draw_curve(axes, group.mean_curve, f"C{index}", label)
+    key = "Thin lines are single runs; bands are 95% intervals over the seeds."
+    axes.set_title(f"On the same {counted(games, 'fresh seed')}. {key}", fontsize=9)
     figure.legend(loc="outside lower center", fontsize=9)
     return figure
 
@@ -134,13 +108,8 @@ def parameter_paths(run: StoredRun) -> Figure:
     figure.subplots_adjust(hspace=0.5, wspace=0.25)
     for index, name in enumerate(names):
         axes = figure.add_subplot(rows, columns, index + 1)
-        axes.plot(
-            [games for games, _ in tried],
-            [params.get(name, math.nan) for _, params in tried],
-            ".",
-            color=FAINT,
-            markersize=3,
-        )
+        values = [params.get(name, math.nan) for _, params in tried]
+        axes.plot([games for games, _ in tried], values, ".", color=FAINT, markersize=3)
         path = [params.get(name, math.nan) for _, params in results]
         axes.step([games for games, _ in results], path, where="post", color=AFTER)
         axes.set_title(name, fontsize=8)
@@ -161,9 +130,8 @@ def before_and_after(kind: AgentKind, before: Params, after: Params) -> Figure:
     axes, rows = figure.subplots(), range(len(parameters))
     axes.barh(rows, shares(after), color=AFTER, label="after")
     axes.scatter(shares(before), rows, 90, "black", marker="|", label="before", clip_on=False, zorder=3)
-    axes.set_yticks(
-        rows, [f"{name}: {before[name]:.3g} to {after[name]:.3g}" for name in kind.space.names], fontsize=8
-    )
+    labels = [f"{name}: {before[name]:.3g} to {after[name]:.3g}" for name in kind.space.names]
+    axes.set_yticks(rows, labels, fontsize=8)
     axes.set(xlabel="share of the parameter's range", xlim=(0, 1), ylim=(len(parameters) - 0.4, -0.6))
     figure.legend(loc="upper center", ncols=2)
     return figure

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from mspacbot.bot import Bot
 from mspacbot.capture.recording import CHUNK_FRAMES, Recording
@@ -25,15 +25,8 @@ class Preview:
         self._snapshots = lru_cache(3)(self._snapshots_of)
 
     def _replay(self, first_chunk: int) -> Replay:
-        entries = (
-            entry
-            for chunk in range(first_chunk, self._chunks)
-            for entry in zip(
-                self.recording.pictures(chunk),
-                self.steps[chunk * CHUNK_FRAMES : (chunk + 1) * CHUNK_FRAMES],
-                strict=False,
-            )
-        )
+        chunks = map(self.recording.pictures, range(first_chunk, self._chunks))
+        entries = zip(chain.from_iterable(chunks), self.steps[first_chunk * CHUNK_FRAMES :], strict=False)
         return replay_recording(self.recording, self._new_bot(), entries, first_chunk * CHUNK_FRAMES)
 
     def _snapshots_from(self, chunk: int) -> Iterator[Snapshot]:

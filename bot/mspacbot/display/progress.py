@@ -7,14 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    Progress,
-    ProgressColumn,
-    Task,
-    TaskProgressColumn,
-    TimeElapsedColumn,
-)
+from rich.progress import BarColumn, Progress, ProgressColumn, Task, TaskProgressColumn, TimeElapsedColumn
 from rich.text import Text
 
 from mspacbot.evaluation.wording import duration
@@ -28,15 +21,16 @@ log = logging.getLogger(__name__)
 class _Outlook(ProgressColumn):
     """The time left, and the games in play."""
 
-    def __init__(self, seconds: float | None, news: Path | None) -> None:
+    def __init__(self, seconds: float | None, status_folder: Path | None) -> None:
         super().__init__()
-        self._seconds, self._news = seconds, news
+        self._seconds, self._status_folder = seconds, status_folder
 
     def render(self, task: Task) -> Text:
         left = task.time_remaining
         if left is None and self._seconds:
             left = max(self._seconds - (task.elapsed or 0), 0)
-        games = [file.read_text() for file in sorted(self._news.iterdir())[:2]] if self._news else []
+        files = sorted(self._status_folder.iterdir()) if self._status_folder else []
+        games = [file.read_text() for file in files[:2]]
         words = [f"about {duration(left)} left"] if left is not None else []
         return Text("; ".join([*words, *games]), no_wrap=True)
 
@@ -51,9 +45,8 @@ class Bar:
         self._progress.update(self._task, completed=share)
         if self._in_lines and time.monotonic() > self._told_at + _SECONDS_BETWEEN_LINES:
             self._told_at, left = time.monotonic(), self._progress.tasks[0].time_remaining
-            log.info(
-                "%s: %.0f%%%s.", self._label, 100 * share, f", about {duration(left)} left" if left else ""
-            )
+            outlook = f", about {duration(left)} left" if left else ""
+            log.info("%s: %.0f%%%s.", self._label, 100 * share, outlook)
 
     @contextmanager
     def hidden(self) -> Iterator[None]:
@@ -65,20 +58,14 @@ class Bar:
 
 @contextmanager
 def progress_bar(
-    label: str, shown: bool, seconds: float | None = None, news: Path | None = None
+    label: str, shown: bool, seconds: float | None = None, status_folder: Path | None = None
 ) -> Iterator[Bar]:
     """Where standard error is no terminal, a line now and then takes the place of the bar.
 
-    `seconds` is the time that is expected, and `news` the folder in which workers say how their games stand.
+    `seconds` is the time that is expected. Workers write how their games stand in `status_folder`.
     """
     console = Console(stderr=True, markup=False, highlight=False)
-    columns = (
-        label,
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeElapsedColumn(),
-        _Outlook(seconds, news),
-    )
+    columns = label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), _Outlook(seconds, status_folder)
     with Progress(
         *columns,
         console=console,

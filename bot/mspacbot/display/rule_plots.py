@@ -108,8 +108,6 @@ def votes_over_time(votes: Mapping[str, Mapping[int, float]], frames: range, dea
         axes.axvline(frame, color="black", linestyle="--", linewidth=1)
     axes.set_yticks(range(len(votes)), labels, fontsize=8)
     axes.set_xlabel("frame")
-    axes.set_title(
-        "Each rule's strongest vote: blue is for a way, and red against. A dashed line is a death.",
-        fontsize=10,
-    )
+    title = "Each rule's strongest vote: blue is for a way, and red against. A dashed line is a death."
+    axes.set_title(title, fontsize=10)
     return figure

@@ -30,11 +30,8 @@ def write_run_files(run: StoredRun, suffix: str = "png") -> None:
     games = sorted(msgspec.structs.astuple(entry)[:-1] for entry in run.games.lines)
     if games:
         write_table(folder / GAMES_TABLE, Entry.__struct_fields__[:-1], games)
-    write_table(
-        folder / CANDIDATES_TABLE,
-        ["generation", "candidate", "games", "fitness", *run.start, "mean_score"],
-        _candidates(run),
-    )
+    header = ["generation", "candidate", "games", "fitness", *run.start, "mean_score"]
+    write_table(folder / CANDIDATES_TABLE, header, _candidates(run))
     with suppress(BadInput):  # there may be none yet
         report = read_struct(folder / REPORT, "report", VERSION, Report)
     figures = {"learning-curve": plots.learning_curve(run, report)}

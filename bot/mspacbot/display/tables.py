@@ -40,20 +40,14 @@ def flat_state(world: World, ghost_names: Sequence[str]) -> dict[str, object]:
         values = (round(actor.x, 1), round(actor.y, 1), STICKS[actor.heading].name) if actor else (None,) * 3
         return dict(zip((f"{name}_x", f"{name}_y", f"{name}_heading"), values, strict=True))
 
-    state: dict[str, object] = {
-        "phase": world.phase.value,
-        "score": world.score if world.score_seen else None,
-    }
-    state |= {"lives": world.lives, "level": world.level, "dots": len(world.dots), "pills": len(world.pills)}
-    state |= {
-        "edible_frames": world.edible_frames,
-        **place("pacman", world.pacman),
-        **place("fruit", world.fruit),
-    }
+    score = world.score if world.score_seen else None
+    state: dict[str, object] = {"phase": world.phase.value, "score": score, "lives": world.lives}
+    state |= {"level": world.level, "dots": len(world.dots), "pills": len(world.pills)}
+    state |= {"edible_frames": world.edible_frames, **place("pacman", world.pacman)}
+    state |= place("fruit", world.fruit)
     for name in ghost_names:
         ghost = next((each for each in world.ghosts if each.name == name), None)
         state |= place(name, ghost)
-        state |= {
-            f"{name}_{flag}": ghost and int(getattr(ghost, flag)) for flag in ("edible", "eaten", "in_pen")
-        }
+        for flag in ("edible", "eaten", "in_pen"):
+            state[f"{name}_{flag}"] = ghost and int(getattr(ghost, flag))
     return state

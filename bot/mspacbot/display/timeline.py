@@ -101,9 +101,8 @@ class Timeline:
                 self._folder = self._folder or tempfile.TemporaryDirectory()
                 packed = pack_pictures((snapshot.picture for snapshot in self._newest), _QUICKEST)
                 Path(self._folder.name, str(len(self._blocks))).write_bytes(packed)
-        self._blocks.append(
-            zlib.compress(pickle.dumps([snapshot[1:] for snapshot in self._newest]), _QUICKEST)
-        )
+        without_pictures = [snapshot[1:] for snapshot in self._newest]
+        self._blocks.append(zlib.compress(pickle.dumps(without_pictures), _QUICKEST))
         self._newest = []
 
     def _unpack(self, block: int) -> list[tuple[object, ...]]:

@@ -38,11 +38,8 @@ class _Gif:
         palette = image.getpalette() or []
         image.putpalette(palette + [0] * (768 - len(palette)))
         self._shown = picture
-        self._file.writelines(
-            GifImagePlugin.getdata(
-                image, duration=50, disposal=1, transparency=_CLEAR, include_color_table=True
-            )
-        )
+        frame = {"duration": 50, "disposal": 1, "transparency": _CLEAR, "include_color_table": True}
+        self._file.writelines(GifImagePlugin.getdata(image, (0, 0), **frame))
 
     def close(self) -> None:
         with self._file:
@@ -55,9 +52,8 @@ class _Film:
 
         self._new_frame = av.VideoFrame.from_ndarray
         # An MP4's index goes first, so that a browser can play it while it downloads.
-        self._file = av.open(
-            str(path), "w", options={"movflags": "+faststart"} if path.suffix == ".mp4" else {}
-        )
+        flags = {"movflags": "+faststart"} if path.suffix == ".mp4" else {}
+        self._file = av.open(str(path), "w", options=flags)
         codec, options = _CODECS[path.suffix]
         self._stream = cast("av.VideoStream", self._file.add_stream(codec, rate, options))
         self._stream.height, self._stream.width = first.shape[:2]
@@ -96,9 +92,8 @@ class VideoFile:
         picture, draft = draw(), self._draft
         with self._drafting():
             if self._writer is None:
-                self._writer = (
-                    _Gif(draft) if draft.suffix == ".gif" else _Film(draft, 60 // self._each, picture)
-                )
+                is_gif = draft.suffix == ".gif"
+                self._writer = _Gif(draft) if is_gif else _Film(draft, 60 // self._each, picture)
             for _ in range(repeats):
                 self._writer.write(picture)
 

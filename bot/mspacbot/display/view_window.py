@@ -21,13 +21,8 @@ def _receive(snapshots: "queue.Queue[Snapshot]") -> None:
     os._exit(0)  # the bot has gone
 
 
-def prepare_sdl() -> None:
-    """Call this before pygame is imported."""
-    os.environ.update(sdl_settings())
-
-
 def main() -> None:
-    prepare_sdl()
+    os.environ.update(sdl_settings())
     os.environ.update(SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN="1", SDL_MAC_BACKGROUND_APP="1")  # leave the focus
     if place := [int(word) for word in sys.argv[1:]]:
         os.environ["SDL_VIDEO_WINDOW_POS"] = f"{place[0]},{place[1]}"

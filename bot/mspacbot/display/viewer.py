@@ -1,6 +1,7 @@
 """The windows that wait for a person: the replay's viewer, and a still picture."""
 
 import logging
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +11,11 @@ import cv2
 import numpy as np
 
 from mspacbot import stopping
-from mspacbot.display.drawing import AGAINST, BAR, CHOSEN, FAINT, PAPER, TRACK, write
+from mspacbot.desktop.sdl import sdl_settings
+from mspacbot.display.drawing import AGAINST, BAR, CHOSEN, FAINT, TRACK, blank, write
 from mspacbot.display.overlay import SIZE, render
 from mspacbot.display.playback import KEYS, Playback
 from mspacbot.display.timeline import Timeline
-from mspacbot.display.view_window import prepare_sdl
 from mspacbot.model import Picture
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def _window(title: str, size: tuple[int, int]) -> Iterator["pygame.Surface | None"]:
-    prepare_sdl()
+    os.environ.update(sdl_settings())  # SDL reads them as pygame is imported.
     import pygame
 
     window = None
@@ -83,7 +84,7 @@ def show_picture(title: str, picture: Picture) -> None:
 
 
 def _controls(timeline: Timeline, playback: Playback) -> Picture:
-    bar, width = np.full((_BAR_HEIGHT, SIZE[0], 3), PAPER, np.uint8), SIZE[0] - 2 * _MARGIN
+    bar, width = blank(SIZE[0], _BAR_HEIGHT), SIZE[0] - 2 * _MARGIN
 
     def across(index: int) -> int:
         return _MARGIN + max(index, 0) * width // max(len(timeline) - 1, 1)

@@ -2,10 +2,12 @@
 
 import logging
 import os
+from dataclasses import fields
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
 from mspacbot.desktop import private_display, visible_display
 from mspacbot.desktop.windows import has_display, is_wayland
@@ -18,7 +20,7 @@ from mspacbot.emulators.program import edition_of_program
 from mspacbot.emulators.retroarch_cores import find_core
 from mspacbot.emulators.simplified_settings import FITTED
 from mspacbot.emulators.table import Mode, emulators_named, find_emulator, ways_to_run
-from mspacbot.errors import BadInput, Fault
+from mspacbot.errors import BadInput, Fault, not_trusted
 from mspacbot.files.profile import Profile, read_profile
 from mspacbot.keys.controls import with_keys
 from mspacbot.options import (
@@ -31,6 +33,7 @@ from mspacbot.options import (
     refuse,
 )
 
+_NOT_FOR_PROGRAMS = "emulator rom core ghosts speed private attach region profile keys start_keys hard"
 _FOR_LEVELS = "is for the headless cartridge, the simulator or a --program"
 
 log = logging.getLogger(__name__)
@@ -56,11 +59,6 @@ def _choose_edition(options: ConnectionOptions, profile: Profile | None, emulato
     if not row.any_level:
         refuse(_FOR_LEVELS, level=options.level)
     return edition
-
-
-def _level(options: ConnectionOptions) -> str | None:
-    levels = parse_levels(options.level)
-    return None if levels == Levels() else str(levels)
 
 
 def _choose_display(options: ConnectionOptions, emulator: str, watched: bool) -> tuple[str, bool, bool]:
@@ -109,30 +107,6 @@ def _refuse_what_has_no_effect(options: ConnectionOptions, emulator: str | None)
         refuse(f"is not for the {emulator} game, which has no pictures", rom=options.rom, delay=options.delay)
 
 
-def _choose_program(options: ConnectionOptions, command: str) -> ConnectionSettings:
-    others: tuple[str, ...] = (
-        "emulator",
-        "rom",
-        "core",
-        "ghosts",
-        "speed",
-        "private",
-        "attach",
-        "region",
-        "profile",
-    )
-    others += ("keys", "start_keys", "hard")
-    refuse("cannot go with --program", **{name: getattr(options, name) for name in others})
-    return ConnectionSettings(
-        emulator=None,
-        edition=find_edition(options.edition).name if options.edition else edition_of_program(command),
-        sticky=STICKY if options.sticky is None else options.sticky,
-        delay=options.delay,
-        level=_level(options),
-        program=command,
-    )
-
-
 @cache
 def _warn_once(message: str) -> None:
     log.warning("%s", message)
@@ -156,8 +130,16 @@ def choose_connection(
     """`default` is the emulator to launch if the options name no game."""
     if not options.private:
         refuse("shows a private display; add --private", visible=options.visible)
-    if options.program is not None:
-        return _choose_program(options, options.program)
+    levels = parse_levels(options.level)
+    shared = ConnectionSettings(
+        sticky=STICKY if options.sticky is None else options.sticky,
+        delay=options.delay,
+        level=None if levels == Levels() else str(levels),
+    )
+    if (program := options.program) is not None:
+        refuse("cannot go with --program", **{n: getattr(options, n) for n in _NOT_FOR_PROGRAMS.split()})
+        named = find_edition(options.edition).name if options.edition else edition_of_program(program)
+        return replace(shared, emulator=None, edition=named, program=program)
     profile = read_profile(Path(options.profile)) if options.profile else stored_profile
     running = options.attach is not None or options.region or (profile and not options.emulator)
     emulator = None if running else options.emulator or (DEFAULT_WINDOW if options.private else default)
@@ -168,18 +150,15 @@ def choose_connection(
     edition = _choose_edition(options, profile, emulator)
     game = find_edition(edition or DEFAULT_EDITION).rom
     rom = str(game.find(str(options.rom))) if options.rom else None
-    return ConnectionSettings(
+    core = find_core(game.machine, options.core and Path(options.core)) if emulator == "retroarch" else None
+    return replace(
+        shared,
         emulator=emulator,
         edition=edition,
         rom=rom,
         clone=_choose_clone(rom, emulator) if rom and game.machine == PARENT else None,
-        core=str(find_core(game.machine, options.core and Path(options.core)))
-        if emulator == "retroarch"
-        else None,
-        sticky=STICKY if options.sticky is None else options.sticky,
-        delay=options.delay,
+        core=str(core) if core else None,
         ghosts=options.ghosts or GHOSTS,
-        level=_level(options),
         speed=options.speed or SPEED,
         private=private,
         visible=visible,
@@ -189,6 +168,22 @@ def choose_connection(
         hard=options.hard,
         simulation=FITTED if emulator == "simplified" else None,
     )
+
+
+def resume_connection(options: ConnectionOptions, stored: ConnectionSettings) -> ConnectionSettings:
+    """Return the connection that the options ask for, with a run's settings for the options left out."""
+    if options.emulator not in (None, stored.emulator) or (options.program and stored.program is None):
+        return choose_connection(options)
+    if stored.program is not None and options.program is None:
+        raise not_trusted("That run names a program", "--program", stored.program)
+    kept: dict[str, Any] = {"emulator": stored.emulator, "edition": stored.edition, "core": None}
+    kept = stored.as_options() | kept
+    if options.attach is not None or options.region or (options.profile and not stored.emulator):
+        kept |= {"emulator": None, "region": None, "attach": None}
+    values = ((each.name, getattr(options, each.name)) for each in fields(ConnectionOptions))
+    given = {name: value for name, value in values if value is not None and value is not False}
+    connection = choose_connection(ConnectionOptions(**kept | given), stored_profile=stored.profile)
+    return replace(connection, simulation=stored.simulation or connection.simulation)
 
 
 def _usable_cores() -> int:
@@ -211,4 +206,4 @@ def choose_workers(
             "One running game cannot serve several --workers. Let the bot launch them with --emulator."
         )
     private = connection.emulator is not None and (workers > 1 or private_display.is_available())
-    return msgspec.structs.replace(connection, private=connection.private or private), workers
+    return replace(connection, private=connection.private or private), workers

@@ -1,13 +1,16 @@
 """What every connection does, and the settings that choose one."""
 
 import time
+from collections import deque
+from dataclasses import fields
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.editions.arcade.rom import Clone
+from mspacbot.editions.edition import Edition
 from mspacbot.emulators.levels import Levels, parse_levels
 from mspacbot.emulators.simplified_settings import SimplifiedSettings
 from mspacbot.emulators.table import USERS_PROGRAM, Emulator, Mode, find_emulator
@@ -15,7 +18,7 @@ from mspacbot.files.profile import Profile
 from mspacbot.files.writing import writing_to
 from mspacbot.game.simulator import Simulator
 from mspacbot.model import Picture, Stick
-from mspacbot.options import DEFAULT_LOCK_STEP, GHOSTS, SPEED, STICKY
+from mspacbot.options import DEFAULT_LOCK_STEP, GHOSTS, MAX_DELAY, SPEED, STICKY, ConnectionOptions
 from mspacbot_calibration import Colours
 
 
@@ -79,21 +82,42 @@ class GameConnection(Protocol):
 
 
 class LockStepConnection:
-    """What is common to games that wait for the bot, and are given the stick on every frame."""
+    """The base of the connections to games that wait for the bot, and are given the stick on every frame."""
 
     focus_elsewhere, lock_step = False, True
 
+    def __init__(self, settings: "ConnectionSettings") -> None:
+        self._settings, self.edition, self.levels = settings, settings.game.name, settings.levels
+        own_delay = settings.launched.own_delay if settings.launched else 0
+        self.delay: float | None = min((settings.delay or 0) + own_delay, MAX_DELAY)
+        self.colours: Colours = {}
+
+    def prepare(self, seed: int) -> None:
+        self._held = Stick.NOOP.name
+        self._on_their_way = deque([self._held] * (self._settings.delay or 0))
+
+    def _arriving(self) -> str:
+        """Send off what is held, and return the name of the input that reaches the game after the delay."""
+        self._on_their_way.append(self._held)
+        return self._on_their_way.popleft()
+
+    def hold(self, stick: Stick) -> None:
+        self._held = stick.name
+
+    def release(self) -> None:
+        self.hold(Stick.NOOP)
+
     def press_start(self, *, insist: bool = True) -> None:
-        """`prepare` has started the game."""
+        """Do nothing, because `prepare` has started the game."""
 
     def press_afresh(self) -> None:
-        """No key stays down between frames."""
+        """Do nothing, because no key stays down between frames."""
 
     def keys_ignored(self, *, always: bool) -> None:
-        """Only sticky actions can make the game ignore a key."""
+        """Do nothing, because only sticky actions can make the game ignore a key."""
 
     def search(self) -> None:
-        """The picture cannot move."""
+        """Do nothing, because the picture cannot move."""
 
     def now(self) -> float:
         return time.perf_counter()
@@ -129,11 +153,16 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
     """Of a simulated game. A run holds them, so that a later fit does not change its games."""
 
     @property
+    def game(self) -> Edition:
+        """The edition's facts. While the edition is unknown, they are those of the default edition."""
+        return find_edition(self.edition or DEFAULT_EDITION)
+
+    @property
     def launched(self) -> Emulator | None:
         """The emulator that the bot launches. None for a game that is already running."""
         if self.emulator is None:
             return None if self.program is None else USERS_PROGRAM
-        return find_emulator(self.emulator, find_edition(self.edition or DEFAULT_EDITION).rom.machine)
+        return find_emulator(self.emulator, self.game.rom.machine)
 
     @property
     def levels(self) -> Levels:
@@ -148,8 +177,19 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
         return self.mode is Mode.WINDOW
 
     @property
+    def simulated(self) -> bool:
+        return self.mode is Mode.SIMULATION
+
+    @property
     def can_be_slowed(self) -> bool:
         return (emulator := self.launched) is not None and emulator.has_speed
+
+    def as_options(self) -> dict[str, Any]:
+        """Return the options that choose these settings, except the profile and any default values."""
+        usual, names = ConnectionSettings(), (each.name for each in fields(ConnectionOptions))
+        options = {n: getattr(self, n) for n in names if getattr(self, n, None) != getattr(usual, n, None)}
+        options |= {"attach": self.title or ""} if not (self.launched or self.region) else {}
+        return {name: value for name, value in options.items() if name not in ("profile", "visible")}
 
     def prepare_launch(self, folder: Path, arcade_size: str = "") -> list[str]:
         """Put the ROM and the emulator's settings into a throw-away folder. Returns its command."""
@@ -157,5 +197,5 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
         assert emulator is not None
         with writing_to(folder):
             (roms := folder / emulator.rom_folder).mkdir(parents=True, exist_ok=True)
-            rom = find_edition(self.edition or DEFAULT_EDITION).rom.place(self.rom, roms, self.clone)
+            rom = self.game.rom.place(self.rom, roms, self.clone)
         return emulator.command(folder, rom=rom, speed=self.speed, core=self.core, arcade_size=arcade_size)

@@ -49,9 +49,7 @@ class Launched:
             if window := next((window for window in windows.listed() if window.pid in pids), None):
                 return window
             if time.monotonic() > self.deadline:
-                raise Fault(
-                    f"{name} opened no window within {LAUNCH_SECONDS} s. Start it by hand to see why."
-                )
+                raise Fault(f"{name} opened no window in {LAUNCH_SECONDS} s. Start it by hand to see why.")
             time.sleep(0.05)
         output = self._output.read_text(errors="replace")
         last_words = " ".join(output.splitlines()[-2:])

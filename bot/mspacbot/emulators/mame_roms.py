@@ -22,12 +22,8 @@ class RomSet(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        said = f"MAME runs it as {self.clone or PARENT}"
-        return (
-            f"{said}, but these files have wrong checksums: {', '.join(self.wrong)}."
-            if self.wrong
-            else f"{said}."
-        )
+        fault = f", but these files have wrong checksums: {', '.join(self.wrong)}" if self.wrong else ""
+        return f"MAME runs it as {self.clone or PARENT}{fault}."
 
 
 def clone_by_name(given: str) -> Clone | None:
@@ -57,9 +53,7 @@ def identify(given: str) -> RomSet:
                 return found
             partial.append(found)
     if not partial:
-        raise BadInput(
-            f"MAME finds no file of {named or PARENT} in {given}. Give your own {PARENT}.zip to --rom."
-        )
+        raise BadInput(f"MAME finds no file of {named or PARENT} in {given}. Give your own {PARENT}.zip.")
     nearest = min(partial, key=lambda each: len(each.missing))
     raise BadInput(
         f"{given} is not the whole set {nearest.clone or PARENT}: it lacks {', '.join(nearest.missing)}."

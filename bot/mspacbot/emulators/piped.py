@@ -3,11 +3,11 @@
 import os
 import re
 import subprocess
-import threading
 import time
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
+from threading import Event, Thread
 
 import cv2
 import numpy as np
@@ -45,10 +45,8 @@ class PipedProgram:
         self._last_words: deque[bytes] = deque(maxlen=3)
         self._waiting_since: float | None = None
         self._allowed, self._hung = FIRST_PICTURE_SECONDS, False
-        self._closed = threading.Event()
-        self._threads = [
-            threading.Thread(target=job, daemon=True) for job in (self._read_messages, self._watch)
-        ]
+        self._closed = Event()
+        self._threads = [Thread(target=job, daemon=True) for job in (self._read_messages, self._watch)]
         for thread in self._threads:
             thread.start()
 
@@ -81,9 +79,7 @@ class PipedProgram:
             raise self._failure(rubbish if line else None)
         width, height, layout, turn = int(header[1]), int(header[2]), header[3], header[4]
         if not (min(width, height) >= 16 and max(width, height) <= LONGEST_SIDE):
-            raise self._failure(
-                f"announced a picture of {width}x{height}; each side must be 16 to {LONGEST_SIDE}"
-            )
+            raise self._failure(f"announced a {width}x{height} picture; a side must be 16 to {LONGEST_SIDE}")
         picture = np.empty((height, width, len(layout)), np.uint8)
         if self._process.stdout.readinto(picture) != picture.size:  # type: ignore[attr-defined]
             raise self._failure(None)
@@ -100,13 +96,10 @@ class PipedProgram:
         stopping.check()
         if self._hung:
             cause = f"sent no whole picture for {self._allowed} s. It must flush its output after each"
-        cause = cause or (
-            "closed its output" if status is None else f"ended with status {status} before the game did"
-        )
+        ending = "closed its output" if status is None else f"ended with status {status} before the game did"
         said = " ".join(b" ".join(self._last_words).decode(errors="replace").split())
-        return Fault(
-            f"The program {self.name} {cause}." + (f' It said: "{said}"' if said else " See docs/formats.md.")
-        )
+        advice = f'It said: "{said}"' if said else "See docs/formats.md."
+        return Fault(f"The program {self.name} {cause or ending}. {advice}")
 
     def close(self) -> None:
         if self._closed.is_set():

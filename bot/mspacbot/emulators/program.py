@@ -3,20 +3,18 @@
 import os
 import random
 import shlex
-from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
 import numpy as np
 
-from mspacbot.editions import DEFAULT_EDITION, EDITIONS, find_edition
+from mspacbot.editions import EDITIONS
 from mspacbot.emulators.connection import ConnectionSettings, Frame, LockStepConnection
 from mspacbot.emulators.piped import PipedProgram
 from mspacbot.errors import BadInput, Fault
 from mspacbot.keys.watchdog import Watchdog
-from mspacbot.model import Picture, Stick
-from mspacbot.options import MAX_DELAY
-from mspacbot_calibration import Colours, GameNotFound, calibrate
+from mspacbot.model import Picture
+from mspacbot_calibration import GameNotFound, calibrate
 from mspacbot_calibration.viewport import Sampler
 
 _START, _SEED, _LEVEL = "START", "MSPACBOT_SEED", "MSPACBOT_LEVEL"
@@ -48,14 +46,9 @@ def edition_of_program(command: str) -> str:
 
 class ProgramConnection(LockStepConnection):
     def __init__(self, settings: ConnectionSettings, watchdog: Watchdog) -> None:
-        self._settings, self._watchdog = settings, watchdog
+        super().__init__(settings)
+        self._watchdog, self._size = watchdog, settings.game.size
         self._program: PipedProgram | None = None
-        own_delay = settings.launched.own_delay if settings.launched else 0
-        self.delay: float | None = min((settings.delay or 0) + own_delay, MAX_DELAY)
-        self.colours: Colours = {}
-        self.levels = settings.levels
-        self.edition = settings.edition or DEFAULT_EDITION
-        self._size = find_edition(self.edition).size
 
     def _launch(self, seed: int) -> PipedProgram:
         settings = self._settings
@@ -66,18 +59,15 @@ class ProgramConnection(LockStepConnection):
         return PipedProgram(settings.prepare_launch(folder), self._watchdog, _NO_WINDOW, folder)
 
     def prepare(self, seed: int) -> None:
-        # A new process for each game, so that the seed alone decides it.
-        self.close()
-        self._program, self._rng = self._launch(seed), random.Random(seed)
-        self._held = self._applied = Stick.NOOP.name
-        self._on_their_way = deque([self._held] * (self._settings.delay or 0))
+        super().prepare(seed)
+        self.close()  # Each game gets a new process, so that the seed alone decides it.
+        self._program, self._rng, self._applied = self._launch(seed), random.Random(seed), self._held
         self._sampler: tuple[object, Sampler] | None = None
         self._frames = self._idle_since = self._idle_at = 0
 
     def grab(self) -> Frame:
         assert self._program is not None
-        self._on_their_way.append(self._held)
-        arrived = self._on_their_way.popleft()
+        arrived = self._arriving()
         # Start-up is the same for every seed: only the stick sticks.
         if _START in (arrived, self._applied) or self._rng.random() >= self._settings.sticky:
             self._applied = arrived
@@ -96,12 +86,6 @@ class ProgramConnection(LockStepConnection):
         if self._sampler:
             return self._sampler[1](picture)
         return np.full((*self._size[::-1], 3), 128, np.uint8)
-
-    def hold(self, stick: Stick) -> None:
-        self._held = stick.name
-
-    def release(self) -> None:
-        self._held = Stick.NOOP.name
 
     def press_start(self, *, insist: bool = True) -> None:
         self._held = _START

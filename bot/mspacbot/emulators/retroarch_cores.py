@@ -30,18 +30,15 @@ def _folders() -> list[Path]:
 
 
 def find_core(machine: str, given: Path | None) -> Path:
+    usual = _CORES[machine][0]
     if given:
         if not os.path.isfile(given):  # noqa: PTH113  Path.is_file raises on an overlong name
-            raise BadInput(
-                f"There is no core {given}. Name one, as in `play --core {_CORES[machine][0]}_libretro.so`."
-            )
+            raise BadInput(f"There is no core {given}. Name one, as in `play --core {usual}_libretro.so`.")
         return given.absolute()
     names = [f"{core}_libretro{suffix}" for core in _CORES[machine] for suffix in _SUFFIXES]
-    if core := next(
-        (path for folder in _folders() for name in names if (path := folder / name).is_file()), None
-    ):
+    if core := next(filter(Path.is_file, (folder / name for folder in _folders() for name in names)), None):
         return core
     raise BadInput(
-        f"RetroArch has no {_CORES[machine][0]} core. Download {_CORES[machine][0]}_libretro from "
+        f"RetroArch has no {usual} core. Download {usual}_libretro from "
         "https://buildbot.libretro.com/nightly/, unpack it, and name the file, as in `play --core FILE`."
     )

@@ -61,12 +61,8 @@ def layout(
     """
     rows, scale = [half + half[::-1] for half in _HALF.split()], ticks_per_cell
     width = len(rows[0])
-    marks = {
-        (x * scale, y * scale): mark
-        for y, row in enumerate(rows)
-        for x, mark in enumerate(row)
-        if mark != "#"
-    }
+    cells = ((x, y, mark) for y, row in enumerate(rows) for x, mark in enumerate(row))
+    marks = {(x * scale, y * scale): mark for x, y, mark in cells if mark != "#"}
     between = [
         (x + dx * step, y + dy * step)
         for x, y in marks
@@ -94,20 +90,16 @@ class Outcome(NamedTuple):
 
 
 def simulate(
-    params: Params,
-    seed: int,
-    simulation: SimplifiedSettings,
-    frames: int | None = None,
-    stall: int | None = None,
+    params: Params, seed: int, game: SimplifiedSettings, frames: int | None = None, stall: int | None = None
 ) -> Outcome:
-    scale = simulation.ticks_per_cell
+    scale = game.ticks_per_cell
     outcome = rules.simulate(
         chance_table(params),
-        params["p1"] * simulation.distance_unit * scale,
+        params["p1"] * game.distance_unit * scale,
         seed % 2**32,
         *layout(scale),
-        simulation.chase,
-        simulation.ghost_speed,
+        game.chase,
+        game.ghost_speed,
         min(frames or MOST_TICKS, MOST_TICKS),
         (stall or MOST_TICKS) * scale,  # the same way to walk without a dot, however short a tick
     )

@@ -4,7 +4,6 @@ import random
 
 import numpy as np
 
-from mspacbot.editions import DEFAULT_EDITION
 from mspacbot.emulators.connection import ConnectionSettings, Frame, LockStepConnection
 from mspacbot.game.asking import asking_of, play_until_asked
 from mspacbot.game.hard_positions import hard_position
@@ -12,7 +11,6 @@ from mspacbot.game.simulator import Simulator
 from mspacbot.game.state import READY
 from mspacbot.model import Stick
 from mspacbot.options import STICKY
-from mspacbot_calibration import Colours
 
 _NO_PICTURE = np.zeros((0, 0, 3), np.uint8)
 
@@ -26,30 +24,23 @@ def new_game(edition: str, seed: int, level: int) -> Simulator:
 
 class SimulatedConnection(LockStepConnection):
     def __init__(self, settings: ConnectionSettings, searches: bool) -> None:
+        super().__init__(settings)
         self._searches, self._is_hard = searches, settings.hard
-        self.edition, self.levels = settings.edition or DEFAULT_EDITION, settings.levels
-        self.delay: float | None = 0
-        self.colours: Colours = {}
 
     def prepare(self, seed: int) -> None:
+        super().prepare(seed)
         self._game = new_game(self.edition, seed, self.levels.of(seed))
         if self._is_hard:
             self._game = hard_position(self._game, seed)
             self._game.states["phase"], self._game.states["pause"] = READY, 2
         self._rng, self._applied = random.Random(seed), Stick.NOOP
-        self._asking, self._held = asking_of(self.edition, seed, self._searches), Stick.NOOP
+        self._asking = asking_of(self.edition, seed, self._searches)
 
     def grab(self) -> Frame:
-        game, late = self._game, 0
-        while self._is_hard and self._held != self._applied and late < 3 and self._rng.random() < STICKY:
+        game, held, late = self._game, Stick[self._held], 0
+        while self._is_hard and held != self._applied and late < 3 and self._rng.random() < STICKY:
             game.step(self._applied)
             late += 1
-        self._applied = self._held
-        elapsed = late + play_until_asked(game.states, game.setups, self._held.direction, self._asking)
+        self._applied = held
+        elapsed = late + play_until_asked(game.states, game.setups, held.direction, self._asking)
         return Frame(_NO_PICTURE, elapsed, self.now(), ended=game.over, game=game)
-
-    def hold(self, stick: Stick) -> None:
-        self._held = stick
-
-    def release(self) -> None:
-        self._held = Stick.NOOP

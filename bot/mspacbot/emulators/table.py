@@ -14,15 +14,9 @@ from mspacbot.errors import BadInput, Fault
 from mspacbot.options import DEFAULT_WINDOW
 
 _ON_WINDOWS, _ON_MACOS = sys.platform == "win32", sys.platform == "darwin"
-_OTHER_PLACES = (
-    (str(Path(os.environ.get("PROGRAMFILES", ""), "Stella")),)
-    if _ON_WINDOWS
-    else (
-        "/usr/games",
-        "/usr/local/games",
-        *(f"/Applications/{name}.app/Contents/MacOS" for name in ("Stella", "RetroArch")),
-    )
-)
+_MAC_APPS = tuple(f"/Applications/{name}.app/Contents/MacOS" for name in ("Stella", "RetroArch"))
+_WINDOWS_STELLA = str(Path(os.environ.get("PROGRAMFILES", ""), "Stella"))
+_OTHER_PLACES = (_WINDOWS_STELLA,) if _ON_WINDOWS else ("/usr/games", "/usr/local/games", *_MAC_APPS)
 _FLATPAKS = {
     "stella": "io.github.stella_emu.Stella",
     "mame": "org.mamedev.MAME",
@@ -88,9 +82,10 @@ class Emulator:
         cookie = os.environ.get("XAUTHORITY", str(Path.home() / ".Xauthority"))  # or X would not admit it
         return {"XAUTHORITY": cookie, "HOME": str(folder), "XDG_CONFIG_HOME": str(folder / ".config")}
 
-    def command(self, folder: Path, **values: object) -> list[str]:
+    def command(self, folder: Path, arguments: str = "", **values: object) -> list[str]:
+        """Return the command that runs the game, or that runs the program with other `arguments`."""
         values |= {"folder": folder, "scripts": Path(__file__).parent}
-        words = [word.format(**values) for word in self.arguments.split()]
+        words = [word.format(**values) for word in (arguments or self.arguments).split()]
         return [find_program(self.program), *words]
 
 
@@ -189,13 +184,7 @@ EMULATORS = (
         Emulator("simulated", each, Mode.SIMULATION, any_level=True, version_from="mspacbot")
         for each in ("a2600", "mspacman")
     ),
-    Emulator(
-        "simplified",
-        "a2600",
-        Mode.SIMULATION,
-        only_agent="gallagher",
-        version_from="mspacbot",
-    ),
+    Emulator("simplified", "a2600", Mode.SIMULATION, only_agent="gallagher", version_from="mspacbot"),
 )
 EMULATOR_NAMES = tuple(dict.fromkeys(emulator.name for emulator in EMULATORS))
 
@@ -216,11 +205,8 @@ def find_emulator(name: str, machine: str) -> Emulator:
 
 def ways_to_run(machine: str) -> str:
     """For a game that does not come with the bot."""
-    names = " or ".join(
-        f"--emulator {each.name}"
-        for each in EMULATORS
-        if each.machine == machine and each.mode is not Mode.SIMULATION
-    )
+    rows = (each for each in EMULATORS if each.machine == machine and each.mode is not Mode.SIMULATION)
+    names = " or ".join(f"--emulator {each.name}" for each in rows)
     return (
         f"It needs your own copy of the game: give --rom {machine}.zip with {names}; "
         "or a remake in lock step with --program COMMAND (docs/formats.md); "

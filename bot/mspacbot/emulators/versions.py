@@ -11,15 +11,14 @@ from importlib.metadata import version
 from pathlib import Path
 
 from mspacbot.emulators.connection import ConnectionSettings
-from mspacbot.emulators.table import find_program
+
+_PACKAGE = Path(__file__).parents[1]
 
 
 def _own_version() -> str:
     """With a checksum of the code, which changes between releases too."""
     digest = hashlib.sha256()
-    for path in sorted(
-        each for kind in ("py", "rules") for each in Path(__file__).parents[1].rglob(f"*.{kind}")
-    ):
+    for path in sorted([*_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("*.rules")]):
         digest.update(path.read_bytes())
     return f"{version('mspacbot')}+{digest.hexdigest()[:8]}"
 
@@ -31,14 +30,9 @@ def versions_of(connection: ConnectionSettings) -> dict[str, str]:
         versions.setdefault(emulator.version_from, version(emulator.version_from))
     elif emulator and emulator.version_from:
         with tempfile.TemporaryDirectory() as folder, suppress(subprocess.TimeoutExpired):
-            arguments = [word.format(folder=folder) for word in emulator.version_from.split()]
-            said = subprocess.run(
-                [find_program(emulator.program), *arguments],
-                capture_output=True,
-                timeout=20,
-                cwd=folder,
-                env=os.environ | emulator.own_home(Path(folder)),
-            )
+            command = emulator.command(Path(folder), emulator.version_from)
+            environment = os.environ | emulator.own_home(Path(folder))
+            said = subprocess.run(command, capture_output=True, timeout=20, cwd=folder, env=environment)
             if found := re.search(rb"\d+(\.\d+)+", said.stdout):
                 versions[emulator.program] = found[0].decode()
     if connection.core:

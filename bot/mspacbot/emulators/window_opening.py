@@ -92,11 +92,9 @@ class _Opening:
                 and self._screen.is_largely_black(box)
             ):
                 raise
-        return (
-            finding.await_movement(self._screen, self._windows, window, found)
-            if found and not trusted
-            else found
-        )
+        if found and not trusted:
+            return finding.await_movement(self._screen, self._windows, window, found)
+        return found
 
     def _await_game(self, window: Window, emulator: Emulator) -> Calibration:
         """Wait through the emulator's own screens, and those of the game that show nothing to find it by."""
@@ -182,14 +180,12 @@ def open_window(settings: ConnectionSettings, leave_focus: bool = False) -> Iter
             window, found = _find_running(screen, windows, settings)
             screen.follow(window)
             found = opening.confirm_game(window, found, settings)
-            emulator = emulator_titled(
-                window.title, find_edition(found.edition).rom.machine if found else None
-            )
+            machine = find_edition(found.edition).rom.machine if found else None
+            emulator = emulator_titled(window.title, machine)
         polled = emulator is not None and emulator.polls_keyboard
         keyboard = stack.enter_context(closing(Keyboard(windows, window, watchdog, polled=polled)))
-        controls = controls_for(
-            settings.profile, emulator.start if emulator else (), found.edition if found else None
-        )
+        start_keys = emulator.start if emulator else ()
+        controls = controls_for(settings.profile, start_keys, found.edition if found else None)
         if found is None or found.rough:
             found = opening.reach_maze(window, keyboard, controls, seen=found is not None)
         stopping.check()

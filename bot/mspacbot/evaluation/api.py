@@ -1,6 +1,5 @@
 """Play games from Python, as `bench` does."""
 
-import math
 import threading
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -10,7 +9,8 @@ from mspacbot.agents import AgentSource
 from mspacbot.agents.own_measures import MeasuresSource
 from mspacbot.agents.parameter_files import ParamsSource
 from mspacbot.emulators.choosing import choose_connection, choose_workers
-from mspacbot.evaluation.jobs import Job, scoring_limits
+from mspacbot.evaluation.contest import Contest
+from mspacbot.evaluation.jobs import scoring_limits
 from mspacbot.evaluation.players import choose_player
 from mspacbot.evaluation.results import GameResult
 from mspacbot.evaluation.warm_up import warm_up
@@ -36,15 +36,11 @@ def evaluate(
     check_ranges(frames=frames, workers=workers)
     for seed in seeds:
         check_ranges(seed=seed)
-    with _one_window:  # or another thread's private display would pass for the user's
-        settings, count = choose_workers(
-            choose_connection(ConnectionOptions(**connection)), workers, scheduler
-        )
-    player, limits = choose_player(agent, params, settings, measures), scoring_limits(frames, math.inf)
+    with _one_window:  # Without the lock, another thread's private display would pass for the user's.
+        settings = choose_connection(ConnectionOptions(**connection))
+        settings, count = choose_workers(settings, workers, scheduler)
+    player = choose_player(agent, params, settings, measures)
     warm_up(player, settings)
-    with (
-        _one_window if settings.windowed else nullcontext(),
-        open_workers(min(count, len(seeds)), scheduler) as play,
-    ):
-        results = dict(play(enumerate(Job(settings, player, int(seed), limits) for seed in seeds)))
-    return [results[index] for index in range(len(seeds))]
+    lock = _one_window if settings.windowed else nullcontext()
+    with lock, open_workers(min(count, len(seeds)), scheduler) as pool:
+        return Contest(pool, settings, scoring_limits(frames)).play([player], [*map(int, seeds)])[0]

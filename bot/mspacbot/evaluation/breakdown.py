@@ -77,17 +77,10 @@ class BreakdownWatcher:
         if loses_life(step, before):
             cause = cause_of_death(self._last, self._delay)
             recording = self._keep_death(self._last, self._frame, cause)
-            x, y, *_ = next(
-                (
-                    each.world.pacman
-                    for each in reversed(self._last)
-                    if each.world.phase in IN_PLAY and each.world.pacman
-                ),
-                (0, 0),
-            )
-            self.breakdown.deaths.append(
-                Death(self._frame, before.level, cause, recording, round(x, 1), round(y, 1))
-            )
+            worlds = (each.world for each in reversed(self._last))
+            x, y, *_ = next((w.pacman for w in worlds if w.phase in IN_PLAY and w.pacman), (0, 0))
+            death = Death(self._frame, before.level, cause, recording, round(x, 1), round(y, 1))
+            self.breakdown.deaths.append(death)
 
 
 class Totals(msgspec.Struct, frozen=True):
@@ -108,15 +101,15 @@ def add_up(results: Sequence[ExplainedResult]) -> Totals:
     causes = Counter(death.cause for game in games for death in game.deaths)
     levels = sorted({level for game in games for level in game.level_frames})
     times = {level: [g.level_frames[level] for g in games if level in g.level_frames] for level in levels}
-    spells = max(sum(result.frames for result in results), 1) / 10_000
+    spans_of_10k = max(sum(result.frames for result in results), 1) / 10_000
     pills = max(points["pills"] / PILL_POINTS, 1)
     return Totals(
         points={source: round(points[source] / len(games), 1) for source in SOURCES},
         frames_per_level={level: round(sum(each) / len(each), 1) for level, each in times.items()},
         ghosts_per_pill=round(sum(game.ghosts_eaten for game in games) / pills, 2),
         deaths={cause: causes[cause] for cause in CAUSES},
-        points_per_10k_frames=round(sum(result.score for result in results) / spells, 1),
-        deaths_per_10k_frames=round(causes.total() / spells, 3),
+        points_per_10k_frames=round(sum(result.score for result in results) / spans_of_10k, 1),
+        deaths_per_10k_frames=round(causes.total() / spans_of_10k, 3),
         rules=shares([game.rules for game in games]),
         by_game=games,
     )

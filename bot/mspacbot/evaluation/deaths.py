@@ -79,11 +79,12 @@ def cause_of_death(steps: Sequence[Step], delay: float | None) -> Cause:
     return "delay" if delay != 0 and last[-_STILL:][0].stick is not STICKS[end.pacman.heading] else "other"
 
 
+def as_recorded(step: Step, start: float, seed: int | None = None, rules: str | None = None) -> RecordedStep:
+    time, frame = round(step.frame.time - start, 4), step.frame
+    return RecordedStep(time, step.stick.name, frame.elapsed, seed=seed, ended=frame.ended, rules=rules)
+
+
 def save_steps(folder: Path, header: Header, steps: Sequence[Step]) -> None:
     with closing(Recorder(folder, header)) as recorder:
         for step in steps:
-            time = round(step.frame.time - steps[0].frame.time, 4)
-            recorder.add(
-                step.frame.picture,
-                RecordedStep(time, step.stick.name, step.frame.elapsed, ended=step.frame.ended),
-            )
+            recorder.add(step.frame.picture, as_recorded(step, steps[0].frame.time))

@@ -5,11 +5,12 @@ import shutil
 import tempfile
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import closing
 
 from platformdirs import user_state_path
 
+from mspacbot import stopping
 from mspacbot.errors import BadInput, Fault, WriteFailed
 from mspacbot.evaluation.deaths import LAST_FRAMES, save_steps
 from mspacbot.evaluation.players import Player
@@ -34,14 +35,17 @@ def _keep(steps: Sequence[Step], game: Game, player: Player) -> None:
         log.warning("The last seconds before the fault are in %s. Watch them with `replay --show`.", clip)
 
 
-@contextmanager
-def keeping_faults(game: Game, player: Player) -> Iterator[Callable[[Step], None]]:
-    """Gives a watcher for the game's steps. The last are saved if it ends as a fault, or raises one."""
+def play_to_end(game: Game, player: Player, watchers: Sequence[Callable[[Step], None]]) -> None:
+    """Play the game, and show each step to the watchers. If a fault ends it, record its last seconds."""
     last: deque[Step] = deque(maxlen=LAST_FRAMES)
     try:
-        yield last.append
-    except Fault:
-        game.end = "fault"
+        with closing(game.steps()) as steps:
+            for step in steps:
+                last.append(step)
+                for watcher in watchers:
+                    watcher(step)
+    except (Fault, stopping.Stopped) as error:
+        game.end = "fault" if isinstance(error, Fault) else "stopped"
         raise
     finally:
         if game.end == "fault" and last:

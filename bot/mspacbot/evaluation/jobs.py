@@ -2,30 +2,31 @@
 
 import gc
 import logging
+import math
 import os
 import shutil
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from mspacbot import stopping
 from mspacbot.editions import find_edition
 from mspacbot.emulators.connection import ConnectionSettings, GameConnection
 from mspacbot.emulators.opening import open_connection
 from mspacbot.emulators.simulated import SimulatedConnection
-from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput, Fault, GameLost, WriteFailed
 from mspacbot.evaluation.breakdown import BreakdownWatcher, ExplainedResult
 from mspacbot.evaluation.deaths import save_steps
-from mspacbot.evaluation.faults import keeping_faults
+from mspacbot.evaluation.faults import play_to_end
 from mspacbot.evaluation.health import LEAST_SEEN, FramesSeen
 from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.results import GameResult, ResultWatcher
-from mspacbot.evaluation.simulated import play_plain_rules, play_simplified
+from mspacbot.evaluation.simulated import is_played_whole, play_whole
 from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.evaluation.wording import standing
 from mspacbot.loop import Game, Limits, Step
@@ -37,7 +38,7 @@ OPENING_FRAMES = 40
 _WINDOW_ATTEMPTS = 20  # a person at the computer may spoil many games in a row
 _HURRIED_ATTEMPTS = 3  # at a speed that cannot be lowered
 _GAMES_BEFORE_SPEEDING_UP = 10  # the computer may have been busy only for a while
-_NEWS_SECONDS = 1
+_STATUS_SECONDS = 1
 _LEAST_SPEED = RANGES["speed"][1]
 
 log = logging.getLogger(__name__)
@@ -52,19 +53,14 @@ class Job(msgspec.Struct, frozen=True):
     """Give an ExplainedResult."""
     deaths: Path | None = None
     """Where the last seconds before each death are saved."""
-    news: Path | None = None
+    status_folder: Path | None = None
     """A folder in which the worker keeps a line on how its game stands, for the progress bar."""
 
 
-def scoring_limits(frames: int | None, deadline: float) -> Limits:
-    """The limits of games that are compared with each other. With 0 frames there is no cut."""
-    return Limits(
-        MOST_FRAMES if frames is None else frames or None,
-        STALL_FRAMES,
-        deadline,
-        require_start=True,
-        ends_at_last_level=True,
-    )
+def scoring_limits(frames: int | None, deadline: float = math.inf) -> Limits:
+    """Return the limits of games that are compared with each other. With 0 frames there is no frame limit."""
+    frames = MOST_FRAMES if frames is None else frames or None
+    return Limits(frames, STALL_FRAMES, deadline, require_start=True, ends_at_last_level=True)
 
 
 class _TooFewFrames(Exception):
@@ -90,17 +86,15 @@ class _ReusedWindow(threading.local):
         if self.slowdown > 1 and self.games_at_this_speed >= _GAMES_BEFORE_SPEEDING_UP:
             self.slowdown, self.games_at_this_speed = self.slowdown // 2, 0
         speed = max(connection.speed / self.slowdown, _LEAST_SPEED)
-        return msgspec.structs.replace(connection, speed=speed) if connection.can_be_slowed else connection
+        return replace(connection, speed=speed) if connection.can_be_slowed else connection
 
     def get(self, job: Job) -> GameConnection:
         if self._open is None or self._open[0] != job.connection:
             self.close()
             gc.collect()  # Xlib's closed connections are cycles, and hold the last game's pictures
             warm_up(job.player, job.connection)
-            self._open = (
-                job.connection,
-                self._stack.enter_context(open_connection(job.connection, self._leave_focus)),
-            )
+            connection = self._stack.enter_context(open_connection(job.connection, self._leave_focus))
+            self._open = job.connection, connection
             self.has_worked = True
         return self._open[1]
 
@@ -131,43 +125,38 @@ def _play_on(connection: GameConnection, job: Job) -> GameResult | None:
             return None
         return str(folder)
 
-    result_watcher, breakdown = (
-        ResultWatcher(game),
-        BreakdownWatcher(find_edition(connection.edition), connection.delay, keep_death),
-    )
-    frames_seen, tell_at = FramesSeen(), 0.0
-    with stopping.deferred(), keeping_faults(game, job.player) as remember, closing(game.steps()) as steps:
-        for step in steps:
-            remember(step)
-            if job.news and time.monotonic() > tell_at:
-                tell_at = time.monotonic() + _NEWS_SECONDS
-                with suppress(OSError):  # a cluster's worker has no such folder
-                    (job.news / str(os.getpid())).write_text(standing(game.world))
-            if game.started and not connection.lock_step:
-                _demand_frames(frames_seen.see(step))
-            result_watcher.see(step)
-            if job.explain and game.started:
-                breakdown.see(step)
+    result_watcher, frames_seen, report_at = ResultWatcher(game), FramesSeen(), 0.0
+    breakdown = BreakdownWatcher(find_edition(connection.edition), connection.delay, keep_death)
+
+    def see(step: Step) -> None:
+        nonlocal report_at
+        if job.status_folder and time.monotonic() > report_at:
+            report_at = time.monotonic() + _STATUS_SECONDS
+            with suppress(OSError):  # A cluster's worker has no such folder.
+                (job.status_folder / str(os.getpid())).write_text(standing(game.world))
+        if game.started and not connection.lock_step:
+            _demand_frames(frames_seen.see(step))
+        if job.explain and game.started:
+            breakdown.see(step)
+
+    with stopping.deferred():
+        play_to_end(game, job.player, [see, result_watcher.see])
     if not game.started:
         return None
     _demand_frames(frames_seen.end_period())
     result = result_watcher.result()
     if not result.score_seen and result.frames > STALL_FRAMES // 10:
         raise Fault("The game's score cannot be read, so its games cannot be compared. `play` needs none.")
-    return (
-        ExplainedResult(
-            **msgspec.structs.asdict(result), breakdown=breakdown.breakdown, unsaved="".join(failures[:1])
-        )
-        if job.explain
-        else result
-    )
+    if not job.explain:
+        return result
+    return ExplainedResult(**asdict(result), breakdown=breakdown.breakdown, unsaved="".join(failures[:1]))
 
 
 def _play_in_window(job: Job) -> GameResult | None:
-    job = msgspec.structs.replace(job, limits=msgspec.structs.replace(job.limits, opening=OPENING_FRAMES))
+    job = replace(job, limits=replace(job.limits, opening=OPENING_FRAMES))
     asked_for, hurried = job.connection, 0
     for _ in range(_WINDOW_ATTEMPTS):
-        job = msgspec.structs.replace(job, connection=reused_window.slowed(asked_for))
+        job = replace(job, connection=reused_window.slowed(asked_for))
         try:
             result = _play_on(reused_window.get(job), job)
         except _TooFewFrames as cause:
@@ -195,7 +184,7 @@ def _play_in_window(job: Job) -> GameResult | None:
         log.warning("That game was disturbed, and does not count. Playing it again.")
     raise Fault(
         f"{_WINDOW_ATTEMPTS} games in a row were lost to faults. "
-        "Use --private, or leave the game's window alone."
+        "Leave the game's window alone, or use --private."
     )
 
 
@@ -203,20 +192,16 @@ def play_job(job: Job) -> GameResult | None:
     """None if the time was up before the game began. A game lost to a fault is played again."""
     if time.time() >= job.limits.deadline:
         return None
-    emulator = job.connection.launched
-    if emulator is None or emulator.mode is Mode.WINDOW:
+    settings = job.connection
+    if settings.windowed:
         return _play_in_window(job)
-    if job.connection.simulation:
-        with stopping.deferred():
-            return play_simplified(job.player, job.seed, job.limits, job.connection.simulation)
-    if emulator.mode is Mode.SIMULATION:
-        kind = job.player.agent.in_edition(job.connection.edition)
-        simulator = SimulatedConnection(job.connection, kind.searches)
-        if kind.searches or job.connection.hard or not kind.rules or kind.rules.own_measures:
-            return _play_on(simulator, job)
-        with stopping.deferred():
-            result = play_plain_rules(job.player, job.connection, job.seed, job.limits)
-        explained = _play_on(simulator, job) if job.explain else None  # the same game again, and watched
-        return msgspec.structs.replace(explained, **msgspec.structs.asdict(result)) if explained else result
-    with open_connection(job.connection) as connection:
-        return _play_on(connection, job)
+    kind = job.player.agent.in_edition(settings.edition)
+    if not (settings.simulated and is_played_whole(kind, settings)):
+        with open_connection(settings, searches=kind.searches) as connection:
+            return _play_on(connection, job)
+    with stopping.deferred():
+        result = play_whole(job.player, settings, job.seed, job.limits)
+    if job.explain and kind.rules:  # The loop plays the same game again, so that it can be watched.
+        explained = _play_on(SimulatedConnection(settings, searches=False), job)
+        return replace(explained, **asdict(result)) if explained else result
+    return result

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib.metadata import version
 
 from mspacbot.agents import AgentSource, resolve_agent
@@ -40,24 +41,16 @@ class Player:
             raise BadInput(f"{self.agent.name} has other rules in each edition. Add --edition.")
         if (rules := self.rules_in(edition)) is None:
             raise BadInput(f"{self.agent.name} is written in Python, and has no rules to leave out.")
-        kinds = (
-            AgentKind.of_rules(rules.without(each), self.agent.name, measures=self.agent.measures)
-            for each in rules.rules
-        )
-        return {rule.name: Player(kind, {}) for rule, kind in zip(rules.rules, kinds, strict=True)}
+        kind = partial(AgentKind.of_rules, name=self.agent.name, measures=self.agent.measures)
+        return {rule.name: Player(kind(rules.without(rule)), {}) for rule in rules.rules}
 
     def fresh_agent(self) -> AgentKind:
         """An object is copied, so that no game depends on those that its process has played before."""
         return replace(self.agent, agent=copy.deepcopy(self.agent.agent))
 
     def bot(self, connection: GameConnection) -> Bot:
-        return Bot(
-            self.fresh_agent(),
-            connection.edition,
-            self.params_in(connection.edition),
-            connection.delay,
-            colours=connection.colours,
-        )
+        edition, params = connection.edition, self.params_in(connection.edition)
+        return Bot(self.fresh_agent(), edition, params, connection.delay, colours=connection.colours)
 
     def header(self, connection: GameConnection) -> recording.Header:
         return recording.Header(
@@ -87,8 +80,6 @@ def choose_player(
     if connection:
         kind.check_measures()
     if connection and only and kind.name != only:
-        raise BadInput(
-            f"The {connection.emulator} game has no pictures, and only --agent {only} can play it."
-        )
+        raise BadInput(f"The {connection.emulator} game has no pictures, and only --agent {only} plays it.")
     preset = params if isinstance(params, str) and kind.by_edition and params in kind.presets else None
     return Player(kind, given_params(kind, params, connection.edition if connection else None), preset)

@@ -3,10 +3,11 @@
 import msgspec
 
 from mspacbot.editions import find_edition
+from mspacbot.editions.edition import Edition
 from mspacbot.evaluation.fitness import FitnessWatcher, net, pace, per_life
 from mspacbot.evaluation.health import HealthWatcher
 from mspacbot.evaluation.timing import Timing
-from mspacbot.loop import End, Game, Step
+from mspacbot.loop import End, Game, Limits, Step
 from mspacbot.model import IN_PLAY, Phase
 
 _BLAME_FRAMES = 90  # a life lost this soon after trouble is not the agent's doing
@@ -22,7 +23,7 @@ class GameResult(msgspec.Struct, frozen=True, kw_only=True):
     """Handa's fitness: frames in which she could move, up to the last point that she scored."""
     levels: float
     """Gallagher and Ryan's fitness."""
-    step_ms: dict[str, float]
+    step_ms: dict[str, float] = msgspec.field(default_factory=lambda: {"p50": 0.0, "p99": 0.0})
     fps: float | None = None
     """Different pictures seen in a second of play."""
     delay: float | None = None
@@ -42,6 +43,15 @@ class GameResult(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def cut_short(self) -> bool:
         return self.end not in ("game_over", "cleared", "last_level")
+
+    def with_fitnesses(self, points: int, deaths: int, limits: Limits, edition: Edition) -> "GameResult":
+        """Return the result with `pace`, `per_life` and `net`. `points` leaves out the luck of the fruit."""
+        return msgspec.structs.replace(
+            self,
+            pace=pace(points, self.frames, limits, self.end == "cleared"),
+            per_life=per_life(points, deaths, self.end == "game_over"),
+            net=net(points, self.frames, deaths, self.end, edition),
+        )
 
 
 class _Disturbance:
@@ -91,8 +101,5 @@ class ResultWatcher:
             disturbed=self._disturbance.cost_a_life,
             out_of_time=game.out_of_time,
             score_seen=game.world.score_seen,
-            pace=pace(points, game.frames, game.limits, game.end == "cleared"),
-            per_life=per_life(points, self._fitnesses.deaths, game.end == "game_over"),
-            net=net(points, game.frames, self._fitnesses.deaths, game.end, self._edition),
             simulated=self._simulated,
-        )
+        ).with_fitnesses(points, self._fitnesses.deaths, game.limits, self._edition)

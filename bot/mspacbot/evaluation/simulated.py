@@ -4,12 +4,12 @@ import time
 
 from mspacbot import stopping
 from mspacbot.agents.compiled_play import PlayLimits, play_level
-from mspacbot.editions import DEFAULT_EDITION, find_edition
+from mspacbot.agents.kinds import AgentKind
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.simplified import DOT_POINTS, equation_1, simulate
 from mspacbot.emulators.simplified_settings import FITTED, SimplifiedSettings
 from mspacbot.emulators.simulated import new_game
-from mspacbot.evaluation.fitness import LEVEL_FRAMES, net, pace, per_life
+from mspacbot.evaluation.fitness import LEVEL_FRAMES, pace
 from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.results import GameResult
 from mspacbot.fuzzy.engine import Engine
@@ -19,26 +19,32 @@ from mspacbot.loop import End, Limits
 _NEVER = 2**31 - 1
 
 
+def is_played_whole(kind: AgentKind, settings: ConnectionSettings) -> bool:
+    """Whether numba can play this simulated game by itself, without the loop."""
+    is_plain = kind.rules and not (kind.searches or kind.rules.own_measures or settings.hard)
+    return bool(settings.simulation or is_plain)
+
+
+def play_whole(player: Player, settings: ConnectionSettings, seed: int, limits: Limits) -> GameResult:
+    if settings.simulation:
+        return play_simplified(player, seed, limits, settings.simulation)
+    return _play_plain_rules(player, settings, seed, limits)
+
+
 def play_simplified(
-    player: Player, seed: int, limits: Limits, simulation: SimplifiedSettings | None = None
+    player: Player, seed: int, limits: Limits, game: SimplifiedSettings = FITTED
 ) -> GameResult:
-    """Frames, here, are ticks."""
-    simulation = simulation or FITTED
-    outcome = simulate(player.params_in(None), seed, simulation, limits.frames, limits.stall)
-    score, level, frames = (
-        DOT_POINTS * outcome.eaten,
-        len(outcome.ticks_by_level),
-        sum(outcome.ticks_by_level),
-    )
+    """Play Gallagher and Ryan's game, and count its ticks as frames."""
+    outcome = simulate(player.params_in(None), seed, game, limits.frames, limits.stall)
+    score, frames = DOT_POINTS * outcome.eaten, sum(outcome.ticks_by_level)
     return GameResult(
         seed=seed,
         score=score,
-        level=level,
+        level=len(outcome.ticks_by_level),
         frames=frames,
         end="game_over" if outcome.died else "time_limit",
-        step_ms={"p50": 0.0, "p99": 0.0},  # there is no picture and no key
         steps=outcome.last_meal,
-        levels=round(equation_1(outcome, simulation.level_ticks), 4),
+        levels=round(equation_1(outcome, game.level_ticks), 4),
         pace=pace(score, frames, limits),
         per_life=score,
         net=score,
@@ -46,25 +52,21 @@ def play_simplified(
     )
 
 
-def play_plain_rules(player: Player, settings: ConnectionSettings, seed: int, limits: Limits) -> GameResult:
+def _play_plain_rules(player: Player, settings: ConnectionSettings, seed: int, limits: Limits) -> GameResult:
     """Play the game that the loop would play, within numba, and read its result from its state."""
-    edition, first = find_edition(settings.edition or DEFAULT_EDITION), settings.levels.of(seed)
+    edition, first = settings.game, settings.levels.of(seed)
     rules, params = player.agent.in_edition(edition.name).rules, player.params_in(edition.name)
     assert rules is not None
     game, engine = new_game(edition.name, seed, first), Engine(rules, params)
-    bounds = PlayLimits(
-        asking_of(edition.name, seed, searches=False), limits.frames or _NEVER, limits.stall or _NEVER
-    )
+    asking = asking_of(edition.name, seed, searches=False)
+    bounds = PlayLimits(asking, limits.frames or _NEVER, limits.stall or _NEVER)
     state, levels, end = game.states[0], 0.0, None
     while end is None:
         stopping.check()
         level, played = state["level"], state["played"]
         play_level(game, engine, params, bounds)
-        share = (
-            1
-            if state["level"] > level
-            else state["eaten"] / len(edition.board(state["figures"]["maze"]).food)
-        )
+        food = len(edition.board(state["figures"]["maze"]).food)
+        share = 1 if state["level"] > level else state["eaten"] / food
         levels += float(share + min((state["played"] - played) / LEVEL_FRAMES, 1))
         out_of_time = time.time() >= limits.deadline
         ends: dict[End, bool] = {
@@ -75,20 +77,14 @@ def play_plain_rules(player: Player, settings: ConnectionSettings, seed: int, li
             "time_limit": state["frame"] >= bounds.frames or out_of_time,
         }
         end = next((name for name, holds in ends.items() if holds), None)
-    score, frames, deaths = int(state["score"]), int(state["frame"]) - game.over, int(state["deaths"])
-    points = score - int(state["luck"])
     return GameResult(
         seed=seed,
-        score=score,
+        score=int(state["score"]),
         level=int(state["level"]),
-        frames=frames,
+        frames=int(state["frame"]) - game.over,
         end=end,
-        step_ms={"p50": 0.0, "p99": 0.0},
         steps=int(state["scored_at"]),
         levels=round(levels, 4),
-        pace=pace(points, frames, limits, end == "cleared"),
-        per_life=per_life(points, deaths, game.over),
-        net=net(points, frames, deaths, end, edition),
         out_of_time=out_of_time and end == "time_limit",
         simulated=True,
-    )
+    ).with_fitnesses(int(state["score"]) - int(state["luck"]), int(state["deaths"]), limits, edition)

@@ -24,10 +24,8 @@ class PictureRate:
         self._played_at = frame.time if playing else None
 
     def _since(self, pictures: int, seconds: float) -> float | None:
-        all_pictures, all_seconds = self._totals[-1]
-        return (
-            round((all_pictures - pictures) / (all_seconds - seconds), 1) if all_seconds > seconds else None
-        )
+        pictures, seconds = self._totals[-1][0] - pictures, self._totals[-1][1] - seconds
+        return round(pictures / seconds, 1) if seconds > 0 else None
 
     @property
     def overall(self) -> float | None:

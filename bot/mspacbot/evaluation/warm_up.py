@@ -12,7 +12,6 @@ from mspacbot.agents.parameters import Params
 from mspacbot.editions import EDITIONS
 from mspacbot.editions.edition import Edition
 from mspacbot.emulators.connection import ConnectionSettings
-from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.players import Player, choose_player
 from mspacbot.evaluation.wording import counted
@@ -70,12 +69,8 @@ def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
         tracker.update(detection := reader.read(picture), 1)
     assert detection.board is not None
     detection.board.maze.distances_setting_out(0, LEFT)
-    compensator = DelayCompensator(
-        player.fresh_agent().in_edition(edition.name).build(params, 0, edition.name),
-        edition,
-        0,
-        DelayMeter(0),
-    )
+    agent = player.fresh_agent().in_edition(edition.name).build(params, 0, edition.name)
+    compensator = DelayCompensator(agent, edition, 0, DelayMeter(0))
     for phase in (Phase.READY, Phase.PLAYING):
         compensator.steer(_made_up_world(edition, detection.board)._replace(phase=phase), 1)
     if compensator.planner:
@@ -88,7 +83,7 @@ def warm_up(player: Player, settings: ConnectionSettings, *, any_rules: bool = F
     # Deferred, because the compiler's callbacks would swallow a Ctrl-C.
     with event.install_listener("numba:compile", _CompileNotice()), stopping.deferred():
         for each, edition in itertools.product(players, EDITIONS.values()):
-            if settings.mode is not Mode.SIMULATION and settings.edition in (None, edition.name):
+            if not settings.simulated and settings.edition in (None, edition.name):
                 try:
                     params = each.params_in(edition.name)
                 except BadInput:  # they suit another edition, which the game may turn out to be

@@ -8,8 +8,9 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
-def interval(summary: Summary) -> str:
-    return f" (95%: {number(summary.ci95[0])} to {number(summary.ci95[1])})" if summary.ci95 else ""
+def with_interval(summary: Summary) -> str:
+    interval = f" (95%: {number(summary.ci95[0])} to {number(summary.ci95[1])})" if summary.ci95 else ""
+    return number(summary.mean) + interval
 
 
 def counted(count: int, one: str, several: str = "") -> str:
@@ -31,9 +32,6 @@ def speed_and_delay(rate: float | None, delay: float | None) -> str:
 
 
 def duration(seconds: float) -> str:
-    size, unit = next(
-        each
-        for each in ((86_400, "day"), (3600, "hour"), (60, "minute"), (0, "second"))
-        if seconds >= 2 * each[0]
-    )
-    return counted(round(seconds / (size or 1)), unit)
+    units = ((86_400, "day"), (3600, "hour"), (60, "minute"))
+    size, unit = next((each for each in units if seconds >= 2 * each[0]), (1, "second"))
+    return counted(round(seconds / size), unit)

@@ -15,7 +15,6 @@ from typing import Any, Protocol, TypeVar
 import psutil
 
 from mspacbot import stopping
-from mspacbot.emulators.table import Mode
 from mspacbot.errors import AgentFailed, BadInput, Fault, agent_traceback
 from mspacbot.evaluation.jobs import Job, play_job, reused_window
 from mspacbot.evaluation.results import GameResult
@@ -59,7 +58,7 @@ def _play_batch(jobs: list[Job]) -> list[GameResult | None]:
 def _batches(jobs: Iterable[tuple[Key, Job]]) -> Iterator[Batch]:
     left = _while_there_is_time(jobs)
     for first in left:
-        is_quick = first[1].connection.mode is Mode.SIMULATION and not first[1].player.agent.searches
+        is_quick = first[1].connection.simulated and not first[1].player.agent.searches
         yield [first, *itertools.islice(left, is_quick * (_SIMULATED_BATCH - 1))]
 
 
@@ -135,9 +134,7 @@ def _cluster(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise Fault(
-            '--scheduler needs Dask. Install the extra: pip install ".[cluster]" in the project\'s folder.'
-        ) from error
+        raise Fault('--scheduler needs Dask. Install the extra with: pip install ".[cluster]"') from error
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except ValueError as error:
@@ -154,9 +151,7 @@ def _cluster(address: str) -> Iterator[Workers]:
                 log.warning("The cluster has no workers yet. Start some with `dask worker %s`.", address)
             yield from _play_on(client.get_executor(pure=False), count, _batches(jobs), deque())
         except (KilledWorker, CancelledError, OSError) as error:
-            raise Fault(
-                f"The cluster failed ({type(error).__name__}). Mend it and give the same command again."
-            ) from error
+            raise Fault(f"The cluster failed ({type(error).__name__}). Mend it and try again.") from error
 
     with client:
         yield play

@@ -8,15 +8,15 @@ from typing import Annotated, Any
 
 import filelock
 import msgspec
+from msgspec.structs import replace
 
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
-from mspacbot.agents.parameter_files import is_retired
 from mspacbot.agents.parameters import Params
+from mspacbot.agents.renamed_parameters import is_retired
 from mspacbot.agents.run_result import BEST_RULES, holds_rules
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.simplified_settings import UNFITTED
-from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
 from mspacbot.files.jsonfile import read_struct, write_json
 from mspacbot.files.writing import remove_drafts, writing_to
@@ -31,9 +31,11 @@ GAMES_TABLE, CANDIDATES_TABLE = "games.csv", "candidates.csv"
 _LOCK = ".lock"
 METHOD_SETTINGS = ("optimiser", "fitness", "games", "seed", "frames", "population", "learning_rate", "anneal")
 """The fields of `RunSettings` that hold the option of the same name as it was given."""
+# Code is compared apart from the settings, and where the window is does not change the game.
+_MAY_CHANGE = "version versions agent_code measures rules private core title region profile"
 
-Amount = Annotated[int, msgspec.Meta(ge=1, le=10**8)]
-AmountOrNone = Annotated[int, msgspec.Meta(ge=0, le=10**8)]
+PositiveCount = Annotated[int, msgspec.Meta(ge=1, le=10**8)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**8)]
 
 
 class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
@@ -45,7 +47,7 @@ class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
     fitness: Fitness
     games: Annotated[int, msgspec.Meta(ge=1, le=10**6)]
     seed: Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
-    frames: AmountOrNone | None = None
+    frames: Count | None = None
     population: Annotated[int, msgspec.Meta(ge=2, le=1000)] | None = None
     learning_rate: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
     anneal: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
@@ -71,8 +73,13 @@ class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
         return "discover" if self.discover else self.optimiser
 
     @property
-    def is_simulated(self) -> bool:
-        """In the project's own simulator, whose games are quicker to play again than to store."""
+    def final_game(self) -> ConnectionSettings:
+        """The game in which the result is checked."""
+        return self.report_connection or self.connection
+
+    @property
+    def in_simulator(self) -> bool:
+        """Whether it tunes in the simulator, whose games are quicker to play again than to store."""
         return self.connection.emulator == "simulated"
 
 
@@ -80,10 +87,10 @@ class Goal(msgspec.Struct, frozen=True, kw_only=True):
     """How far the last command asked the run to go."""
 
     version: int = VERSION
-    generations: Amount | None = None
-    budget: Amount | None = None
-    final_games: AmountOrNone | None = None
-    checkpoints: AmountOrNone | None = None
+    generations: PositiveCount | None = None
+    budget: PositiveCount | None = None
+    final_games: Count | None = None
+    checkpoints: Count | None = None
 
 
 def is_run(folder: Path) -> bool:
@@ -93,22 +100,17 @@ def is_run(folder: Path) -> bool:
 def read_settings(folder: Path) -> RunSettings:
     settings = read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings)
     if settings.version == 1:  # it left these unsaid
-        simulation = UNFITTED if settings.connection.mode is Mode.SIMULATION else None
-        settings = msgspec.structs.replace(
-            settings,
-            connection=msgspec.structs.replace(settings.connection, simulation=simulation),
-            tune=tuple(settings.params),
-            versions={"mspacbot": "0.1.0"},
+        simulation = UNFITTED if settings.connection.simulated else None
+        game = replace(settings.connection, simulation=simulation)
+        settings = replace(
+            settings, connection=game, tune=(*settings.params,), versions={"mspacbot": "0.1.0"}
         )
     if settings.agent == "discovered" and not settings.rules and holds_rules(folder):
         # Runs before 0.4.0 did not store this agent's rules, which each release discovers anew.
-        settings = msgspec.structs.replace(settings, rules=str(read_rules(folder / BEST_RULES)))
-    tune = tuple(
-        name
-        for name in settings.tune or ()
-        if not is_retired(settings.agent, name, settings.connection.edition)
-    )
-    return msgspec.structs.replace(settings, tune=settings.tune and tune)
+        settings = replace(settings, rules=str(read_rules(folder / BEST_RULES)))
+    edition = settings.connection.edition
+    tune = tuple(name for name in settings.tune or () if not is_retired(settings.agent, name, edition))
+    return replace(settings, tune=settings.tune and tune)
 
 
 def read_goal(folder: Path) -> Goal:
@@ -118,34 +120,16 @@ def read_goal(folder: Path) -> Goal:
 def defining_settings(settings: RunSettings) -> dict[str, Any]:
     """By the name of its option, each setting that decides what is played."""
     values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(settings))
-    values |= (
-        values.pop("console")
-        | (values["report_connection"] or {})
-        | {"tune": ",".join(sorted(settings.tune or ()))}
-    )
-    values["rom"] = values.pop("clone") or "the original game"  # and not which copy of it
-    # Where the window is does not change the game, and a core counts among the versions.
-    ignored = (
-        "version",
-        "versions",
-        "agent_code",
-        "measures",
-        "rules",
-        "report_connection",
-        "private",
-        "core",
-        "title",
-        "region",
-        "profile",
-    )
-    return {name: value for name, value in values.items() if name not in ignored}
+    values |= values.pop("console") | (values.pop("report_connection") or {})
+    values["tune"] = ",".join(sorted(settings.tune or ()))
+    values["rom"] = values.pop("clone") or "the original game"  # Any copy of a ROM plays the same game.
+    return {name: value for name, value in values.items() if name not in _MAY_CHANGE.split()}
 
 
 def _check_same(folder: Path, stored: RunSettings, settings: RunSettings, agent: AgentKind) -> None:
-    start = (
-        {} if stored.discover else agent.in_edition(stored.connection.edition).space.nearest(stored.params)
-    )
-    saved = defining_settings(msgspec.structs.replace(stored, params=start))
+    space = agent.in_edition(stored.connection.edition).space
+    start = {} if stored.discover else space.nearest(stored.params)
+    saved = defining_settings(replace(stored, params=start))
     for name, value in defining_settings(settings).items():
         if not (same_agent(value, saved[name]) if name == "agent" else value == saved[name]):
             was = "other values" if name == "params" else "no value" if saved[name] is None else saved[name]
@@ -167,16 +151,14 @@ def claim_run(folder: Path, settings: RunSettings, agent: AgentKind) -> Iterator
         try:
             lock.acquire()
         except filelock.Timeout as error:
-            raise BadInput(
-                f"Another process is running in {folder}. Stop it, or choose another folder."
-            ) from error
+            raise BadInput(f"Another process is running in {folder}. Stop it first.") from error
     try:
         remove_drafts(folder)
         if is_run(folder):
             _check_same(folder, read_settings(folder), settings, agent)
         else:
             write_json(folder / SETTINGS, settings)
-        if profile := (settings.report_connection or settings.connection).profile:
+        if profile := settings.final_game.profile:
             write_json(folder / PROFILE, profile)  # The commands that `evolve` prints name this file.
         yield
     finally:

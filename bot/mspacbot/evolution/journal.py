@@ -67,19 +67,14 @@ class Journal(Generic[Line]):
             if whole and line.rfind(_LINE_START) > 0:
                 self._glued = True
             elif not self._unfinished:
-                raise BadInput(
-                    f"Line {number} of {self._path} is damaged ({error}). Delete that line."
-                ) from error
+                raise BadInput(f"Line {number} of {self._path} is damaged ({error}). Delete it.") from error
             return whole
 
     def repair(self) -> None:
         """Call this before adding to it."""
         if self._glued:
-            log.warning(
-                "%s had lines glued together, as by a full disk. It is repaired; the old one is %s.",
-                self._path,
-                keep_copy(self._path),
-            )
+            copy = keep_copy(self._path)
+            log.warning("%s had lines glued together, and is repaired. The old one is %s.", self._path, copy)
         if self._glued or self._unfinished or not self._path.exists():
             with replacing(self._path) as file:
                 file.write(msgspec.json.Encoder().encode_lines(self.lines))

@@ -34,6 +34,10 @@ def _candidates_values(folder: Path, names: list[str]) -> dict[tuple[int, int], 
     return {}
 
 
+def _means(games: list[Entry]) -> tuple[float, float]:
+    return statistics.fmean(game.fitness for game in games), statistics.fmean(game.score for game in games)
+
+
 def rebuild_history(folder: Path, settings: RunSettings, games: list[Entry]) -> list[Generation]:
     """From the games and best.json. The last generation has the run's result."""
     played: dict[int, dict[int, list[Entry]]] = defaultdict(lambda: defaultdict(list))
@@ -49,13 +53,7 @@ def rebuild_history(folder: Path, settings: RunSettings, games: list[Entry]) -> 
     values, history, total = _candidates_values(folder, tuned), [], 0
     for number in sorted(each for each in {*played, last} if 0 < each <= last):
         candidates = [
-            Candidate(
-                candidate=index,
-                games=len(own),
-                fitness=statistics.fmean(game.fitness for game in own),
-                score=statistics.fmean(game.score for game in own),
-                values=values.get((number, index), []),
-            )
+            Candidate(index, len(own), *_means(own), values.get((number, index), []))
             for index, own in sorted(played[number].items())
         ]
         total += sum(each.games for each in candidates)

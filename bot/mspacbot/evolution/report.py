@@ -1,15 +1,14 @@
 """What a run has gained, on held-out seeds: those that tuning never saw."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
 
-from mspacbot.emulators.table import Mode
 from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.statistics import Summary, summarise, summarise_gain
-from mspacbot.evaluation.wording import counted, interval, number
+from mspacbot.evaluation.wording import counted, number, with_interval
 from mspacbot.evolution.folder import FINAL_GAMES, REPORT, VERSION
-from mspacbot.evolution.journal import Entry, Journal
 from mspacbot.evolution.run import FINAL_SEEDS, Batch, Evolution, Progress
 from mspacbot.evolution.state import Generation
 from mspacbot.evolution.store import StoredRun
@@ -31,21 +30,27 @@ class CurvePoint(msgspec.Struct, frozen=True):
     ci95: tuple[float, float] | None
 
 
-class Scores(msgspec.Struct, frozen=True, kw_only=True):
+def curve_point(games: int, fitnesses: Sequence[float]) -> CurvePoint:
+    summary = summarise(fitnesses)
+    return CurvePoint(games, summary.mean, summary.ci95)
+
+
+class Change(msgspec.Struct, frozen=True, kw_only=True):
     start: Summary
     best: Summary
     gain: Summary
 
 
-class Report(msgspec.Struct, frozen=True, kw_only=True):
+def _change(start: Sequence[float], best: Sequence[float]) -> Change:
+    return Change(start=summarise(start), best=summarise(best), gain=summarise_gain(start, best))
+
+
+class Report(Change, frozen=True, kw_only=True):
     version: int = VERSION
     generation: int
     fitness: str
     games: int
-    start: Summary
-    best: Summary
-    gain: Summary
-    score: Scores | None = None
+    score: Change | None = None
     """Of the same games, whatever the fitness."""
     simulated: bool = False
     discovered: bool = False
@@ -83,35 +88,27 @@ def make_report(
     for checkpoint in checkpoints:
         distinct += [] if checkpoint.player in distinct else [checkpoint.player]
     wanted = [games, games] + [min(games, CHECKPOINT_GAMES)] * (len(distinct) - 2)
-    connection, journal = (
-        run.settings.report_connection or run.settings.connection,
-        Journal(run.folder / FINAL_GAMES, Entry),
-    )
-    journal.repair()
-    batch = Batch(run.generation, FINAL_SEEDS, connection, journal)
+    batch = Batch(run.generation, FINAL_SEEDS, run.settings.final_game, run.open_journal(FINAL_GAMES))
     measured = evolution.measure(distinct, wanted, batch, lambda done: progress(done / sum(wanted)))
     if measured is None:
         return None
     fitnesses = [[game.fitness for game in each] for each in measured]
-    before, after = ([game.score for game in each] for each in measured[:2])
-    summaries, gain = [summarise(each) for each in fitnesses], summarise_gain(fitnesses[0], fitnesses[1])
-    gain_shown, verdict = verdict_on(gain)
+    change = _change(*fitnesses[:2])
+    gain_shown, verdict = verdict_on(change.gain)
     if distinct[0] == distinct[1]:  # in a window, two sets of games differ by chance all the same
         gain_shown, verdict = False, "No gain was shown: the parameters are still those of the start."
-    along = {each.games: summaries[distinct.index(each.player)] for each in checkpoints}
+    along = {each.games: fitnesses[distinct.index(each.player)] for each in checkpoints}
     report = Report(
         generation=run.generation,
         fitness=run.settings.fitness,
         games=games,
-        start=summaries[0],
-        best=summaries[1],
-        gain=gain,
-        score=Scores(start=summarise(before), best=summarise(after), gain=summarise_gain(before, after)),
-        simulated=connection.mode is Mode.SIMULATION,
+        **msgspec.structs.asdict(change),
+        score=_change(*([game.score for game in each] for each in measured[:2])),
+        simulated=batch.connection.simulated,
         discovered=run.settings.discover,
         gain_shown=gain_shown,
         verdict=verdict,
-        curve=[CurvePoint(played, summary.mean, summary.ci95) for played, summary in along.items()],
+        curve=[curve_point(*each) for each in along.items()],
     )
     write_json(run.folder / REPORT, report)
     return report
@@ -120,12 +117,19 @@ def make_report(
 def describe(report: Report) -> str:
     before, after = ("for Handa's rules", "for these") if report.discovered else ("at the start", "now")
 
-    def change(figures: Report | Scores) -> str:
+    def change(figures: Change) -> str:
         return (
             f"{number(figures.start.mean)} {before}, {number(figures.best.mean)} {after}. "
-            f"Gain {number(figures.gain.mean)}{interval(figures.gain)}."
+            f"Gain {with_interval(figures.gain)}."
         )
 
     score = f" Mean score: {change(report.score)}" if report.score and report.fitness != "score" else ""
     seeds = counted(report.games, "fresh seed") + ", simulated" * report.simulated
     return f"On {seeds}, mean {report.fitness}: {change(report)} {report.verdict}{score}"
+
+
+def describe_generation(run: StoredRun, generation: Generation) -> str:
+    means = {run.settings.fitness: generation.fitness, "score": generation.score}
+    kind, games = "simulated " * run.settings.connection.simulated, counted(generation.games, "game")
+    figures = ", ".join(f"{kind}{name} {number(mean or 0)}" for name, mean in means.items())
+    return f"Generation {generation.generation}, after {games}: {run.state.optimiser.shown} {figures}"

@@ -70,14 +70,14 @@ class Evolution:
     """Plays the games of a run that is open for writing."""
 
     def __init__(
-        self, run: StoredRun, workers: Workers, deadline: float = math.inf, news: Path | None = None
+        self, run: StoredRun, workers: Workers, deadline: float = math.inf, status_folder: Path | None = None
     ) -> None:
-        self.run, self._workers, self._news = run, workers, news
+        self.run, self._workers, self._status_folder = run, workers, status_folder
         self._limits = scoring_limits(run.settings.frames, deadline)
         self.out_of_time = False
         settings = run.settings
         self.generation_games = run.state.optimiser.usual_games(run.state.space, settings.games)
-        self._variant_games = settings.games * (_SIMULATED_PRUNING_GAMES if settings.is_simulated else 1)
+        self._variant_games = settings.games * (_SIMULATED_PRUNING_GAMES if settings.in_simulator else 1)
 
     def _tuning_budget(self, budget: float) -> float:
         """The part of the budget that is not kept for pruning."""
@@ -121,26 +121,20 @@ class Evolution:
             run.player_of(each) if settings.discover else Player(run.agent, run.best | each)
             for each in candidates
         ]
-        journal, known = None if settings.is_simulated else run.games, Known()
+        journal, known = None if settings.in_simulator else run.games, Known()
+        batch = Batch(number, TUNING_SEEDS, settings.connection, journal)
         while (wanted := optimiser.games_wanted(played, settings.games)) != [*map(len, played)]:
-            if run.games_played + sum(wanted) > budget:
-                return None
-            if (
-                measured := self.measure(
-                    players, wanted, Batch(number, TUNING_SEEDS, settings.connection, journal), show, known
-                )
-            ) is None:
+            is_affordable = run.games_played + sum(wanted) <= budget
+            if not (is_affordable and (measured := self.measure(players, wanted, batch, show, known))):
                 return None
             played = measured
         if journal and run.games_played < _GAMES_TO_JUDGE_THE_CUT <= run.games_played + sum(wanted):
             self._refuse_constant_fitness()
         shown = optimiser.tell(space, candidates, played)
         # The optimiser keeps its exact values, as its small steps must add up.
-        moved = {
-            name: value
-            for name, value in space.rounded(optimiser.best).items()
-            if optimiser.best[name] != run.start[name]
-        }
+        rounded = space.rounded(optimiser.best)
+        moved = {name: rounded[name] for name in rounded if optimiser.best[name] != run.start[name]}
+        values = [[each[name] for name in space.names] for each in candidates]
         return Generation(
             generation=number,
             games=run.games_played + sum(wanted),
@@ -150,13 +144,7 @@ class Evolution:
             rules=optimiser.rules if isinstance(optimiser, Population) else None,
             tuned=space.names,
             candidates=[
-                Candidate(
-                    candidate=index,
-                    games=len(games),
-                    fitness=mean_fitness(games),
-                    score=_mean_score(games),
-                    values=[candidates[index][name] for name in space.names],
-                )
+                Candidate(index, len(games), mean_fitness(games), _mean_score(games), values[index])
                 for index, games in enumerate(played)
                 if games
             ],
@@ -181,25 +169,25 @@ class Evolution:
             log.info("The --budget leaves too few games to prune the rules, so they stay as they are.")
             return
         log.info("Pruning the rules, in up to %s.", counted(variants * games, "game"))
-        journal = Journal(run.folder / PRUNING_GAMES, Entry)
-        journal.repair()
+        journal = run.open_journal(PRUNING_GAMES)
 
         def play(bases: list[RuleBase], draw: int, count: int) -> Played:
             nonlocal done
             batch = Batch(run.generation, PRUNING_SEEDS, settings.connection, journal, draw)
-            played = self.measure(
-                [*map(run.player_of, bases)],
-                [count] * len(bases),
-                batch,
-                lambda more: progress((done + more) / (variants * games)),
-            )
+            players, most = [*map(run.player_of, bases)], variants * games
+            played = self.measure(players, [count] * len(bases), batch, lambda n: progress((done + n) / most))
             if played is None:
                 raise TimeoutError
             done += count * len(bases)
             return played
 
         with suppress(TimeoutError):
-            run.save_pruned(pruned(population, play, games, "simulated " * settings.is_simulated + "games"))
+            run.save_pruned(pruned(population, play, games, "simulated " * settings.in_simulator + "games"))
+
+    def _checksum(self, player: Player, connection: ConnectionSettings) -> str:
+        settings = self.run.settings
+        rules = (str(player.agent.rules), connection) if settings.discover else ()
+        return checksum_of(player.params, (settings.versions, settings.agent_code, *rules))
 
     def measure(
         self,
@@ -213,13 +201,7 @@ class Evolution:
         settings, (number, among, connection, journal, draw) = self.run.settings, batch
         seeds = draw_seeds([settings.seed, number if draw is None else draw], max(wanted), among)
         known = Known() if known is None else known
-        code = settings.versions, settings.agent_code
-        checksums = [
-            checksum_of(
-                each.params, (*code, str(each.agent.rules), connection) if settings.discover else code
-            )
-            for each in (players if journal else ())
-        ]
+        checksums = [self._checksum(each, connection) for each in (players if journal else ())]
         lines = reversed(journal.lines if journal else ())
         for entry in itertools.takewhile(lambda each: each.generation >= number, lines):
             expected = checksums[entry.candidate :][:1], seeds[entry.game : entry.game + 1]
@@ -230,24 +212,13 @@ class Evolution:
             keys = ((candidate, game) for candidate, count in enumerate(wanted) for game in range(count))
             return (key for key in keys if key not in known)
 
-        contest = Contest(self._workers, connection, self._limits, news=self._news)
-        for (candidate, game), result in contest.play(players, seeds, missing()):
+        contest = Contest(self._workers, connection, self._limits, status_folder=self._status_folder)
+        for (candidate, game), result in contest.games(players, seeds, missing()):
             if not result.out_of_time:
-                entry = Entry(
-                    generation=number,
-                    candidate=candidate,
-                    game=game,
-                    seed=result.seed,
-                    score=result.score,
-                    level=result.level,
-                    frames=result.frames,
-                    end=result.end,
-                    fitness=getattr(result, settings.fitness),
-                    checksum=checksums[candidate] if journal else None,
-                )
+                known[candidate, game] = outcome = Outcome(getattr(result, settings.fitness), result.score)
                 if journal:
-                    journal.add(entry)
-                known[candidate, game] = Outcome(entry.fitness, entry.score)
+                    facts = result.seed, result.score, result.level, result.frames, result.end
+                    journal.add(Entry(number, candidate, game, *facts, outcome.fitness, checksums[candidate]))
                 progress(len(known))
         if journal:
             journal.sync()

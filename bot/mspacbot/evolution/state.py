@@ -3,6 +3,7 @@
 import statistics
 
 import msgspec
+from msgspec.structs import replace
 
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import ParameterSpace, Params
@@ -16,6 +17,7 @@ from mspacbot.evolution.discovery.starting import from_rules
 from mspacbot.evolution.es import OnePlusOne
 from mspacbot.evolution.folder import VERSION, RunSettings
 from mspacbot.evolution.journal import Count
+from mspacbot.evolution.pbil import Pbil
 from mspacbot.evolution.race import Race
 from mspacbot.evolution.spsa import Spsa
 from mspacbot.fuzzy.parser import parse_rules
@@ -23,7 +25,7 @@ from mspacbot.fuzzy.parser import parse_rules
 AnyOptimiser = OnePlusOne | Race | pbil.Pbil | Cma | Spsa | Population
 
 
-class Candidate(msgspec.Struct, frozen=True, kw_only=True):
+class Candidate(msgspec.Struct, frozen=True):
     candidate: Count
     games: Count
     fitness: float
@@ -88,30 +90,27 @@ def tuned_space(settings: RunSettings, agent: AgentKind, rest: Params) -> Parame
     return space
 
 
-def state_after(last: Generation, settings: RunSettings, agent: AgentKind) -> State:
-    """A new optimiser, which starts from the result of `last` and knows none of the games before."""
-    if settings.discover:
-        genome, kept = from_rules(parse_rules(text)) if (text := last.rules or settings.rules) else ((), {})
-        members = [Member(cleaned(list(genome)))] if cleaned(list(genome)) else []
-        population = Population(best={}, size=settings.population or 2, settings=kept, members=members)
-        return State(
-            last=msgspec.structs.replace(last, candidates=[]), space=ParameterSpace(), optimiser=population
-        )
-    best = agent.space.nearest(settings.params | last.best)
-    space = tuned_space(settings, agent, best)
-    start, anneal = {name: best[name] for name in space.names}, settings.anneal or 1.0
+def _new_optimiser(settings: RunSettings, start: Params, age: int) -> AnyOptimiser:
+    size, rate, anneal = settings.population or 2, settings.learning_rate or 1.0, settings.anneal or 1.0
     optimisers: dict[str, AnyOptimiser] = {
         "es": OnePlusOne(best=start),
         "race": Race(best=start),
         "cma": Cma(best=start, population=settings.population),
-        "spsa": Spsa(best=start, centre=start, pairs=(settings.population or 2) // 2),
-        "pbil": pbil.Pbil(
-            best=start,
-            population=settings.population or 2,
-            learning_rate=settings.learning_rate or 1.0,
-            anneal=anneal,
-            scale=anneal**last.generation,
-        ),
+        "spsa": Spsa(best=start, centre=start, pairs=size // 2),
+        "pbil": Pbil(best=start, population=size, learning_rate=rate, anneal=anneal, scale=anneal**age),
     }
-    last = msgspec.structs.replace(last, best=best, candidates=[])
-    return State(last=last, space=space, optimiser=optimisers[settings.optimiser])
+    return optimisers[settings.optimiser]
+
+
+def state_after(last: Generation, settings: RunSettings, agent: AgentKind) -> State:
+    """Return a state whose optimiser starts from the result of `last`, and knows no earlier game."""
+    last = replace(last, candidates=[])
+    if settings.discover:
+        genome, kept = from_rules(parse_rules(text)) if (text := last.rules or settings.rules) else ((), {})
+        members = [Member(cleaned(list(genome)))] if cleaned(list(genome)) else []
+        population = Population(best={}, size=settings.population or 2, settings=kept, members=members)
+        return State(last=last, space=ParameterSpace(), optimiser=population)
+    best = agent.space.nearest(settings.params | last.best)
+    space = tuned_space(settings, agent, best)
+    optimiser = _new_optimiser(settings, {name: best[name] for name in space.names}, last.generation)
+    return State(last=replace(last, best=best), space=space, optimiser=optimiser)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from mspacbot.agents import AGENTS
 from mspacbot.agents.kinds import AgentKind
@@ -51,9 +52,7 @@ class StoredRun:
         try:
             return msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), type=State)
         except (msgspec.DecodeError, UnicodeError) as error:
-            raise BadInput(
-                f"{path} is damaged ({error}). Delete it, and the run goes on from its result."
-            ) from error
+            raise BadInput(f"{path} is damaged ({error}). Delete it to go on from the result.") from error
 
     @property
     def result_file(self) -> Path:
@@ -93,25 +92,20 @@ class StoredRun:
     def open_for_writing(self, now: RunSettings) -> None:
         """Bring the folder to the present format, and to the versions of code in `now`."""
         stored, folder = self.settings, self.folder
-        whole = stored.is_simulated or len(self.games.lines) >= max(self.games_played, self.generation)
+        whole = stored.in_simulator or len(self.games.lines) >= max(self.games_played, self.generation)
         if not (whole and self._generations.lines) or stored.version < files.VERSION:
             for table in (folder / files.GAMES_TABLE, folder / files.CANDIDATES_TABLE):
                 if table.exists():  # it may hold what the journals lack, and will be written anew from them
                     keep_copy(table)
         if not whole:
             log.warning("%s lacks games. The run goes on from its result all the same.", folder / files.GAMES)
-        if not stored.is_simulated:
+        if not stored.in_simulator:
             self.games.repair()
         self._generations.repair()
-        self.settings = msgspec.structs.replace(
-            stored, version=files.VERSION, versions=now.versions, agent_code=now.agent_code
-        )
-        afresh = state_after(self.state.last, self.settings, self.agent)
-        is_other_code = self.settings != stored
+        settings = replace(stored, version=files.VERSION, versions=now.versions, agent_code=now.agent_code)
+        afresh, is_other_code = state_after(self.state.last, settings, self.agent), settings != stored
         # What does not change the games may have changed: the ROM's path, the window, a private display.
-        self.settings = msgspec.structs.replace(
-            self.settings, connection=now.connection, report_connection=now.report_connection
-        )
+        self.settings = replace(settings, connection=now.connection, report_connection=now.report_connection)
         if is_other_code or afresh.space != self.state.space:
             self.state = afresh
             was = [f"{name} {old}" for name, old in stored.versions.items() if now.versions.get(name) != old]
@@ -123,15 +117,20 @@ class StoredRun:
         if self.settings != stored:
             write_json(folder / files.SETTINGS, self.settings)
 
+    def open_journal(self, name: str) -> Journal[Entry]:
+        journal = Journal(self.folder / name, Entry)
+        journal.repair()
+        return journal
+
     def save(self, generation: Generation) -> None:
         """Store a finished generation, and the optimiser's state after it."""
         if self._generations.lines[-1:] != [generation]:
             self._generations.add(generation)
         self._generations.sync()
-        self._save_state(msgspec.structs.replace(generation, candidates=[]), pruned=False)
+        self._save_state(replace(generation, candidates=[]), pruned=False)
 
     def save_pruned(self, rules: RuleBase) -> None:
-        self._save_state(msgspec.structs.replace(self.state.last, rules=str(rules)), pruned=True)
+        self._save_state(replace(self.state.last, rules=str(rules)), pruned=True)
 
     def _save_state(self, last: Generation, pruned: bool) -> None:
         earlier = [self.state.last, *self._generations.lines[-2:], Generation(best=self.start)]
@@ -160,12 +159,6 @@ class StoredRun:
 
     def _parameter_file(self, generation: Generation) -> bytes:
         by_file = self.settings.discover or self.settings.rules
-        return as_json(
-            {
-                "version": PARAMS_VERSION,
-                "agent": self.result_file.name if by_file else self.settings.agent,
-                "generation": generation.generation,
-                "fitness": generation.fitness,
-                "params": generation.best,
-            }
-        )
+        agent = self.result_file.name if by_file else self.settings.agent
+        notes = {"generation": generation.generation, "fitness": generation.fitness}
+        return as_json({"version": PARAMS_VERSION, "agent": agent, **notes, "params": generation.best})

@@ -1,6 +1,5 @@
 """The bot's own loop, with the stick in the caller's hands."""
 
-import math
 from collections.abc import Generator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -11,11 +10,10 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.editions import DEFAULT_EDITION, find_edition
+from mspacbot.editions import DEFAULT_EDITION
 from mspacbot.emulators.choosing import choose_connection
 from mspacbot.emulators.connection import ConnectionSettings, GameConnection
 from mspacbot.emulators.opening import open_connection
-from mspacbot.emulators.table import Mode
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.jobs import scoring_limits
 from mspacbot.evaluation.players import choose_player
@@ -26,6 +24,7 @@ from mspacbot.model import Stick
 from mspacbot.options import ConnectionOptions, check_ranges
 
 Observation = NDArray[Any]
+INFO_KEYS = ("phase", "score", "lives", "level", "elapsed")
 
 
 def choose_game(
@@ -43,13 +42,13 @@ def choose_game(
     settings = choose_connection(options)
     if obs_type not in ("objects", "rgb"):
         raise BadInput(f'obs_type is {obs_type!r:.40}; make it "objects" or "rgb".')
-    if settings.simulation or (settings.mode is Mode.SIMULATION and (obs_type == "rgb" or render_mode)):
+    if settings.simulation or (settings.simulated and (obs_type == "rgb" or render_mode)):
         raise BadInput(
             f'The {settings.emulator} game has no pictures. Use "simulated" with obs_type "objects".'
         )
     if settings.windowed and frameskip > 1:
         raise BadInput("frameskip is for an emulator in lock step. A game in a window does not wait.")
-    return settings, scoring_limits(frames, math.inf), frameskip
+    return settings, scoring_limits(frames), frameskip
 
 
 class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
@@ -65,9 +64,9 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
         **more: Any,
     ) -> None:
         self._settings, self._limits, self._frameskip = choose_game(obs_type, frames, render_mode, **more)
-        if self._settings.mode is Mode.SIMULATION:
+        if self._settings.simulated:
             raise BadInput("The simulator's environment comes from gymnasium.make, and not from this class.")
-        self._edition = find_edition(self._settings.edition or DEFAULT_EDITION)
+        self._edition = self._settings.game
         self._obs_type, self.render_mode = obs_type, render_mode
         self.action_space = gymnasium.spaces.Discrete(len(Stick))
         self.observation_space = (
@@ -106,29 +105,18 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
         (game, steps), score = self._game, self._game[0].world.score
         game.take_over(Stick(int(action)))
         taken = list(islice(steps, self._frameskip))
-        self._step = taken[-1]._replace(
-            frame=taken[-1].frame._replace(elapsed=sum(s.frame.elapsed for s in taken))
-        )
+        elapsed = sum(each.frame.elapsed for each in taken)
+        self._step = taken[-1]._replace(frame=taken[-1].frame._replace(elapsed=elapsed))
         if game.end:
             steps.close()
         observation, info = self._observe(game)
-        return (
-            observation,
-            float(game.world.score - score),
-            game.end == "game_over",
-            game.end not in (None, "game_over"),
-            info,
-        )
+        is_over, is_cut = game.end == "game_over", game.end not in (None, "game_over")
+        return observation, float(game.world.score - score), is_over, is_cut, info
 
     def _observe(self, game: Game) -> tuple[Observation, dict[str, Any]]:
         frame, world = self._step.frame, game.world
-        info = {
-            "phase": self._step.world.phase.value,
-            "score": world.score,
-            "lives": world.lives,
-            "level": world.level,
-            "elapsed": frame.elapsed,
-        }
+        values = self._step.world.phase.value, world.score, world.lives, world.level, frame.elapsed
+        info = dict(zip(INFO_KEYS, values, strict=True))
         return frame.picture.copy() if self._obs_type == "rgb" else observation_of(world, self._edition), info
 
     def render(self) -> Any:

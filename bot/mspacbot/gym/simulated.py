@@ -8,7 +8,6 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from mspacbot.compiled import kernel
-from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.errors import BadInput
 from mspacbot.game.observation import SIZE, Observation, observe
@@ -17,6 +16,7 @@ from mspacbot.game.setup import setup_of
 from mspacbot.game.sightings import Sightings, edible_frames_of, list_food, no_sightings, sight_movers
 from mspacbot.game.simulator import PHASES
 from mspacbot.game.state import GAME_OVER, MOST_FOOD, PLAYING, STATE, Records
+from mspacbot.gym.environment import INFO_KEYS
 from mspacbot.loop import Limits
 from mspacbot.maze.tables import Tables, tables_of
 from mspacbot.model import Stick
@@ -45,7 +45,7 @@ def _step_all(
     Returns the observations, and rows of rewards, ends, cuts, scores, lives, levels, phases and frames.
     """
     setup, (frameskip, most_frames, stall_frames, width, height) = setups[0], figures
-    observations, news = np.empty((len(states), SIZE), np.float32), np.empty((8, len(states)), np.int64)
+    observations, table = np.empty((len(states), SIZE), np.float32), np.empty((8, len(states)), np.int64)
     dots, pills = np.empty(MOST_FOOD, np.int64), np.empty(MOST_FOOD, np.int64)
     for index, state in enumerate(states):
         if starts[0, index] != _GOES_ON:
@@ -62,10 +62,10 @@ def _step_all(
         observe(rows, food[0], food[1], maze.points, mazes[state.figures.maze], counts, observations[index])
         cut = state.frame >= most_frames or state.played - state.scored_at >= stall_frames
         cut |= starts[2, index] < state.level
-        news[0, index], news[1, index], news[2, index] = state.score - score, over, cut and not over
-        news[3, index], news[4, index], news[5, index] = state.score, state.lives, state.level
-        news[6, index], news[7, index] = state.phase, state.frame - frame
-    return observations, news
+        table[0, index], table[1, index], table[2, index] = state.score - score, over, cut and not over
+        table[3, index], table[4, index], table[5, index] = state.score, state.lives, state.level
+        table[6, index], table[7, index] = state.phase, state.frame - frame
+    return observations, table
 
 
 class SimulatedVectorEnv(gymnasium.vector.VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
@@ -74,7 +74,7 @@ class SimulatedVectorEnv(gymnasium.vector.VectorEnv[Observation, NDArray[Any], N
     metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012  as Gymnasium declares it
 
     def __init__(self, num_envs: int, settings: ConnectionSettings, limits: Limits, frameskip: int) -> None:
-        edition = find_edition(settings.edition or DEFAULT_EDITION)
+        edition = settings.game
         self.num_envs, self._levels = num_envs, settings.levels
         self.single_action_space = gymnasium.spaces.Discrete(len(Stick))
         self.single_observation_space = gymnasium.spaces.Box(-1, 1, (SIZE,), np.float32)
@@ -113,23 +113,12 @@ class SimulatedVectorEnv(gymnasium.vector.VectorEnv[Observation, NDArray[Any], N
             seeds = self.np_random.integers(2**31, size=count) if seeds is None else seeds
             levels = [self._levels.of(seed) for seed in seeds.tolist()]
             self._starts[:, begin] = seeds, levels, levels if self._levels.are_trials else [_NEVER] * count
-        observations, news = _step_all(*self._fixed, ways, self._starts, self._figures)
-        rewards, over, cut, score, lives, level, phase, elapsed = news
+        observations, table = _step_all(*self._fixed, ways, self._starts, self._figures)
+        rewards, over, cut, score, lives, level, phase, elapsed = table
         self._ended, every = over + cut > 0, np.ones(self.num_envs, bool)
-        info = {
-            "phase": _PHASE_NAMES[phase],
-            "score": score,
-            "lives": lives,
-            "level": level,
-            "elapsed": elapsed,
-        }
-        return (
-            observations,
-            rewards.astype(float),
-            over > 0,
-            cut > 0,
-            info | {f"_{name}": every for name in info},
-        )
+        info = dict(zip(INFO_KEYS, (_PHASE_NAMES[phase], score, lives, level, elapsed), strict=True))
+        masks = {f"_{name}": every for name in info}  # They tell Gymnasium that every game has each key.
+        return observations, rewards.astype(float), over > 0, cut > 0, info | masks
 
 
 class SimulatedEnv(gymnasium.Env[Observation, SupportsInt]):
@@ -144,9 +133,8 @@ class SimulatedEnv(gymnasium.Env[Observation, SupportsInt]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        observations, info = self._games.reset(
-            seed=int(self.np_random.integers(2**31)) if seed is None else seed
-        )
+        seed = int(self.np_random.integers(2**31)) if seed is None else seed
+        observations, info = self._games.reset(seed=seed)
         self._is_on = True
         return observations[0], _first(info)
 

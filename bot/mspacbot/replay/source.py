@@ -9,16 +9,16 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from mspacbot.agents import resolve_agent, stored_agent
+from mspacbot.agents import stored_agent
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.own_measures import refuse_unnamed
 from mspacbot.bot import Bot
 from mspacbot.capture.footage import find_footage, picture_at
 from mspacbot.capture.recording import HEADER, STEPS, Recording
-from mspacbot.cli.options import ReplayOptions
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput
 from mspacbot.evaluation.players import Player, choose_player
+from mspacbot.options.commands import ReplayOptions
 from mspacbot.replay import Replay, replay_footage, replay_recording
 
 _WHEN = re.compile(r"\d{1,12}|\d{1,6}(:[0-5]\d){1,2}(\.\d+)?", re.ASCII)
@@ -52,11 +52,7 @@ def _recording(options: ReplayOptions) -> Source:
         player = choose_player(options.agent, options.params, measures=options.measures)
     else:
         refuse_unnamed(header.measures, options.measures, source)
-        agent = (
-            resolve_agent(options.agent)
-            if options.agent
-            else stored_agent(header.agent, source, header.rules)
-        )
+        agent = stored_agent(header.agent, source, header.rules, options.agent)
         player = Player(agent.with_measures(options.measures), header.params)
     delay = header.delay if options.delay is None else options.delay
     params = player.params_in(header.edition)
@@ -78,9 +74,7 @@ def _frame_number(option: str, text: str, source: Path, recording: Recording | N
 def open_source(options: ReplayOptions) -> Source:
     source = options.source
     if not os.path.exists(source):  # noqa: PTH110  Path.exists raises on an overlong name
-        raise BadInput(
-            f"There is no {source}. Give a recording's folder, a video, an image or a folder of images."
-        )
+        raise BadInput(f"There is no {source}. Give a recording, a video, an image or a folder of images.")
     for output in (options.video, options.table, options.plot):
         if output and output.exists() and output.samefile(source):
             raise BadInput(f"{output} is the file that is being replayed. Choose another name.")

@@ -52,21 +52,10 @@ class _Replayer:
         if seed is not None:
             bot.reset(seed)
             self._last.clear()
-        frame = frame._replace(
-            fresh=self._picture is None or not np.array_equal(frame.picture, self._picture)
-        )
+        fresh = self._picture is None or not np.array_equal(frame.picture, self._picture)
         self._picture, self._number = frame.picture, self._number + 1
-        stick = bot.act(frame.picture, frame.elapsed)
-        delay = bot.measured_delay if self._delay is None else self._delay
-        step = Step(
-            frame=frame,
-            stick=stick,
-            world=bot.world,
-            decision=bot.decision,
-            delay=delay,
-            seed=seed,
-            planner=bot.planner,
-        )
+        step = Step.of(bot, frame._replace(fresh=fresh), bot.act(frame.picture, frame.elapsed))
+        step = step._replace(seed=seed, delay=step.delay if self._delay is None else self._delay)
         if step.world.phase is not Phase.UNREADABLE:
             # She died by the keys that were pressed then, whatever this bot would press.
             self._last.append(step._replace(stick=Stick[recorded]) if recorded else step)
@@ -75,15 +64,7 @@ class _Replayer:
             elif len(self._last) > 1:
                 achieved = highlight(self._last[-2].world, step.world, bot.edition)
         self._last_death = death or (None if step.world.phase is Phase.PLAYING else self._last_death)
-        return ReplayedFrame(
-            number=self._number,
-            step=step,
-            recorded=recorded,
-            death=death,
-            last_death=self._last_death,
-            highlight=achieved,
-            situation=bot.situation,
-        )
+        return ReplayedFrame(self._number, step, recorded, death, self._last_death, achieved, bot.situation)
 
 
 def replay_recording(
@@ -124,9 +105,8 @@ def describe(world: World) -> dict[str, object]:
         return place(*actor) | {"steps_to_intersection": steps}
 
     def steps_from_her(ghost: Ghost) -> int | None:
-        return (
-            int(world.maze.distance[world.pacman.node, ghost.node]) if world.maze and world.pacman else None
-        )
+        maze, her = world.maze, world.pacman
+        return int(maze.distance[her.node, ghost.node]) if maze and her else None
 
     return {
         "phase": world.phase.value,

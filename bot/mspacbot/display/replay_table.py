@@ -17,17 +17,13 @@ _MOST_WAITING = 600  # rows; if she has not moved on by then, she took no way
 _TAKEN = 5  # its column
 
 
-def _measures(situation: Situation | None) -> list[float | None]:
-    """Return each way's measures in turn. Those of a way that is not open are None."""
-    return [
-        None if value is None else round(value, 2)
-        for way in STICKS[:4]
-        for value in (
-            situation.measures(way).values()
-            if situation and way in situation.ways
-            else [None] * len(PLAIN_COLUMNS)
-        )
-    ]
+def _measures(situation: Situation | None) -> Iterator[float | None]:
+    """Yield each way's measures in turn. Those of a way that is not open are None."""
+    for way in STICKS[:4]:
+        if situation and way in situation.ways:
+            yield from (round(value, 2) for value in situation.measures(way).values())
+        else:
+            yield from [None] * len(PLAIN_COLUMNS)
 
 
 def _way_taken(then: Situation, now: World) -> int | None:

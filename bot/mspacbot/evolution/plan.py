@@ -5,9 +5,7 @@ import time
 from typing import NamedTuple
 
 from mspacbot.agents import AGENTS
-from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.emulators.connection import ConnectionSettings
-from mspacbot.emulators.table import Mode
 from mspacbot.evaluation.jobs import MOST_FRAMES, Job, play_job, scoring_limits
 from mspacbot.evaluation.players import Player
 from mspacbot.evaluation.wording import counted, duration
@@ -29,7 +27,7 @@ class Plan(NamedTuple):
 
 
 def _place(connection: ConnectionSettings) -> str:
-    if connection.mode is Mode.SIMULATION:
+    if connection.simulated:
         return "the simulator"
     return f"the {connection.emulator} emulator" if connection.emulator else "your game"
 
@@ -37,13 +35,12 @@ def _place(connection: ConnectionSettings) -> str:
 def _game_seconds(run: StoredRun, player: Player, connection: ConnectionSettings, games: int) -> float:
     """Time a few games. One that outlasts the probe, or plays in a window, is taken to be of usual length."""
     settings = run.settings
-    usual = (
-        _DISCOVERED_FRAMES if settings.discover else MOST_FRAMES if player.agent.searches else _USUAL_FRAMES
-    )
+    usual = MOST_FRAMES if player.agent.searches else _USUAL_FRAMES
+    usual = _DISCOVERED_FRAMES if settings.discover else usual
     frames = min(settings.frames or math.inf, _TRIAL_FRAMES if connection.levels.are_trials else usual)
     if connection.windowed or not games:
-        return frames / find_edition(connection.edition or DEFAULT_EDITION).frame_rate / connection.speed
-    play_job(Job(connection, player, 0, scoring_limits(1, math.inf)))  # It may have to be compiled.
+        return frames / connection.game.frame_rate / connection.speed
+    play_job(Job(connection, player, 0, scoring_limits(1)))  # It may have to be compiled.
     began, played = time.time(), 0.0
     limits = scoring_limits(settings.frames, began + _PROBE_SECONDS)
     for game in range(math.ceil(_PROBE_SHARE * games)):
@@ -56,7 +53,7 @@ def _game_seconds(run: StoredRun, player: Player, connection: ConnectionSettings
 def make_plan(evolution: Evolution, goal: Goal, workers: int) -> Plan:
     run, settings = evolution.run, evolution.run.settings
     games, pruning = evolution.games_ahead(goal.generations or math.inf, goal.budget or math.inf)
-    final, checked_in = goal.final_games or 0, settings.report_connection or settings.connection
+    final, checked_in = goal.final_games or 0, settings.final_game
     fresh = 2 * final + (goal.checkpoints or 0) * min(final, CHECKPOINT_GAMES)
     # Rules that are yet to be discovered will live about as long as those that have been.
     is_new = settings.discover and not run.generation

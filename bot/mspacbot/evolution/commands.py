@@ -9,12 +9,14 @@ from pathlib import Path
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameter_files import given_params
 from mspacbot.agents.run_result import BEST
-from mspacbot.cli.options import EvolveOptions
 from mspacbot.editions import DEFAULT_EDITION
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.errors import BadInput
 from mspacbot.evolution.folder import METHOD_SETTINGS, PROFILE, RunSettings
 from mspacbot.evolution.store import StoredRun
+from mspacbot.options.commands import EvolveOptions
+
+_CONDITIONS_OF_TUNING = ("sticky", "delay", "ghosts", "level", "hard", "speed")  # `play` goes without them.
 
 
 def _quoted(word: str) -> str:
@@ -39,16 +41,10 @@ def _command(*arguments: str | Path, options: Mapping[str, object]) -> str:
     return " ".join(map(_quoted, words))
 
 
-def _game_options(folder: Path, game: ConnectionSettings, *names: str) -> dict[str, object]:
-    """The options that choose this game, and those in `names` that differ from their defaults."""
-    usual = ConnectionSettings()
-    names = ("emulator", "program", "edition", "rom", "core", "private", *names)
-    options = {name: getattr(game, name) for name in names if getattr(game, name) != getattr(usual, name)}
-    if game.region:
-        options["region"] = ",".join(map(str, game.region))
-    elif game.launched is None:
-        options["attach"] = game.title or True
-    return options | {"profile": game.profile and folder / PROFILE}
+def _game_options(folder: Path, game: ConnectionSettings) -> dict[str, object]:
+    options = game.as_options() | {"profile": game.profile and folder / PROFILE}
+    options["region"] = game.region and ",".join(map(str, game.region))
+    return options | ({"attach": True} if options.get("attach") == "" else {})
 
 
 def resuming_command(options: EvolveOptions) -> str:
@@ -61,8 +57,8 @@ def resuming_command(options: EvolveOptions) -> str:
 def playing_command(run: StoredRun) -> str:
     """It plays in the game in which the result was checked, and in a window if that game has one."""
     settings = run.settings
-    game = settings.report_connection or settings.connection
-    options = _game_options(run.folder, game)
+    game = settings.final_game
+    options = _game_options(run.folder, game) | dict.fromkeys(_CONDITIONS_OF_TUNING)
     if game.emulator == "mame-headless" or (game.emulator == "headless" and game.edition != DEFAULT_EDITION):
         options["emulator"] = "mame"
     elif game.emulator == "simulated" and game.edition == DEFAULT_EDITION:
@@ -83,10 +79,10 @@ def new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str:
         given_params(agent, Path(str(options["params"])), stored.connection.edition)
     except BadInput:
         del options["params"]
-    game = stored.report_connection or stored.connection
+    game = stored.final_game
     if not stored.report_connection:  # Naming an emulator keeps the new run out of the simulator.
         options["emulator"] = game.emulator
-    options |= _game_options(folder, game, "sticky", "delay", "ghosts", "level", "hard", "speed")
+    options |= _game_options(folder, game)
     options |= {name: getattr(stored, name) for name in METHOD_SETTINGS}
     if stored.tune != agent.space.unheld and set(stored.tune or ()) <= set(agent.space.names):
         options["tune"] = ",".join(stored.tune or ())

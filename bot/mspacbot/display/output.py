@@ -19,9 +19,8 @@ def say(content: RenderableType) -> None:
     if isinstance(content, str):
         content = "\n".join(map(printable, content.split("\n")))
     with writing_output():
-        Terminal(file=sys.__stdout__, markup=False, highlight=False, emoji=False, soft_wrap=True).print(
-            content
-        )
+        terminal = Terminal(file=sys.__stdout__, markup=False, highlight=False, emoji=False, soft_wrap=True)
+        terminal.print(content)
 
 
 def print_text(text: str) -> None:
