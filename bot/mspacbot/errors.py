@@ -27,7 +27,7 @@ class GameLost(Fault):
 
 
 class OutputFailed(Exception):
-    """Standard output takes no more."""
+    """Standard output cannot be written to."""
 
     def __init__(self, cause: OSError) -> None:
         super().__init__(
@@ -54,7 +54,7 @@ def blame_agent(error: BaseException, agent: str) -> None:
 
 
 def agent_traceback(error: BaseException) -> str | None:
-    """The traceback to show, if an agent is to blame."""
+    """Return the traceback to show, if an agent raised this error."""
     if isinstance(error, AgentFailed):
         return str(error)
     if any(note.startswith(_BLAME) for note in getattr(error, "__notes__", ())):

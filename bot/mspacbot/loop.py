@@ -1,4 +1,4 @@
-"""The one loop: picture, decision, key. It steps and restarts; all else watches its steps."""
+"""The loop that plays a game: picture, decision, key. Recorders, views and fitnesses watch its steps."""
 
 import logging
 import math
@@ -18,7 +18,7 @@ from mspacbot.model import Decision, Phase, Planner, Stick, World
 
 End = Literal["game_over", "time_limit", "stalled", "stopped", "fault", "cleared", "last_level"]
 
-_GAME_OVER_FRAMES = 8  # for which the black screen must last, so that its score is read cleanly
+_GAME_OVER_FRAMES = 8  # # The black screen must last this long, so that its score is read cleanly.
 _GLITCH_FRAMES = 3  # the cartridge itself draws a broken frame as it changes screens
 _PAUSED_SECONDS = 1.0
 _IDLE_SCREENS = (Phase.BOOT, Phase.ATTRACT, Phase.PUSH_START)
@@ -39,13 +39,13 @@ class Step(NamedTuple):
     seed: int | None = None
     """On the first step after the bot was reset, its seed."""
     held: Stick = Stick.NOOP
-    """What the connection was given."""
+    """The stick that was really held, which is not the bot's while it waits or is overruled."""
     latency: float = 0.0
     """Seconds from picture in hand to key sent."""
     waiting: bool = False
     """The game could not be seen or steered."""
     before: World | None = None
-    """On a step that shows the game being played, the last World that did."""
+    """The World of the step before in this game, or None if this step shows no game."""
     planner: Planner | None = None
 
     @classmethod
@@ -59,17 +59,17 @@ class Limits(msgspec.Struct, frozen=True):
     stall: int | None = None
     """Frames of play without a point, after which a game ends as stalled."""
     deadline: float = math.inf
-    """In seconds since the epoch."""
+    """The time at which play ends, in seconds since the epoch."""
     require_start: bool = False
-    """Count only a game that is seen from its start."""
+    """A game counts only if the bot sees it from its start."""
     opening: int = 0
-    """Begin each life with a seeded shuffle, left and right, of up to this many frames."""
+    """Each life begins with seeded moves to the left and right, for up to this many frames."""
     ends_at_last_level: bool = False
-    """Stop after the edition's last sound level, beyond which the real game may break."""
+    """The game ends after the edition's `last_level`, beyond which the real game may break."""
 
 
 class _Opening:
-    """The cartridge is deterministic, so with steady timing a window would repeat one game."""
+    """Makes random first moves, or the deterministic cartridge would repeat one game in a window."""
 
     def __init__(self, most_frames: int, seed: int) -> None:
         self._most_frames, self._rng = most_frames, random.Random(seed)
@@ -94,7 +94,7 @@ class Game:
         self.started = self.out_of_time = False
         self.end: End | None = None
         self.world = World()
-        """The last that showed this game."""
+        """The last World that showed this game."""
         self.frames, self._first_level = 0, connection.levels.of(seed)
         self._opening = _Opening(limits.opening, seed)
         self._frames_without_points = self._game_over_frames = self._unreadable_frames = 0
@@ -109,10 +109,11 @@ class Game:
             while self.end is None:
                 yield self._step()
         finally:
-            self.connection.release()  # what follows may be slow, and nothing watches the focus then
+            # # The caller's next work may be slow, and nothing watches the focus then.
+            self.connection.release()
 
     def take_over(self, stick: Stick) -> None:
-        """Hold this from now on, whatever the bot decides."""
+        """Hold this stick from now on, whatever the bot decides."""
         self._manual_stick = stick
         if self.started and not self._trouble:
             self.connection.hold(stick)
@@ -126,7 +127,7 @@ class Game:
         if frame.still > _PAUSED_SECONDS and world.phase not in _MAY_STAND_STILL:
             frame = frame._replace(trouble=frame.trouble or "the game is paused")
         self.started = self.started or self._begins(world)
-        held = Stick.NOOP  # an unwanted game is left to die; the start key does nothing to a live one
+        held = Stick.NOOP  # # A game that does not count is left to die, as the start key cannot end it.
         if self.started and not frame.trouble:
             held = self._manual_stick or self._opening.stick(world, self.world, frame.elapsed) or stick
         connection.hold(held)
@@ -165,7 +166,7 @@ class Game:
             self._trouble = trouble
 
     def _follow(self, frame: Frame, world: World) -> World | None:
-        """Returns the World before this one, if this one is of the same game."""
+        """Take in this World, and return the one before it if both are of the same game."""
         before = self.world
         if world.phase in _TELLS_NOTHING:
             return None

@@ -22,7 +22,7 @@ _raised = _overdue = False
 
 
 def _enforce(number: int) -> None:
-    """Code that hangs, such as an agent's, never comes to a safe moment, and may never unwind."""
+    """Force the stop after a while, as code that hangs, such as an agent's, never calls `check`."""
     global _overdue
     time.sleep(SAFE_MOMENT_SECONDS)
     if not _raised:
@@ -55,7 +55,7 @@ def is_requested() -> bool:
 
 
 def check() -> None:
-    """Raise `Stopped` if a signal has come. Loops call this, as a finaliser may swallow the first."""
+    """Raise `Stopped` if a signal has come. Loops call this, as a finaliser may have swallowed it before."""
     global _raised
     if _pending:
         _raised = True
@@ -64,7 +64,7 @@ def check() -> None:
 
 @contextmanager
 def deferred() -> Iterator[None]:
-    """Within, a signal waits a few seconds for `check`, so as not to come half-way through a key press."""
+    """Have a signal wait a few seconds for `check`, so that it does not interrupt a key press."""
     global _deferrals
     _deferrals += 1
     try:

@@ -1,4 +1,4 @@
-"""The agents: the bot's own by name, and anybody's by a rule file or a class."""
+"""The agents: those that come with the bot, by name, and a user's, from a rule file or a class."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ _RULE_SUFFIXES = (".rules", ".fcl", ".fll", ".fis")  # The last two are read onl
 
 
 def _shipped(name: str, untuned: dict[str, float]) -> AgentKind:
-    """From NAME.rules, and NAME-arcade.rules for the arcade game."""
+    """Read a shipped agent from NAME.rules, and from NAME-arcade.rules for the arcade game."""
 
     def kind(tail: str, start: dict[str, float], **more: object) -> AgentKind:
         presets = {"tuned": {}, "untuned": start}
@@ -50,7 +50,7 @@ def is_rule_file(name: str) -> bool:
 
 
 def resolve_agent(given: AgentSource) -> AgentKind:
-    """From the command line or from Python. It may import code: a name in a file is for `stored_agent`."""
+    """Return the agent that the user names. This may run code, so a stored name goes to `stored_agent`."""
     if isinstance(given, AgentKind):
         return given
     if isinstance(given, str | Path):

@@ -33,7 +33,7 @@ class Handa(RuleAgent):
             "go_through_x1": 0.0,
             "go_through_x2": 8.75729627174316,
         },
-        # All but blind to ghosts: a start from which evolution has something to show.
+        # # This is almost blind to ghosts, so evolution has much to gain from it.
         "poor": {
             "avoid_x1": 0,
             "avoid_x2": 2,

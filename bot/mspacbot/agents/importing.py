@@ -41,7 +41,7 @@ _SOURCES: dict[str, Source] = {}
 
 
 def source_of(agent: type) -> Source | None:
-    """None for the bot's own agents, and for a class that importing its module would not bring back."""
+    """Return the code of a user's class, or None if it is the bot's own or cannot be imported again."""
     name = agent.__module__
     path = getattr(sys.modules.get(name), "__file__", None) or ""
     if name.partition(".")[0] in ("mspacbot", "__main__") or "<locals>" in agent.__qualname__:
@@ -52,7 +52,7 @@ def source_of(agent: type) -> Source | None:
 
 
 def _imported_files(tree: ast.AST, folder: Path) -> Iterator[Path]:
-    """Those of the modules that `tree` imports which lie in or under `folder`."""
+    """Yield the files in or under `folder` that `tree` imports."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             up = [".."] * (getattr(node, "level", 0) - 1)
@@ -64,11 +64,11 @@ def _imported_files(tree: ast.AST, folder: Path) -> Iterator[Path]:
 
 
 def code_checksum(source: Source) -> str:
-    """Of a user's file, and those beside it that it imports. Comments and layout do not count."""
+    """Return a checksum of a user's file and its imports beside it, ignoring comments and layout."""
     top = Path(source.path).parents[source.module.count(".")]
     files, digest = [Path(source.path).resolve()], hashlib.sha256()
     for path in files:  # the list grows as imports are found
-        with suppress(SyntaxError):  # in a file that is never really imported
+        with suppress(SyntaxError):  # # Such a file is never really imported.
             tree = ast.parse(path.read_bytes())
             digest.update(ast.unparse(tree).encode())
             found = {each.resolve() for place in (path.parent, top) for each in _imported_files(tree, place)}
@@ -78,7 +78,7 @@ def code_checksum(source: Source) -> str:
 
 def _search_too(folder: Path) -> None:
     if str(folder) not in sys.path:
-        sys.path.append(str(folder))  # last, so that a user's random.py hides nothing
+        sys.path.append(str(folder))  # # It comes last, so that a user's random.py hides nothing.
 
 
 def source_in(given: str, what: str) -> Source:
@@ -88,7 +88,7 @@ def source_in(given: str, what: str) -> Source:
         code = path.read_bytes()
     except OSError as error:
         raise BadInput(f"Cannot read {what} {given}: {error.strerror}. Check the path.") from error
-    _search_too(path.parent)  # for the files beside it
+    _search_too(path.parent)  # # The file may import others beside it.
     digest = hashlib.sha256(os.fsencode(path) + code).hexdigest()[:12]
     return Source(f"agent_{digest}", str(path), code)
 
@@ -117,7 +117,7 @@ def class_in(module: ModuleType, class_name: str, name: str) -> type:
 
 
 def import_class(name: str) -> type:
-    """From FILE.py:CLASS or MODULE:CLASS."""
+    """Import the class that FILE.py:CLASS or MODULE:CLASS names."""
     place, _, class_name = name.rpartition(":")
     module = source_in(place, "the agent's file").load() if place.endswith(".py") else _import_module(place)
     return class_in(module, class_name, name)

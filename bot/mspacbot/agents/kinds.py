@@ -22,13 +22,13 @@ from mspacbot.options import FITNESSES, OPTIMISERS, Fitness, OptimiserName
 
 
 class Agent(Protocol):
-    """Built anew for each game as `Class(params, seed)`. docs/python.md lists what it may declare."""
+    """An agent is built anew for each game as `Class(params, seed)`. See docs/python.md."""
 
     def decide(self, situation: Situation) -> Stick | Votes: ...
 
 
 def ask(agent: Agent, situation: Situation) -> tuple[Stick, Votes]:
-    """The agent's choice, and its votes if it gave any. Any error is marked as the agent's."""
+    """Return the agent's choice, and its votes if it gave any. Any error is marked as the agent's."""
     try:
         answer = agent.decide(situation)
         votes = answer if isinstance(answer, Votes) else Votes()
@@ -42,7 +42,7 @@ def ask(agent: Agent, situation: Situation) -> tuple[Stick, Votes]:
 
 
 def _player_of(rules: RuleBase, edition: str) -> type[RuleAgent]:
-    """On the Atari, whose ghosts turn by chance, the search that carries their chances is the stronger."""
+    """Return the class that plays these rules. `ChanceSearch` suits the Atari's random ghosts."""
     if not rules.searches:
         return RuleAgent
     has_move_rules = any(names_any(rule, OF_A_MOVE) for rule in rules.rules)
@@ -52,7 +52,7 @@ def _player_of(rules: RuleBase, edition: str) -> type[RuleAgent]:
 @dataclass(frozen=True)
 class AgentKind:
     name: str
-    """As it was given, and as files record it."""
+    """The name as the user gave it, and as files record it."""
     space: ParameterSpace
     agent: Any = None
     """The class, or an object that its user has built."""
@@ -62,11 +62,11 @@ class AgentKind:
     fitness: Fitness = "score"
     """This and `optimiser` say how the agent is tuned, unless the user says otherwise."""
     rules: RuleBase | None = None
-    """If it plays by a rule base alone."""
+    """The rule base, if the agent plays by that alone."""
     by_edition: Mapping[str, "AgentKind"] = field(default_factory=dict)
-    """What takes its place in other editions."""
+    """The agent that takes its place in each edition that has another."""
     measures: OwnMeasures | None = None
-    """The user's own, which its rules may read."""
+    """The user's own measures, which its rules may read."""
 
     @classmethod
     def of_rules(cls, rules: RuleBase, name: str, **more: Any) -> Self:
@@ -83,7 +83,7 @@ class AgentKind:
 
     @property
     def checksum(self) -> str | None:
-        """Of the user's code by which it plays: an outside agent's, or that of its measures."""
+        """A checksum of the user's code by which it plays: a Python agent's, or that of its measures."""
         code = self.measures.code if self.measures and self.measures_file else None
         code = source_of(self.agent) if isinstance(self.agent, type) else code
         return code_checksum(code) if isinstance(code, Source) else None
@@ -138,7 +138,7 @@ class AgentKind:
             raise
 
     def __reduce__(self) -> tuple[Callable[..., "AgentKind"], tuple[Any, ...]]:
-        """An outside class travels as its source, since a worker may be unable to import it."""
+        """Pickle a user's class as its source, since a worker may be unable to import it."""
         if self.rules:
             return AgentKind, tuple(vars(self).values())
         if isinstance(self.agent, type) and (source := source_of(self.agent)):

@@ -23,7 +23,7 @@ class OwnMeasures:
     name: str
     """The file as it was given, and as recordings and runs name it."""
     code: Source | Mapping[str, Callable[..., Any]]
-    """A file travels to the workers as its source."""
+    """The measures, or the source of their file, which can be sent to workers."""
 
     @property
     def functions(self) -> dict[str, Callable[..., Any]]:
@@ -57,7 +57,7 @@ MeasuresSource = str | os.PathLike[str] | Mapping[str, Callable[..., Any]] | Own
 
 
 def load_measures(given: MeasuresSource) -> OwnMeasures | None:
-    """From a Python file, which is run, or from a mapping of names to functions and classes."""
+    """Load measures from a Python file, which is run, or from a mapping of names to functions and classes."""
     if given is None or isinstance(given, OwnMeasures):
         return given
     if isinstance(given, Mapping):

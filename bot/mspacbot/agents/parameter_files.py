@@ -1,4 +1,4 @@
-"""An agent's parameters from a mapping, a preset, a file or a run's folder."""
+"""Load an agent's parameters from a mapping, a preset, a file or a run's folder."""
 
 import logging
 import os
@@ -55,7 +55,7 @@ def _plays_by(kind: AgentKind, rules: RuleBase) -> bool:
 
 
 def owner_of(source: str | None, usual: AgentKind | None = None) -> AgentKind | None:
-    """The agent that a preset, a file or a run is for. Where it names none, that is `usual` or a guess."""
+    """Return the agent that a preset, file or run is for. If it names none, return `usual` or a guess."""
     if source is None or (usual and source in usual.presets):
         return usual
     if preset_owner := _owner_of_preset(source):
@@ -77,7 +77,7 @@ def owner_of(source: str | None, usual: AgentKind | None = None) -> AgentKind | 
 
 
 def _check_owner(path: Path, owner: object, kind: AgentKind) -> None:
-    """A subclass may start from its parent's parameters."""
+    """Refuse a file of another agent's parameters, unless that is this agent's parent class."""
     parents = [name for name, each in AGENTS.items() if each.agent in getattr(kind.agent, "__mro__", ())]
     if isinstance(owner, str) and (owner in parents or same_agent(owner, kind.name)):
         return
@@ -90,13 +90,13 @@ def _check_owner(path: Path, owner: object, kind: AgentKind) -> None:
 
 
 def load_params(agent: AgentSource, source: ParamsSource, edition: str | None = None) -> Params:
-    """All of an agent's parameters: `source` over its defaults in that edition."""
+    """Return the parameters that `source` names, and the agent's defaults in that edition for the rest."""
     kind = resolve_agent(agent)
     return kind.in_edition(edition).space.complete(given_params(kind, source, edition))
 
 
 def given_params(kind: AgentKind, source: ParamsSource, edition: str | None) -> Mapping[str, object]:
-    """The values that `source` names, checked. While the edition is unknown, they need suit only one."""
+    """Check and return the values that `source` names. If the edition is unknown, they need suit only one."""
     if source is None or isinstance(source, Mapping):
         given, place = source or {}, ""
     elif isinstance(source, str) and source in kind.presets:

@@ -44,7 +44,7 @@ class ParameterSpace:
     ordered: tuple[tuple[str, str], ...] = ()
     """Pairs whose first must stay below the second."""
     groups: tuple[tuple[str, ...], ...] = ()
-    """Probabilities that together make 1."""
+    """Groups of probabilities, each of which adds up to 1."""
 
     def __post_init__(self) -> None:
         names = Counter(self.names)
@@ -84,7 +84,7 @@ class ParameterSpace:
         return replace(self, ordered=tuple(ordered)) if more else self
 
     def _gap(self, name: str) -> float:
-        """The least distance between this parameter and one that must stay below it."""
+        """Return the least distance between this parameter and one that must stay below it."""
         return min(_LEAST_GAP, self._steps[name] / 10)
 
     def rounded(self, params: Params) -> Params:
@@ -100,7 +100,7 @@ class ParameterSpace:
         return params
 
     def only(self, names: Collection[str], rest: Params) -> "ParameterSpace":
-        """The space of `names`, narrowed so that any point in it is valid beside the `rest`."""
+        """Return the space of `names`, narrowed so that any point in it is valid beside the `rest`."""
         kept = {
             each.name: replace(
                 each, default=float(each.default), least=float(each.least), most=float(each.most), step=step
@@ -125,7 +125,7 @@ class ParameterSpace:
         return np.array([params[name] for name in self.names])
 
     def complete(self, given: Mapping[str, object]) -> Params:
-        """`given` over the defaults. Anything unknown or out of range is refused by name."""
+        """Return `given`, with the defaults for the rest. Refuse an unknown name or a value out of range."""
         by_name = {parameter.name: parameter for parameter in self.parameters}
         params = {}
         for name, value in ({name: each.default for name, each in by_name.items()} | dict(given)).items():
@@ -146,7 +146,7 @@ class ParameterSpace:
         return params
 
     def nearest(self, stored: Params) -> Params:
-        """Valid parameters from stored ones, whose names and ranges may have changed since."""
+        """Return valid parameters from stored ones, whose names and ranges may have changed since."""
         params = {each.name: float(stored.get(each.name, each.default)) for each in self.parameters}
         try:
             return self.complete(params)
@@ -154,7 +154,7 @@ class ParameterSpace:
             return self.repair(self.vector(params))
 
     def repair(self, vector: Vector) -> Params:
-        """The nearest valid parameters to an optimiser's proposal."""
+        """Return the valid parameters that are nearest to an optimiser's proposal."""
         by_name = {parameter.name: parameter for parameter in self.parameters}
         params = {
             parameter.name: min(max(value, float(parameter.least)), float(parameter.most))

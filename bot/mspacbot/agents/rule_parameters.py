@@ -42,7 +42,7 @@ def _limits_of(term: Term, base: RuleBase, bounds: Bounds) -> Iterator[_Limits]:
 
 
 def _as_used(base: RuleBase) -> dict[str, _Limits]:
-    """The least, most and step that suit each parameter that has an effect, by where it stands."""
+    """Return the least, most and step of each parameter that a term, rule or setting uses."""
     values, found = base.values, {name: (each.least, each.most, each.step) for name, each in SETTINGS.items()}
     ranges = {name: useful_range(base, name) for name in {term.measure for term in base.used_terms}}
     for term in base.used_terms:
@@ -58,7 +58,7 @@ def _as_used(base: RuleBase) -> dict[str, _Limits]:
     return found
 
 
-def _without_say(base: RuleBase, used: dict[str, _Limits]) -> set[str | None]:
+def _held_by_default(base: RuleBase, used: dict[str, _Limits]) -> set[str | None]:
     """Return the parameters that are not tuned unless they are named.
 
     An upright edge at a term's end is a shoulder, which is meant to reach the end of the range.
@@ -72,10 +72,10 @@ def _without_say(base: RuleBase, used: dict[str, _Limits]) -> set[str | None]:
 @lru_cache(maxsize=256)
 def parameter_space(base: RuleBase) -> ParameterSpace:
     used, parameters, pairs = _as_used(base), [], list[tuple[str, str]]()
-    unheeded = _without_say(base, used)
+    held_names = _held_by_default(base, used)
     for name, value in base.values.items():
         least, most, step = used.get(name, (min(value, 0), abs(value) + 1000, 1))
-        held = name in unheeded
+        held = name in held_names
         if declared := base.params.get(name):
             (least, most), step = declared.bounds or (least, most), declared.step or step
             held |= declared.held

@@ -31,7 +31,7 @@ class _State(msgspec.Struct):
 
 
 def result_file(folder: str | os.PathLike[str]) -> Path:
-    """A run that tunes an FCL file keeps its result as FCL."""
+    """Return the path of a run's resulting rules, which are in FCL if it tuned an FCL file."""
     in_fcl = Path(folder, BEST_RULES).with_suffix(".fcl")
     return in_fcl if os.path.isfile(in_fcl) else Path(folder, BEST_RULES)  # noqa: PTH113
 
@@ -41,7 +41,7 @@ def holds_rules(folder: str | os.PathLike[str]) -> bool:
 
 
 def read_result(folder: Path) -> RuleBase:
-    """The rules in best.rules, with any number that was edited in best.json. The run's state tells which."""
+    """Return the rules in best.rules, with each number that best.json has changed from the run's state."""
     if not (folder / BEST).exists():
         return read_rules(result_file(folder))
     result = read_struct(folder / BEST, "parameter file", PARAMS_VERSION, _Result)

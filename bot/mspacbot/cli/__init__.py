@@ -1,1 +1,1 @@
-"""The commands: wiring only, one file each."""
+"""The command line. Each command has a file, which only wires together code from the other folders."""

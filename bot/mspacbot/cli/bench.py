@@ -52,7 +52,7 @@ def _choose_players(options: BenchOptions, connection: ConnectionSettings) -> li
 def _play(
     options: BenchOptions, fitness: str
 ) -> tuple[list[Player], list[list[GameResult]], dict[str, Summary]]:
-    """Each player's results on the seeds that all of them got to play, and each rule's worth."""
+    """Return the players, their games on the seeds that all finished, and what each rule is worth."""
     refuse_constant_fitness(fitness, options.frames)
     connection, count = choose_workers(choose_connection(options), options.workers, options.scheduler)
     if connection.simulated:

@@ -31,7 +31,7 @@ _PICTURE_FORMATS = (".png", ".jpg", ".jpeg")
 
 
 class _Search:
-    """Looks for the game. What it captured stays, whether or not the game was found."""
+    """A search for the game, which keeps its screenshot whether or not it finds the game."""
 
     def __init__(self, options: CalibrateOptions) -> None:
         self._options = options
@@ -58,12 +58,12 @@ class _Search:
             window, found = finding.find_running(screen, windows, title=options.attach)
             return found or finding.locate_in(screen, windows, window)
         found = screen.locate(options.region and Box(*options.region))
-        with suppress(Fault):  # the game may be drawn on the bare desktop
+        with suppress(Fault):  # # The game may be drawn on the bare desktop.
             self.title = finding.window_at(windows, found.viewport.box).title
         return found
 
     def draw(self, found: Calibration | None) -> Picture | None:
-        """Saves it, if that was asked for. Returns it, if it is to be shown."""
+        """Draw what was found. Save the picture if --picture asks, and return it if --show does."""
         options, scale = self._options, self.scale
         if self.shot is None or not (options.picture or options.show):
             return None
@@ -97,7 +97,7 @@ def _describe(found: Calibration) -> None:
 
 
 def _save(path: Path, typed_title: str | None, window_title: str | None, found: Calibration) -> None:
-    """A profile that is already there keeps its keys, and its title if that fits the window."""
+    """Write a profile. One that exists keeps its keys, and its title if that fits the window."""
     is_there = os.path.isfile(path) and path.stat().st_size  # noqa: PTH113  is_file may raise
     kept = read_profile(path) if is_there else Profile()
     still_fits = kept.title and (not window_title or finding.in_title(kept.title, window_title))

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 def _may_attach_to_retroarch(connection: ConnectionSettings) -> bool:
     if connection.launched is None and has_display():
-        with suppress(Fault), closing(connect()) as windows:  # opening the game tells of a fault
+        with suppress(Fault), closing(connect()) as windows:  # # A fault is reported when the game is opened.
             part = connection.title or (connection.profile and connection.profile.title) or ""
             titles = (each.title for each in windows.listed() if in_title(part, each.title))
             return any(each and each.name == "retroarch" for each in map(emulator_titled, titles))
@@ -60,12 +60,12 @@ def _when_keys_can_be_heard(connection: ConnectionSettings, listen: Callable[[],
 
 
 def _shown(key: str) -> str:
-    """On a Mac's keyboard the top row controls the music, unless Fn is held."""
+    """Return the key's name for a message. On a Mac, a function key needs Fn."""
     return "Fn-" * (sys.platform == "darwin" and key[1:].isdigit()) + key.upper()
 
 
 def arm_stop_key(options: GameOptions, connection: ConnectionSettings) -> str:
-    """Where the game has the user's keyboard, Ctrl-C would go to the game. Returns the key."""
+    """Listen for the stop key, and return it. It is needed because Ctrl-C goes to the focused game."""
     usual = STOP_KEY_IN_RETROARCH if _may_attach_to_retroarch(connection) else STOP_KEY
     given = usual if options.stop_key is None else options.stop_key
     key = _free_key("--stop-key", given, _keys_of_the_bot(connection))

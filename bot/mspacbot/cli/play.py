@@ -83,7 +83,7 @@ def _live_view(
 
 
 def _games(options: PlayOptions) -> Iterator[tuple[int, Limits]]:
-    """Each game's number and limits. The clock starts with the first."""
+    """Yield each game's number and limits. --seconds counts from the start of the first game."""
     deadline = time.time() + (options.seconds or math.inf)
     for number in range(options.games) if options.games else itertools.count():
         # After a game that was cut off, the rest of it must not pass for the next.
@@ -95,7 +95,7 @@ def _games(options: PlayOptions) -> Iterator[tuple[int, Limits]]:
 def _play_on_connection(
     options: PlayOptions, settings: ConnectionSettings, player: Player, clip_asked: threading.Event
 ) -> None:
-    own_environment = dict(os.environ)  # a private display is about to replace it
+    own_environment = dict(os.environ)  # # A private display is about to change DISPLAY.
     with ExitStack() as stack:
         connection, watchers = stack.enter_context(open_connection(settings)), []
         session = _Session(connection, player)
@@ -108,7 +108,7 @@ def _play_on_connection(
             watchers.append(_live_view(stack, connection, settings, own_environment))
         elif settings.windowed:
             log.info("Add --show to see what the bot sees, and how its rules vote.")
-        if is_rule_file(player.agent.name):  # last, as new rules play from the next step on
+        if is_rule_file(player.agent.name):  # # It watches last, as new rules play from the next step on.
             watchers.append(RuleReloader(player, connection.edition, session.take_up).see)
         stack.enter_context(stopping.deferred())
         for number, limits in _games(options):

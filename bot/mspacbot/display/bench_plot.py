@@ -30,7 +30,7 @@ def _draw_scores(axes: Axes, results: Mapping[str, Sequence[GameResult]]) -> Non
 
 
 def _draw_maze(axes: Axes, edition: Edition, number: int, deaths: Sequence[Sequence[Death]]) -> None:
-    """`deaths` has a list for each player, whose colours are those of the scores."""
+    """Draw one maze with its deaths. `deaths` has a list for each player."""
     axes.plot(*edition.board(number).maze.coordinates.T, "s", color=FAINT, markersize=3, zorder=0)
     places = [[(d.x, d.y) for d in each if edition.schedule.maze_of(d.level) == number] for each in deaths]
     for player, own in enumerate(places):

@@ -20,7 +20,7 @@ from mspacbot.model import World
 from mspacbot.vision.editions import VISION
 
 CLIP_FRAMES = 1800
-_HELD_SECONDS = 2  # within which another press is the same one, repeated by the keyboard
+_HELD_SECONDS = 2  # # Another press this soon is only the keyboard repeating the key.
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +32,11 @@ class _Kept(NamedTuple):
 
 
 class ClipKeeper:
-    """Watches the steps. Videos are made on a thread of their own, so that play goes on."""
+    """Keeps the latest steps. Videos are made on a thread of their own, so that play goes on."""
 
     def __init__(self, edition: Edition, asked: threading.Event, folder: Path) -> None:
         self._edition, self._asked, self._folder = edition, asked, folder
-        asked.clear()  # a press from before there was a game
+        asked.clear()  # # A press from before the game does not count.
         self._kept: deque[_Kept] = deque()
         self._frames, self._asked_at = 0, -float(_HELD_SECONDS)
         self._writer = ThreadPoolExecutor(1)
@@ -75,5 +75,5 @@ class ClipKeeper:
             log.info("Saved %s.", path)
 
     def close(self) -> None:
-        """Waits for the videos that have been asked for."""
+        """Wait for the videos that have been asked for."""
         self._writer.shutdown()

@@ -40,7 +40,7 @@ def print_comparison(
 
 
 def _columns(name: str, value: Any) -> list[tuple[str, object]]:
-    """An interval takes two."""
+    """Return the CSV columns of a value. An interval has two."""
     if not name.endswith("ci95"):
         return [(name, value)]
     return list(zip((f"{name}_low", f"{name}_high"), value or (None, None), strict=True))

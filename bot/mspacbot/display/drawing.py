@@ -9,7 +9,7 @@ from mspacbot.model import Ghost, Picture
 
 Rgb = tuple[int, int, int]
 Placer = Callable[[float, float], tuple[int, int]]
-"""From the native picture to the one that is drawn."""
+"""A function from a place in the game's own picture to that in the picture that is drawn."""
 
 PAPER, TEXT, FAINT, TRACK = (24, 26, 32), (235, 235, 235), (140, 144, 152), (44, 47, 56)
 CHOSEN, BAR, AGAINST = (255, 214, 64), (96, 150, 235), (235, 96, 96)
@@ -31,7 +31,7 @@ def arrow(canvas: Picture, centre: tuple[int, int], way: int, span: tuple[int, i
 def trace(
     canvas: Picture, path: list[tuple[float, float]], place: Placer, colour: Rgb, width: int, shift: int = 0
 ) -> None:
-    """`shift` sets paths side by side."""
+    """Draw a path. `shift` moves it by that many pixels, so that several paths lie side by side."""
     if path:
         points = np.array([place(*point) for point in path], np.int32) + shift
         tunnels = np.flatnonzero(np.abs(np.diff([x for x, _ in path])) > _TUNNEL_PIXELS) + 1

@@ -1,4 +1,4 @@
-"""One decision, from the measures through the degrees to the votes."""
+"""Explain one decision, from the measures through the degrees to the votes."""
 
 import math
 
@@ -11,7 +11,7 @@ Ways = dict[str, dict[str, dict[str, float]]]
 
 
 def ways_of(decision: Decision) -> Ways:
-    """By open way: its `measures`, their terms' `degrees`, any `outputs`, and the votes of the `rules`."""
+    """Return each open way's `measures`, `degrees`, any `outputs`, and the votes of the `rules`."""
     workings = decision.workings
     return {
         way.name: (workings.explain(way.direction) if workings else {"measures": {}, "degrees": {}})
@@ -21,7 +21,7 @@ def ways_of(decision: Decision) -> Ways:
 
 
 def _figure(value: float) -> str:
-    """A distance to nothing reads as none. A slack or a lead without its object is the lowest of all."""
+    """Format a number. A measure of something that is absent is shown as "none" or "lowest"."""
     if value == FAR or math.isnan(value):
         return "none"
     return "lowest" if value == -FAR else f"{value:z.4f}".rstrip("0").rstrip(".")

@@ -57,7 +57,7 @@ def _mark(canvas: Picture, world: World, view: Viewport, size: tuple[int, int]) 
 
 
 def draw_found(shot: Picture, found: Calibration, view: Viewport) -> Picture:
-    """`view` is where the game lies in `shot`. A small game is enlarged."""
+    """Draw what was found. `view` is where the game lies in `shot`. A small game is enlarged."""
     size = find_edition(found.edition).size
     bot = Bot("random", found.edition, colours=found.colours)
     bot.act(Sampler(view, size)(shot))

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def place_beside(game: Box, desktop: Box) -> Box | None:
-    """The largest place for the view that is clear of the game, or None if there is no room."""
+    """Return the largest place for the view that is clear of the game, or None if there is no room."""
     right, bottom = game.left + game.width, game.top + game.height
     sides = (
         Box(right, desktop.top, desktop.left + desktop.width - right, desktop.height),
@@ -45,7 +45,7 @@ def place_beside(game: Box, desktop: Box) -> Box | None:
 
 
 class LiveView:
-    """`environment` names the user's display; `beside` is the game and the desktop, if the game is there."""
+    """`environment` names the user's display. `beside` is the boxes of a game on it, and of the desktop."""
 
     def __init__(self, environment: dict[str, str], beside: tuple[Box, Box] | None = None) -> None:
         self._snapshots, self._sent_at = SnapshotMaker(), 0.0
@@ -94,7 +94,7 @@ class LiveView:
 
     def close(self) -> None:
         if self._process:
-            if self.is_open:  # once it has been waited for, its number may be another's
+            if self.is_open:  # # Once a process has been waited for, its id may be another's.
                 end_process_tree(self._process.pid)
             self._process.wait()
             self._process = None

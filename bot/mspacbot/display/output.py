@@ -1,4 +1,4 @@
-"""Standard output: tables for people, JSON lines for programs. What agents print is kept apart."""
+"""Print tables for people and JSON lines for programs, apart from whatever an agent prints."""
 
 import errno
 import os
@@ -24,7 +24,7 @@ def say(content: RenderableType) -> None:
 
 
 def print_text(text: str) -> None:
-    """As UTF-8 whatever the locale, since it is meant to be kept as a file."""
+    """Print in UTF-8 whatever the locale, since the text is meant to be saved as a file."""
     assert sys.__stdout__ is not None
     with writing_output():
         sys.__stdout__.buffer.write(text.encode())
@@ -37,5 +37,5 @@ def print_json(content: object) -> None:
 
 
 def printable(text: str) -> str:
-    """Titles and paths may hold control characters, which a terminal would obey."""
+    """Escape the control characters that a title or path may hold, since a terminal would obey them."""
     return "".join(mark if mark.isprintable() else repr(mark)[1:-1] for mark in text)

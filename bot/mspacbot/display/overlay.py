@@ -31,8 +31,8 @@ PANEL = (440, 420)
 SIZE, STACKED_SIZE = (2 * PANEL[0], PANEL[1]), (PANEL[0], 2 * PANEL[1])
 """The game's panel and the rules' panel, side by side or one above the other."""
 _GAME_HEIGHT = 336
-_BRIGHTNESS = 0.6  # of the game, so that the marks stand out
-_LINES, _LINE_LETTERS = 33, 78  # that the rules' panel holds
+_BRIGHTNESS = 0.6  # # The game is dimmed, so that the marks stand out.
+_LINES, _LINE_LETTERS = 33, 78  # # The rules' panel holds this much text.
 
 
 def _has_wide_pixels(picture: Picture) -> bool:
@@ -41,7 +41,7 @@ def _has_wide_pixels(picture: Picture) -> bool:
 
 
 def _draw_plan(game: Picture, plan: Plan, world: World, place: Placer) -> None:
-    """Rings mark where each will be at the same moment; a ghost's has the area of its chance."""
+    """Draw the planned paths, with a ring where each will be a second ahead. A ring's area is its chance."""
     trace(game, plan.route[plan.soon :], place, CHOSEN, 1)
     trace(game, plan.route[: plan.soon + 1], place, CHOSEN, 3)
     cv2.circle(game, place(*plan.route[plan.soon]), 8, CHOSEN, 2, cv2.LINE_AA)
@@ -90,7 +90,7 @@ def _draw_game(snapshot: Snapshot) -> Picture:
 
 
 def _rule_lines(snapshot: Snapshot) -> list[tuple[str, list[float] | None]]:
-    """Each rule's name with its votes, and then its text. Of too many rules, the strongest."""
+    """Return a line for each rule's votes, and lines for its text. If they do not fit, keep the strongest."""
     strengths = snapshot.strengths
     shown = sorted(strengths, key=lambda rule: -max(map(abs, strengths[rule])))[: _LINES // 2 - 1]
     lines: list[tuple[str, list[float] | None]] = []

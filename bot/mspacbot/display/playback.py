@@ -43,7 +43,7 @@ class Playback:
         self._frames = self._timeline.clock[min(max(index, 0), len(self._timeline) - 1)]
 
     def press(self, key: str) -> None:
-        """By pygame's name for it."""
+        """Act on a key, which is given by pygame's name for it."""
         timeline, index, at_end = self._timeline, self.index, self._seconds_at_end > 0
         self.go_to(index)
         match key:
@@ -80,7 +80,7 @@ class Playback:
                 self._seconds_at_end += seconds
 
     def _seek_death(self) -> None:
-        """To a little before it; from there, to the death itself."""
+        """Go to a little before the next death, or from there to the death itself."""
         for start, death in zip(self._before_deaths(), self._timeline.deaths, strict=True):
             if death > self.index:
                 self.go_to(start if start > self.index else death)

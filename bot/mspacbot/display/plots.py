@@ -38,7 +38,7 @@ def save(figure: Figure, path: Path) -> None:
 
 
 def with_margins(size: tuple[float, float], left: float, top: float) -> Figure:
-    """In inches. An automatic layout takes seconds over many labels."""
+    """Return a figure with margins in inches, because an automatic layout takes seconds over many labels."""
     figure, (width, height) = Figure(size), size
     figure.subplots_adjust(left / width, 0.65 / height, 1 - 0.25 / width, 1 - top / height)
     return figure
@@ -94,7 +94,7 @@ def comparison(groups: Sequence[Group], fitness: str, games: int) -> Figure:
 
 
 def parameter_paths(run: StoredRun) -> Figure:
-    """Of many parameters, those that moved furthest."""
+    """Draw each parameter against the games played. If there are many, draw those that moved furthest."""
     steps = dict(zip(run.agent.space.names, run.agent.space.steps, strict=True))
     tuned, history = run.state.space.names, run.history
     furthest = sorted(tuned, key=lambda name: -abs(run.best[name] - run.start[name]) / steps[name])
@@ -119,7 +119,7 @@ def parameter_paths(run: StoredRun) -> Figure:
 
 
 def before_and_after(kind: AgentKind, before: Params, after: Params) -> Figure:
-    """Each parameter within its own range, since their units differ."""
+    """Draw each parameter before and after, as a share of its own range, since their units differ."""
     parameters = kind.space.parameters
 
     def shares(params: Params) -> list[float]:

@@ -11,7 +11,7 @@ from mspacbot.model import Scene
 from mspacbot.replay import Replay, replay_recording
 from mspacbot.vision.editions import VISION
 
-_DEATH_CHUNKS = 3  # a life goes from the panel within this many of its loss
+_DEATH_CHUNKS = 3  # # A lost life leaves the game's panel within this many chunks.
 
 
 class Preview:
@@ -46,7 +46,7 @@ class Preview:
         return self._snapshots(frame // CHUNK_FRAMES)[frame % CHUNK_FRAMES]
 
     def _lives(self, chunk: int) -> int:
-        """As it begins; -1 where no game is on."""
+        """Return the spare lives at the start of a chunk, or -1 if no game is on."""
         if chunk == self._chunks:
             return -1
         seen = self._reader.read(self.recording.first_picture(chunk))
@@ -54,7 +54,7 @@ class Preview:
         return -1 if over else seen.panel.lives
 
     def deaths(self) -> Iterator[int | None]:
-        """Their frames, with a None after each small piece of work.
+        """Yield the frame of each death, and None after each small piece of work.
 
         One picture of each chunk is read, and the rest only where a life or the game has gone.
         """

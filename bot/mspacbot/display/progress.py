@@ -50,7 +50,7 @@ class Bar:
 
     @contextmanager
     def hidden(self) -> Iterator[None]:
-        """While a line is printed, which would otherwise run into it."""
+        """Hide the bar while a line is printed, which would otherwise run into it."""
         self._progress.stop()
         yield
         self._progress.start()
@@ -60,7 +60,7 @@ class Bar:
 def progress_bar(
     label: str, shown: bool, seconds: float | None = None, status_folder: Path | None = None
 ) -> Iterator[Bar]:
-    """Where standard error is no terminal, a line now and then takes the place of the bar.
+    """Yield a bar. If standard error is no terminal, a line now and then takes its place.
 
     `seconds` is the time that is expected. Workers write how their games stand in `status_folder`.
     """

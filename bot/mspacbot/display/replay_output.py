@@ -62,7 +62,7 @@ class ReplayOutput:
         self._votes, self._death_frames = dict[str, dict[int, float]](), list[int]()
 
     def moments(self) -> Iterator[ReplayedFrame]:
-        """The bot sees the frames before --from too, so that it decides as in a whole replay."""
+        """Yield every frame. The bot sees those before --from too, so that it decides as it did live."""
         for moment in self._source.moments:
             stopping.check()
             step = moment.step
@@ -80,7 +80,7 @@ class ReplayOutput:
         return self._snapshots.make(moment.step, moment.caption)
 
     def view(self, moments: Iterator[ReplayedFrame]) -> bool:
-        """Whether a viewer was closed before all had been read."""
+        """Show the viewer, and return whether it was closed before the whole source had been read."""
         first, last, source = self._source.first, self._source.last, self._source
         snapshots = ((each, self.snapshot(each)) if each.number >= first else None for each in moments)
         preview = Preview(source.recording, source.new_bot) if source.recording else None
@@ -148,7 +148,7 @@ class ReplayOutput:
     def _explain_differences(self) -> None:
         options, recording = self._options, self._source.recording
         if options.agent or options.params or options.delay is not None or recording is None:
-            return  # they were asked for
+            return  # # The user has asked for other decisions.
         if recording.header.mspacbot != version("mspacbot"):
             versions = recording.header.mspacbot, version("mspacbot")
             log.info("Some sticks differ: mspacbot %s made the recording, and this is %s.", *versions)

@@ -24,7 +24,7 @@ def _unit(rules: RuleBase, variable: str) -> str:
 
 
 def terms(rules: RuleBase, before: RuleBase | None = None) -> Figure:
-    """A panel for each measure and output. The terms of `before` are dashed, and formulas are left out."""
+    """Draw a panel for each measure and output. The terms of `before` are dashed; formulas are left out."""
     variables = list(dict.fromkeys(term.measure for term in rules.terms.values() if not term.formula))
     columns = min(len(variables), 4) or 1
     rows = math.ceil(min(len(variables), _MOST_PANELS) / columns) or 1
@@ -71,7 +71,7 @@ def shown_range(rules: RuleBase, name: str) -> tuple[float, float]:
 
 
 def surface(engine: Engine, row: Floats, inputs: Mapping[str, int], note: str) -> Figure:
-    """Each output over two inputs, given with their columns. `row` holds the other inputs' values."""
+    """Draw each output over two inputs, given with their columns. `row` holds the other inputs' values."""
     base = engine.base
     grids = np.meshgrid(*(np.linspace(*shown_range(base, name), _GRID) for name in inputs))
     rows = np.tile(row, (_GRID**2, 1))
@@ -92,7 +92,7 @@ def surface(engine: Engine, row: Floats, inputs: Mapping[str, int], note: str) -
 
 
 def votes_over_time(votes: Mapping[str, Mapping[int, float]], frames: range, deaths: Sequence[int]) -> Figure:
-    """A row for each rule, from its votes by frame. Each row is scaled to its own strongest vote."""
+    """Draw a row for each rule, from its votes by frame. Each row is scaled to its own strongest vote."""
     width = math.ceil(len(frames) / _MOST_COLUMNS)
     picture, labels = np.zeros((len(votes), math.ceil(len(frames) / width) * width)), []
     for row, (rule, by_frame) in zip(picture, votes.items(), strict=True):

@@ -18,7 +18,7 @@ class Snapshot(NamedTuple):
     world: World
     plan: Plan | None
     paths: list[Path]
-    """Without a plan: the shortest from her to each ghost."""
+    """The shortest path from her to each ghost, if the agent has no plan to show."""
     strengths: dict[str, list[float]]
     texts: Mapping[str, str]
     """Each rule in words, if the agent has a rule base."""

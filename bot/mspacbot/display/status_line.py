@@ -1,4 +1,4 @@
-"""How the game stands, on standard error, while it is played."""
+"""Show how the game stands, on standard error, while it is played."""
 
 import logging
 import math
@@ -46,7 +46,7 @@ class StatusLine:
 
 @contextmanager
 def status_line(agent: str, game: Game, for_people: bool) -> Iterator[StatusLine]:
-    """A terminal has it redrawn in place, by a thread. Elsewhere it is logged now and then, `for_people`."""
+    """Yield a line that is redrawn in a terminal. Elsewhere, `for_people` has it logged now and then."""
     console = Console(stderr=True, markup=False, highlight=False, emoji=False)
     line = StatusLine(agent, game, logged=for_people and not console.is_interactive)
     if not console.is_interactive:

@@ -13,13 +13,13 @@ Row = Sequence[object]
 
 
 def _as_text(value: object) -> object:
-    """A spreadsheet would take some texts for formulas."""
+    """Quote any text that a spreadsheet would take for a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
 
 
 @contextmanager
 def table_writer(path: Path) -> Iterator[Callable[[Row], object]]:
-    """Gives a function that adds a row. The file appears once it is whole."""
+    """Yield a function that adds a row. The file appears once it is whole."""
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="", write_through=True)
         writer = csv.writer(text)
@@ -34,7 +34,7 @@ def write_table(path: Path, names: Row, rows: Iterable[Row]) -> None:
 
 
 def flat_state(world: World, ghost_names: Sequence[str]) -> dict[str, object]:
-    """The World as columns, always the same ones. What is not seen is None."""
+    """Return the World as a fixed set of columns. What is not seen is None."""
 
     def place(name: str, actor: Actor | Ghost | None) -> dict[str, object]:
         values = (round(actor.x, 1), round(actor.y, 1), STICKS[actor.heading].name) if actor else (None,) * 3

@@ -1,4 +1,4 @@
-"""The snapshots of a replay, kept so that any can be shown at once, in a recording of hours too."""
+"""Keep the snapshots of a replay, so that the viewer can show any at once, even in a long recording."""
 
 import pickle
 import tempfile
@@ -59,11 +59,11 @@ class Timeline:
 
     @property
     def is_searched(self) -> bool:
-        """Its end and its deaths are known."""
+        """Whether the replay's end and all its deaths are known."""
         return self.is_whole or (self._preview is not None and self._search is None)
 
     def read_on(self) -> None:
-        """A small piece of work: first the preview's search for deaths, and then the snapshots."""
+        """Do a small piece of work: first the preview's search for deaths, and then the snapshots."""
         try:
             if self._search is None:
                 if following := next(self._snapshots):

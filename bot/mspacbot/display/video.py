@@ -23,7 +23,7 @@ _CLEAR = 255  # the GIF's transparent colour
 
 
 class _Gif:
-    """Pillow's own writer keeps every frame in memory."""
+    """Writes a GIF frame by frame, because Pillow's own writer keeps every frame in memory."""
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("wb")
@@ -69,7 +69,7 @@ class _Film:
 
 
 class VideoFile:
-    """`path` is replaced only by a video that is known to be whole."""
+    """A video that is written to a draft, and replaces `path` only once it is whole."""
 
     def __init__(self, path: Path) -> None:
         suffix = path.suffix.lower()
@@ -85,7 +85,7 @@ class VideoFile:
         self._writer: _Gif | _Film | None = None
 
     def show(self, elapsed: int, draw: Callable[[], Picture]) -> None:
-        """After this many of the game's frames. Only the pictures that are kept get drawn."""
+        """Add a picture that came after `elapsed` frames. `draw` is called only if the video needs it."""
         repeats, self._owed = divmod(self._owed + min(elapsed, 60), self._each)
         if not repeats:
             return

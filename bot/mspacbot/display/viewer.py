@@ -60,7 +60,7 @@ def _draw(window: "pygame.Surface", picture: Picture) -> None:
 
 
 def _actions(window: "pygame.Surface") -> Iterator[str | tuple[float, float]]:
-    """Keys by name, and clicks as shares of the window's size."""
+    """Yield each key press by name, and each click as shares of the window's size."""
     import pygame
 
     stopping.check()
@@ -74,7 +74,7 @@ def _actions(window: "pygame.Surface") -> Iterator[str | tuple[float, float]]:
 
 
 def show_picture(title: str, picture: Picture) -> None:
-    """Until a key is pressed or the window is closed."""
+    """Show the picture until a key is pressed or the window is closed."""
     with _window(title, (picture.shape[1], picture.shape[0])) as window:
         if window:
             log.info("Press a key in the window to close it.")
@@ -106,7 +106,7 @@ def _controls(timeline: Timeline, playback: Playback) -> Picture:
 
 
 def view(timeline: Timeline) -> bool:
-    """Until the window is closed. False if it could not open. The source is read on between redraws."""
+    """Show the replay until its window is closed, and return False if that cannot open."""
     with _window("mspacbot replay", (SIZE[0], SIZE[1] + _BAR_HEIGHT)) as window:
         if window is None:
             return False
@@ -130,7 +130,7 @@ def view(timeline: Timeline) -> bool:
             if (wanted := (playback.index, playback.index < timeline.read)) != shown:
                 shown, picture = wanted, render(timeline[playback.index])
             _draw(window, np.vstack((picture, _controls(timeline, playback))))
-            # Reading gets as long as drawing took, at least, and nearly all the time while a death is sought.
+            # # Reading the source gets at least as long as drawing took, and longer while a death is sought.
             spent = min(time.monotonic() - drawn_at, _REDRAW_SECONDS)
             due = drawn_at + max(_REDRAW_SECONDS, spent * (10 if playback.seeking_death else 2))
             while not timeline.is_whole:

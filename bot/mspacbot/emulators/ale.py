@@ -1,4 +1,4 @@
-"""ale-py running the cartridge."""
+"""Run the Atari cartridge in ale-py."""
 
 import random
 from collections.abc import Iterator
@@ -24,12 +24,12 @@ def power_on(rom: Path, seed: int = 0, sticky: float = 0.0, ghosts: int = 4) -> 
 
 
 def skip_to(level: int, ale: ALEInterface, seed: int) -> Iterator[None]:
-    """End each level before that one as soon as it begins. Yields after each frame."""
+    """End each level before `level` as soon as it begins, and yield after each frame."""
     for skipped in range(1, level):
         ale.setRAM(_MEALS, len(EDITION.board(facts.maze_of(skipped)).food))
         while ale.getRAM()[_MEALS]:
             ale.act(Action.NOOP)
             yield
-    if level > facts.LAST_FIXED_LEVEL:  # or, with no play before it, every seed would draw the same fruit
+    if level > facts.LAST_FIXED_LEVEL:  # # Without play before it, every seed would draw the same fruit.
         fruit = random.Random(seed).choice(EDITION.schedule.late_prizes)
         ale.setRAM(_FRUIT_AND_LIVES, fruit << 4 | int(ale.getRAM()[_FRUIT_AND_LIVES]) & 0x0F)

@@ -1,4 +1,4 @@
-"""From a user's options to a connection's settings, refusing combinations that mean nothing."""
+"""Turn a user's options into a connection's settings, and refuse combinations that mean nothing."""
 
 import logging
 import os
@@ -62,7 +62,7 @@ def _choose_edition(options: ConnectionOptions, profile: Profile | None, emulato
 
 
 def _choose_display(options: ConnectionOptions, emulator: str, watched: bool) -> tuple[str, bool, bool]:
-    """The emulator, and whether its display is private and visible, as the user's own may be of no use."""
+    """Return the emulator, whether it needs a private display, and whether that display is to be shown."""
     wayland = is_wayland()
     if has_display() and not wayland:
         if not options.emulator:
@@ -80,7 +80,7 @@ def _choose_display(options: ConnectionOptions, emulator: str, watched: bool) ->
 
 
 def needs_live_view(options: ConnectionOptions, settings: ConnectionSettings) -> bool:
-    """A person at a desktop has asked for a game in a window, and would otherwise see nothing."""
+    """Whether a person at a desktop has asked for a game in a window, and would otherwise see nothing."""
     return is_wayland() and settings.private and not (options.private or settings.visible)
 
 
@@ -127,7 +127,7 @@ def _choose_clone(rom: str, emulator: str | None) -> Clone | None:
 def choose_connection(
     options: ConnectionOptions, default: str = DEFAULT_LOCK_STEP, stored_profile: Profile | None = None
 ) -> ConnectionSettings:
-    """`default` is the emulator to launch if the options name no game."""
+    """Return the settings that the options ask for. `default` is the emulator if they name no game."""
     if not options.private:
         refuse("shows a private display; add --private", visible=options.visible)
     levels = parse_levels(options.level)
@@ -193,7 +193,7 @@ def _usable_cores() -> int:
 def choose_workers(
     connection: ConnectionSettings, workers: int | None, scheduler: str | None
 ) -> tuple[ConnectionSettings, int]:
-    """Windows can be played in parallel only on displays of their own."""
+    """Return the settings and the number of workers. Games in windows each need a private display."""
     if scheduler:
         refuse("cannot go with --scheduler", workers=workers)
     if not connection.windowed:

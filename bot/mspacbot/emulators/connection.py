@@ -24,13 +24,13 @@ from mspacbot_calibration import Colours
 
 class Frame(NamedTuple):
     picture: Picture
-    """Native RGB."""
+    """The game's own pixels, in RGB."""
     elapsed: int
     """Game frames since the last picture."""
     time: float
     """When the picture was in hand, in seconds."""
     fresh: bool = True
-    """It differs from the last."""
+    """Whether the picture differs from the last one."""
     ended: bool = False
     """The connection itself knows that the game is over."""
     trouble: str = ""
@@ -38,7 +38,7 @@ class Frame(NamedTuple):
     still: float = 0.0
     """Seconds for which the picture has not changed."""
     game: Simulator | None = None
-    """The simulator gives its game, and an empty picture."""
+    """The simulator's game, which it gives in place of a picture."""
 
 
 class GameConnection(Protocol):
@@ -72,13 +72,13 @@ class GameConnection(Protocol):
         """Have the next `hold` press its key again: after a pause, an emulator forgets what is down."""
 
     def keys_ignored(self, *, always: bool) -> None:
-        """She stands still against the stick. With `always` she has never obeyed it, which is a `Fault`."""
+        """Report that she stands still against the stick. If she has `always` done so, that is a `Fault`."""
 
     def search(self) -> None:
         """The last picture was unreadable: look for the game again."""
 
     def now(self) -> float:
-        """The clock of `Frame.time`."""
+        """Return the time by the clock of `Frame.time`."""
 
 
 class LockStepConnection:
@@ -125,9 +125,9 @@ class LockStepConnection:
 
 class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
     emulator: str | None = DEFAULT_LOCK_STEP
-    """None uses a game that is already running."""
+    """None stands for a game that is already running."""
     edition: str | None = DEFAULT_EDITION
-    """None finds it from the picture of a running game."""
+    """None means that the edition is to be found from the picture of a running game."""
     rom: str | None = None
     clone: Clone | None = None
     """Which variant of the arcade game the ROM is, if it is not the original."""
@@ -137,7 +137,7 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
     delay: int | None = None
     ghosts: int = GHOSTS
     level: str | None = None
-    """As `--level` gives it."""
+    """The level or range of levels, as `--level` gives it."""
     hard: bool = False
     """A simulated game begins in a hard position, and its keys are sometimes late."""
     speed: float = SPEED
@@ -150,7 +150,7 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
     program: str | None = None
     """The user's command. Stored in a run, it is started only when the command line names it too."""
     simulation: SimplifiedSettings | None = None
-    """Of a simulated game. A run holds them, so that a later fit does not change its games."""
+    """The settings of Gallagher and Ryan's game. A run stores them, so that a new fit changes no run."""
 
     @property
     def game(self) -> Edition:
@@ -192,7 +192,7 @@ class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):
         return {name: value for name, value in options.items() if name not in ("profile", "visible")}
 
     def prepare_launch(self, folder: Path, arcade_size: str = "") -> list[str]:
-        """Put the ROM and the emulator's settings into a throw-away folder. Returns its command."""
+        """Put the ROM and the emulator's settings in a temporary folder, and return its command."""
         emulator = self.launched
         assert emulator is not None
         with writing_to(folder):

@@ -1,4 +1,4 @@
-"""ale-py in lock step. It hands over pixels and the end of the game, and nothing else."""
+"""The connection to ale-py in lock step. It hands over only pixels and the end of the game."""
 
 from itertools import islice
 

@@ -42,7 +42,7 @@ class Launched:
         self.deadline = time.monotonic() + LAUNCH_SECONDS
 
     def window(self, windows: Windows) -> Window:
-        """An emulator may replace its first window, so ask again until the game is seen."""
+        """Wait for the emulator's window. It may replace its first one, so ask until the game is seen."""
         name, process = self._settings.emulator, self._process
         while process.poll() is None:
             pids = family(process.pid)

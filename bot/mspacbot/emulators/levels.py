@@ -25,7 +25,7 @@ class Levels(NamedTuple):
 
 
 def parse_levels(given: object) -> Levels:
-    """From `--level`: a number, or two with a dash between them."""
+    """Parse `--level`, which is a number, or two with a dash between them."""
     if given is None:
         return Levels()
     if found := re.fullmatch(r"\s*(\d{1,3})\s*(?:[-\u2013]\s*(\d{1,3})\s*)?", str(given)):

@@ -31,7 +31,7 @@ def clone_by_name(given: str) -> Clone | None:
 
 
 def _verify(given: str, clone: Clone | None) -> RomSet | None:
-    """None if it has no file of that set."""
+    """Have MAME check the files as that clone. Return None if none of them belongs to it."""
     with tempfile.TemporaryDirectory() as folder:
         with writing_to(Path(folder)):
             ROM.place(given, Path(folder), clone)
@@ -45,7 +45,7 @@ def _verify(given: str, clone: Clone | None) -> RomSet | None:
 
 
 def identify(given: str) -> RomSet:
-    """The clone that it is named for, or else the first machine whose files it holds. Raises `BadInput`."""
+    """Return the clone that the file is named for, or else the first whose files it holds."""
     partial, named = [], clone_by_name(given)
     for clone in (named,) if named else (None, *CLONES):
         if found := _verify(given, clone):

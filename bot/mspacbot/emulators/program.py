@@ -18,13 +18,13 @@ from mspacbot_calibration import GameNotFound, calibrate
 from mspacbot_calibration.viewport import Sampler
 
 _START, _SEED, _LEVEL = "START", "MSPACBOT_SEED", "MSPACBOT_LEVEL"
-_PATIENCE_FRAMES = 3600  # for the game to show, and for it to start
+_PATIENCE_FRAMES = 3600  # # The game may take this long to show, and again to start.
 _SEARCH_EVERY = 20  # frames
 _NO_WINDOW = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 
 
 def _split(command: str) -> list[str] | str:
-    """No shell reads it. Windows leaves the splitting to the program."""
+    """Split a command into words, without a shell. Windows leaves the splitting to the program."""
     try:
         words = command if os.name == "nt" else shlex.split(command)
     except ValueError as error:
@@ -35,7 +35,7 @@ def _split(command: str) -> list[str] | str:
 
 
 def edition_of_program(command: str) -> str:
-    """By the size of its first picture."""
+    """Tell the edition from the size of the program's first picture."""
     with Watchdog() as watchdog, closing(PipedProgram(_split(command), watchdog, {_SEED: "0"})) as program:
         size = program.exchange(None).shape[1::-1]
     for edition in EDITIONS.values():
@@ -68,7 +68,7 @@ class ProgramConnection(LockStepConnection):
     def grab(self) -> Frame:
         assert self._program is not None
         arrived = self._arriving()
-        # Start-up is the same for every seed: only the stick sticks.
+        # # START is never sticky, so that every seed starts the game alike.
         if _START in (arrived, self._applied) or self._rng.random() >= self._settings.sticky:
             self._applied = arrived
         picture = self._program.exchange(self._applied if self._frames else None)
@@ -93,7 +93,7 @@ class ProgramConnection(LockStepConnection):
 
     def search(self) -> None:
         if self._sampler is None and not self._is_native:
-            self._held = _START  # only a maze places a picture that is not native
+            self._held = _START  # # The game can be found in a larger picture only once it shows a maze.
         self._count_idle_frame(f"does not show the {self.edition} game")
 
     def _count_idle_frame(self, trouble: str) -> None:

@@ -15,7 +15,7 @@ _SETTING = re.compile(r'^libretro_directory *= *"(.+)"', re.MULTILINE)
 
 
 def _folders() -> list[Path]:
-    """Those that the user's settings name, and then the usual ones."""
+    """Return the folders of cores that the user's settings name, and then the usual ones."""
     beside = Path(find_program("retroarch")).parent
     snaps = (Path.home() / f"snap/retroarch/{part}/.config/retroarch" for part in ("current", "common"))
     homes = (user_config_path("retroarch", appauthor=False, roaming=True), beside, *snaps)

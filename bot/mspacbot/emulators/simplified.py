@@ -55,7 +55,7 @@ _HER_START, _GHOST_START = (13, 23), (13, 11)
 def layout(
     ticks_per_cell: int = 1,
 ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.bool_], tuple[int, int]]:
-    """Each place's neighbours, its (x, y) and whether it has a dot; and the two starting places.
+    """Return each place's neighbours, its (x, y) and whether it has a dot, and the two starting places.
 
     Places lie one tick apart along the corridors.
     """

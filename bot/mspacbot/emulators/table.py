@@ -30,7 +30,7 @@ class Mode(Enum):
     LOCK_STEP = auto()
     """It waits for the bot's stick before each frame."""
     SIMULATION = auto()
-    """It has no pictures, and plays a whole game by itself."""
+    """It is simulated, and has no pictures."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Emulator:
 
     name: str
     machine: str
-    """As in an edition's `Rom`."""
+    """The machine that it emulates, as an edition's `Rom` names it."""
     mode: Mode = Mode.WINDOW
     program: str = ""
     arguments: str = ""
@@ -75,11 +75,12 @@ class Emulator:
         return "{speed}" in self.arguments
 
     def own_home(self, folder: Path) -> dict[str, str]:
-        """The environment that keeps it from the user's settings."""
+        """Return the environment variables that keep it away from the user's own settings."""
         if not self.settings_in_home:
             return {}
         (folder / self.settings_in_home).mkdir(parents=True, exist_ok=True)
-        cookie = os.environ.get("XAUTHORITY", str(Path.home() / ".Xauthority"))  # or X would not admit it
+        # # Without this cookie, X would not admit it.
+        cookie = os.environ.get("XAUTHORITY", str(Path.home() / ".Xauthority"))
         return {"XAUTHORITY": cookie, "HOME": str(folder), "XDG_CONFIG_HOME": str(folder / ".config")}
 
     def command(self, folder: Path, arguments: str = "", **values: object) -> list[str]:
@@ -121,7 +122,7 @@ EMULATORS = (
         # Stella saves its flags as settings, hence the private folder.
         arguments="-basedir {folder} -video software -audio.enabled 0 -fullscreen 0 -tia.zoom 2 "
         "-tia.correct_aspect 0 -tv.phosphor byrom -pp NO -uimessages 0 -grabmouse 0 -speed {speed} "
-        # Or Cocoa would hand it the ROM as a document, whereupon it drops all other arguments.
+        # # Without this, Cocoa hands Stella the ROM as a document, and Stella drops all other arguments.
         + "-NSTreatUnknownArgumentsAsOpen NO " * _ON_MACOS
         + "{rom}",
         title=r'Stella [^ ]+: "Ms\. Pac-Man.*"',
@@ -190,7 +191,7 @@ EMULATOR_NAMES = tuple(dict.fromkeys(emulator.name for emulator in EMULATORS))
 
 
 def emulators_named(name: str) -> list[Emulator]:
-    """A row for each machine. All have the same mode."""
+    """Return the emulator's rows, one for each machine. They all have the same mode."""
     if name not in EMULATOR_NAMES:
         raise BadInput(f"There is no emulator {name!r:.80}. Choose from: {', '.join(EMULATOR_NAMES)}.")
     return [emulator for emulator in EMULATORS if emulator.name == name]
@@ -204,7 +205,7 @@ def find_emulator(name: str, machine: str) -> Emulator:
 
 
 def ways_to_run(machine: str) -> str:
-    """For a game that does not come with the bot."""
+    """Return advice on how to run a game that does not come with the bot."""
     rows = (each for each in EMULATORS if each.machine == machine and each.mode is not Mode.SIMULATION)
     names = " or ".join(f"--emulator {each.name}" for each in rows)
     return (
@@ -215,7 +216,7 @@ def ways_to_run(machine: str) -> str:
 
 
 def emulator_titled(title: str, machine: str | None = None) -> Emulator | None:
-    """The row whose window has this title. `machine` chooses among rows that share a title."""
+    """Return the row whose window has this title. `machine` chooses among rows that share a title."""
     rows = (each for each in EMULATORS if each.title and machine in (None, each.machine))
     return next((each for each in rows if re.fullmatch(each.title, title)), None)
 

@@ -1,4 +1,4 @@
-"""Which versions play a game."""
+"""Find the versions of the code that plays a game."""
 
 import hashlib
 import os
@@ -16,7 +16,7 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 def _own_version() -> str:
-    """With a checksum of the code, which changes between releases too."""
+    """Return mspacbot's version with a checksum of its code, which may change between releases too."""
     digest = hashlib.sha256()
     for path in sorted([*_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("*.rules")]):
         digest.update(path.read_bytes())
@@ -24,7 +24,7 @@ def _own_version() -> str:
 
 
 def versions_of(connection: ConnectionSettings) -> dict[str, str]:
-    """Of mspacbot and of the emulator, if that is known and tells."""
+    """Return the versions of mspacbot and, if it tells, of the emulator."""
     versions, emulator = {"mspacbot": _own_version()}, connection.launched
     if emulator and emulator.program in ("", sys.executable):
         versions.setdefault(emulator.version_from, version(emulator.version_from))

@@ -65,16 +65,16 @@ class WindowConnection:
         return time.perf_counter()
 
     def prepare(self, seed: int) -> None:
-        if self._may_activate:  # once only: after that the focus is the user's
+        if self._may_activate:  # # The bot takes the focus only once. After that it is the user's.
             self._may_activate = False
             bring_to_front(self._windows, self._window)
         self._start_presses = 0
         self._counted_to = self._shown_at = self._changed_at = self.now()
 
     def grab(self) -> Frame:
-        """The newest picture: frames that were missed are counted, and never queued."""
+        """Return the newest picture. Frames that were missed are counted, and never queued."""
         self._sleep(self._shown_at + 0.55 * self._period - self.now())
-        # The focus first: a window that closes loses it, and that is not a person's doing.
+        # # The focus is read first, because a window that closes also loses it, through no person's doing.
         self._check_focus()
         trouble = self._follow_window()
         self.focus_elsewhere = self.focus_elsewhere if trouble else self._obstacle == NO_FOCUS
@@ -105,7 +105,7 @@ class WindowConnection:
             self._keyboard.hold(None)
 
     def _sleep(self, seconds: float) -> None:
-        """A slow game's frames are too far apart for the focus to be read only once in each."""
+        """Sleep, and keep checking the focus, since a slow game's frames are far apart."""
         end = self.now() + seconds
         while (left := end - self.now()) > 0:
             time.sleep(min(left, _FOCUS_EVERY))
@@ -131,7 +131,7 @@ class WindowConnection:
         return ""
 
     def _take_new_window(self) -> bool:
-        """Stella replaces its window when it is zoomed. The new one has the same process and title."""
+        """Follow a new window with the same process and title, which Stella opens when it is zoomed."""
         old = self._window
         for new in self._windows.listed():
             if old.pid and (new.pid, new.title) == (old.pid, old.title) and new.id not in self._other_windows:

@@ -25,14 +25,14 @@ from mspacbot.keys.keyboard import Keyboard
 from mspacbot.keys.watchdog import Watchdog
 from mspacbot_calibration import Calibration, GameNotFound
 
-_BEHIND_SECONDS = 2  # after which a launched window is taken to have opened behind another
+_BEHIND_SECONDS = 2  # # A launched window that shows no game by then is probably behind another.
 _START_SECONDS, _BOOT_SECONDS = 6, 20
 
 log = logging.getLogger(__name__)
 
 
 class _Opening:
-    """The way from a window to the exact place of a maze in it."""
+    """The steps that lead from a window to the exact place of a maze in it."""
 
     def __init__(self, screen: Screen, windows: Windows, watchdog: Watchdog, leave_focus: bool) -> None:
         self._screen, self._windows, self._watchdog = screen, windows, watchdog
@@ -107,7 +107,7 @@ class _Opening:
         return finding.keep_trying(look, LAUNCH_SECONDS)
 
     def _await_keys(self, window: Window, keyboard: Keyboard) -> float:
-        """Returns the seconds that it took."""
+        """Wait until keys can reach the window, and return the seconds that it took."""
         began = time.monotonic()
         if obstacle := keyboard.obstacle():
             log.warning("Waiting: %s.", obstacle)
@@ -160,7 +160,7 @@ def _find_running(
 
 @contextmanager
 def open_window(settings: ConnectionSettings, leave_focus: bool = False) -> Iterator[WindowConnection]:
-    """With `leave_focus`, a person is at work in another window, and keeps the focus."""
+    """Yield a connection to a game in a window. With `leave_focus`, the focus stays where it is."""
     with ExitStack() as stack:
         watchdog = stack.enter_context(Watchdog())
         folder = watchdog.temporary_folder()

@@ -17,7 +17,7 @@ from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.evaluation.workers import open_workers
 from mspacbot.options import ConnectionOptions, check_ranges
 
-_one_window = threading.Lock()  # threads share the keyboard, and DISPLAY, which a private display replaces
+_one_window = threading.Lock()  # # Threads share the keyboard, and DISPLAY, which a private display replaces.
 
 
 def evaluate(
@@ -31,7 +31,10 @@ def evaluate(
     measures: MeasuresSource = None,
     **connection: Any,
 ) -> list[GameResult]:
-    """A result for each seed, in order. `connection` takes `bench`'s options: emulator, sticky, delay..."""
+    """Play a game for each seed, and return the results in the order of the seeds.
+
+    `connection` takes the options with which `bench` chooses a game, such as `emulator` and `delay`.
+    """
     seeds = list(seeds)
     check_ranges(frames=frames, workers=workers)
     for seed in seeds:

@@ -1,4 +1,4 @@
-"""Where a game's points came from and its time and lives went, judged from the bot's own view."""
+"""Work out where a game's points came from and how its lives were lost, from what the bot saw."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
@@ -28,9 +28,9 @@ class Breakdown(msgspec.Struct):
     edition: str
     points: Counter[str] = msgspec.field(default_factory=Counter)
     level_frames: dict[int, int] = {}
-    """For the levels that she finished."""
+    """The frames that each finished level took."""
     level_points: Counter[int] = msgspec.field(default_factory=Counter)
-    """Without the luck of the fruit."""
+    """The points of each level, without the luck of the fruit."""
     ghosts_eaten: int = 0
     deaths: list[Death] = []
     rules: RuleCounts = msgspec.field(default_factory=RuleCounts)
@@ -43,12 +43,10 @@ class ExplainedResult(GameResult, frozen=True, kw_only=True):
 
 
 KeepDeath = Callable[[Sequence[Step], int, Cause], str | None]
-"""Saves the last steps, given the frame and the cause, and says where."""
+"""A function that is given a death's last steps, frame and cause, and returns where it saved them."""
 
 
 class BreakdownWatcher:
-    """Watches the steps of one game."""
-
     def __init__(self, edition: Edition, delay: float | None, keep_death: KeepDeath) -> None:
         self._delay = delay
         self._edition, self._keep_death = edition, keep_death
@@ -85,7 +83,7 @@ class BreakdownWatcher:
 
 class Totals(msgspec.Struct, frozen=True):
     points: dict[str, float]
-    """In the mean game."""
+    """The mean points of a game, by source."""
     frames_per_level: dict[int, float]
     ghosts_per_pill: float
     deaths: dict[str, int]

@@ -16,14 +16,14 @@ from mspacbot.loop import Limits
 Pairing = tuple[int, int]
 """The index of a player and the index of a seed."""
 
-_MOST_EXPLAINED = 30  # simulated games, as watching one takes fifty times as long as playing it
+_MOST_EXPLAINED = 30  # # Only so many simulated games are watched, as that is fifty times slower.
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Contest:
-    """The conditions that all the players share. `Job` describes them."""
+    """The conditions under which all the players play. `Job` describes them."""
 
     workers: Workers
     connection: ConnectionSettings
@@ -31,7 +31,7 @@ class Contest:
     explained: int = 0
     """How many of the players, from the first, get a breakdown."""
     deaths: Sequence[Path] = ()
-    """A folder for each player that is watched."""
+    """For each player that gets a breakdown, the folder in which its deaths are recorded."""
     status_folder: Path | None = None
 
     def games(

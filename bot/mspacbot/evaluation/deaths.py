@@ -1,4 +1,4 @@
-"""Why she died, judged from the last steps, and the recording of them."""
+"""Judge why she died from the last steps, and save those steps as a recording."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -14,12 +14,12 @@ from mspacbot.vision.tracking.tracks import separation
 Cause = Literal["misread", "edible time ran out", "pen exit", "pincer", "delay", "other"]
 CAUSES: tuple[Cause, ...] = get_args(Cause)
 
-LAST_FRAMES = 300  # kept before a death
-_MOMENTS = 48  # frames that are looked at, of which the last 8 show her already still
-_STILL = 8
+LAST_FRAMES = 300  # # This many frames before a death are kept.
+_JUDGED_FRAMES = 48  # # A death is judged from this many frames of play.
+_STILL = 8  # In the last frames of play, she has already been caught and stands still.
 _TOUCH, _JUMP = 12, 10  # pixels
 _CLOSING = 2  # pixels a frame by which she and a ghost can near each other
-_FLICKER_TRAVEL = 4  # pixels that a ghost makes for each frame between pictures, if flicker hides it in a few
+_FLICKER_TRAVEL = 4  # # A ghost that flicker hides may move this many pixels for each skipped frame.
 _PINCER_STEPS = 45
 
 
@@ -34,7 +34,7 @@ def _gap(world: World, ghost: Ghost) -> float:
 
 
 def _hemmed_in(world: World) -> bool:
-    """Ghosts are near on two sides of her."""
+    """Whether ghosts are near her on two sides."""
     assert world.maze and world.pacman
     maze, here = world.maze, world.pacman.node
     near = [g for g in world.ghosts if g.dangerous and maze.distance[here, g.node] <= _PINCER_STEPS]
@@ -45,14 +45,14 @@ def _end_of_play(steps: Sequence[Step]) -> list[Step]:
     last: list[Step] = []
     frames = 0
     for step in reversed(steps):
-        if frames < _MOMENTS and step.world.phase is Phase.PLAYING and step.world.pacman:
+        if frames < _JUDGED_FRAMES and step.world.phase is Phase.PLAYING and step.world.pacman:
             last.append(step)
             frames += step.frame.elapsed
     return last[::-1]
 
 
 def cause_of_death(steps: Sequence[Step], delay: float | None) -> Cause:
-    """The first of the causes, in their order, that fits. `delay` is None if it is unknown."""
+    """Return the first cause in `CAUSES` that fits. `delay` is None if it is unknown."""
     last = _end_of_play(steps)
     if not last or not (end := last[-1].world).ghosts:
         return "misread"

@@ -1,4 +1,4 @@
-"""The fitnesses other than the score, added up by watching a game."""
+"""Work out the fitnesses other than the score, by watching a game."""
 
 from collections import defaultdict
 
@@ -10,30 +10,31 @@ from mspacbot.loop import End, Limits, Step
 from mspacbot.model import Phase, World
 
 LEVEL_FRAMES = 3600  # the "maxtime" of Gallagher and Ryan's fitness: a minute of play
-_SHORTEST_GAME_FRAMES = 1900  # even if she never moves
+_SHORTEST_GAME_FRAMES = 1900  # # A game lasts this long even if she never moves.
 
 
 def refuse_constant_fitness(fitness: str, frames: int | None) -> None:
     if fitness == "steps" and 0 < (frames or 0) < _SHORTEST_GAME_FRAMES:
         raise BadInput(
-            f"Every agent lives for {frames:,} frames, so that cut makes the fitness `steps` "
+            f"Every game would reach the limit of {frames:,} frames, so the fitness `steps` would be "
             "the same for all. Use --fitness score, or leave out --frames."
         )
 
 
 def pace(points: int, frames: int, limits: Limits, cleared: bool = False) -> float:
-    """Points in 10,000 frames. A game that is lost before its cut earns nothing in the rest."""
+    """Return the points in 10,000 frames. A game lost before the frame limit earns nothing in the rest."""
     return round(10_000 * points / max(frames, 1 if cleared else limits.frames or 1), 1)
 
 
 def per_life(points: int, deaths: int, game_over: bool) -> float:
-    """Points a level over deaths a level. The life that she is still living counts as one."""
+    """Return the points for each life, counting the life that she is still living."""
     return round(points / max(deaths + (not game_over), 1), 1)
 
 
 def net(points: int, frames: int, deaths: int, end: End | None, edition: Edition) -> float:
-    """Points, less what the time and the lives that they took could have earned."""
-    lives = deaths + (end == "stalled")  # or on a deadly level it would pay to eat nothing
+    """Return the points, less what the time and the lives that they took could have earned."""
+    # # A stall costs a life, or on a deadly level it would pay to eat nothing.
+    lives = deaths + (end == "stalled")
     return round(points - edition.frame_points * frames - edition.life_points * lives, 1)
 
 

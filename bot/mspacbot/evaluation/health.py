@@ -9,34 +9,38 @@ from mspacbot.model import Phase
 
 _IGNORED_FRAMES, _PRESSES = 30, 3  # a key is given up on after this many fresh presses, each this long
 _PERIOD_FRAMES, _SHORTEST_PERIOD, _MOST_DELAY = 600, 120, 8
-_FROZEN = 0.25  # seconds; a picture that stands for longer, as when a ghost is eaten, hides no frames
-LEAST_SEEN = 0.45  # just under half, so that a program which draws every second frame is steadily above it
+_FROZEN_SECONDS = (
+    0.25  # # A picture that stands for longer, as when a ghost is eaten, is a pause of the game.
+)
+LEAST_SEEN = 0.45  # # It is under half, so that a program which draws every second frame passes.
 
 log = logging.getLogger(__name__)
 
 
 class FramesSeen:
-    """The share of the frames of play that the bot saw, judged in spells of ten seconds of the game."""
+    """Measures the share of the game's frames that the bot saw, in periods of ten seconds of play."""
 
     def __init__(self) -> None:
         self._frames = self._pictures = 0
 
     def see(self, step: Step) -> float | None:
-        """Returns the share when a spell ends."""
-        if step.world.phase is Phase.PLAYING and not step.frame.trouble and step.frame.still < _FROZEN:
+        """Return the share if this step ends a period."""
+        if (
+            step.world.phase is Phase.PLAYING
+            and not step.frame.trouble
+            and step.frame.still < _FROZEN_SECONDS
+        ):
             self._frames += step.frame.elapsed
             self._pictures += step.frame.fresh
         return self.end_period() if self._frames >= _PERIOD_FRAMES else None
 
     def end_period(self) -> float | None:
-        """Returns the share, unless the spell was too short to tell."""
+        """End the period, and return its share unless it was too short to tell."""
         frames, pictures, self._frames, self._pictures = self._frames, self._pictures, 0, 0
         return pictures / frames if frames >= _SHORTEST_PERIOD else None
 
 
 class HealthWatcher:
-    """Watches one game."""
-
     def __init__(self, connection: GameConnection) -> None:
         self._connection = connection
         self._place: tuple[float, float] | None = None

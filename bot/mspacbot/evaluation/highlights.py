@@ -8,7 +8,7 @@ _FOURTH_GHOST = 8  # times the first one's points; each ghost on a pill is worth
 
 
 def highlight(before: World, world: World, edition: Edition) -> str | None:
-    """What she has achieved between two pictures, if anything."""
+    """Return what she has achieved between two pictures, if anything."""
     if before.phase not in IN_PLAY:
         return None
     if world.phase is Phase.LEVEL_CHANGE:

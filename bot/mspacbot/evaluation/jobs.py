@@ -35,8 +35,8 @@ from mspacbot.options import RANGES
 MOST_FRAMES = 108_000  # half an hour, as in the published results
 STALL_FRAMES = 3600
 OPENING_FRAMES = 40
-_WINDOW_ATTEMPTS = 20  # a person at the computer may spoil many games in a row
-_HURRIED_ATTEMPTS = 3  # at a speed that cannot be lowered
+_WINDOW_ATTEMPTS = 20  # # A person at the computer may spoil many games in a row.
+_TOO_FAST_ATTEMPTS = 3  # # So many games may be too fast for the bot, if the speed cannot be lowered.
 _GAMES_BEFORE_SPEEDING_UP = 10  # the computer may have been busy only for a while
 _STATUS_SECONDS = 1
 _LEAST_SPEED = RANGES["speed"][1]
@@ -50,7 +50,7 @@ class Job(msgspec.Struct, frozen=True):
     seed: int
     limits: Limits
     explain: bool = False
-    """Give an ExplainedResult."""
+    """Whether the result is to be an `ExplainedResult`, with a breakdown."""
     deaths: Path | None = None
     """Where the last seconds before each death are saved."""
     status_folder: Path | None = None
@@ -82,7 +82,7 @@ class _ReusedWindow(threading.local):
         self.slowdown, self.games_at_this_speed = 1, 0
 
     def slowed(self, connection: ConnectionSettings) -> ConnectionSettings:
-        """These settings, at a speed with which the bot has kept up."""
+        """Return these settings at a speed with which the bot has kept up."""
         if self.slowdown > 1 and self.games_at_this_speed >= _GAMES_BEFORE_SPEEDING_UP:
             self.slowdown, self.games_at_this_speed = self.slowdown // 2, 0
         speed = max(connection.speed / self.slowdown, _LEAST_SPEED)
@@ -116,10 +116,11 @@ def _play_on(connection: GameConnection, job: Job) -> GameResult | None:
         if job.deaths is None:
             return None
         folder = job.deaths / f"seed-{job.seed}-frame-{frame}-{cause.replace(' ', '-')}"
-        shutil.rmtree(folder, ignore_errors=True)  # left by an attempt at this game that a fault ended
+        # # An attempt at this game that a fault ended may have left it.
+        shutil.rmtree(folder, ignore_errors=True)
         try:
             save_steps(folder, job.player.header(connection), steps)
-        except (BadInput, WriteFailed) as error:  # the games are worth more than their clips
+        except (BadInput, WriteFailed) as error:  # # A recording that fails must not cost the game's result.
             shutil.rmtree(folder, ignore_errors=True)
             failures.append(str(error))
             return None
@@ -154,7 +155,7 @@ def _play_on(connection: GameConnection, job: Job) -> GameResult | None:
 
 def _play_in_window(job: Job) -> GameResult | None:
     job = replace(job, limits=replace(job.limits, opening=OPENING_FRAMES))
-    asked_for, hurried = job.connection, 0
+    asked_for, too_fast = job.connection, 0
     for _ in range(_WINDOW_ATTEMPTS):
         job = replace(job, connection=reused_window.slowed(asked_for))
         try:
@@ -162,9 +163,9 @@ def _play_in_window(job: Job) -> GameResult | None:
         except _TooFewFrames as cause:
             if job.connection.can_be_slowed and job.connection.speed > _LEAST_SPEED:
                 reused_window.slowdown, reused_window.games_at_this_speed = 2 * reused_window.slowdown, 0
-            elif (hurried := hurried + 1) == _HURRIED_ATTEMPTS:
+            elif (too_fast := too_fast + 1) == _TOO_FAST_ATTEMPTS:
                 raise Fault(
-                    f"{cause}, and too few in {hurried} games in a row, so no game can count. Close other "
+                    f"{cause}, and too few in {too_fast} games in a row, so no game can count. Close other "
                     "programs, or slow the game yourself and give its --speed."
                 ) from None
             speed = reused_window.slowed(asked_for).speed
@@ -177,7 +178,7 @@ def _play_in_window(job: Job) -> GameResult | None:
             log.warning("The emulator has gone. Launching it again.")
             continue
         if result and result.end in ("time_limit", "stalled", "last_level") and job.connection.private:
-            reused_window.close()  # quicker than waiting for her to die, where no user sees it
+            reused_window.close()  # # Launching it again is quicker than waiting for her to die.
         if result is None or not (result.disturbed or result.end == "fault"):
             reused_window.games_at_this_speed += 1
             return result
@@ -189,7 +190,7 @@ def _play_in_window(job: Job) -> GameResult | None:
 
 
 def play_job(job: Job) -> GameResult | None:
-    """None if the time was up before the game began. A game lost to a fault is played again."""
+    """Play the game, again if a fault spoils it. Return None if the time was up before it began."""
     if time.time() >= job.limits.deadline:
         return None
     settings = job.connection

@@ -23,15 +23,15 @@ from mspacbot.options import DEFAULT_AGENT
 class Player:
     agent: AgentKind
     params: Mapping[str, object]
-    """Only those that were given. The rest are the agent's defaults in the edition that it plays."""
+    """The parameters that were given. The rest are the agent's defaults in the edition that it plays."""
     preset: str | None = None
-    """Stands for `params` where it differs by edition, which may be unknown until the game is seen."""
+    """A preset whose values differ by edition. It is kept by name, as the edition may not yet be known."""
 
     def params_in(self, edition: str | None) -> Params:
         return load_params(self.agent, self.preset or self.params, edition)
 
     def rules_in(self, edition: str | None) -> RuleBase | None:
-        """Its rule base with its parameters written in, if it plays by one."""
+        """Return the agent's rule base with these parameters written in, if it plays by one."""
         rules = self.agent.in_edition(edition).rules
         return rules and rules.with_values(self.params_in(edition))
 
@@ -45,7 +45,7 @@ class Player:
         return {rule.name: Player(kind(rules.without(rule)), {}) for rule in rules.rules}
 
     def fresh_agent(self) -> AgentKind:
-        """An object is copied, so that no game depends on those that its process has played before."""
+        """Return the agent, copied if it is an object, so that no game depends on an earlier one."""
         return replace(self.agent, agent=copy.deepcopy(self.agent.agent))
 
     def bot(self, connection: GameConnection) -> Bot:
@@ -72,7 +72,7 @@ def choose_player(
     connection: ConnectionSettings | None = None,
     measures: MeasuresSource = None,
 ) -> Player:
-    """Without `agent`, the one that the parameters are for, or else the default."""
+    """Return a player. If `agent` is None, it is the one that the parameters are for, or the default."""
     only = connection and connection.launched and connection.launched.only_agent
     if agent is None:
         agent = owner_of(params if isinstance(params, str) else None) or only or DEFAULT_AGENT

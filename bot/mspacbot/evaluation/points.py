@@ -12,7 +12,7 @@ _FRUIT_REACH = 14  # pixels
 
 
 def split_gain(gain: int, before: World, edition: Edition) -> Counter[str]:
-    """By source."""
+    """Return the points of a rise in the score, by their source."""
     small = gain % 100
     points = Counter(pills=small // PILL_POINTS * PILL_POINTS, dots=small % PILL_POINTS)
     prize, her, fruit = edition.prize_points[before.prize], before.pacman, before.fruit

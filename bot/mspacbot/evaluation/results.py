@@ -10,7 +10,7 @@ from mspacbot.evaluation.timing import Timing
 from mspacbot.loop import End, Game, Limits, Step
 from mspacbot.model import IN_PLAY, Phase
 
-_BLAME_FRAMES = 90  # a life lost this soon after trouble is not the agent's doing
+_BLAME_FRAMES = 90  # # A life lost this soon after a disturbance is not the agent's doing.
 
 
 class GameResult(msgspec.Struct, frozen=True, kw_only=True):
@@ -25,19 +25,18 @@ class GameResult(msgspec.Struct, frozen=True, kw_only=True):
     """Gallagher and Ryan's fitness."""
     step_ms: dict[str, float] = msgspec.field(default_factory=lambda: {"p50": 0.0, "p99": 0.0})
     fps: float | None = None
-    """Different pictures seen in a second of play."""
+    """The different pictures that the bot saw in a second of play."""
     delay: float | None = None
     disturbed: bool = False
     """A life was lost while the game could not be seen or steered."""
     out_of_time: bool = False
-    """The clock cut it short, and not one of the game's own limits."""
+    """The limit of --seconds ended the game."""
     score_seen: bool = True
-    """False if `score` is no reading."""
+    """False if the score was never read from the screen."""
     pace: float = 0.0
     per_life: float = 0.0
     net: float = 0.0
-    """These three are points without the luck of the fruit: in 10,000 frames, for each life, and less
-    the cost of the frames and the deaths."""
+    """This, `pace` and `per_life` are fitnesses. The functions of those names define them."""
     simulated: bool = False
 
     @property
@@ -80,7 +79,7 @@ class ResultWatcher:
             self._delay = step.delay
             self._fitnesses.see(step)
             self._simulated = step.frame.game is not None
-            if not self._simulated:  # or there is no picture and no key
+            if not self._simulated:  # # A simulated game has no pictures and no keys.
                 self._timing.see(step)
                 self._disturbance.see(step)
                 self._health.see(step)

@@ -12,7 +12,7 @@ class RuleCounts(msgspec.Struct):
     decisions: int = 0
     fired: Counter[str] = msgspec.field(default_factory=Counter)
     decisive: Counter[str] = msgspec.field(default_factory=Counter)
-    """Without the rule, another way would have had the greatest sum."""
+    """The decisions in which another way would have had the greatest sum without the rule."""
 
 
 def _best(sums: list[float]) -> int:
@@ -26,7 +26,7 @@ class RuleCounter:
         self._last: object = None
 
     def see(self, decision: Decision) -> None:
-        if decision.strengths is self._last:  # one that stands for several frames counts once
+        if decision.strengths is self._last:  # # A decision that stands for several frames counts once.
             return
         counts, self._last = self.counts, decision.strengths
         ways = [way.direction for way in decision.ways]
@@ -39,7 +39,7 @@ class RuleCounter:
 
 
 def shares(games: list[RuleCounts]) -> dict[str, dict[str, float]]:
-    """By rule, the shares of all decisions in which it `fired` and was `decisive`."""
+    """Return, for each rule, the shares of all decisions in which it `fired` and was `decisive`."""
     decisions = sum(game.decisions for game in games)
     return {
         rule: {

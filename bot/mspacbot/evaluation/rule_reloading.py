@@ -1,4 +1,4 @@
-"""Take up a rule file whenever it is saved during play."""
+"""Reload a rule file whenever it is saved during play."""
 
 import logging
 import time
@@ -17,14 +17,14 @@ log = logging.getLogger(__name__)
 
 
 class RuleReloader:
-    """A watcher of steps. It gives `take_up` the new player, or on a slip keeps the old one and says why."""
+    """Watches the rule file, and gives `take_up` a new player. A file with a mistake is only reported."""
 
     def __init__(self, player: Player, edition: str, take_up: Callable[[Player], None]) -> None:
         self._player, self._edition, self._take_up = player, edition, take_up
         self._path, self._look_at = Path(player.agent.name).expanduser(), 0.0
         self._last: object = None
         self._tried: object = None
-        self._slipped = False
+        self._had_mistake = False
 
     def see(self, _step: Step) -> None:
         if time.monotonic() < self._look_at:
@@ -33,7 +33,8 @@ class RuleReloader:
         with suppress(OSError):  # an editor may take the file away as it saves
             status = self._path.stat()
             self._last = status.st_mtime_ns, status.st_size
-        if self._last == before != self._tried:  # seen twice, so the editor has finished
+        # # The file looked the same twice, so the editor has finished.
+        if self._last == before != self._tried:
             self._tried = self._last
             self._reload()
 
@@ -44,18 +45,18 @@ class RuleReloader:
             agent.check_measures()
             assert agent.rules and old.agent.rules
             if agent.rules == old.agent.rules:
-                if self._slipped:
+                if self._had_mistake:
                     log.info("%s is in order again, and holds the rules that are playing.", self._path)
-                self._slipped = False
+                self._had_mistake = False
                 return
-            # --params stands for a number until that number is edited.
+            # # A value from --params holds until that number is edited in the file.
             written = agent.rules.values.items() & old.agent.rules.values.items()
             new = Player(agent, {name: old.params[name] for name, _ in written if name in old.params})
             new.params_in(self._edition)
         except BadInput as error:
             log.warning("%s The old rules play on.", error)
-            self._slipped = True
+            self._had_mistake = True
             return
-        self._player, self._slipped = new, False
+        self._player, self._had_mistake = new, False
         self._take_up(new)
         log.info("Now playing by the new rules in %s.", self._path)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-_PRIOR_GAMES = 8  # makes the sequential test quickest for a lead of a third of the deviation
+_PRIOR_GAMES = 8  # # The sequential test is then quickest for a lead of a third of a deviation.
 
 
 def _leaves_out_0(interval: tuple[float, float] | None) -> bool:
@@ -19,7 +19,7 @@ class Summary(msgspec.Struct, frozen=True):
     median: float
     best: float
     ci95: tuple[float, float] | None
-    """Student's t interval for the mean. One value tells no spread, and has none."""
+    """Student's t interval for the mean, or None if there is only one value."""
 
     @property
     def differs_from_0(self) -> bool:
@@ -27,7 +27,10 @@ class Summary(msgspec.Struct, frozen=True):
 
 
 def _student_quantile(degrees: int) -> float:
-    """At 97.5%. With t = sqrt(degrees) * tan(angle), the density is a power of the angle's cosine."""
+    """Return the 97.5% quantile of Student's t distribution.
+
+    It integrates over the angle in t = sqrt(degrees) * tan(angle), whose density is a power of its cosine.
+    """
     angles = np.linspace(0, math.atan(13 / math.sqrt(degrees)), 20_001)  # t is at most 12.71
     scale = math.exp(math.lgamma((degrees + 1) / 2) - math.lgamma(degrees / 2)) / math.sqrt(math.pi)
     density = scale * np.cos((angles[1:] + angles[:-1]) / 2) ** (degrees - 1)
@@ -76,7 +79,10 @@ class SequentialTest:
 
 
 def summarise_gain(before: Sequence[float], after: Sequence[float], sequential: bool = False) -> Summary:
-    """Of the differences between games that shared a seed. `sequential` allows for stopping when sure."""
+    """Summarise the differences between games that shared a seed.
+
+    With `sequential`, the interval stays valid although play stopped as soon as it left out 0.
+    """
     gains = [new - old for old, new in zip(before, after, strict=True)]
     summary = summarise(gains)
     return msgspec.structs.replace(summary, ci95=SequentialTest(gains).ci95) if sequential else summary

@@ -1,4 +1,4 @@
-"""How quick the bot is, found by watching a game."""
+"""Measure how quick the bot is, by watching a game."""
 
 from collections import Counter, deque
 
@@ -10,7 +10,7 @@ _LATEST_STEPS = 180
 
 
 class PictureRate:
-    """Different pictures seen in a second of play. Pauses do not count, since their picture stands still."""
+    """Counts the different pictures that the bot sees in a second of play, leaving out pauses."""
 
     def __init__(self) -> None:
         self._totals = deque([(0, 0.0)], maxlen=_LATEST_STEPS)  # pictures and seconds

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 class _CompileNotice(event.Listener):
-    """Speaks every few seconds while numba is at work."""
+    """Logs a message every few seconds while numba compiles."""
 
     def __init__(self) -> None:
         self._count, self._spoke_at = 0, -math.inf
@@ -47,7 +47,7 @@ class _CompileNotice(event.Listener):
 
 
 def _made_up_world(edition: Edition, board: Board) -> World:
-    """A full maze, with her at an intersection and the ghosts at their door."""
+    """Return a full maze, with her at an intersection and the ghosts at their door."""
     maze, is_pill = board.maze, board.is_pill
     her, door = int(maze.is_intersection.argmax()), maze.node_at(*edition.pen_door)
     return World(
@@ -78,14 +78,14 @@ def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
 
 
 def warm_up(player: Player, settings: ConnectionSettings, *, any_rules: bool = False) -> None:
-    """With `any_rules`, also compile all that the player's rules could need after an edit during play."""
+    """Compile what the player needs. With `any_rules`, also compile what an edit of its rules may need."""
     players = [player, *(choose_player(name, None) for name in _RULE_AGENTS if any_rules)]
-    # Deferred, because the compiler's callbacks would swallow a Ctrl-C.
+    # # Signals are deferred, because the compiler's callbacks would swallow a Ctrl-C.
     with event.install_listener("numba:compile", _CompileNotice()), stopping.deferred():
         for each, edition in itertools.product(players, EDITIONS.values()):
             if not settings.simulated and settings.edition in (None, edition.name):
                 try:
                     params = each.params_in(edition.name)
-                except BadInput:  # they suit another edition, which the game may turn out to be
+                except BadInput:  # # The parameters suit another edition, which the game may turn out to be.
                     continue
                 _warm_up_edition(each, edition, params)

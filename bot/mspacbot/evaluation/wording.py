@@ -1,4 +1,4 @@
-"""Figures, as people read them."""
+"""Format figures for people to read."""
 
 from mspacbot.evaluation.statistics import Summary
 from mspacbot.model import World

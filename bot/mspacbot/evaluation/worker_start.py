@@ -1,4 +1,4 @@
-"""What a local worker does first. Until then Ctrl-C gives a traceback, so nothing slow is imported here."""
+"""Set up a local worker. Nothing slow is imported here, as Ctrl-C gives a traceback until that is done."""
 
 import os
 import signal
@@ -11,7 +11,7 @@ import psutil
 
 
 def start_worker(parent_id: int) -> None:
-    """A worker ends with its parent, however that dies; its watchdog then ends its emulator."""
+    """Have this worker end with its parent, however that dies. Its watchdog then ends its emulator."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # an agent may print, and the parent's output may be JSON
 

@@ -25,8 +25,8 @@ Batch = list[tuple[Any, Job]]
 
 ATTEMPTS = 5
 _SIMULATED_BATCH = 8  # a simulated game may take less time than sending it to a worker
-_MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
-_IN_FLIGHT_EACH = 2  # batches: one being played, and the next
+_MOST_ON_WINDOWS = 61  # # Windows cannot wait for more processes at once.
+_IN_FLIGHT_EACH = 2  # # Each worker has the batch that it is playing, and the next.
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ def _batches(jobs: Iterable[tuple[Key, Job]]) -> Iterator[Batch]:
 def _play_on(
     executor: Executor, count: Callable[[], int], batches: Iterator[Batch], again: deque[Batch]
 ) -> Iterator[tuple[Any, GameResult]]:
-    """Plays `again` first, and leaves in it whatever is unfinished if the executor breaks."""
+    """Play the batches in `again`, then the others. Those that are left unfinished go into `again`."""
     in_flight: dict[Future[list[GameResult | None]], Batch] = {}
     try:
         while True:
@@ -89,7 +89,7 @@ def _play_on(
 
 
 class _LocalPool:
-    """loky's, which takes classes from a script or a notebook, and never runs that script again."""
+    """A pool of loky's processes, which take classes from a script without running that script again."""
 
     def __init__(self, count: int) -> None:
         self._count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
@@ -118,7 +118,7 @@ class _LocalPool:
     def close(self) -> None:
         if self._executor is None:
             return
-        # Not by loky, which would kill the watchdogs too before they have cleaned up.
+        # # The workers are killed here, as loky would also kill their watchdogs before those clean up.
         offspring = []
         for pid in list(self._executor._processes):  # loky has no public list of its workers
             with suppress(psutil.Error):

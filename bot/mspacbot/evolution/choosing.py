@@ -70,9 +70,10 @@ def _stored_agent(options: EvolveOptions, stored: RunSettings) -> AgentKind:
 
 
 def _suits_trials(options: EvolveOptions) -> bool:
-    """A whole game of an agent that searches takes a minute, and is one noisy number.
+    """Whether to tune on trials, which are games of one level in the simulator.
 
-    So it is tuned on trials in the simulator, unless an option asks for another game or method.
+    They suit an agent that searches, whose whole game takes a minute and gives one noisy number. An option
+    that asks for another game or method rules them out.
     """
     others = options.program, options.rom, options.frames, options.delay, options.sticky, options.ghosts
     return (

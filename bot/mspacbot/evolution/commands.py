@@ -20,14 +20,14 @@ _CONDITIONS_OF_TUNING = ("sticky", "delay", "ghosts", "level", "hard", "speed") 
 
 
 def _quoted(word: str) -> str:
-    """A control character is written as an escape that the shell turns back, so no terminal obeys it."""
+    """Quote a word for the shell. A control character becomes an escape, so that no terminal obeys it."""
     if word.isprintable():
         return shlex.quote(word)
     return "$'" + "".join(chr(b) if bytes([b]).isalnum() else f"\\x{b:02x}" for b in os.fsencode(word)) + "'"
 
 
 def _word(value: object) -> str:
-    """A relative path must not pass for an option or for the home folder."""
+    """Return a value as an argument. A path that looks like an option or the home folder is made absolute."""
     is_ambiguous = isinstance(value, Path) and str(value).startswith(("-", "~"))
     return str(Path.cwd() / str(value) if is_ambiguous else value)
 
@@ -48,14 +48,14 @@ def _game_options(folder: Path, game: ConnectionSettings) -> dict[str, object]:
 
 
 def resuming_command(options: EvolveOptions) -> str:
-    """A run's files never make code run, so whatever names code is named again."""
+    """Return the command that resumes the run. It names any code again, as a run's files never run code."""
     agent = options.agent if ":" in (options.agent or "") else None
     code = {"agent": agent, "measures": options.measures, "program": options.program, "core": options.core}
     return _command("evolve", options.run_dir, options=code)
 
 
 def playing_command(run: StoredRun) -> str:
-    """It plays in the game in which the result was checked, and in a window if that game has one."""
+    """Return the command that plays the result in the game that checked it, in a window if it can."""
     settings = run.settings
     game = settings.final_game
     options = _game_options(run.folder, game) | dict.fromkeys(_CONDITIONS_OF_TUNING)
@@ -70,7 +70,7 @@ def playing_command(run: StoredRun) -> str:
 
 
 def new_run_command(folder: Path, stored: RunSettings, agent: AgentKind) -> str:
-    """It starts a run like the stored one, from that run's result if the agent still takes those values."""
+    """Return the command that starts a run like the stored one, from its result if the agent takes that."""
     folder = Path(os.path.normpath(folder)) if folder.name.strip(".") else folder.resolve()
     new = next(path for number in itertools.count(2) if not (path := Path(f"{folder}-{number}")).exists())
     options: dict[str, object] = {"agent": agent.name, "params": folder if stored.rules else folder / BEST}

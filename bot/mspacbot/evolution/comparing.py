@@ -1,4 +1,4 @@
-"""Several runs, played on the same fresh seeds."""
+"""Compare several runs, by playing their results on the same fresh seeds."""
 
 import itertools
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ class Measured(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Repeats: runs that differ only in their seed."""
+    """The curves of runs that differ only in their seed."""
 
     label: str
     curves: list[list[CurvePoint]]
@@ -110,7 +110,7 @@ def _label(settings: dict[str, Any], differing: list[str], run: StoredRun) -> st
 
 
 def group_repeats(runs: Sequence[StoredRun], curves: Sequence[list[Measured]]) -> list[Group]:
-    """A group's label has its optimiser, and whatever else it takes to tell it from the others."""
+    """Group the runs that differ only in their seed. A label names what sets its group apart."""
     members: dict[str, list[int]] = {}
     settings = [defining_settings(run.settings) | {"seed": None} for run in runs]
     for index, each in enumerate(settings):

@@ -1,4 +1,4 @@
-"""(1+1)-ES with the one-fifth success rule."""
+"""The (1+1) evolution strategy, with the one-fifth success rule."""
 
 from typing import ClassVar
 
@@ -8,11 +8,11 @@ from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played, mean_fitness
 
 _GROWTH = 1.5
-_SCALES = (0.25, 4.0)  # noise wins half of all close contests, and must not drive the step size far
+_SCALES = (0.25, 4.0)  # # Noise decides half of all close contests, and must not drive the step size far.
 
 
 def one_fifth_rule(scale: float, success: bool, limits: tuple[float, float]) -> float:
-    """The next step size. It stays level while one child in five wins."""
+    """Return the next step size. It stays level while one child in five wins."""
     return float(np.clip(scale * _GROWTH ** (1 if success else -1 / 4), *limits))
 
 
@@ -21,7 +21,7 @@ class OnePlusOne(Optimiser[Params], tag="es"):
 
     scale: float = 1.0
     """The step size, as a multiple of each parameter's own."""
-    shown: ClassVar[str] = "the best so far has"
+    line_start: ClassVar[str] = "the best so far has"
 
     def ask(self, space: ParameterSpace, rng: np.random.Generator) -> list[Params]:
         child = space.repair(rng.normal(space.vector(self.best), self.scale * space.steps))

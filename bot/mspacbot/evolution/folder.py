@@ -39,7 +39,7 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=10**8)]
 
 
 class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
-    """All that decides what a run plays. Its length and the number of workers do not."""
+    """All that decides which games a run plays. Its length and the number of workers are not among it."""
 
     version: int = VERSION
     agent: str
@@ -53,20 +53,20 @@ class RunSettings(msgspec.Struct, frozen=True, kw_only=True):
     anneal: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
     connection: ConnectionSettings = msgspec.field(name="console")
     params: Params
-    """Where the run starts from."""
+    """The parameters from which the run starts."""
     tune: tuple[str, ...] | None = None
     """The parameters that vary."""
     versions: dict[str, str] = {}
-    """Of mspacbot and the emulator, when the run was last played."""
+    """The versions of mspacbot and the emulator with which the run was last played."""
     agent_code: str | None = None
     """A checksum of an outside agent's code, or of the user's own measures."""
     measures: str | None = None
     """The file of those measures. It is only named, and never run from here."""
     rules: str | None = None
-    """The rules that are tuned, unless they are handa's or lookahead's, or that --discover starts from."""
+    """The rules from which the run starts. Those of handa and lookahead are not stored."""
     discover: bool = False
     report_connection: ConnectionSettings | None = None
-    """Where the result is checked, if not where it was found."""
+    """The game in which the result is checked, if it is not the one in which it is tuned."""
 
     @property
     def method(self) -> str:
@@ -99,7 +99,7 @@ def is_run(folder: Path) -> bool:
 
 def read_settings(folder: Path) -> RunSettings:
     settings = read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings)
-    if settings.version == 1:  # it left these unsaid
+    if settings.version == 1:  # # That version did not store these fields.
         simulation = UNFITTED if settings.connection.simulated else None
         game = replace(settings.connection, simulation=simulation)
         settings = replace(
@@ -118,7 +118,7 @@ def read_goal(folder: Path) -> Goal:
 
 
 def defining_settings(settings: RunSettings) -> dict[str, Any]:
-    """By the name of its option, each setting that decides what is played."""
+    """Return each setting that decides what is played, by the name of its option."""
     values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(settings))
     values |= values.pop("console") | (values.pop("report_connection") or {})
     values["tune"] = ",".join(sorted(settings.tune or ()))

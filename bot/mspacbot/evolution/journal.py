@@ -1,4 +1,4 @@
-"""A run's files of JSON lines, which only grow: one of its games, and one of its generations."""
+"""A journal is a file of JSON lines that only grows. A run keeps its games and generations in them."""
 
 import logging
 import os
@@ -35,11 +35,11 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     end: End
     fitness: int | float
     checksum: str | None = None
-    """Of the parameters and the code that played it. A stored game is used only where that matches."""
+    """A checksum of the parameters and code that played it. The game is reused only if that matches."""
 
 
 def checksum_of(params: Mapping[str, object], code: object) -> str:
-    """Parameters count to fewer digits than another computer's arithmetic would change."""
+    """Return a checksum. Parameters count to seven digits, as another computer may change the later ones."""
     text = ",".join(f"{name}={value:.7g}" for name, value in sorted(params.items()))
     return f"{zlib.crc32(text.encode() + msgspec.json.encode(code, order='sorted')):08x}"
 
@@ -71,7 +71,7 @@ class Journal(Generic[Line]):
             return whole
 
     def repair(self) -> None:
-        """Call this before adding to it."""
+        """Mend what a crash or a full disk has left. Call this before adding a line."""
         if self._glued:
             copy = keep_copy(self._path)
             log.warning("%s had lines glued together, and is repaired. The old one is %s.", self._path, copy)

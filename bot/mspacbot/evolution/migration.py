@@ -1,4 +1,4 @@
-"""The history of a run that stored none, as those of versions 1 and 2 did not."""
+"""Rebuild the history of a run of version 1 or 2, which stored none."""
 
 import csv
 import statistics
@@ -24,7 +24,7 @@ class _Result(msgspec.Struct, kw_only=True):
 
 
 def _candidates_values(folder: Path, names: list[str]) -> dict[tuple[int, int], list[float]]:
-    """By generation and candidate. The table is only a record, so the run goes on without it."""
+    """Read the values by generation and candidate. A run can go on without them, so errors give none."""
     with suppress(OSError, ValueError, KeyError, TypeError, csv.Error):
         rows = csv.DictReader((folder / CANDIDATES_TABLE).read_text("utf-8-sig").splitlines())
         return {
@@ -39,7 +39,7 @@ def _means(games: list[Entry]) -> tuple[float, float]:
 
 
 def rebuild_history(folder: Path, settings: RunSettings, games: list[Entry]) -> list[Generation]:
-    """From the games and best.json. The last generation has the run's result."""
+    """Return the generations, from the games and best.json. The last one holds the run's result."""
     played: dict[int, dict[int, list[Entry]]] = defaultdict(lambda: defaultdict(list))
     for game in games:
         played[game.generation][game.candidate].append(game)

@@ -12,7 +12,7 @@ from mspacbot.agents.parameters import ParameterSpace, Params
 
 
 class Outcome(NamedTuple):
-    """Of one game."""
+    """What one game tells an optimiser."""
 
     fitness: float
     score: int
@@ -27,23 +27,26 @@ Proposal = TypeVar("Proposal")
 
 
 class Optimiser(msgspec.Struct, Generic[Proposal], kw_only=True, tag_field="name"):
-    """Maximises fitness. Its fields are its whole state, which a run stores after each generation."""
+    """An algorithm that maximises fitness. Its fields are its whole state, which a run stores."""
 
     best: Params
     """The result so far."""
-    shown: ClassVar[str] = "the candidates have, on average,"
-    """Whose games `tell` returns, as the start of a sentence."""
+    line_start: ClassVar[str] = "the candidates have, on average,"
+    """The words that begin a generation's printed line. They say whose games `tell` returns."""
 
     def ask(self, space: ParameterSpace, rng: Generator) -> list[Proposal]:
-        """One generation's candidates. The first game of each has one seed, the second another, and so on."""
+        """Return one generation's candidates. They will all play the same seeds."""
         raise NotImplementedError
 
     def games_wanted(self, played: Played, games: int) -> list[int]:
-        """How many each should have played by the end of the next round. No more ends the generation."""
+        """Return how many games each candidate should have played after the next round.
+
+        The generation ends when no candidate is to play more.
+        """
         return [games] * len(played)
 
     def usual_games(self, space: ParameterSpace, games: int) -> int:
-        """How many games a generation takes in all. The optimiser is left as it was."""
+        """Return how many games a generation takes in all, and leave the optimiser as it was."""
         return games * len(copy.deepcopy(self).ask(space, default_rng(0)))
 
     def tell(self, space: ParameterSpace, candidates: list[Proposal], played: Played) -> list[Outcome]:

@@ -14,9 +14,10 @@ from mspacbot.evolution.report import CHECKPOINT_GAMES
 from mspacbot.evolution.run import Evolution
 from mspacbot.evolution.store import StoredRun
 
-_USUAL_FRAMES, _DISCOVERED_FRAMES = 22_000, 45_000  # of a game by an agent that does not search
+# # These are the lengths of games by agents that do not search.
+_USUAL_FRAMES, _DISCOVERED_FRAMES = 22_000, 45_000
 _TRIAL_FRAMES = 4500
-_PROBE_SECONDS, _PROBE_SHARE = 2, 0.02  # The probe ends after this long, or this share of the games.
+_PROBE_SECONDS, _PROBE_SHARE = 2, 0.02  # # Timing ends after this long, or this share of the games.
 _PROBE_STRIDE = 11  # Seeds this far apart give trials on levels that are far apart.
 
 
@@ -33,7 +34,10 @@ def _place(connection: ConnectionSettings) -> str:
 
 
 def _game_seconds(run: StoredRun, player: Player, connection: ConnectionSettings, games: int) -> float:
-    """Time a few games. One that outlasts the probe, or plays in a window, is taken to be of usual length."""
+    """Return the seconds that one game takes, found by timing a few.
+
+    A game that outlasts the timing, or that plays in a window, is taken to be of the usual length.
+    """
     settings = run.settings
     usual = MOST_FRAMES if player.agent.searches else _USUAL_FRAMES
     usual = _DISCOVERED_FRAMES if settings.discover else usual

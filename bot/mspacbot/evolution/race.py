@@ -9,14 +9,14 @@ from mspacbot.evolution.optimiser import Outcome, Played, mean_fitness
 
 # A child's lead is in standard errors. The least that keeps it in the race grows from game to game.
 _LEAST_LEAD_FIRST, _LEAST_LEAD_LAST, _CLEAR_LEAD = -0.3, 0.6, 2.0
-_LEAST_POOL = 3  # games, to tell a spread
-_FULL_POOL = 3  # races' worth of games, after which the parent is known well enough
-_USUAL_GAMES = 3  # in a generation, because most children are dropped after one game
+_LEAST_POOL = 3  # # It takes this many games to estimate a spread.
+_FULL_POOL = 3  # # The parent plays no more once its games are this many times --games.
+_USUAL_GAMES = 3  # # A generation is this short because most children are dropped after one game.
 _SCALES = (2.0, 4.0)  # a race cannot tell a near child from its parent, so steps stay long
 
 
 def _lead(parent: list[Outcome], child: list[Outcome]) -> float:
-    """Student's t for two samples. Games soon diverge, so pairing them by seed would gain little."""
+    """Return Student's t for two samples. Games soon diverge, so pairing them by seed would gain little."""
     difference = mean_fitness(child) - mean_fitness(parent)
     squares = sum(statistics.pvariance(game.fitness for game in each) * len(each) for each in (parent, child))
     error = math.sqrt(squares / (len(parent) + len(child) - 2) * (1 / len(parent) + 1 / len(child)))
@@ -25,7 +25,7 @@ def _lead(parent: list[Outcome], child: list[Outcome]) -> float:
 
 
 class Race(OnePlusOne, tag="race"):
-    """The parent's games are pooled. It plays one more each generation, so that its luck in winning fades."""
+    """The parent keeps all its games, and plays one more in each generation, so that its luck fades."""
 
     scale: float = _SCALES[0]
     pool: list[Outcome] = []  # noqa: RUF012  msgspec copies it

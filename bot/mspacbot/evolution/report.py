@@ -1,4 +1,4 @@
-"""What a run has gained, on held-out seeds: those that tuning never saw."""
+"""Report what a run has gained on held-out seeds, which are those that tuning never saw."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -51,17 +51,17 @@ class Report(Change, frozen=True, kw_only=True):
     fitness: str
     games: int
     score: Change | None = None
-    """Of the same games, whatever the fitness."""
+    """The change in score in the same games, whatever the fitness."""
     simulated: bool = False
     discovered: bool = False
-    """Then `start` is Handa's agent."""
+    """The run discovered its rules, so `start` stands for Handa's agent."""
     gain_shown: bool = False
     verdict: str = ""
     curve: list[CurvePoint] = []
 
 
 def checkpoints_of(run: StoredRun, between: int) -> list[Checkpoint]:
-    """The start, the results so far at even shares of the games, and the result."""
+    """Return the start, the results so far at `between` even shares of the games, and the result."""
     known = [Generation(), *(each for each in run.history if each.best or each.rules)]
     marks = (run.games_played * share / (between + 1) for share in range(1, between + 1))
     along = [next(each for each in reversed(known) if each.games <= mark) for mark in marks]
@@ -81,7 +81,7 @@ def verdict_on(gain: Summary) -> tuple[bool, str]:
 def make_report(
     evolution: Evolution, games: int, between: int, progress: Progress = lambda share: None
 ) -> Report | None:
-    """Play the start, the checkpoints and the result on held-out seeds. None if time ran out."""
+    """Play the start, the checkpoints and the result on held-out seeds. Return None if time runs out."""
     run = evolution.run
     checkpoints = checkpoints_of(run, between)
     distinct = [checkpoints[0].player, checkpoints[-1].player]
@@ -95,7 +95,7 @@ def make_report(
     fitnesses = [[game.fitness for game in each] for each in measured]
     change = _change(*fitnesses[:2])
     gain_shown, verdict = verdict_on(change.gain)
-    if distinct[0] == distinct[1]:  # in a window, two sets of games differ by chance all the same
+    if distinct[0] == distinct[1]:  # # In a window, even equal players' games differ by chance.
         gain_shown, verdict = False, "No gain was shown: the parameters are still those of the start."
     along = {each.games: fitnesses[distinct.index(each.player)] for each in checkpoints}
     report = Report(
@@ -132,4 +132,4 @@ def describe_generation(run: StoredRun, generation: Generation) -> str:
     means = {run.settings.fitness: generation.fitness, "score": generation.score}
     kind, games = "simulated " * run.settings.connection.simulated, counted(generation.games, "game")
     figures = ", ".join(f"{kind}{name} {number(mean or 0)}" for name, mean in means.items())
-    return f"Generation {generation.generation}, after {games}: {run.state.optimiser.shown} {figures}"
+    return f"Generation {generation.generation}, after {games}: {run.state.optimiser.line_start} {figures}"

@@ -1,4 +1,4 @@
-"""Join an optimiser to games."""
+"""Play the games that an optimiser asks for, generation by generation."""
 
 import itertools
 import logging
@@ -27,11 +27,11 @@ from mspacbot.evolution.state import Candidate, Generation
 from mspacbot.evolution.store import StoredRun
 from mspacbot.fuzzy.rules import RuleBase
 
-# Ranges that never meet: `bench` counts up from its --seed, 0 unless told.
+# # These ranges do not overlap, and lie far above the seeds of `bench`, which counts up from 0.
 TUNING_SEEDS, FINAL_SEEDS, COMPARING_SEEDS = (2**30, 2**31), (2**29, 2**30), (2**28, 2**29)
 PRUNING_SEEDS = (2**27, 2**28)
-_GAMES_TO_JUDGE_THE_CUT = 6
-_SIMULATED_PRUNING_GAMES = 12  # times a candidate's
+_GAMES_TO_JUDGE_FITNESS = 6
+_SIMULATED_PRUNING_GAMES = 12  # # In the simulator, pruning plays this many times a candidate's games.
 _PRUNING_SHARE = 0.25  # The most of a budget that is kept for pruning.
 
 log = logging.getLogger(__name__)
@@ -45,19 +45,19 @@ Known = dict[Pairing, Outcome]
 
 
 class Batch(NamedTuple):
-    """Games on shared seeds."""
+    """Where a set of games is played and stored, and how their shared seeds are drawn."""
 
     number: int
-    """Of the generation. With the run's seed, it decides which seeds are drawn."""
+    """The generation's number. With the run's seed, it decides which seeds are drawn."""
     among: tuple[int, int]
     connection: ConnectionSettings
     journal: Journal[Entry] | None
     draw: int | None = None
-    """Decides the seeds in place of `number`."""
+    """If it is given, it decides the seeds in place of `number`."""
 
 
 def draw_seeds(entropy: Sequence[int], count: int, among: tuple[int, int]) -> list[int]:
-    """A greater count gives the same first ones."""
+    """Draw seeds from a range. A greater count gives the same first seeds."""
     seeds: list[int] = np.random.default_rng(entropy).integers(*among, count).tolist()
     return seeds
 
@@ -80,14 +80,14 @@ class Evolution:
         self._variant_games = settings.games * (_SIMULATED_PRUNING_GAMES if settings.in_simulator else 1)
 
     def _tuning_budget(self, budget: float) -> float:
-        """The part of the budget that is not kept for pruning."""
+        """Return the part of the budget that is not kept for pruning."""
         if not self.run.settings.discover:
             return budget
         kept = min(most_variants() * self._variant_games, _PRUNING_SHARE * budget)
         return max(budget - kept, min(budget, self.generation_games))
 
     def games_ahead(self, generations: float, budget: float) -> tuple[int, int]:
-        """The games that `evolve` will play with these limits, and the most that `prune` will then play."""
+        """Return the games that `evolve` will play with these limits, and the most that `prune` will add."""
         run, each = self.run, self.generation_games
         affordable = (self._tuning_budget(budget) - run.games_played) / each
         games = each * int(max(min(generations - run.generation, affordable), 0))
@@ -106,7 +106,7 @@ class Evolution:
             yield finished
 
     def _next(self, generations: float, budget: float, progress: Progress) -> Generation | None:
-        """None if it would take games beyond the budget or the time."""
+        """Play the next generation. Return None if the budget or the time does not allow it."""
         run, settings, number = self.run, self.run.settings, self.run.generation + 1
         space, optimiser = run.state.space, run.state.optimiser
         # Each generation has its own random numbers, so one that was cut off has the same candidates again.
@@ -128,7 +128,7 @@ class Evolution:
             if not (is_affordable and (measured := self.measure(players, wanted, batch, show, known))):
                 return None
             played = measured
-        if journal and run.games_played < _GAMES_TO_JUDGE_THE_CUT <= run.games_played + sum(wanted):
+        if journal and run.games_played < _GAMES_TO_JUDGE_FITNESS <= run.games_played + sum(wanted):
             self._refuse_constant_fitness()
         shown = optimiser.tell(space, candidates, played)
         # The optimiser keeps its exact values, as its small steps must add up.
@@ -155,7 +155,7 @@ class Evolution:
         fitness, games = self.run.settings.fitness, self.run.games.lines
         if all(game.end == "time_limit" and (fitness == "steps" or not game.fitness) for game in games):
             raise BadInput(
-                f"Every game has reached the cut, which makes the fitness `{fitness}` the same for all. "
+                f"Every game has reached the cut-off, so the fitness `{fitness}` is the same for all. "
                 "Begin a new run with more --frames, or with another --fitness."
             )
 
@@ -197,7 +197,7 @@ class Evolution:
         progress: Callable[[int], None],
         known: Known | None = None,
     ) -> Played | None:
-        """Each player's `wanted` games, from `known`, the journal or the workers. None if time ran out."""
+        """Return each player's `wanted` games, of which it plays the new ones, or None if time runs out."""
         settings, (number, among, connection, journal, draw) = self.run.settings, batch
         seeds = draw_seeds([settings.seed, number if draw is None else draw], max(wanted), among)
         known = Known() if known is None else known

@@ -31,15 +31,15 @@ class Candidate(msgspec.Struct, frozen=True):
     fitness: float
     score: float
     values: list[float] = []
-    """In the order of the generation's `tuned`. Runs of version 1 did not store them."""
+    """The candidate's parameters, in the order of `Generation.tuned`. Version 1 did not store them."""
 
 
 class Generation(msgspec.Struct, frozen=True, kw_only=True):
-    """Generation 0 is the start."""
+    """A finished generation. Generation 0 stands for the start."""
 
     generation: Count = 0
     games: Count = 0
-    """Played in tuning, up to its end."""
+    """The tuning games that the run had played by the end of this generation."""
     fitness: float | None = None
     score: float | None = None
     best: Params = {}
@@ -48,7 +48,7 @@ class Generation(msgspec.Struct, frozen=True, kw_only=True):
     """The result so far of --discover, as a rule file."""
     tuned: list[str] = []
     candidates: list[Candidate] = []
-    """Those that played."""
+    """The candidates that played any game."""
     versions: dict[str, str] = {}
 
     def params_of(self, candidate: Candidate) -> Params:
@@ -56,7 +56,7 @@ class Generation(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def figures(self) -> dict[str, float | None]:
-        """As `evolve --json` prints them."""
+        """The figures that `evolve --json` prints."""
         means = [each.fitness for each in self.candidates]
         return {
             "generation": self.generation,
@@ -72,7 +72,7 @@ class Generation(msgspec.Struct, frozen=True, kw_only=True):
 class State(msgspec.Struct, kw_only=True):
     version: int = VERSION
     last: Generation
-    """The last that was finished, without its candidates."""
+    """The last finished generation, without its candidates."""
     space: ParameterSpace
     """The parameters that are tuned, with the bounds and steps that the optimiser's state is for."""
     optimiser: AnyOptimiser

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def _after_version(content: bytes) -> list[bytes]:
-    """The first line of a rule file is its version, which an upgrade may have changed."""
+    """Return a file's lines without that of a rule file's version, which an upgrade may have changed."""
     return content.splitlines()[content.startswith(b"VERSION") :]
 
 
@@ -67,7 +67,7 @@ class StoredRun:
         return Player(AgentKind.of_rules(rules, BEST_RULES, measures=self.agent.measures), {})
 
     def player(self, generation: Generation) -> Player:
-        """The result after that generation. Before the first of --discover, that is Handa's agent."""
+        """Return the result after that generation. Before the first of --discover, that is Handa's agent."""
         if generation.rules:
             return self.player_of(parse_rules(generation.rules))
         if self.settings.discover:
@@ -76,7 +76,7 @@ class StoredRun:
 
     @property
     def generation(self) -> int:
-        """How many have been finished."""
+        """The number of finished generations."""
         return self.state.last.generation
 
     @property
@@ -85,7 +85,7 @@ class StoredRun:
 
     @property
     def history(self) -> list[Generation]:
-        """The finished generations. One that a crash left half saved has two lines, and the later holds."""
+        """The finished generations. If a crash made the run save one twice, the later line counts."""
         by_number = {each.generation: each for each in self._generations.lines}
         return [each for number, each in sorted(by_number.items()) if number <= self.generation]
 
@@ -95,7 +95,8 @@ class StoredRun:
         whole = stored.in_simulator or len(self.games.lines) >= max(self.games_played, self.generation)
         if not (whole and self._generations.lines) or stored.version < files.VERSION:
             for table in (folder / files.GAMES_TABLE, folder / files.CANDIDATES_TABLE):
-                if table.exists():  # it may hold what the journals lack, and will be written anew from them
+                # # It will be written anew from the journals, and may hold what they lack.
+                if table.exists():
                     keep_copy(table)
         if not whole:
             log.warning("%s lacks games. The run goes on from its result all the same.", folder / files.GAMES)
@@ -142,7 +143,7 @@ class StoredRun:
     def _replace_result(
         self, path: Path, content: Callable[[Generation], bytes], earlier: list[Generation]
     ) -> None:
-        """A file that the user has edited is kept under another name."""
+        """Write a result. If the user has edited the old file, first keep it under another name."""
         result = content(self.state.last)
         found = path.read_bytes() if path.exists() else b""
         if not result or found == result:

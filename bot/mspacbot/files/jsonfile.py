@@ -26,7 +26,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def read_object(path: Path, kind: str, version: int) -> dict[str, Any]:
-    """The JSON object in `path`, refused if its format is newer than `version`."""
+    """Return the JSON object in `path`. Refuse it if its format is newer than `version`."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)

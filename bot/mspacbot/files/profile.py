@@ -1,4 +1,4 @@
-"""What is known of one program: where its picture was, its colours, and its keys."""
+"""A profile holds what is known of one game's program: where its picture was, its colours and its keys."""
 
 import re
 import string
@@ -40,7 +40,7 @@ def key_named(text: str) -> str:
 
 
 def spelt_out(key: str) -> str:
-    """A name for it that a shell and a list with commas both leave alone."""
+    """Return a name for the key that is safe in a shell and in a list with commas."""
     return next((name for name, mark in _MARKS.items() if mark == key), key)
 
 
@@ -65,9 +65,9 @@ class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     colours: dict[str, tuple[Channel, Channel, Channel]] = {}
     keys: Arrows = msgspec.field(default_factory=Arrows)
     start: KeySequence = ()
-    """Pressed in turn, over and over, while no game is on. Empty for the emulator's usual keys."""
+    """The keys that are pressed in turn while no game is on. If empty, the emulator's usual keys are."""
     menu: KeySequence = ()
-    """Pressed once, if the window opens on a menu of its own."""
+    """The keys that are pressed once, if the window opens on a menu of its own."""
 
     def __post_init__(self) -> None:
         self.edition = self.edition and self.edition.strip().lower()
@@ -81,7 +81,7 @@ def _as_key(value: Any) -> Any:
 
 
 def _as_meant(path: Path, content: dict[str, Any]) -> dict[str, Any]:
-    """A digit's key needs no quotes, and a single key no brackets."""
+    """Refuse unknown names, and accept a digit key without quotes and a single key without brackets."""
     refuse_unknown(path, content, Profile.__struct_fields__)
     for name, shape in (("keys", Arrows), ("viewport", Viewport)):
         if isinstance(inner := content.get(name), dict):

@@ -1,4 +1,4 @@
-"""Writes that are whole or did not happen."""
+"""Write files so that each write is either whole or does not happen."""
 
 import errno
 import itertools
@@ -27,7 +27,7 @@ _DRAFTS = ".*.part"
 
 @contextmanager
 def writing_to(path: object) -> Iterator[None]:
-    """Within, an error of the system's gets a message with the path and a cure."""
+    """Turn an `OSError` in the block into a message with the path and a cure."""
     try:
         yield
     except OSError as error:
@@ -41,7 +41,7 @@ def writing_to(path: object) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path`, or of what that links to, once it is whole."""
+    """Yield a file that takes the place of `path`, or of what that links to, once it is whole."""
     with writing_to(path):
         if path.exists() and not path.is_file():  # a device or a pipe, which must stay what it is
             with path.open("wb") as file:
@@ -87,6 +87,6 @@ def appending(path: Path, data: bytes) -> Iterator[None]:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Those that a killed process has left."""
+    """Delete the unfinished files that a killed process has left."""
     for draft in folder.glob(_DRAFTS):
         draft.unlink()

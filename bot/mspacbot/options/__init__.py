@@ -93,7 +93,7 @@ def _region(_type: object, tokens: Sequence[Token]) -> tuple[int, ...]:
     return numbers
 
 
-Attach = Annotated[str | None, option(SOURCE, "[TITLE]", "Use a running game, by part of its title.")]
+Attach = Annotated[str | None, option(SOURCE, "[TITLE]", "Use the running game that has this title.")]
 Region = Annotated[
     tuple[int, int, int, int] | None,
     option(
@@ -117,7 +117,7 @@ Private = Annotated[bool, option(EMULATOR, None, "Use a virtual display, and lea
 
 @dataclass(kw_only=True)
 class ConnectionOptions:
-    """Where to play, as the user said it. None means that an option was left out."""
+    """The options that choose a game, as the user gave them. None means that one was left out."""
 
     emulator: Annotated[
         str | None,
@@ -131,34 +131,34 @@ class ConnectionOptions:
     ] = None
     attach: Attach = None
     region: Region = None
-    program: Annotated[str | None, option(SOURCE, "COMMAND", "Run any program in lock step.")] = None
+    program: Annotated[str | None, option(SOURCE, "COMMAND", "Play this program through its pipes.")] = None
     edition: EditionName = None
     rom: RomPath = None
-    profile: Annotated[Path | None, option(EMULATOR, "FILE", "A program's window, colours and keys.")] = None
+    profile: Annotated[Path | None, option(EMULATOR, "FILE", "A file of a game's colours and keys.")] = None
     core: Annotated[
         Path | None, option(EMULATOR, "FILE", "RetroArch's core.", "the one that you installed")
     ] = None
     keys: Annotated[
         str | None,
-        option(EMULATOR, "KEYS", "What steers a running game: wasd, numpad or UP,LEFT,DOWN,RIGHT.", "arrows"),
+        option(EMULATOR, "KEYS", "Steer a running game by wasd, numpad or UP,LEFT,DOWN,RIGHT.", "arrows"),
     ] = None
     start_keys: Annotated[
-        str | None, option(EMULATOR, "KEY,KEY", "What starts a running game.", "the emulator's usual keys")
+        str | None, option(EMULATOR, "KEY,KEY", "Start a running game by these.", "the emulator's usual keys")
     ] = None
     delay: Delay = None
     speed: Annotated[float | None, option(EMULATOR, "X", "The speed of a game in a window.", SPEED)] = None
     private: Private = False
-    visible: Annotated[bool, option(EMULATOR, None, "With --private: show that display.")] = False
+    visible: Annotated[bool, option(EMULATOR, None, "Show the display of --private in a window.")] = False
     sticky: Annotated[
-        float | None, option(EMULATOR, "P", "In lock step: the chance that a key repeats.", STICKY)
+        float | None, option(EMULATOR, "P", "The chance that a frame repeats the last key.", STICKY)
     ] = None
-    ghosts: Annotated[int | None, option(EMULATOR, "N", "In lock step: how many ghosts.", GHOSTS)] = None
+    ghosts: Annotated[int | None, option(EMULATOR, "N", "Play headless against N ghosts.", GHOSTS)] = None
     level: Annotated[
         str | None,
         option(EMULATOR, "N|A-B", "Begin on level N; or play one level a game, from A to B in turn.", 1),
     ] = None
     hard: Annotated[
-        bool, option(EMULATOR, None, "In the simulator: begin with ghosts near, and let keys be late.")
+        bool, option(EMULATOR, None, "Begin simulated games with the ghosts near, and let keys be late.")
     ] = False
 
     def __post_init__(self) -> None:

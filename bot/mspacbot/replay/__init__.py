@@ -26,9 +26,9 @@ class ReplayedFrame(NamedTuple):
     recorded: str | None
     """The stick that was recorded for it, if there is one."""
     death: Cause | None
-    """On the frame at which a life is lost."""
+    """The cause of death, on the frame at which a life is lost."""
     last_death: Cause | None
-    """From that frame until she plays again."""
+    """That cause, from that frame until she plays again."""
     highlight: str | None = None
     situation: Situation | None = None
 
@@ -75,7 +75,7 @@ def replay_recording(
     *,
     follow_rules: bool = True,
 ) -> Replay:
-    """All of it, or some `entries` of it, of which the first has that number.
+    """Replay the whole recording, or only `entries`, of which the first is the frame numbered `first`.
 
     With `follow_rules`, the bot takes up each rule file that was saved during play.
     """
@@ -95,7 +95,7 @@ def replay_footage(source: Path, found: Calibration, bot: Bot) -> Replay:
 
 
 def describe(world: World) -> dict[str, object]:
-    """The World as plain values, for JSON."""
+    """Return the World as plain values, for JSON."""
 
     def place(x: float, y: float, *_: object) -> dict[str, object]:
         return {"x": round(x, 1), "y": round(y, 1)}

@@ -1,4 +1,4 @@
-"""What `replay` was given, opened with the bot that it asks for."""
+"""Open the recording or footage that `replay` was given, with the bot that is to watch it."""
 
 import os
 import re

@@ -13,7 +13,7 @@ from mspacbot.model import STICKS, Actor, World
 
 _STATES = "Explore", "Retreat"
 _FAR_AWAY = (1000, 1000)
-_REDRAW_DECISIONS = 60  # she is held up, or the key was lost, if one cell takes longer
+_REDRAW_DECISIONS = 60  # # If one cell takes longer, she is held up or the key was lost.
 
 
 class Gallagher:
@@ -26,7 +26,7 @@ class Gallagher:
         self._state, self._chances = _STATES[0], [0.0] * 4
 
     def decide(self, situation: Situation) -> Votes:
-        """Draw once for each cell, at its centre, and keep to that until the next."""
+        """Draw a way at the centre of each cell, and keep to it until the next cell."""
         maze, pacman = situation.maze, situation.pacman
         self._decisions_in_cell += 1
         exits = maze.exits[pacman.node]
@@ -51,7 +51,7 @@ class Gallagher:
         ]
         nearest = min(offsets, key=lambda offset: abs(offset[0]) + abs(offset[1]), default=_FAR_AWAY)
         exits = maze.exits[pacman.node]
-        # Turn types take it that she came in by the way behind her.
+        # # The paper's kinds of turn assume that she came in by the way behind her.
         heading = pacman.heading if reverse(pacman.heading) in exits else reverse(exits[0])
         chances = np.empty(4)
         retreat = rules.chances(

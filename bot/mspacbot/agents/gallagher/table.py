@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mspacbot.agents.parameters import Parameter, ParameterSpace, Params
 
-# Seen from her heading. The order is that of the maze's directions when she heads up.
+# # The sides are relative to her heading, in the order of the maze's directions when she heads up.
 SIDES = ("forward", "right", "back", "left")
 GHOST_POSITIONS = (*SIDES, "forward_right", "back_right", "back_left", "forward_left")
 EXPLORING = len(GHOST_POSITIONS)  # stands for the ghost's position when it is far away
@@ -25,7 +25,7 @@ TURNS = {
 class Row(NamedTuple):
     turn: str
     ghost: str | None
-    """None in the Explore state."""
+    """Where the ghost is, or None in the Explore state."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -57,7 +57,7 @@ SPACE = ParameterSpace(
 
 
 def _hand_coded(back_of_two: float, back_of_more: float) -> Params:
-    """Section 5.1: seldom turn back while exploring, and never go towards the ghost in retreat."""
+    """Return a vector of section 5.1, which seldom turns back and never retreats towards the ghost."""
     params = {"p1": 15.0}
     for row in ROWS:
         ways = TURNS[row.turn]
@@ -88,7 +88,7 @@ _NAMES = SPACE.names[1:]
 
 
 def chance_table(params: Params) -> NDArray[np.float64]:
-    """Chances by (turn, ghost position, side), as the rules read them."""
+    """Return the chances by turn, ghost position and side, as the rules read them."""
     table = np.zeros((len(TURNS), EXPLORING + 1, len(SIDES)))
     table[tuple(_PLACES.T)] = [params[name] for name in _NAMES]
     return table

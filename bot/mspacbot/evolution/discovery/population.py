@@ -50,7 +50,7 @@ class Population(Optimiser[RuleBase], tag="discover"):
     settings: Params = {}  # noqa: RUF012  msgspec copies it
     members: list[Member] = []  # noqa: RUF012
     """The best first."""
-    shown: ClassVar[str] = "the survivors have, on average,"
+    line_start: ClassVar[str] = "the survivors have, on average,"
 
     def ask(self, space: ParameterSpace, rng: np.random.Generator) -> list[RuleBase]:
         draws, parents = random.Random(int(rng.integers(2**32))), [each.genome for each in self.members]

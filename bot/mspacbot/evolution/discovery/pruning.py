@@ -15,12 +15,12 @@ from mspacbot.evolution.optimiser import Played
 from mspacbot.fuzzy.rules import Rule, RuleBase
 
 Measure = Callable[[list[RuleBase], int, int], Played]
-"""Gives each rule base's games, for a number that decides the seeds and a count of games."""
+"""A function that plays rule bases, given a number that decides the seeds and a count of games."""
 
 _FINALISTS = 5
 _DOUBTFUL_LOSS, _LEAST_LOSS = 0.05, 0.01
 _BEARABLE_LOSS = 0.1  # A rule stays unless its interval shows that it is worth less than this.
-_RETRIAL = 3  # times as many games
+_RETRIAL = 3  # # A doubtful rule is tested again with this many times the games.
 
 
 class _Loss(NamedTuple):
@@ -36,7 +36,7 @@ def _loss(whole: list[float], without: list[float]) -> _Loss:
     size, gain = fmean(map(abs, whole)) or 1, summarise_gain(without, whole)
 
     def amount(value: float) -> str:
-        """A share of a fitness that can be below 0 would tell the reader nothing."""
+        """Format a loss as a share, unless the fitness can be below 0, when a share would mislead."""
         return f"{value / size:z.0%}" if min(whole) >= 0 else number(value)
 
     doubt = f" (give or take {amount(gain.ci95[1] - gain.mean)})" if gain.ci95 else ""
@@ -45,13 +45,16 @@ def _loss(whole: list[float], without: list[float]) -> _Loss:
 
 
 def most_variants(population: Population | None = None) -> int:
-    """The most games that `pruned` plays, as a multiple of its `games`. Without a population, for any."""
+    """Return the most games that `pruned` plays, as a multiple of its `games`. None allows any population."""
     sizes = [len(each.genome) for each in population.members] if population else [MOST_RULES] * _FINALISTS
     return len(sizes[:_FINALISTS]) + (1 + _RETRIAL) * (1 + max(sizes[:_FINALISTS]))
 
 
 def pruned(population: Population, measure: Measure, games: int, kind: str) -> RuleBase:
-    """Each variant plays `games` games. `kind` names them for the reader."""
+    """Return the best rule base without its needless rules. Each variant of it plays `games` games.
+
+    `kind` is what the file's heading calls those games, such as "simulated games".
+    """
 
     def play(genomes: list[Genome], seeds: int, count: int) -> list[list[float]]:
         played = measure([as_rules(each, population.settings) for each in genomes], seeds, count)
@@ -65,7 +68,7 @@ def pruned(population: Population, measure: Measure, games: int, kind: str) -> R
     genome = max(zip(finalists, fresh, strict=True), key=lambda pair: pair[0].merit(pair[1]))[0].genome
     whole, *others = play([genome, *map(without, genome)], 1, games)
     losses, whole = {gene: _loss(whole, each) for gene, each in zip(genome, others, strict=True)}, []
-    # One at a time, since two rules may each be spare only while the other is there.
+    # # Rules are dropped one at a time, since two may each be needless only while the other is there.
     for gene in sorted(genome, key=losses.__getitem__):
         if losses[gene].share < _DOUBTFUL_LOSS and len(genome) > 1:
             whole = whole or play([genome], 2, _RETRIAL * games)[0]

@@ -27,9 +27,8 @@ def _lead(subject: str, name: str) -> _Words:
     return _Words(subject, f"Risk-{name}", f"Secure-{name}", "poor", "good", 15)
 
 
-_ALWAYS_HIGH = (
-    -math.inf
-)  # These measures are lowest when their object is absent, and then no term should hold.
+# Some measures are lowest when their object is absent, and then no term should hold.
+_ALWAYS_HIGH = -math.inf
 _WORDS = {
     "ghost": _Words("a dangerous ghost that way", "Approach-ghost", "Avoid-ghost"),
     "second_ghost": _Words("a second dangerous ghost that way", "Approach-two-ghosts", "Avoid-two-ghosts"),
@@ -96,7 +95,7 @@ def _as_named(ramp: Ramp) -> Ramp:
 
 
 def _term_names(genome: Genome) -> dict[Ramp, str]:
-    """Of several terms that point one way, the stricter have the stronger words."""
+    """Name each term. Of several that point one way, the stricter get the stronger words."""
     names, ramps = {}, sorted({_as_named(ramp) for gene in genome for ramp in gene.ramps})
     for (_, rising), group in itertools.groupby(ramps, key=lambda ramp: (ramp.measure, ramp.rising)):
         alike = sorted(group, key=lambda ramp: ramp.x1 + ramp.x2, reverse=rising)
@@ -124,7 +123,7 @@ def _qualifier(ramp: Ramp, terms: Mapping[Ramp, str]) -> str:
 
 
 def _rule_names(forms: list[tuple[Gene, str]], terms: Mapping[Ramp, str]) -> list[str]:
-    """A rule is named for what its first condition makes her do. Namesakes also name their last condition."""
+    """Name each rule for what its first condition makes her do, and add the last if two names clash."""
     stems = []
     for gene, _ in forms:
         words = _words(gene.ramps[0])
@@ -159,7 +158,7 @@ def _rule(name: str, gene: Gene, joint: str, terms: Mapping[Ramp, str]) -> Rule:
 
 
 def as_rules(genome: Genome, settings: Mapping[str, float]) -> RuleBase:
-    """The rules keep the genome's order. `settings` become PARAM lines."""
+    """Return the genome as a rule base, with its rules in the same order and `settings` as PARAM lines."""
     terms, forms = _term_names(genome), [_positive(gene) for gene in genome]
     own = {ramp.measure: Input(name=ramp.measure, bounds=ramp.scale[2:4]) for ramp in terms if ramp.bounds}
     statements = (
