@@ -32,6 +32,7 @@ from mspacbot.evaluation.players import choose_player
 from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.maze import LEFT
 from mspacbot.model import Actor, Decision, Ghost, Phase, World
+from mspacbot.options.commands import METHODS
 
 ROOT = Path(__file__).parents[2]
 CLIPS = ROOT / "tests" / "recordings"
@@ -71,7 +72,9 @@ def _be_the_command(arguments, env, plots, inherited):
     sys.stderr = sys.__stderr__ = open(2, "w", buffering=1, closefd=False)  # noqa: SIM115
     # Unless a test asks for more: a worker takes seconds to start, and a report plays many games.
     choosing._usable_cores = lambda: 1
-    sys.modules["mspacbot.cli.evolve"].FINAL_GAMES = 2
+    METHODS.update(
+        {name: each._replace(final_games=2) for name, each in METHODS.items() if name != "--discover"}
+    )
     if arguments[:1] == ["evolve"] and not plots:  # they are half the cost of a short run
         run_files = sys.modules["mspacbot.display.run_files"]
         run_files.plots = run_files.rule_plots = Mock()

@@ -48,7 +48,7 @@ def _free_key(option: str, given: str, taken: set[str]) -> str:
     except ValueError as error:
         raise BadInput(f"{option}: {error}.") from error
     if key.removesuffix("_l") in taken:
-        raise BadInput(f"{key} is a key that the bot itself presses, or the stop key. Change {option}.")
+        raise BadInput(f"The bot itself presses {key}, or stops at it. Choose another {option}.")
     return key
 
 

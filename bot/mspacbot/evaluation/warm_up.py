@@ -69,6 +69,7 @@ def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
         tracker.update(detection := reader.read(picture), 1)
     assert detection.board is not None
     detection.board.maze.distances_setting_out(0, LEFT)
+    detection.board.maze.distance.item(0, 0)  # The table of distances is compiled when it is first read.
     agent = player.fresh_agent().in_edition(edition.name).build(params, 0, edition.name)
     compensator = DelayCompensator(agent, edition, 0, DelayMeter(0))
     for phase in (Phase.READY, Phase.PLAYING):

@@ -140,7 +140,7 @@ def _discovery_start(options: EvolveOptions, run: RunSettings, agent: AgentKind,
     if options.agent or options.params:
         start = choose_player(options.agent, options.params).rules_in(run.connection.edition)
         if start is None or start.searches:
-            raise BadInput("--discover starts from rules that do not search, such as those of --agent handa.")
+            raise BadInput("--discover starts from rules over the plain measures, such as --agent handa's.")
         from_rules(start)  # This refuses rules that the genetic algorithm cannot vary.
         if not (is_new or (run.rules and start.says_the_same(parse_rules(run.rules)))):
             raise BadInput(f"{options.run_dir} began from other rules. Leave out --agent and --params.")
