@@ -53,7 +53,7 @@ class ParameterSpace:
             if not (isinstance(each.name, str) and all(map(_is_number, figures))):
                 raise BadInput(f"{each} needs a name and finite numbers.")
             if each.least >= each.most or figures[-1] <= 0:
-                raise BadInput(f"The parameter {each.name} needs least below most, and a step above 0.")
+                raise BadInput(f"{each.name} needs its least below its most, and a step above 0.")
             if names[each.name] > 1:
                 raise BadInput(f"The parameter {each.name} is declared twice.")
         for name in itertools.chain(*self.ordered, *self.groups):
