@@ -200,15 +200,14 @@ def test_an_object_is_used_as_it_is_and_sees_dots_that_agree():
     assert Bot(answering(lambda: Stick.DOWN)()).act(maze_pictures()[0]) is Stick.DOWN
 
 
-@pytest.mark.slow
 def test_a_class_from_a_notebook_plays_on_workers_with_results_in_order():
     class Onward:
         def decide(self, situation):
             return situation.ways[0]
 
-    games = evaluate(Onward, seeds=[5, 3, 5], frames=500, workers=2, sticky=0.5)
+    games = evaluate(Onward, seeds=[5, 3, 5], frames=50, workers=2, sticky=0.5)
     assert [(game.seed, game.frames, game.end) for game in games] == [
-        (seed, 500, "time_limit") for seed in (5, 3, 5)
+        (seed, 50, "time_limit") for seed in (5, 3, 5)
     ]
     with pytest.raises(ValueError, match="sticky is 2"):
         evaluate(Onward, sticky=2)

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.drawn_arcade import draw
-from harness.support import ROOT, maze_pictures
+from harness.support import ROOT, maze_pictures, needs_pictures
 from harness.synthetic_desktops import make_desktop, worst_edge
 from mspacbot import Bot
 from mspacbot.capture.footage import image_shots
@@ -18,9 +18,7 @@ from mspacbot_calibration import GameNotFound, atari, calibrate
 from mspacbot_calibration.viewport import Sampler
 
 SAMPLES = ROOT.parent / "shared" / "frames"
-needs_samples = pytest.mark.skipif(
-    not SAMPLES.exists(), reason="the sample screenshots are not beside this checkout"
-)
+needs_samples = needs_pictures(SAMPLES)
 
 
 def load(path):

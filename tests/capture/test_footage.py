@@ -13,6 +13,8 @@ from harness.support import lines
 from mspacbot import Bot
 from mspacbot.capture.footage import read_footage
 
+NO_SEARCH = ("--agent", "random")  # These tests are of vision, and a search would only cost time.
+
 
 @cache
 def two_games():
@@ -44,7 +46,7 @@ def worlds(frames):
 @pytest.mark.parametrize("stride", [8, 25])
 def test_a_gif_without_durations_shows_each_death_and_new_game(tmp_path, stride):
     gif = save_gif(tmp_path / "demo.gif", [picture for picture, _ in two_games()[::stride]], duration=0)
-    assert story(line["phase"] for line in lines("replay", gif)) == ["ready", "life_lost"] * 6
+    assert story(line["phase"] for line in lines("replay", gif, *NO_SEARCH)) == ["ready", "life_lost"] * 6
 
 
 @pytest.mark.parametrize("stride", [4, 16, 50, 90])
@@ -105,7 +107,9 @@ def test_with_frames_left_out_a_death_leads_straight_to_ready_and_is_not_misread
     pictures = [picture for picture, _ in two_games()[::stride]]
     for number, picture in enumerate(pictures if as_images else ()):
         Image.fromarray(picture).save(tmp_path / f"{number}.bmp")
-    frames = lines("replay", tmp_path if as_images else save_gif(tmp_path / "demo.gif", pictures, duration=0))
+    frames = lines(
+        "replay", tmp_path if as_images else save_gif(tmp_path / "demo.gif", pictures, duration=0), *NO_SEARCH
+    )
     phases = [phase for phase, _ in itertools.groupby(line["phase"] for line in frames)]
     assert ("life_lost", "playing") not in itertools.pairwise(phases)
     causes = [line["death"] for line in frames if "death" in line]

@@ -55,10 +55,9 @@ def test_to_stall_costs_a_life():
     assert net(500, 10, 0, "stalled", ATARI) == net(500, 10, 1, "cleared", ATARI) == 500 - 17 - 4000
 
 
-@pytest.mark.slow
 def test_a_late_levels_fruit_varies_with_the_seed_and_the_bot_counts_its_way_there():
     seen = set()
-    for seed in range(5):
+    for seed in range(3):
         connection, bot = HeadlessConnection(ConnectionSettings(level="9")), Bot("random")
         connection.prepare(seed)
         for _ in range(800):
@@ -100,8 +99,11 @@ def test_a_sequential_comparison_stops_once_it_is_sure_however_many_workers_play
     assert (one["games"] < 50, one["difference_ci95"][0] > 0, one["cut_short"]) == (True, True, 0)
 
 
-def test_plain_evolve_tunes_on_simulated_trials_reports_from_the_cartridge_and_resumes(tmp_path):
-    short = ["--population", 2, "--workers", 1]
+def test_plain_evolve_tunes_on_simulated_trials_reports_from_the_cartridge_and_resumes(
+    tmp_path, tmp_path_factory
+):
+    short = ["--population", 2, "--workers", 1, "--params", tmp_path_factory.mktemp("start") / "weak.json"]
+    short[-1].write_text('{"ticks": 2, "beam": 1}')  # With so short a search, a trial is soon over.
     (line,) = lines("evolve", tmp_path, *short, "--generations", 1, "--final-games", 1)
     settings, report = (json.loads((tmp_path / name).read_text()) for name in ("run.json", "report.json"))
     assert (line["simulated"], settings["optimiser"], settings["fitness"]) == (True, "spsa", "net")

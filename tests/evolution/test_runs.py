@@ -17,7 +17,7 @@ HEADLESS = [
     "--games",
     "2",
     "--frames",
-    "600",
+    "400",
     "--generations",
     "3",
     "--seed",
@@ -84,9 +84,10 @@ def test_after_sigkill_it_ends_as_an_unbroken_run_does(unbroken, tmp_path):
     assert outcome(tmp_path) == outcome(unbroken)
 
 
-@pytest.mark.slow
 def test_ctrl_c_on_a_pool_is_quiet(tmp_path):
-    with start("evolve", tmp_path, "--games", 20, "--frames", 300, "--workers", 2) as evolution:
+    with start(
+        "evolve", tmp_path, "--agent", "handa", "--games", 20, "--frames", 300, "--workers", 2
+    ) as evolution:
         wait_for(lambda: games_in(tmp_path))
         evolution.send_signal(signal.SIGINT)
         assert (

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from mspacbot import Bot, Phase, Simulator, Stick
+from mspacbot import Bot, Phase, Simulator, Stick, evaluate
 from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.game.play import begin_game
 from mspacbot.replay import describe
@@ -44,6 +44,22 @@ def test_nobody_enters_a_wall_and_the_score_is_the_sum_of_what_was_eaten(edition
             assert points == eaten == world.score - before.score
         before = world
     assert before.score > 500
+
+
+@pytest.mark.parametrize(
+    ("edition", "level", "points", "frames"),
+    [
+        ("atari", 1, 257_210, 200_178),
+        ("atari", 9, 65_990, 98_981),
+        ("arcade", 1, 116_530, 110_422),
+        ("arcade", 9, 48_660, 56_740),
+        ("arcade", 21, 33_270, 43_159),
+    ],
+)
+def test_seeded_games_go_exactly_as_they_did(edition, level, points, frames):
+    """Any change to a rule of the game changes these totals. If it is meant, write in the new ones."""
+    games = evaluate("handa", seeds=range(10), workers=1, emulator="simulated", edition=edition, level=level)
+    assert (sum(game.score for game in games), sum(game.frames for game in games)) == (points, frames)
 
 
 @pytest.mark.parametrize("edition", ["atari", "arcade"])

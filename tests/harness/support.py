@@ -83,6 +83,7 @@ def _be_the_command(arguments, env, plots, inherited):
         status = main()
     except BaseException:
         traceback.print_exc()
+    gc.collect()  # This frees a pool's semaphores, as the interpreter's exit would.
     os._exit(status)
 
 
@@ -130,6 +131,12 @@ def require(*programs):
     for program in programs:
         if not shutil.which(program, path=os.environ["PATH"] + os.pathsep + "/usr/games"):
             (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is not installed")
+
+
+def needs_pictures(folder):
+    """Return a mark that skips the tests of other people's pictures without them, except under CI=true."""
+    may_skip = not folder.is_dir() and os.environ.get("CI") != "true"
+    return pytest.mark.skipif(may_skip, reason=f"the pictures are not in {folder}")
 
 
 def wait_for(condition, seconds=60):

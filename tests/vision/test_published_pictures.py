@@ -7,12 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness.support import ROOT, assert_refused, lines, run
+from harness.support import ROOT, assert_refused, lines, needs_pictures, run
 
 CASES = ROOT.parent / "shared/cases"
-pytestmark = pytest.mark.skipif(
-    not CASES.is_dir(), reason="the published pictures are not beside the project"
-)
+pytestmark = needs_pictures(CASES)
 
 
 @pytest.fixture(params=["as published", "in a bezel"])
@@ -54,7 +52,7 @@ def test_a_still_of_her_death(case):
 
 
 def test_no_ghost_is_seen_while_the_arcade_maze_flashes():
-    frames = lines("replay", CASES / "arcade-level-change.mp4")
+    frames = lines("replay", CASES / "arcade-level-change.mp4", "--agent", "random")
     ready = [line["phase"] for line in frames].index("ready")
     assert {line["phase"] for line in frames[7:142]} == {"level_change"}
     assert not any(line["ghosts"] for line in frames[45:ready])
@@ -62,7 +60,7 @@ def test_no_ghost_is_seen_while_the_arcade_maze_flashes():
 
 
 def test_skipped_frames_make_no_death():
-    frames = lines("replay", CASES / "no-death.mp4")
+    frames = lines("replay", CASES / "no-death.mp4", "--agent", "random")
     assert [phase for phase, _ in groupby(line["phase"] for line in frames)] == [
         "playing",
         "level_change",

@@ -27,7 +27,7 @@ _RULE_AGENTS = ("handa", "lookahead")  # between them they use every kernel that
 log = logging.getLogger(__name__)
 
 
-class _CompileNotice(event.Listener):
+class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Logs a message every few seconds while numba compiles."""
 
     def __init__(self) -> None:

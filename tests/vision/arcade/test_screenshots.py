@@ -8,16 +8,14 @@ import numpy as np
 import pytest
 
 from harness.arcade_screenshots import LABELS, load, mistakes, native, world_in
-from harness.support import ROOT, assert_refused, lines, run
+from harness.support import ROOT, assert_refused, lines, needs_pictures, run
 from harness.synthetic_desktops import make_desktop
 from mspacbot.model import STICKS, SpriteKind
 from mspacbot.vision.arcade.layout import layout_of
 from mspacbot.vision.arcade.reader import ArcadeReader
 
 FOLDER = Path(os.environ.get("ARCADE_SCREENSHOTS", ROOT.parent / "shared/frames/arcade"))
-pytestmark = pytest.mark.skipif(
-    not FOLDER.is_dir(), reason="ARCADE_SCREENSHOTS names no folder of screenshots"
-)
+pytestmark = needs_pictures(FOLDER)
 
 
 @pytest.mark.parametrize(("seed", "pattern"), list(enumerate(LABELS)))
