@@ -20,7 +20,7 @@ from mspacbot.model import STICKS, Actor, Ghost, Stick, World
 Place = Actor | Ghost | tuple[float, float]
 
 GIVEN_FIELDS = ["node", "heading", "state", "beyond", "speed", "colour"]
-"""Those of a GHOST record that `fill` writes."""
+"""The fields of a GHOST record that `fill` writes."""
 _NO_GHOST = (0, 0, ABSENT, 0, 0, 0)
 
 
@@ -32,7 +32,7 @@ def _ways(exits: tuple[int, ...], heading: int) -> tuple[Stick, ...]:
 
 
 class Situation:
-    """The moment at which the agent's key will land. Distances are in steps along the maze."""
+    """The game at the moment at which the agent's key will land. Distances are in steps along the maze."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class Situation:
         self._measures: list[list[float]] = []
 
     def steps(self, place: Place, way: Stick | None = None) -> int:
-        """From her to a ghost, the fruit or an (x, y): by the shortest path, or setting out that way.
+        """Return the steps from her to a ghost, the fruit or an (x, y), setting out by `way` if it is given.
 
         Having set out, she does not turn back. A way that is not open gives `UNREACHABLE`.
         """
@@ -69,7 +69,7 @@ class Situation:
         return steps[self._node(place)]
 
     def towards(self, place: Place) -> list[Stick]:
-        """The ways in which a shortest path to it begins; none when she is there."""
+        """Return the ways in which a shortest path to the place begins, or none if she is there."""
         return [STICKS[way] for way in self.maze.towards(self.pacman.node, self._node(place))]
 
     def measures(self, way: Stick) -> dict[str, float]:

@@ -1,8 +1,6 @@
 """`mspacbot bench`."""
 
 import itertools
-import math
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -66,7 +64,7 @@ def _play(
     arm_stop_key(options, connection)
     for player in players:
         warm_up(player, connection)
-    limits = scoring_limits(options.frames, time.time() + (options.seconds or math.inf))
+    limits = scoring_limits(options.frames, options.deadline())
     seeds = range(options.seed or 0, (options.seed or 0) + options.games)
     tests = [SequentialTest() for _ in players[1:]]
 
@@ -86,10 +84,6 @@ def _play(
 
 def run(options: BenchOptions) -> None:
     fitness = options.fitness or ("net" if parse_levels(options.level).are_trials else "score")
-    if options.plot:
-        from mspacbot.display import bench_plot, plots  # matplotlib is slow to import
-
-        plots.check_name(options.plot)
     players, results, worth = _play(options, fitness)
     labels = labels_of(players)
     figures = [figures_of(*each, fitness) for each in zip(players, results, strict=True)]
@@ -111,6 +105,8 @@ def run(options: BenchOptions) -> None:
             other = "second" if len(players) == 2 else label
             say(f"First less {other}, in {fitness} on the same seeds: {with_interval(lead)}")
     if options.plot:
+        from mspacbot.display import bench_plot, plots  # matplotlib is slow to import
+
         plots.save(bench_plot.scores_and_deaths(dict(zip(labels, results, strict=True))), options.plot)
     for game in (game for games in results for game in games):
         if isinstance(game, ExplainedResult) and game.unsaved:

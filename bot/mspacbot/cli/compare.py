@@ -1,8 +1,5 @@
 """`mspacbot compare`."""
 
-import math
-import time
-
 from mspacbot.agents import resolve_agent
 from mspacbot.agents.importing import same_agent
 from mspacbot.cli.hotkeys import arm_stop_key
@@ -30,8 +27,6 @@ from mspacbot.options.commands import CompareOptions
 
 def run(options: CompareOptions) -> None:
     refuse("is not for compare, which plays each run's own result", params=options.params)
-    if options.plot:
-        plots.check_name(options.plot)
     agents = [*map(resolve_agent, options.agent or ())]
     runs = [read_run(folder, agents, options.measures) for folder in options.run_dirs]
     for agent in agents:
@@ -46,7 +41,7 @@ def run(options: CompareOptions) -> None:
     arm_stop_key(options, connection)
     for own in checkpoints:
         warm_up(own[-1].player, connection)
-    limits = scoring_limits(frames, time.time() + (options.seconds or math.inf))
+    limits = scoring_limits(frames, options.deadline())
     seeds = draw_seeds([options.seed or 0], options.games, COMPARING_SEEDS)
     with open_workers(count, options.scheduler) as workers, progress_bar("Playing", not options.json) as bar:
         curves = measure(checkpoints, Contest(workers, connection, limits), seeds, fitness, bar.show)

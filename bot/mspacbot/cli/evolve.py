@@ -2,7 +2,6 @@
 
 import logging
 import math
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -90,13 +89,8 @@ def run(options: EvolveOptions) -> None:
                 open_workers(count, options.scheduler) as workers,
                 TemporaryDirectory(ignore_cleanup_errors=True) as status_folder,
             ):
-                deadline = time.time() + (options.seconds or math.inf)
-                _evolve(
-                    Evolution(stored, workers, deadline, Path(status_folder)),
-                    options,
-                    count,
-                    Path(status_folder),
-                )
+                evolution = Evolution(stored, workers, options.deadline(), Path(status_folder))
+                _evolve(evolution, options, count, Path(status_folder))
         except stopping.Stopped:
             log.info("Stopped. Every finished game is saved. To go on: %s", resuming_command(options))
             raise

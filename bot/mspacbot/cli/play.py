@@ -2,7 +2,6 @@
 
 import itertools
 import logging
-import math
 import os
 import threading
 import time
@@ -84,7 +83,7 @@ def _live_view(
 
 def _games(options: PlayOptions) -> Iterator[tuple[int, Limits]]:
     """Yield each game's number and limits. --seconds counts from the start of the first game."""
-    deadline = time.time() + (options.seconds or math.inf)
+    deadline = options.deadline()
     for number in range(options.games) if options.games else itertools.count():
         # After a game that was cut off, the rest of it must not pass for the next.
         yield number, Limits(options.frames, deadline=deadline, require_start=number > 0)

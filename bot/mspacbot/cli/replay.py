@@ -17,10 +17,6 @@ def run(options: ReplayOptions) -> None:
         raise BadInput("--game-only is for a video. Add --video FILE.")
     if (options.explain or 0) < 0:
         raise BadInput("Frames are numbered from 0.")
-    if options.plot:
-        from mspacbot.display.plots import check_name
-
-        check_name(options.plot)
     source = open_source(options)
     if options.explain is not None:
         outputs = {name: getattr(options, name) for name in ("video", "table", "plot", "show")}

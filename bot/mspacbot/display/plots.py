@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.parameters import Params
-from mspacbot.errors import BadInput
 from mspacbot.evaluation.wording import counted
 from mspacbot.evolution.comparing import Group
 from mspacbot.evolution.report import CurvePoint, Report
@@ -19,17 +18,11 @@ from mspacbot.evolution.store import StoredRun
 from mspacbot.files.writing import replacing
 
 BEFORE, AFTER, FAINT = "#6b6b6b", "#1f5fbf", "#c4c4c4"
-FORMATS = (".png", ".svg", ".pdf")
 _MOST_PATHS, _MOST_POINTS = 12, 3000
 _LABEL_WIDTH = 90  # characters
 
 matplotlib.rcParams["text.parse_math"] = False  # names are the user's own text, dollar signs and all
 matplotlib.rcParams["pdf.fonttype"] = 42  # TrueType, as publishers refuse Type 3
-
-
-def check_name(path: Path) -> None:
-    if not (path.suffix.lower() in FORMATS and path.parent.is_dir()):
-        raise BadInput(f"Cannot draw {path}. End the name in .png, .svg or .pdf, in a folder that exists.")
 
 
 def save(figure: Figure, path: Path) -> None:

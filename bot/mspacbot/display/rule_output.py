@@ -114,7 +114,6 @@ def print_evaluation(engine: Engine, settings: list[str], as_json: bool) -> None
 def plot_rules(engine: Engine, options: RulesOptions, path: Path) -> None:
     from mspacbot.display import plots, rule_plots  # matplotlib is slow to import
 
-    plots.check_name(path)
     if options.surface is None:
         refuse("goes with --plot only for a --surface", at=options.at)
         plots.save(rule_plots.terms(engine.base), path)

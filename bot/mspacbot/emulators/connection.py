@@ -4,7 +4,7 @@ import time
 from collections import deque
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -41,14 +41,16 @@ class Frame(NamedTuple):
     """The simulator's game, which it gives in place of a picture."""
 
 
-class GameConnection(Protocol):
+class GameConnection:
+    """Gives the loop a game's pictures, and takes its stick. The methods without a body are optional."""
+
     edition: str
     delay: float | None
     """Frames by which keys are late, where the connection knows it."""
     colours: Colours
     lock_step: bool
     levels: Levels
-    focus_elsewhere: bool
+    focus_elsewhere = False
     """A person has turned to another window."""
 
     def prepare(self, seed: int) -> None:
@@ -56,11 +58,14 @@ class GameConnection(Protocol):
 
     def grab(self) -> Frame:
         """Wait for the next picture."""
+        raise NotImplementedError
 
-    def hold(self, stick: Stick) -> None: ...
+    def hold(self, stick: Stick) -> None:
+        raise NotImplementedError
 
     def release(self) -> None:
-        """Let go of every key, at once. Never raises."""
+        """Let go of every key at once, without ever raising an error."""
+        self.hold(Stick.NOOP)
 
     def press_start(self, *, insist: bool = True) -> None:
         """Ask for a new game. Harmless during one, and may be called on every frame.
@@ -79,12 +84,13 @@ class GameConnection(Protocol):
 
     def now(self) -> float:
         """Return the time by the clock of `Frame.time`."""
+        return time.perf_counter()
 
 
-class LockStepConnection:
+class LockStepConnection(GameConnection):
     """The base of the connections to games that wait for the bot, and are given the stick on every frame."""
 
-    focus_elsewhere, lock_step = False, True
+    lock_step = True
 
     def __init__(self, settings: "ConnectionSettings") -> None:
         self._settings, self.edition, self.levels = settings, settings.game.name, settings.levels
@@ -103,24 +109,6 @@ class LockStepConnection:
 
     def hold(self, stick: Stick) -> None:
         self._held = stick.name
-
-    def release(self) -> None:
-        self.hold(Stick.NOOP)
-
-    def press_start(self, *, insist: bool = True) -> None:
-        """Do nothing, because `prepare` has started the game."""
-
-    def press_afresh(self) -> None:
-        """Do nothing, because no key stays down between frames."""
-
-    def keys_ignored(self, *, always: bool) -> None:
-        """Do nothing, because only sticky actions can make the game ignore a key."""
-
-    def search(self) -> None:
-        """Do nothing, because the picture cannot move."""
-
-    def now(self) -> float:
-        return time.perf_counter()
 
 
 class ConnectionSettings(msgspec.Struct, frozen=True, kw_only=True):

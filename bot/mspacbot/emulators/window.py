@@ -12,7 +12,7 @@ from mspacbot.capture.finding import locate_in
 from mspacbot.capture.screen import Screen
 from mspacbot.desktop.windows import Window, WindowGone, Windows, bring_to_front
 from mspacbot.editions import find_edition
-from mspacbot.emulators.connection import ConnectionSettings, Frame
+from mspacbot.emulators.connection import ConnectionSettings, Frame, GameConnection
 from mspacbot.emulators.levels import Levels
 from mspacbot.errors import Fault, GameLost
 from mspacbot.keys.controls import Controls, advice_on_keys
@@ -28,7 +28,7 @@ _SETTLING = 0.6  # seconds; half a second after it starts, an emulator may forge
 log = logging.getLogger(__name__)
 
 
-class WindowConnection:
+class WindowConnection(GameConnection):
     lock_step, levels = False, Levels()
 
     def __init__(
@@ -60,9 +60,6 @@ class WindowConnection:
         self._attached = settings.emulator is None
         self._settled_at = self.now() + (_SETTLING if settings.emulator else 0)
         self._counted_to = self._shown_at = self._changed_at = self._searched_at = self.now()
-
-    def now(self) -> float:
-        return time.perf_counter()
 
     def prepare(self, seed: int) -> None:
         if self._may_activate:  # # The bot takes the focus only once. After that it is the user's.

@@ -75,6 +75,6 @@ def make_plan(evolution: Evolution, goal: Goal, workers: int) -> Plan:
         + f"Then check the result in {_place(checked_in)}, in up to {counted(fresh, 'fresh game')}. "
         * bool(fresh)
         + f"That takes about {duration(tuning + pruning * seconds / workers + checking)} "
-        f"on {counted(workers, 'worker')}."
+        f"on {counted(workers, 'worker')}, and longer if she learns to survive longer."
     )
     return Plan(text, tuning, checking)

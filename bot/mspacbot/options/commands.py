@@ -1,11 +1,14 @@
 """Each command's options, with their help and defaults. A class's docstring is its command's help."""
 
+import math
+import time
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from cyclopts import Parameter
 
+from mspacbot.errors import BadInput
 from mspacbot.options import (
     AGENT,
     DEFAULT_AGENT,
@@ -73,6 +76,9 @@ class CommandOptions:
 
     def __post_init__(self) -> None:
         check_ranges(**vars(self))
+        plot = getattr(self, "plot", None)
+        if plot and not (plot.suffix.lower() in (".png", ".svg", ".pdf") and plot.parent.is_dir()):
+            raise BadInput(f"Cannot draw {plot}. Name a .png, .svg or .pdf file in a folder that exists.")
 
 
 @dataclass(kw_only=True)
@@ -94,6 +100,10 @@ class GameOptions(AgentOptions, ConnectionOptions):
         str | None,
         option(GAMES, "KEY", "Stop at this key.", f"{STOP_KEY}; in your RetroArch {STOP_KEY_IN_RETROARCH}"),
     ] = None
+
+    def deadline(self) -> float:
+        """Return the time at which --seconds are up, if they begin now."""
+        return time.time() + (self.seconds or math.inf)
 
 
 @dataclass(kw_only=True)

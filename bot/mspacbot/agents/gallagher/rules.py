@@ -1,6 +1,5 @@
 """The paper's rules, and the simulation of its game that calls them.
 
-They share a file because numba's cache would not notice a change to rules kept elsewhere.
 Directions are 0 to 3, clockwise from up; sides are the same, from her heading.
 """
 
@@ -19,7 +18,7 @@ Table = NDArray[np.float64]
 
 @kernel
 def turn_type(forward: bool, right: bool, left: bool) -> int:
-    """From the ways that are open. The way back always is, and a dead end counts as a corridor."""
+    """Return the kind of turn, from the open ways. The way back is always open; a dead end is a corridor."""
     if right and left:
         return INTERSECTION if forward else T_A
     if right or left:
@@ -29,7 +28,7 @@ def turn_type(forward: bool, right: bool, left: bool) -> int:
 
 @kernel
 def ghost_position(turn: int, sides_open: int, ahead: int, aside: int) -> int:
-    """Where the ghost is, given its offset in cells along her heading and to her right."""
+    """Return the ghost's position, given its offset in cells along her heading and to her right."""
     if turn in (CORRIDOR, L_TURN):  # one coordinate alone, as in the paper's section 3
         return BACK if ahead < 0 else FORWARD
     if turn == INTERSECTION and ahead and aside:
@@ -72,7 +71,7 @@ def chances(table: Table, p1: float, ways_open: int, heading: int, right: int, d
 
 @inner_kernel
 def pick(probabilities: Table, draw: float) -> int:
-    """The direction that a uniform `draw` falls on."""
+    """Return the direction on which a uniform `draw` falls."""
     chosen = 0
     for way in range(4):
         if probabilities[way] > 0:
@@ -87,7 +86,7 @@ def pick(probabilities: Table, draw: float) -> int:
 def _ghost_turn(
     neighbours: NDArray[np.int32], cells: NDArray[np.int64], ghost: int, heading: int, her: int, chase: float
 ) -> int:
-    """Never back; mostly the way that ends nearest to her in a straight line, and otherwise any."""
+    """Return the ghost's way. It never turns back, and by the chance `chase` it heads straight for her."""
     chasing = np.random.random() < chase
     best, best_cost = heading ^ 2, np.inf
     for way in range(4):
@@ -114,7 +113,7 @@ def simulate(
     most_ticks: int,
     stall_ticks: int,
 ) -> tuple[int, list[int], int, int, bool]:
-    """One game: dots eaten, ticks by level, to the last dot and in retreat, and whether she died.
+    """Play one game, and return the fields of `emulators.simplified.Outcome`.
 
     `cells` are a tick apart, and `p1` is in their unit.
     """
