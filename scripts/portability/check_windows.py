@@ -1,6 +1,6 @@
 """Use the installed bot on Windows as a person would. It opens windows and presses keys in them.
 
-.venv\\Scripts\\python scripts\\check_windows.py [CHECK...]
+.venv\\Scripts\\python scripts\\portability\\check_windows.py [CHECK...]
 
 scripts/portability/test_wine runs it under Wine. Exits with 0 if every check passed.
 """

@@ -1,8 +1,5 @@
 """Real screenshots of the arcade game. They belong to others, and lie beside the project if anywhere."""
 
-import os
-from pathlib import Path
-
 import cv2
 import numpy as np
 import pytest
@@ -14,7 +11,7 @@ from mspacbot.model import STICKS, SpriteKind
 from mspacbot.vision.arcade.layout import layout_of
 from mspacbot.vision.arcade.reader import ArcadeReader
 
-FOLDER = Path(os.environ.get("ARCADE_SCREENSHOTS", ROOT.parent / "shared/frames/arcade"))
+FOLDER = ROOT.parent / "shared/frames/arcade"
 pytestmark = needs_pictures(FOLDER)
 
 
