@@ -50,7 +50,7 @@ class Bystander:
         self._counting_from = self._read_events()
 
     def presses(self) -> int:
-        """Count those since it last took the focus."""
+        """Count the key presses since it last took the focus."""
         self._read_events()
         return sum(when >= self._counting_from for when in self._press_times)
 
@@ -58,7 +58,7 @@ class Bystander:
         return any(self.server.query_keymap())
 
     def cover(self, box: Box | None) -> None:
-        """As a notification does, without taking the focus. None takes the cover away."""
+        """Cover a box without taking the focus, as a notification does. None takes the cover away."""
         if box:
             self._cover.configure(
                 x=box.left, y=box.top, width=box.width, height=box.height, stack_mode=X.Above
@@ -83,7 +83,7 @@ class Bystander:
         self.server.sync()
 
     def hold(self, key: str, down: bool = True) -> int:
-        """As the person would. `key` is X's name for it; its code is returned."""
+        """Press a key as a person would, and return its code. `key` is X's name for it."""
         code: int = self.server.keysym_to_keycode(XK.string_to_keysym(key))
         self.server.xtest_fake_input(X.KeyPress if down else X.KeyRelease, code)
         self.server.sync()

@@ -11,7 +11,7 @@ Distortion = Callable[[Picture], Picture]
 
 
 def blend() -> Distortion:
-    """As MAME: the mean of two frames."""
+    """Show the mean of two frames, as MAME does."""
     shown: list[Picture] = []
 
     def distort(picture: Picture) -> Picture:
@@ -22,7 +22,7 @@ def blend() -> Distortion:
 
 
 def phosphor() -> Distortion:
-    """As Stella: each channel keeps the brighter of its new value and half its old one."""
+    """Keep the brighter of each channel's new value and half its old one, as Stella does."""
     glow = np.zeros((210, 160, 3), np.uint8)
 
     def distort(picture: Picture) -> Picture:
@@ -33,7 +33,7 @@ def phosphor() -> Distortion:
 
 
 def smear() -> Distortion:
-    """As a TV signal: brightness blurs a little sideways, and colour a lot."""
+    """Blur brightness a little sideways, and colour a lot, as a TV signal does."""
 
     def distort(picture: Picture) -> Picture:
         luma, *chroma = cv2.split(cv2.cvtColor(picture, cv2.COLOR_RGB2YCrCb))

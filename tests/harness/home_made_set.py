@@ -35,7 +35,7 @@ RENAMED = {
 
 
 def _offset(column, row):
-    """In the screen's memory."""
+    """Return a tile's offset in the screen's memory."""
     if 2 <= row < 34:
         return 32 * (29 - column) + row - 2
     return (0x3C0 + 32 * row if row < 2 else 32 * (row - 34)) + 29 - column
@@ -172,7 +172,7 @@ def files_of(name="mspacman"):
 
 
 def write_set(path, files=None):
-    """A zip, a 7z or a folder, by the name's end."""
+    """Write the set as a zip, a 7z or a folder, as the end of its name says."""
     files = files_of() if files is None else files
     if path.suffix == ".zip":
         with ZipFile(path, "w") as archive:

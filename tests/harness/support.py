@@ -70,12 +70,12 @@ def _be_the_command(arguments, env, plots, inherited):
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # as Python has it, and Popen has undone
     sys.stdout = sys.__stdout__ = open(1, "w", closefd=False)  # noqa: SIM115
     sys.stderr = sys.__stderr__ = open(2, "w", buffering=1, closefd=False)  # noqa: SIM115
-    # Unless a test asks for more: a worker takes seconds to start, and a report plays many games.
+    # A command gets one worker and a short report unless the test asks for more, since both are slow.
     choosing._usable_cores = lambda: 1
     METHODS.update(
         {name: each._replace(final_games=2) for name, each in METHODS.items() if name != "--discover"}
     )
-    if arguments[:1] == ["evolve"] and not plots:  # they are half the cost of a short run
+    if arguments[:1] == ["evolve"] and not plots:  # Plots are half the cost of a short run.
         run_files = sys.modules["mspacbot.display.run_files"]
         run_files.plots = run_files.rule_plots = Mock()
     status = 70
@@ -149,7 +149,7 @@ def wait_for(condition, seconds=60):
 
 @contextmanager
 def playing(*arguments):
-    """The bot, on the display that DISPLAY names."""
+    """Run the bot on the display that DISPLAY names."""
     with start(*arguments, "--json", env=os.environ) as bot:
         try:
             yield bot
@@ -159,7 +159,7 @@ def playing(*arguments):
 
 @contextmanager
 def cluster(folder, count):
-    """A Dask scheduler's address on loopback, and its workers' processes."""
+    """Start a Dask cluster on loopback, and yield its scheduler's address and its workers' processes."""
 
     def dask(*arguments):
         command = [
@@ -205,7 +205,7 @@ def wait_until_steering(bystander):
 
 @cache
 def maze_pictures():
-    """The start of each of the four mazes."""
+    """Return a picture of the start of each of the four mazes."""
     game, pictures = OpenCartridge(), []
     for maze in range(4):
         while game.truth().maze != maze:
@@ -227,7 +227,7 @@ def ghost_at(x, y, heading=LEFT, **state):
 
 
 def situation(x, y, heading, ghosts=(), dots=(), pills=(), **fields):
-    """On the first maze."""
+    """Return a Situation on the Atari's first maze."""
     maze = maze_of()
     her = Actor(x, y, maze.node_at(x, y), heading)
     assert maze.points[her.node] == (x, y)

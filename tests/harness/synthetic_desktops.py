@@ -13,7 +13,7 @@ SIZE = (1920, 1200)
 
 
 def _wallpaper(rng: np.random.Generator) -> Picture:
-    """Plain, the maze's own two colours, cloudy, or noise."""
+    """Return a wallpaper that is plain, cloudy, noisy, or in the maze's own two colours."""
     kind = rng.integers(6)
     if kind < 3:
         return np.full(

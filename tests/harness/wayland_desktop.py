@@ -32,7 +32,7 @@ _HEADLESS = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT
 
 class WaylandDesktop(Desktop):
     def tell(self, order: str) -> bool:
-        """Whether sway could obey, as in `[title=Stella] focus`."""
+        """Give sway a command, such as `[title=Stella] focus`, and return whether it could obey."""
         return subprocess.run(["swaymsg", "-q", order], stderr=subprocess.DEVNULL).returncode == 0
 
     def screenshot(self) -> Picture:
@@ -74,7 +74,7 @@ def _start_sway(watchdog: Watchdog, folder: Path) -> dict[str, str]:
 
 @contextmanager
 def open_wayland_desktop() -> Iterator[WaylandDesktop]:
-    """Within, the environment names the new desktop, but not the session's type, as sway does not."""
+    """Open a Wayland desktop and name it in the environment. Like sway, this sets no session type."""
     with (
         tempfile.TemporaryDirectory() as folder,
         Watchdog() as watchdog,

@@ -70,7 +70,7 @@ class Desktop:
 
 @contextmanager
 def open_desktop(size: str = "1920x1200", window_manager: bool = True) -> Iterator[Desktop]:
-    """Within, DISPLAY names the new desktop."""
+    """Open a desktop, and set DISPLAY to it."""
     with (
         tempfile.TemporaryDirectory() as folder,
         Watchdog() as watchdog,

@@ -83,7 +83,7 @@ class _HeldKey:
         if self._place != (address, display):
             self._place = address, display
             os.environ.update(display)
-            with suppress(Exception):  # the display may have gone, and its keys with it
+            with suppress(Exception):  # The display may have gone, and its keys with it.
                 if self._sender:
                     self._sender.close()
                 self._sender = open_keys(address)
@@ -94,7 +94,7 @@ class _HeldKey:
     def release(self) -> None:
         key, self._key = self._key, None
         if key is not None and self._sender:
-            with suppress(Exception):  # the display may have gone
+            with suppress(Exception):  # The display may have gone.
                 self._sender.send(key, down=False)
 
 
