@@ -5,7 +5,6 @@
 //
 // FOLDER is your own clone. It is made to follow the arcade's program, unless you add --own-rules.
 // For scripts: --endless gives lives without end,
-// --her-speed X and --ghost-speed X multiply those speeds by X from 1 up,
 // and --truth FILE writes a JSON line of the game's own state before each picture.
 
 const fs = require("fs"), path = require("path"), util = require("util"), vm = require("vm");
@@ -15,7 +14,7 @@ const { values: options, positionals: [folder] } = util.parseArgs({
   options: {
     endless: { type: "boolean" },
     "own-rules": { type: "boolean" },
-    ...Object.fromEntries(["truth", "her-speed", "ghost-speed"].map((name) => [name, { type: "string" }])),
+    truth: { type: "string" },
   },
   allowPositionals: true,
 });
@@ -79,20 +78,7 @@ function startGame() {
   for (const key of [DOWN, ENTER, SHIFT, ENTER]) [key, undefined].forEach(step);
   const game = SceneManager.currentScene();
   if (!(game instanceof GameScene)) fail("The remake's menu has changed, and no game began.");
-  speedUp(game.pacman, Number(options["her-speed"] ?? 1));
-  game.ghosts.forEach((ghost) => speedUp(ghost, Number(options["ghost-speed"] ?? 1)));
   return game;
-}
-
-// The game moves an actor by one pixel at most in a tick, so speed comes from more ticks.
-// A dot holds her up for as long as before.
-function speedUp(actor, factor) {
-  const tick = actor.tick.bind(actor);
-  let owed = 0;
-  actor.tick = () => {
-    const heldUp = actor.freezeHalfTicks && !actor.freezeDelay;
-    for (owed += heldUp ? 1 : factor; owed >= 1; owed--) tick();
-  };
 }
 
 function truthOf(game) {
