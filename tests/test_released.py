@@ -11,6 +11,7 @@ import mspacbot
 from harness.support import RELEASED, lines, maze_pictures, run, slow
 from mspacbot import Bot, Phase, Stick, World
 from mspacbot.agents.parameter_files import load_params
+from mspacbot.evaluation.players import choose_player
 from mspacbot.files.profile import read_profile
 
 RUNS = [str(path.relative_to(RELEASED.parent)) for path in sorted(RELEASED.parent.glob("[7f]*/run-*"))]
@@ -175,9 +176,12 @@ def test_the_json_keys(tmp_path):
 
 
 @pytest.mark.parametrize("edition", ["atari", "arcade"])
-def test_each_stored_parameter_of_discovered_reaches_the_rule_or_term_that_it_was_for(edition, tmp_path):
+def test_stored_parameters_of_discovered_play_with_the_rules_that_they_were_for(edition, tmp_path):
     content = json.loads((LAST / f"discovered-{edition}.json").read_text())
     content["params"] = {name: 0.9 * value for name, value in content["params"].items()}
     (path := tmp_path / "best.json").write_text(json.dumps(content))
-    expected = {name: 0.9 * value for name, value in load_params("discovered", None, edition).items()}
-    assert load_params("discovered", path, edition) == pytest.approx(expected)
+    for agent in ("discovered", None):
+        assert choose_player(agent, str(path)).params_in(edition) == pytest.approx(content["params"])
+    assert "Shun-prey-slack" in str(choose_player("discovered", content["params"]).rules_in(edition))
+    assert "Shun-prey-slack" not in str(choose_player("discovered", {}).rules_in(edition))
+    Bot("discovered", edition, path)

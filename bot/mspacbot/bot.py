@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from mspacbot.agents import AgentSource, resolve_agent
+from mspacbot.agents import AgentSource
 from mspacbot.agents.own_measures import MeasuresSource
-from mspacbot.agents.parameter_files import ParamsSource, load_params
+from mspacbot.agents.parameter_files import ParamsSource, agent_for, load_params
 from mspacbot.agents.situation import Situation
 from mspacbot.editions import DEFAULT_EDITION, find_edition
 from mspacbot.editions.edition import Edition
@@ -47,7 +47,7 @@ class Bot:
         if delay is not None and not 0 <= delay <= MAX_DELAY:
             raise BadInput(f"The delay is {delay}; make it from 0 to {MAX_DELAY} frames.")
         self._edition = find_edition(edition)
-        self._kind = resolve_agent(agent).in_edition(edition).with_measures(measures)
+        self._kind = agent_for(agent, params).in_edition(edition).with_measures(measures)
         self._params = load_params(self._kind, params, edition)
         self._delay, self._seed, self._colours = delay, seed, colours or {}
         self._meter = DelayMeter(self._edition.reaction_frames)
@@ -67,7 +67,7 @@ class Bot:
 
     def change_agent(self, agent: AgentSource, params: ParamsSource = None) -> None:
         """Let another agent play on from the next picture. What has been seen of the game is kept."""
-        kind = resolve_agent(agent).in_edition(self._edition.name)
+        kind = agent_for(agent, params).in_edition(self._edition.name)
         kind = kind.with_measures(kind.measures or self._kind.measures)
         values = load_params(kind, params, self._edition.name)
         self._compensator.agent = kind.build(values, self._seed, self._edition.name)

@@ -18,7 +18,7 @@ from mspacbot.model import Decision, Phase, Planner, Stick, World
 
 End = Literal["game_over", "time_limit", "stalled", "stopped", "fault", "cleared", "last_level"]
 
-_GAME_OVER_FRAMES = 8  # # The black screen must last this long, so that its score is read cleanly.
+_GAME_OVER_FRAMES = 8  # The black screen must last this long, so that its score is read cleanly.
 _GLITCH_FRAMES = 3  # the cartridge itself draws a broken frame as it changes screens
 _PAUSED_SECONDS = 1.0
 _IDLE_SCREENS = (Phase.BOOT, Phase.ATTRACT, Phase.PUSH_START)
@@ -109,7 +109,7 @@ class Game:
             while self.end is None:
                 yield self._step()
         finally:
-            # # The caller's next work may be slow, and nothing watches the focus then.
+            # The caller's next work may be slow, and nothing watches the focus then.
             self.connection.release()
 
     def take_over(self, stick: Stick) -> None:
@@ -127,7 +127,7 @@ class Game:
         if frame.still > _PAUSED_SECONDS and world.phase not in _MAY_STAND_STILL:
             frame = frame._replace(trouble=frame.trouble or "the game is paused")
         self.started = self.started or self._begins(world)
-        held = Stick.NOOP  # # A game that does not count is left to die, as the start key cannot end it.
+        held = Stick.NOOP  # A game that does not count is left to die, as the start key cannot end it.
         if self.started and not frame.trouble:
             held = self._manual_stick or self._opening.stick(world, self.world, frame.elapsed) or stick
         connection.hold(held)

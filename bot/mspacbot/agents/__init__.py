@@ -16,20 +16,20 @@ from mspacbot.spelling import suggest
 _RULE_SUFFIXES = (".rules", ".fcl", ".fll", ".fis")  # The last two are read only to say how to convert them.
 
 
-def _shipped(name: str, untuned: dict[str, float]) -> AgentKind:
-    """Read a shipped agent from NAME.rules, and from NAME-arcade.rules for the arcade game."""
+def read_shipped(name: str, stem: str, untuned: dict[str, float] | None = None) -> AgentKind:
+    """Read a shipped agent from STEM.rules, and from STEM-arcade.rules for the arcade game."""
 
     def kind(tail: str, start: dict[str, float], **more: object) -> AgentKind:
         presets = {"tuned": {}, "untuned": start}
-        rules = read_rules(Path(__file__).with_name(f"{name}{tail}.rules"))
+        rules = read_rules(Path(__file__).with_name(f"{stem}{tail}.rules"))
         return AgentKind.of_rules(rules, name, presets=presets if untuned else {}, **more)
 
-    return kind("", untuned, by_edition={"arcade": kind("-arcade", {})})
+    return kind("", untuned or {}, by_edition={"arcade": kind("-arcade", {})})
 
 
 AGENTS = {
-    "lookahead": _shipped("lookahead", UNTUNED),
-    "discovered": _shipped("discovered", {}),
+    "lookahead": read_shipped("lookahead", "lookahead", UNTUNED),
+    "discovered": read_shipped("discovered", "discovered"),
     "handa": AgentKind.of_rules(RULES, "handa", agent=Handa, presets=Handa.presets),
     "gallagher": AgentKind.of(Gallagher, "gallagher"),
     "random": AgentKind.of(RandomAgent, "random"),

@@ -33,7 +33,7 @@ class Handa(RuleAgent):
             "go_through_x1": 0.0,
             "go_through_x2": 8.75729627174316,
         },
-        # # This is almost blind to ghosts, so evolution has much to gain from it.
+        # This is almost blind to ghosts, so evolution has much to gain from it.
         "poor": {
             "avoid_x1": 0,
             "avoid_x2": 2,

@@ -68,7 +68,7 @@ def code_checksum(source: Source) -> str:
     top = Path(source.path).parents[source.module.count(".")]
     files, digest = [Path(source.path).resolve()], hashlib.sha256()
     for path in files:  # the list grows as imports are found
-        with suppress(SyntaxError):  # # Such a file is never really imported.
+        with suppress(SyntaxError):  # Such a file is never really imported.
             tree = ast.parse(path.read_bytes())
             digest.update(ast.unparse(tree).encode())
             found = {each.resolve() for place in (path.parent, top) for each in _imported_files(tree, place)}
@@ -78,7 +78,7 @@ def code_checksum(source: Source) -> str:
 
 def _search_too(folder: Path) -> None:
     if str(folder) not in sys.path:
-        sys.path.append(str(folder))  # # It comes last, so that a user's random.py hides nothing.
+        sys.path.append(str(folder))  # It comes last, so that a user's random.py hides nothing.
 
 
 def source_in(given: str, what: str) -> Source:
@@ -88,7 +88,7 @@ def source_in(given: str, what: str) -> Source:
         code = path.read_bytes()
     except OSError as error:
         raise BadInput(f"Cannot read {what} {given}: {error.strerror}. Check the path.") from error
-    _search_too(path.parent)  # # The file may import others beside it.
+    _search_too(path.parent)  # The file may import others beside it.
     digest = hashlib.sha256(os.fsencode(path) + code).hexdigest()[:12]
     return Source(f"agent_{digest}", str(path), code)
 

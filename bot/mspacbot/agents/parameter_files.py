@@ -9,8 +9,8 @@ from typing import Any
 from mspacbot.agents import AGENTS, AgentSource, is_rule_file, resolve_agent, stored_agent
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.migration import discovered_with, is_retired
 from mspacbot.agents.parameters import Params
-from mspacbot.agents.renamed_parameters import migrated
 from mspacbot.agents.run_result import BEST, PARAMS_VERSION, holds_rules, read_result
 from mspacbot.editions import EDITIONS
 from mspacbot.errors import BadInput
@@ -89,6 +89,16 @@ def _check_owner(path: Path, owner: object, kind: AgentKind) -> None:
     raise BadInput(f"{path} holds parameters of the agent {owner!r:.300}, not {kind.name}. {cure}")
 
 
+def agent_for(agent: AgentSource, source: ParamsSource) -> AgentKind:
+    """Return the agent. A parameter file that 0.3.0 wrote for `discovered` gets that release's rules."""
+    kind = resolve_agent(agent)
+    if kind is not AGENTS["discovered"] or source is None or _owner_of_preset(str(source)):
+        return kind
+    content = source if isinstance(source, Mapping) else _read(source, [kind])[1]
+    given = content.get("params", content)
+    return discovered_with(given.keys() - _KEYS) if isinstance(given, Mapping) else kind
+
+
 def load_params(agent: AgentSource, source: ParamsSource, edition: str | None = None) -> Params:
     """Return the parameters that `source` names, and the agent's defaults in that edition for the rest."""
     kind = resolve_agent(agent)
@@ -145,4 +155,4 @@ def _given_in_file(
             refuse_unknown(path, [name], _KEYS)
     if given is content:
         refuse_unknown(path, (name for name, value in given.items() if isinstance(value, dict)), _KEYS)
-    return migrated(kind.name, given, edition)
+    return {name: value for name, value in given.items() if not is_retired(kind.name, name, edition)}

@@ -13,7 +13,7 @@ from typing import Annotated, BinaryIO
 import msgspec
 import numpy as np
 
-from mspacbot.agents.renamed_parameters import is_retired
+from mspacbot.agents.migration import is_retired
 from mspacbot.editions import find_edition
 from mspacbot.errors import BadInput, WriteFailed
 from mspacbot.files.jsonfile import read_struct, write_json

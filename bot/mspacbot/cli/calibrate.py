@@ -58,7 +58,7 @@ class _Search:
             window, found = finding.find_running(screen, windows, title=options.attach)
             return found or finding.locate_in(screen, windows, window)
         found = screen.locate(options.region and Box(*options.region))
-        with suppress(Fault):  # # The game may be drawn on the bare desktop.
+        with suppress(Fault):  # The game may be drawn on the bare desktop.
             self.title = finding.window_at(windows, found.viewport.box).title
         return found
 

@@ -10,7 +10,7 @@ from mspacbot.options.commands import DoctorOptions
 
 
 def run(options: DoctorOptions) -> None:
-    # # The emulators' progress messages would break up the table.
+    # The emulators' progress messages would break up the table.
     logging.getLogger("mspacbot.emulators").setLevel(logging.WARNING)
     failed, edition = [], options.edition and find_edition(options.edition).name
     for finding in run_checks(options.rom, edition, options.private):

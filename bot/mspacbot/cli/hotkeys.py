@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 def _may_attach_to_retroarch(connection: ConnectionSettings) -> bool:
     if connection.launched is None and has_display():
-        with suppress(Fault), closing(connect()) as windows:  # # A fault is reported when the game is opened.
+        with suppress(Fault), closing(connect()) as windows:  # A fault is reported when the game is opened.
             part = connection.title or (connection.profile and connection.profile.title) or ""
             titles = (each.title for each in windows.listed() if in_title(part, each.title))
             return any(each and each.name == "retroarch" for each in map(emulator_titled, titles))

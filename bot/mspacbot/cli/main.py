@@ -13,8 +13,8 @@ from mspacbot.cli.app import parse
 from mspacbot.display.output import printable
 from mspacbot.errors import BadInput, Fault, OutputFailed, WriteFailed, agent_traceback, writing_output
 
-_READER_LEFT = 128 + 13  # # SIGPIPE gives this status, as in `mspacbot ... | head`.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # # At Python's 700, collecting takes a tenth of the start-up.
+_READER_LEFT = 128 + 13  # SIGPIPE gives this status, as in `mspacbot ... | head`.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # At Python's 700, collecting takes a tenth of the start-up.
 _OPENCV_CURES = {
     "linux": "Install it (Debian: apt install libgl1 libglib2.0-0).",
     "win32": "Install the Visual C++ Redistributable, and on an N edition of Windows the Media Feature Pack.",
@@ -25,7 +25,7 @@ log = logging.getLogger("mspacbot")
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        with suppress(OSError):  # # A message that nobody reads must not stop a run.
+        with suppress(OSError):  # A message that nobody reads must not stop a run.
             print(printable(record.getMessage()), file=sys.stderr, flush=True)
 
 
@@ -75,7 +75,7 @@ def _run_command(command: Callable[[], object], as_json: bool) -> int:
         from mspacbot_calibration import GameNotFound
     except ImportError as error:  # OpenCV's wheel links to libraries that it does not bring
         raise Fault(f"{error}. {_OPENCV_CURES.get(sys.platform, 'Install opencv-python again.')}") from error
-    gc.freeze()  # # Otherwise Python would go through all of numba's objects as it exits.
+    gc.freeze()  # Otherwise Python would go through all of numba's objects as it exits.
     try:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):  # an agent may print
             command()

@@ -94,7 +94,7 @@ def _games(options: PlayOptions) -> Iterator[tuple[int, Limits]]:
 def _play_on_connection(
     options: PlayOptions, settings: ConnectionSettings, player: Player, clip_asked: threading.Event
 ) -> None:
-    own_environment = dict(os.environ)  # # A private display is about to change DISPLAY.
+    own_environment = dict(os.environ)  # A private display is about to change DISPLAY.
     with ExitStack() as stack:
         connection, watchers = stack.enter_context(open_connection(settings)), []
         session = _Session(connection, player)
@@ -107,7 +107,7 @@ def _play_on_connection(
             watchers.append(_live_view(stack, connection, settings, own_environment))
         elif settings.windowed:
             log.info("Add --show to see what the bot sees, and how its rules vote.")
-        if is_rule_file(player.agent.name):  # # It watches last, as new rules play from the next step on.
+        if is_rule_file(player.agent.name):  # It watches last, as new rules play from the next step on.
             watchers.append(RuleReloader(player, connection.edition, session.take_up).see)
         stack.enter_context(stopping.deferred())
         for number, limits in _games(options):

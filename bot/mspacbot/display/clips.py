@@ -20,7 +20,7 @@ from mspacbot.model import World
 from mspacbot.vision.editions import VISION
 
 CLIP_FRAMES = 1800
-_HELD_SECONDS = 2  # # Another press this soon is only the keyboard repeating the key.
+_HELD_SECONDS = 2  # Another press this soon is only the keyboard repeating the key.
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ class ClipKeeper:
 
     def __init__(self, edition: Edition, asked: threading.Event, folder: Path) -> None:
         self._edition, self._asked, self._folder = edition, asked, folder
-        asked.clear()  # # A press from before the game does not count.
+        asked.clear()  # A press from before the game does not count.
         self._kept: deque[_Kept] = deque()
         self._frames, self._asked_at = 0, -float(_HELD_SECONDS)
         self._writer = ThreadPoolExecutor(1)

@@ -94,7 +94,7 @@ class LiveView:
 
     def close(self) -> None:
         if self._process:
-            if self.is_open:  # # Once a process has been waited for, its id may be another's.
+            if self.is_open:  # Once a process has been waited for, its id may be another's.
                 end_process_tree(self._process.pid)
             self._process.wait()
             self._process = None

@@ -31,8 +31,8 @@ PANEL = (440, 420)
 SIZE, STACKED_SIZE = (2 * PANEL[0], PANEL[1]), (PANEL[0], 2 * PANEL[1])
 """The game's panel and the rules' panel, side by side or one above the other."""
 _GAME_HEIGHT = 336
-_BRIGHTNESS = 0.6  # # The game is dimmed, so that the marks stand out.
-_LINES, _LINE_LETTERS = 33, 78  # # The rules' panel holds this much text.
+_BRIGHTNESS = 0.6  # The game is dimmed, so that the marks stand out.
+_LINES, _LINE_LETTERS = 33, 78  # The rules' panel holds this much text.
 
 
 def _has_wide_pixels(picture: Picture) -> bool:

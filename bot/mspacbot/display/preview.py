@@ -11,7 +11,7 @@ from mspacbot.model import Scene
 from mspacbot.replay import Replay, replay_recording
 from mspacbot.vision.editions import VISION
 
-_DEATH_CHUNKS = 3  # # A lost life leaves the game's panel within this many chunks.
+_DEATH_CHUNKS = 3  # A lost life leaves the game's panel within this many chunks.
 
 
 class Preview:

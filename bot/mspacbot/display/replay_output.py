@@ -148,7 +148,7 @@ class ReplayOutput:
     def _explain_differences(self) -> None:
         options, recording = self._options, self._source.recording
         if options.agent or options.params or options.delay is not None or recording is None:
-            return  # # The user has asked for other decisions.
+            return  # The user has asked for other decisions.
         if recording.header.mspacbot != version("mspacbot"):
             versions = recording.header.mspacbot, version("mspacbot")
             log.info("Some sticks differ: mspacbot %s made the recording, and this is %s.", *versions)

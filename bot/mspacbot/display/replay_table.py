@@ -13,8 +13,8 @@ from mspacbot.maze.measures import PLAIN_COLUMNS
 from mspacbot.model import IN_PLAY, STICKS, World
 from mspacbot.replay import ReplayedFrame
 
-_MOST_WAITING = 600  # # If she has not moved on after this many rows, she took no way.
-_TAKEN = 5  # # This is the index of the column `taken`.
+_MOST_WAITING = 600  # If she has not moved on after this many rows, she took no way.
+_TAKEN = 5  # This is the index of the column `taken`.
 
 
 def _measures(situation: Situation | None) -> Iterator[float | None]:

@@ -130,7 +130,7 @@ def view(timeline: Timeline) -> bool:
             if (wanted := (playback.index, playback.index < timeline.read)) != shown:
                 shown, picture = wanted, render(timeline[playback.index])
             _draw(window, np.vstack((picture, _controls(timeline, playback))))
-            # # Reading the source gets at least as long as drawing took, and longer while a death is sought.
+            # Reading the source gets at least as long as drawing took, and longer while a death is sought.
             spent = min(time.monotonic() - drawn_at, _REDRAW_SECONDS)
             due = drawn_at + max(_REDRAW_SECONDS, spent * (10 if playback.seeking_death else 2))
             while not timeline.is_whole:

@@ -30,6 +30,6 @@ def skip_to(level: int, ale: ALEInterface, seed: int) -> Iterator[None]:
         while ale.getRAM()[_MEALS]:
             ale.act(Action.NOOP)
             yield
-    if level > facts.LAST_FIXED_LEVEL:  # # Without play before it, every seed would draw the same fruit.
+    if level > facts.LAST_FIXED_LEVEL:  # Without play before it, every seed would draw the same fruit.
         fruit = random.Random(seed).choice(EDITION.schedule.late_prizes)
         ale.setRAM(_FRUIT_AND_LIVES, fruit << 4 | int(ale.getRAM()[_FRUIT_AND_LIVES]) & 0x0F)

@@ -23,7 +23,7 @@ LONGEST_SIDE = 2048
 _HEADER = re.compile(rb"(\d{1,9}) (\d{1,9}) (rgb|rgba|bgra)(?: (0|90|180|270))?\r?\n")
 _TO_RGB = {b"rgba": cv2.COLOR_RGBA2RGB, b"bgra": cv2.COLOR_BGRA2RGB}
 _TURNS = {b"90": cv2.ROTATE_90_CLOCKWISE, b"180": cv2.ROTATE_180, b"270": cv2.ROTATE_90_COUNTERCLOCKWISE}
-_PIPE_BYTES = 1 << 19  # # A whole picture fits, so that it crosses in one go.
+_PIPE_BYTES = 1 << 19  # A whole picture fits, so that it crosses in one go.
 
 
 class PipedProgram:
@@ -59,7 +59,7 @@ class PipedProgram:
         """End the program if it hangs, because a read cannot be given a time limit on every system."""
         waited, since = 0.0, None
         while not self._closed.wait(0.1):
-            # # The wait is counted here and not by the clock, which runs on while the computer sleeps.
+            # The wait is counted here and not by the clock, which runs on while the computer sleeps.
             waited, since = waited + 0.1 if since and since == self._waiting_since else 0, self._waiting_since
             self._hung = waited > self._allowed
             if self._hung or (waited and stopping.is_requested()) or self._process.poll() is not None:
@@ -71,7 +71,7 @@ class PipedProgram:
         assert self._process.stdin is not None and self._process.stdout is not None
         self._waiting_since = time.monotonic()
         if stick:
-            with suppress(OSError):  # # If the program has ended, the read reports it.
+            with suppress(OSError):  # If the program has ended, the read reports it.
                 os.write(self._process.stdin.fileno(), stick.encode() + b"\n")
         line = self._process.stdout.readline(64)
         if not (header := _HEADER.fullmatch(line)):

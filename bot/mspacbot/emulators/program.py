@@ -18,7 +18,7 @@ from mspacbot_calibration import GameNotFound, calibrate
 from mspacbot_calibration.viewport import Sampler
 
 _START, _SEED, _LEVEL = "START", "MSPACBOT_SEED", "MSPACBOT_LEVEL"
-_PATIENCE_FRAMES = 3600  # # The game may take this long to show, and again to start.
+_PATIENCE_FRAMES = 3600  # The game may take this long to show, and again to start.
 _SEARCH_EVERY = 20  # frames
 _NO_WINDOW = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 
@@ -68,7 +68,7 @@ class ProgramConnection(LockStepConnection):
     def grab(self) -> Frame:
         assert self._program is not None
         arrived = self._arriving()
-        # # START is never sticky, so that every seed starts the game alike.
+        # START is never sticky, so that every seed starts the game alike.
         if _START in (arrived, self._applied) or self._rng.random() >= self._settings.sticky:
             self._applied = arrived
         picture = self._program.exchange(self._applied if self._frames else None)
@@ -93,7 +93,7 @@ class ProgramConnection(LockStepConnection):
 
     def search(self) -> None:
         if self._sampler is None and not self._is_native:
-            self._held = _START  # # The game can be found in a larger picture only once it shows a maze.
+            self._held = _START  # The game can be found in a larger picture only once it shows a maze.
         self._count_idle_frame(f"does not show the {self.edition} game")
 
     def _count_idle_frame(self, trouble: str) -> None:

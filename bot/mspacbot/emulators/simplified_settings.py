@@ -18,11 +18,11 @@ class SimplifiedSettings(msgspec.Struct, frozen=True, kw_only=True):
     """The "maxtime" of their equation 1."""
 
 
-# # scripts/fit/gallagher_game.py fitted these to the three means of their Table 2.
+# scripts/fit/gallagher_game.py fitted these to the three means of their Table 2.
 FITTED = SimplifiedSettings(
     ticks_per_cell=8, distance_unit=1 / 8, ghost_speed=1.2, chase=0.1, level_ticks=32_000
 )
-# # Runs of version 1 played with these, and did not store them.
+# Runs of version 1 played with these, and did not store them.
 UNFITTED = SimplifiedSettings(
     ticks_per_cell=1, distance_unit=1.0, ghost_speed=75 / 80, chase=0.9, level_ticks=1000
 )

@@ -79,7 +79,7 @@ class Emulator:
         if not self.settings_in_home:
             return {}
         (folder / self.settings_in_home).mkdir(parents=True, exist_ok=True)
-        # # Without this cookie, X would not admit it.
+        # Without this cookie, X would not admit it.
         cookie = os.environ.get("XAUTHORITY", str(Path.home() / ".Xauthority"))
         return {"XAUTHORITY": cookie, "HOME": str(folder), "XDG_CONFIG_HOME": str(folder / ".config")}
 
@@ -122,7 +122,7 @@ EMULATORS = (
         # Stella saves its flags as settings, hence the private folder.
         arguments="-basedir {folder} -video software -audio.enabled 0 -fullscreen 0 -tia.zoom 2 "
         "-tia.correct_aspect 0 -tv.phosphor byrom -pp NO -uimessages 0 -grabmouse 0 -speed {speed} "
-        # # Without this, Cocoa hands Stella the ROM as a document, and Stella drops all other arguments.
+        # Without this, Cocoa hands Stella the ROM as a document, and Stella drops all other arguments.
         + "-NSTreatUnknownArgumentsAsOpen NO " * _ON_MACOS
         + "{rom}",
         title=r'Stella [^ ]+: "Ms\. Pac-Man.*"',

@@ -62,7 +62,7 @@ class WindowConnection(GameConnection):
         self._counted_to = self._shown_at = self._changed_at = self._searched_at = self.now()
 
     def prepare(self, seed: int) -> None:
-        if self._may_activate:  # # The bot takes the focus only once. After that it is the user's.
+        if self._may_activate:  # The bot takes the focus only once. After that it is the user's.
             self._may_activate = False
             bring_to_front(self._windows, self._window)
         self._start_presses = 0
@@ -71,7 +71,7 @@ class WindowConnection(GameConnection):
     def grab(self) -> Frame:
         """Return the newest picture. Frames that were missed are counted, and never queued."""
         self._sleep(self._shown_at + 0.55 * self._period - self.now())
-        # # The focus is read first, because a window that closes also loses it, through no person's doing.
+        # The focus is read first, because a window that closes also loses it, through no person's doing.
         self._check_focus()
         trouble = self._follow_window()
         self.focus_elsewhere = self.focus_elsewhere if trouble else self._obstacle == NO_FOCUS

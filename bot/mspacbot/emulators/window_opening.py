@@ -25,7 +25,7 @@ from mspacbot.keys.keyboard import Keyboard
 from mspacbot.keys.watchdog import Watchdog
 from mspacbot_calibration import Calibration, GameNotFound
 
-_BEHIND_SECONDS = 2  # # A launched window that shows no game by then is probably behind another.
+_BEHIND_SECONDS = 2  # A launched window that shows no game by then is probably behind another.
 _START_SECONDS, _BOOT_SECONDS = 6, 20
 
 log = logging.getLogger(__name__)

@@ -17,7 +17,7 @@ from mspacbot.evaluation.warm_up import warm_up
 from mspacbot.evaluation.workers import open_workers
 from mspacbot.options import ConnectionOptions, check_ranges
 
-_one_window = threading.Lock()  # # Threads share the keyboard, and DISPLAY, which a private display replaces.
+_one_window = threading.Lock()  # Threads share the keyboard, and DISPLAY, which a private display replaces.
 
 
 def evaluate(

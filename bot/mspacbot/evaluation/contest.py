@@ -16,7 +16,7 @@ from mspacbot.loop import Limits
 Pairing = tuple[int, int]
 """The index of a player and the index of a seed."""
 
-_MOST_EXPLAINED = 30  # # Only so many simulated games are watched, as that is fifty times slower.
+_MOST_EXPLAINED = 30  # Only so many simulated games are watched, as that is fifty times slower.
 
 log = logging.getLogger(__name__)
 

@@ -14,12 +14,12 @@ from mspacbot.vision.tracking.tracks import separation
 Cause = Literal["misread", "edible time ran out", "pen exit", "pincer", "delay", "other"]
 CAUSES: tuple[Cause, ...] = get_args(Cause)
 
-LAST_FRAMES = 300  # # This many frames before a death are kept.
-_JUDGED_FRAMES = 48  # # A death is judged from this many frames of play.
+LAST_FRAMES = 300  # This many frames before a death are kept.
+_JUDGED_FRAMES = 48  # A death is judged from this many frames of play.
 _STILL = 8  # In the last frames of play, she has already been caught and stands still.
 _TOUCH, _JUMP = 12, 10  # pixels
 _CLOSING = 2  # pixels a frame by which she and a ghost can near each other
-_FLICKER_TRAVEL = 4  # # A ghost that flicker hides may move this many pixels for each skipped frame.
+_FLICKER_TRAVEL = 4  # A ghost that flicker hides may move this many pixels for each skipped frame.
 _PINCER_STEPS = 45
 
 

@@ -10,7 +10,7 @@ from mspacbot.loop import End, Limits, Step
 from mspacbot.model import Phase, World
 
 LEVEL_FRAMES = 3600  # the "maxtime" of Gallagher and Ryan's fitness: a minute of play
-_SHORTEST_GAME_FRAMES = 1900  # # A game lasts this long even if she never moves.
+_SHORTEST_GAME_FRAMES = 1900  # A game lasts this long even if she never moves.
 
 
 def refuse_constant_fitness(fitness: str, frames: int | None) -> None:
@@ -33,7 +33,7 @@ def per_life(points: int, deaths: int, game_over: bool) -> float:
 
 def net(points: int, frames: int, deaths: int, end: End | None, edition: Edition) -> float:
     """Return the points, less what the time and the lives that they took could have earned."""
-    # # A stall costs a life, or on a deadly level it would pay to eat nothing.
+    # A stall costs a life, or on a deadly level it would pay to eat nothing.
     lives = deaths + (end == "stalled")
     return round(points - edition.frame_points * frames - edition.life_points * lives, 1)
 

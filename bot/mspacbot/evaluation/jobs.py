@@ -35,8 +35,8 @@ from mspacbot.options import RANGES
 MOST_FRAMES = 108_000  # half an hour, as in the published results
 STALL_FRAMES = 3600
 OPENING_FRAMES = 40
-_WINDOW_ATTEMPTS = 20  # # A person at the computer may spoil many games in a row.
-_TOO_FAST_ATTEMPTS = 3  # # So many games may be too fast for the bot, if the speed cannot be lowered.
+_WINDOW_ATTEMPTS = 20  # A person at the computer may spoil many games in a row.
+_TOO_FAST_ATTEMPTS = 3  # So many games may be too fast for the bot, if the speed cannot be lowered.
 _GAMES_BEFORE_SPEEDING_UP = 10  # the computer may have been busy only for a while
 _STATUS_SECONDS = 1
 _LEAST_SPEED = RANGES["speed"][1]
@@ -116,11 +116,11 @@ def _play_on(connection: GameConnection, job: Job) -> GameResult | None:
         if job.deaths is None:
             return None
         folder = job.deaths / f"seed-{job.seed}-frame-{frame}-{cause.replace(' ', '-')}"
-        # # An attempt at this game that a fault ended may have left it.
+        # An attempt at this game that a fault ended may have left it.
         shutil.rmtree(folder, ignore_errors=True)
         try:
             save_steps(folder, job.player.header(connection), steps)
-        except (BadInput, WriteFailed) as error:  # # A recording that fails must not cost the game's result.
+        except (BadInput, WriteFailed) as error:  # A recording that fails must not cost the game's result.
             shutil.rmtree(folder, ignore_errors=True)
             failures.append(str(error))
             return None
@@ -178,7 +178,7 @@ def _play_in_window(job: Job) -> GameResult | None:
             log.warning("The emulator has gone. Launching it again.")
             continue
         if result and result.end in ("time_limit", "stalled", "last_level") and job.connection.private:
-            reused_window.close()  # # Launching it again is quicker than waiting for her to die.
+            reused_window.close()  # Launching it again is quicker than waiting for her to die.
         if result is None or not (result.disturbed or result.end == "fault"):
             reused_window.games_at_this_speed += 1
             return result

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
 
-from mspacbot.agents import AgentSource, resolve_agent
+from mspacbot.agents import AgentSource
 from mspacbot.agents.kinds import AgentKind
 from mspacbot.agents.own_measures import MeasuresSource
-from mspacbot.agents.parameter_files import ParamsSource, given_params, load_params, owner_of
+from mspacbot.agents.parameter_files import ParamsSource, agent_for, given_params, load_params, owner_of
 from mspacbot.agents.parameters import Params
 from mspacbot.bot import Bot
 from mspacbot.capture import recording
@@ -76,7 +76,7 @@ def choose_player(
     only = connection and connection.launched and connection.launched.only_agent
     if agent is None:
         agent = owner_of(params if isinstance(params, str) else None) or only or DEFAULT_AGENT
-    kind = resolve_agent(agent).with_measures(measures)
+    kind = agent_for(agent, params).with_measures(measures)
     if connection:
         kind.check_measures()
     if connection and only and kind.name != only:

@@ -10,7 +10,7 @@ from mspacbot.evaluation.timing import Timing
 from mspacbot.loop import End, Game, Limits, Step
 from mspacbot.model import IN_PLAY, Phase
 
-_BLAME_FRAMES = 90  # # A life lost this soon after a disturbance is not the agent's doing.
+_BLAME_FRAMES = 90  # A life lost this soon after a disturbance is not the agent's doing.
 
 
 class GameResult(msgspec.Struct, frozen=True, kw_only=True):
@@ -79,7 +79,7 @@ class ResultWatcher:
             self._delay = step.delay
             self._fitnesses.see(step)
             self._simulated = step.frame.game is not None
-            if not self._simulated:  # # A simulated game has no pictures and no keys.
+            if not self._simulated:  # A simulated game has no pictures and no keys.
                 self._timing.see(step)
                 self._disturbance.see(step)
                 self._health.see(step)

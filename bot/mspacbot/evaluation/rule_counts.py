@@ -26,7 +26,7 @@ class RuleCounter:
         self._last: object = None
 
     def see(self, decision: Decision) -> None:
-        if decision.strengths is self._last:  # # A decision that stands for several frames counts once.
+        if decision.strengths is self._last:  # A decision that stands for several frames counts once.
             return
         counts, self._last = self.counts, decision.strengths
         ways = [way.direction for way in decision.ways]

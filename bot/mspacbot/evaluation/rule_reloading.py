@@ -33,7 +33,7 @@ class RuleReloader:
         with suppress(OSError):  # an editor may take the file away as it saves
             status = self._path.stat()
             self._last = status.st_mtime_ns, status.st_size
-        # # The file looked the same twice, so the editor has finished.
+        # The file looked the same twice, so the editor has finished.
         if self._last == before != self._tried:
             self._tried = self._last
             self._reload()
@@ -49,7 +49,7 @@ class RuleReloader:
                     log.info("%s is in order again, and holds the rules that are playing.", self._path)
                 self._had_mistake = False
                 return
-            # # A value from --params holds until that number is edited in the file.
+            # A value from --params holds until that number is edited in the file.
             written = agent.rules.values.items() & old.agent.rules.values.items()
             new = Player(agent, {name: old.params[name] for name, _ in written if name in old.params})
             new.params_in(self._edition)

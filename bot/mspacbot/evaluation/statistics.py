@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-_PRIOR_GAMES = 8  # # The sequential test is then quickest for a lead of a third of a deviation.
+_PRIOR_GAMES = 8  # The sequential test is then quickest for a lead of a third of a deviation.
 
 
 def _leaves_out_0(interval: tuple[float, float] | None) -> bool:

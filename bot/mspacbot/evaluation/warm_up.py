@@ -81,12 +81,12 @@ def _warm_up_edition(player: Player, edition: Edition, params: Params) -> None:
 def warm_up(player: Player, settings: ConnectionSettings, *, any_rules: bool = False) -> None:
     """Compile what the player needs. With `any_rules`, also compile what an edit of its rules may need."""
     players = [player, *(choose_player(name, None) for name in _RULE_AGENTS if any_rules)]
-    # # Signals are deferred, because the compiler's callbacks would swallow a Ctrl-C.
+    # Signals are deferred, because the compiler's callbacks would swallow a Ctrl-C.
     with event.install_listener("numba:compile", _CompileNotice()), stopping.deferred():
         for each, edition in itertools.product(players, EDITIONS.values()):
             if not settings.simulated and settings.edition in (None, edition.name):
                 try:
                     params = each.params_in(edition.name)
-                except BadInput:  # # The parameters suit another edition, which the game may turn out to be.
+                except BadInput:  # The parameters suit another edition, which the game may turn out to be.
                     continue
                 _warm_up_edition(each, edition, params)

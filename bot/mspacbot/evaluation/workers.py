@@ -25,8 +25,8 @@ Batch = list[tuple[Any, Job]]
 
 ATTEMPTS = 5
 _SIMULATED_BATCH = 8  # a simulated game may take less time than sending it to a worker
-_MOST_ON_WINDOWS = 61  # # Windows cannot wait for more processes at once.
-_IN_FLIGHT_EACH = 2  # # Each worker has the batch that it is playing, and the next.
+_MOST_ON_WINDOWS = 61  # Windows cannot wait for more processes at once.
+_IN_FLIGHT_EACH = 2  # Each worker has the batch that it is playing, and the next.
 
 log = logging.getLogger(__name__)
 
@@ -118,7 +118,7 @@ class _LocalPool:
     def close(self) -> None:
         if self._executor is None:
             return
-        # # The workers are killed here, as loky would also kill their watchdogs before those clean up.
+        # The workers are killed here, as loky would also kill their watchdogs before those clean up.
         offspring = []
         for pid in list(self._executor._processes):  # loky has no public list of its workers
             with suppress(psutil.Error):

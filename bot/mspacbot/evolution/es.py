@@ -8,7 +8,7 @@ from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played, mean_fitness
 
 _GROWTH = 1.5
-_SCALES = (0.25, 4.0)  # # Noise decides half of all close contests, and must not drive the step size far.
+_SCALES = (0.25, 4.0)  # Noise decides half of all close contests, and must not drive the step size far.
 
 
 def one_fifth_rule(scale: float, success: bool, limits: tuple[float, float]) -> float:

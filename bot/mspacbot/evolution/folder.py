@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from mspacbot.agents.importing import same_agent
 from mspacbot.agents.kinds import AgentKind
+from mspacbot.agents.migration import is_retired
 from mspacbot.agents.parameters import Params
-from mspacbot.agents.renamed_parameters import is_retired
 from mspacbot.agents.run_result import BEST_RULES, holds_rules
 from mspacbot.emulators.connection import ConnectionSettings
 from mspacbot.emulators.simplified_settings import UNFITTED
@@ -99,7 +99,7 @@ def is_run(folder: Path) -> bool:
 
 def read_settings(folder: Path) -> RunSettings:
     settings = read_struct(folder / SETTINGS, "run's settings file", VERSION, RunSettings)
-    if settings.version == 1:  # # That version did not store these fields.
+    if settings.version == 1:  # That version did not store these fields.
         simulation = UNFITTED if settings.connection.simulated else None
         game = replace(settings.connection, simulation=simulation)
         settings = replace(

@@ -14,10 +14,10 @@ from mspacbot.evolution.report import CHECKPOINT_GAMES
 from mspacbot.evolution.run import Evolution
 from mspacbot.evolution.store import StoredRun
 
-# # These are the lengths of games by agents that do not search.
+# These are the lengths of games by agents that do not search.
 _USUAL_FRAMES, _DISCOVERED_FRAMES = 22_000, 45_000
 _TRIAL_FRAMES = 4500
-_PROBE_SECONDS, _PROBE_SHARE = 2, 0.02  # # Timing ends after this long, or this share of the games.
+_PROBE_SECONDS, _PROBE_SHARE = 2, 0.02  # Timing ends after this long, or this share of the games.
 _PROBE_STRIDE = 11  # Seeds this far apart give trials on levels that are far apart.
 
 

@@ -9,9 +9,9 @@ from mspacbot.evolution.optimiser import Outcome, Played, mean_fitness
 
 # A child's lead is in standard errors. The least that keeps it in the race grows from game to game.
 _LEAST_LEAD_FIRST, _LEAST_LEAD_LAST, _CLEAR_LEAD = -0.3, 0.6, 2.0
-_LEAST_POOL = 3  # # It takes this many games to estimate a spread.
-_FULL_POOL = 3  # # The parent plays no more once its games are this many times --games.
-_USUAL_GAMES = 3  # # A generation is this short because most children are dropped after one game.
+_LEAST_POOL = 3  # It takes this many games to estimate a spread.
+_FULL_POOL = 3  # The parent plays no more once its games are this many times --games.
+_USUAL_GAMES = 3  # A generation is this short because most children are dropped after one game.
 _SCALES = (2.0, 4.0)  # a race cannot tell a near child from its parent, so steps stay long
 
 

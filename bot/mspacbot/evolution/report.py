@@ -95,7 +95,7 @@ def make_report(
     fitnesses = [[game.fitness for game in each] for each in measured]
     change = _change(*fitnesses[:2])
     gain_shown, verdict = verdict_on(change.gain)
-    if distinct[0] == distinct[1]:  # # In a window, even equal players' games differ by chance.
+    if distinct[0] == distinct[1]:  # In a window, even equal players' games differ by chance.
         gain_shown, verdict = False, "No gain was shown: the parameters are still those of the start."
     along = {each.games: fitnesses[distinct.index(each.player)] for each in checkpoints}
     report = Report(

@@ -27,11 +27,11 @@ from mspacbot.evolution.state import Candidate, Generation
 from mspacbot.evolution.store import StoredRun
 from mspacbot.fuzzy.rules import RuleBase
 
-# # These ranges do not overlap, and lie far above the seeds of `bench`, which counts up from 0.
+# These ranges do not overlap, and lie far above the seeds of `bench`, which counts up from 0.
 TUNING_SEEDS, FINAL_SEEDS, COMPARING_SEEDS = (2**30, 2**31), (2**29, 2**30), (2**28, 2**29)
 PRUNING_SEEDS = (2**27, 2**28)
 _GAMES_TO_JUDGE_FITNESS = 6
-_SIMULATED_PRUNING_GAMES = 12  # # In the simulator, pruning plays this many times a candidate's games.
+_SIMULATED_PRUNING_GAMES = 12  # In the simulator, pruning plays this many times a candidate's games.
 _PRUNING_SHARE = 0.25  # The most of a budget that is kept for pruning.
 
 log = logging.getLogger(__name__)

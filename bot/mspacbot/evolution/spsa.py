@@ -5,9 +5,9 @@ import numpy as np
 from mspacbot.agents.parameters import ParameterSpace, Params
 from mspacbot.evolution.optimiser import Optimiser, Outcome, Played, mean_fitness
 
-_REACH = 2.0  # # A candidate lies this many of each parameter's steps from the centre.
-_RATE, _RATE_PAIRS, _DECAY = 0.04, 100, 0.6  # # The rate falls from _RATE as more pairs are played.
-_LONGEST_MOVE = 0.5  # # In one generation the centre moves at most this share of _REACH.
+_REACH = 2.0  # A candidate lies this many of each parameter's steps from the centre.
+_RATE, _RATE_PAIRS, _DECAY = 0.04, 100, 0.6  # The rate falls from _RATE as more pairs are played.
+_LONGEST_MOVE = 0.5  # In one generation the centre moves at most this share of _REACH.
 
 
 class Spsa(Optimiser[Params], tag="spsa"):
@@ -29,11 +29,11 @@ class Spsa(Optimiser[Params], tag="spsa"):
         leads, signs = fitnesses[::2] - fitnesses[1::2], np.sign(points[::2] - points[1::2])
         rate = _RATE / (1 + self.generations * self.pairs / _RATE_PAIRS) ** _DECAY
         self.generations += 1
-        # # Dividing by the usual lead evens out noisy and quiet levels, while a rare death keeps its weight.
+        # Dividing by the usual lead evens out noisy and quiet levels, while a rare death keeps its weight.
         usual_lead = np.median(np.abs(leads)) or np.abs(leads).max() or 1
         move = np.clip(rate * leads @ signs / usual_lead, -_LONGEST_MOVE, _LONGEST_MOVE)
         self.centre = space.repair(space.vector(self.centre) + _REACH * space.steps * move)
-        # # This weighs each centre by the square of its generation's number.
+        # This weighs each centre by the square of its generation's number.
         share = 3 / (self.generations + 2)
         self.best = space.repair((1 - share) * space.vector(self.best) + share * space.vector(self.centre))
         return [game for games in played for game in games]

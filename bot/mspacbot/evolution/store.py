@@ -95,7 +95,7 @@ class StoredRun:
         whole = stored.in_simulator or len(self.games.lines) >= max(self.games_played, self.generation)
         if not (whole and self._generations.lines) or stored.version < files.VERSION:
             for table in (folder / files.GAMES_TABLE, folder / files.CANDIDATES_TABLE):
-                # # It will be written anew from the journals, and may hold what they lack.
+                # It will be written anew from the journals, and may hold what they lack.
                 if table.exists():
                     keep_copy(table)
         if not whole:

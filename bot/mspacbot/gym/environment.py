@@ -37,7 +37,7 @@ def choose_game(
     """Check the environment's keywords, and return its connection, its limits and its frameskip."""
     check_ranges(frames=frames, frameskip=frameskip)
     options = ConnectionOptions(**connection)
-    if options.attach is not None or options.region:  # # The spaces must be known before any picture is seen.
+    if options.attach is not None or options.region:  # The spaces must be known before any picture is seen.
         options.edition = options.edition or DEFAULT_EDITION
     settings = choose_connection(options)
     if obs_type not in ("objects", "rgb"):
@@ -74,7 +74,7 @@ class MsPacBotEnv(gymnasium.Env[Observation, SupportsInt]):
             if obs_type == "rgb"
             else gymnasium.spaces.Box(-1, 1, (SIZE,), np.float32)
         )
-        self._player = choose_player("random", None)  # # Its bot only reads the screen.
+        self._player = choose_player("random", None)  # Its bot only reads the screen.
         self._stack = ExitStack()
         self._connection: GameConnection | None = None
         self._game: tuple[Game, Generator[Step, None, None]] | None = None

@@ -13,7 +13,7 @@ from mspacbot.model import STICKS, Actor, World
 
 _STATES = "Explore", "Retreat"
 _FAR_AWAY = (1000, 1000)
-_REDRAW_DECISIONS = 60  # # If one cell takes longer, she is held up or the key was lost.
+_REDRAW_DECISIONS = 60  # If one cell takes longer, she is held up or the key was lost.
 
 
 class Gallagher:
@@ -51,7 +51,7 @@ class Gallagher:
         ]
         nearest = min(offsets, key=lambda offset: abs(offset[0]) + abs(offset[1]), default=_FAR_AWAY)
         exits = maze.exits[pacman.node]
-        # # The paper's kinds of turn assume that she came in by the way behind her.
+        # The paper's kinds of turn assume that she came in by the way behind her.
         heading = pacman.heading if reverse(pacman.heading) in exits else reverse(exits[0])
         chances = np.empty(4)
         retreat = rules.chances(

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mspacbot.agents.parameters import Parameter, ParameterSpace, Params
 
-# # The sides are relative to her heading, in the order of the maze's directions when she heads up.
+# The sides are relative to her heading, in the order of the maze's directions when she heads up.
 SIDES = ("forward", "right", "back", "left")
 GHOST_POSITIONS = (*SIDES, "forward_right", "back_right", "back_left", "forward_left")
 EXPLORING = len(GHOST_POSITIONS)  # stands for the ghost's position when it is far away

@@ -20,7 +20,7 @@ Measure = Callable[[list[RuleBase], int, int], Played]
 _FINALISTS = 5
 _DOUBTFUL_LOSS, _LEAST_LOSS = 0.05, 0.01
 _BEARABLE_LOSS = 0.1  # A rule stays unless its interval shows that it is worth less than this.
-_RETRIAL = 3  # # A doubtful rule is tested again with this many times the games.
+_RETRIAL = 3  # A doubtful rule is tested again with this many times the games.
 
 
 class _Loss(NamedTuple):
@@ -68,7 +68,7 @@ def pruned(population: Population, measure: Measure, games: int, kind: str) -> R
     genome = max(zip(finalists, fresh, strict=True), key=lambda pair: pair[0].merit(pair[1]))[0].genome
     whole, *others = play([genome, *map(without, genome)], 1, games)
     losses, whole = {gene: _loss(whole, each) for gene, each in zip(genome, others, strict=True)}, []
-    # # Rules are dropped one at a time, since two may each be needless only while the other is there.
+    # Rules are dropped one at a time, since two may each be needless only while the other is there.
     for gene in sorted(genome, key=losses.__getitem__):
         if losses[gene].share < _DOUBTFUL_LOSS and len(genome) > 1:
             whole = whole or play([genome], 2, _RETRIAL * games)[0]
