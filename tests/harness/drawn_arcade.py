@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from mspacbot import Bot
+from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.vision.arcade.layout import layout_of
 from mspacbot_calibration.arcade import wall_pixels
 from mspacbot_templates.arcade import COLOURS, lettering
@@ -68,6 +69,20 @@ def draw(
     for look, place in START.items() if ghosts is None else ghosts:
         _ghost(picture, *place, look)
     return picture
+
+
+def draw_world(world, banner=""):
+    """Draw a simulated game's World in the first maze, without its fruit."""
+    looks = (("eyes" if g.eaten else "edible" if g.edible else g.name, g) for g in world.ghosts)
+    eaten = np.zeros((288, 224), bool)
+    for x, y in set(ARCADE.board(0).food) - {*world.dots, *world.pills}:
+        eaten[int(y) - 3 : int(y) + 5, int(x) - 3 : int(x) + 5] = True
+    her, ghosts = _pixel(world.pacman), [(look, _pixel(ghost)) for look, ghost in looks]
+    return draw(her, ghosts, world.score, eaten=(eaten,), level=world.level, banner=banner)
+
+
+def _pixel(actor):
+    return int(actor.x), int(actor.y)
 
 
 def worlds(pictures):

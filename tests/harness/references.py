@@ -2,6 +2,7 @@
 
 python -m harness.references                          write the references again, on purpose
 python -m harness.references --cut NAME DIR FIRST LAST   first cut a new clip from a recording
+python -m harness.references --draw                   first play and record the arcade clip again
 
 Read the difference in git before you commit it: it is what the bot now sees or decides otherwise.
 """
@@ -14,8 +15,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from mspacbot import Bot
-from mspacbot.capture.recording import Recorder, Recording
+from harness.drawn_arcade import draw_world
+from mspacbot import Bot, Simulator, Stick
+from mspacbot.capture.recording import VERSION, Header, RecordedStep, Recorder, Recording
 from mspacbot.model import PRESENT
 from mspacbot.vision.editions import VISION
 
@@ -63,10 +65,28 @@ def cut(name: str, source: Path, first: int, last: int) -> None:
             recorder.add(picture, step)
 
 
+def draw_arcade_clip() -> None:
+    """Record `lookahead` playing the simulator from drawn pictures, since the real ones belong to others."""
+    header = Header(version=VERSION, edition="arcade", agent="lookahead", params={}, delay=0, colours={})
+    game, bot, stick = Simulator("arcade", level=2), Bot("lookahead", "arcade"), Stick.NOOP
+    shutil.rmtree(CLIPS / "lookahead_arcade", ignore_errors=True)
+    with closing(Recorder(CLIPS / "lookahead_arcade", header)) as recorder:
+        for frame in range(-10, 1190):
+            picture = draw_world(game.world, "READY" if frame < 0 else "")
+            if frame >= 0:
+                game.step(stick)  # A key lands one frame late, as in the real game.
+            stick = bot.act(picture)
+            recorder.add(picture, RecordedStep((frame + 10) / 60, stick.name))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cut", nargs=4, metavar=("NAME", "DIR", "FIRST", "LAST"))
-    if arguments := parser.parse_args().cut:
+    parser.add_argument("--draw", action="store_true")
+    options = parser.parse_args()
+    if options.draw:
+        draw_arcade_clip()
+    if arguments := options.cut:
         cut(arguments[0], Path(arguments[1]), int(arguments[2]), int(arguments[3]))
     for header in sorted(CLIPS.glob("*/header.json")):
         lines = (json.dumps(frame) + "\n" for frame in stages(header.parent))

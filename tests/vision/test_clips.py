@@ -1,4 +1,4 @@
-"""Real recordings from Stella and MAME: what happens in each, and each stage against its reference."""
+"""Recordings from Stella and MAME, and one of drawn arcade pictures, against what is expected of them."""
 
 import itertools
 import json
@@ -32,6 +32,15 @@ def test_each_stage_matches_its_reference(name):
     for stage in STAGES:
         for frame, (was, now) in enumerate(zip(expected, found, strict=True)):
             assert now[stage] == was[stage], f"{stage} differs first at frame {frame}"
+
+
+def test_the_arcade_clip_holds_good_play():
+    frames = [
+        json.loads(line) for line in (CLIPS / "lookahead_arcade/reference.jsonl").read_text().splitlines()
+    ]
+    phase, score, *_ = frames[-1]["world"].split()
+    assert (phase, int(score) > 1000) == ("playing", True)
+    assert not any(frame["world"].startswith("life_lost") for frame in frames)
 
 
 def test_a_death():
