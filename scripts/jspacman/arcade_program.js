@@ -56,7 +56,7 @@
     eatItem(item) {
       eatItem.call(this, item);
       this.freezeDelay = 0;
-      if (item.energizer) this.freezeHalfTicks = 7;
+      if (item.energizer) this.freezeHalfTicks = 7; // A pill stops her for PILL_PAUSE_TICKS of editions/arcade/facts.py.
     },
   });
 

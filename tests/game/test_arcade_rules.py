@@ -85,12 +85,9 @@ def test_a_dot_stops_her_for_a_frame_and_a_pill_for_three_and_a_half():
     put(game, HER, (1, int(game.world.pills[0].y) // 8 + 1), UP, (0, -4))
     while not game.step(Stick.UP):
         pass
-    y = of(game, HER, "y")
-    assert [(game.step(Stick.UP), y - of(game, HER, "y"))[1] > 0 for _ in range(5)][::2] == [
-        False,
-        False,
-        True,
-    ]
+    y, waiting = of(game, HER, "y"), of(game, HER, "wait")
+    assert waiting in (6, 7)  # She ate it in the first or the second tick of that frame.
+    assert [(game.step(Stick.UP), y > of(game, HER, "y"))[1] for _ in range(5)][2::2] == [False, True]
 
 
 @pytest.mark.parametrize(("apart", "phase"), [(1, Phase.PLAYING), (2, Phase.LIFE_LOST)])

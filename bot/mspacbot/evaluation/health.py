@@ -9,9 +9,7 @@ from mspacbot.model import Phase
 
 _IGNORED_FRAMES, _PRESSES = 30, 3  # a key is given up on after this many fresh presses, each this long
 _PERIOD_FRAMES, _SHORTEST_PERIOD, _MOST_DELAY = 600, 120, 8
-_FROZEN_SECONDS = (
-    0.25  # A picture that stands for longer, as when a ghost is eaten, is a pause of the game.
-)
+_FROZEN_SECONDS = 0.25  # A picture that stands for longer, as when a ghost is eaten, is a pause of the game.
 LEAST_SEEN = 0.45  # It is under half, so that a program which draws every second frame passes.
 
 log = logging.getLogger(__name__)

@@ -1,6 +1,7 @@
 """One frame of the arcade game, pixel by pixel. docs/game.md states the rules and their source."""
 
 from mspacbot.compiled import inlined_kernel, inner_kernel
+from mspacbot.editions.arcade.facts import PILL_PAUSE_TICKS
 from mspacbot.game.arcade_ghosts import (
     DOOR_X,
     DOOR_Y,
@@ -43,7 +44,6 @@ from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 
 CHASE_FRAMES = 1200
 """The frames from the end of scatter mode until the ghosts reverse for the second time."""
-_PILL_TICKS = 7  # A pill stops her for this many ticks. A frame has two.
 _START_Y, _PEN_Y = 212, 140
 _FRUIT_STAY_FRAMES, _FRUIT_MOST_FRAMES = 900, 1800
 
@@ -73,7 +73,7 @@ def reverse_ghosts(state: Record) -> None:
 def eat_in_arcade(state: Record, setup: Record, maze: Record, place: int) -> None:
     eat_food(state, setup, maze, place)
     count_dot(state)
-    state.movers[HER].wait = _PILL_TICKS if maze.is_pill[place] else state.figures.dot_ticks
+    state.movers[HER].wait = PILL_PAUSE_TICKS if maze.is_pill[place] else state.figures.dot_ticks
     if maze.is_pill[place]:
         reverse_ghosts(state)
         for index in range(FRUIT):

@@ -1,7 +1,6 @@
 """The measures that a rule may name. Each is a number for one way that she could go.
 
-To add one, give it a row in BY_WAY or FOR_ALL_WAYS, and set `row[COLUMN.its_name]` in `measure_ways` in
-`measuring.py`. Rule files, `mspacbot rules --measures` and the discovery of rules then know it.
+docs/development.md says how to add one.
 """
 
 from collections import namedtuple
@@ -80,7 +79,7 @@ EACH_GHOST = Measure(
     "Distance to one dangerous ghost by its shortest way. The rule is tried for each, and the votes add",
 )
 
-# The Atari's search works these out for its best route that way. Later events count for less.
+# Both searches work these out for their best route that way. Later events count for less.
 OF_A_ROUTE = (
     Measure("risk", "chance", 0, 1, "The chance that a ghost comes close to her on the route"),
     Measure("trapped", "chance", 0, 1, "The chance that she is caught even on the safest route"),
@@ -125,7 +124,9 @@ OF_THE_SEARCH = (
     *OF_A_ROUTE,
     Measure("undoing", "0 or 1", 0, 1, "1 if that way reverses her last decision"),
     Measure("foreseen", "share", 0, 1, "The share of the ghosts' latest turns that went as forecast"),
-    Measure("sparing", "degree", 0, 1, "The product of the FOR SEARCH terms of pill_time and hunger"),
+    Measure(
+        "sparing", "degree", 0, 1, "How far a pill is worth keeping: pill_time is long, and hunger is low"
+    ),
     *OF_A_MOVE,
 )
 
@@ -182,7 +183,9 @@ _SETTINGS = (
     Setting("prize_half_life", 544, 10, 5000, 110, "Prey and fruit count half this many frames ahead"),
     Setting("closing_speed", 0.639, 0.1, 1.5, 0.08, "Steps a frame that she gains on prey after a route"),
     Setting("endgame_dots", 20.5, 0, 300, 8, "With this many dots left, each dot counts double"),
-    Setting("reserve", 1670, 0, 5000, 300, "The pill_cost of a pill that is wholly worth sparing"),
+    Setting(
+        "reserve", 1670, 0, 5000, 300, "What eating a pill adds to pill_cost when the measure sparing is 1"
+    ),
     Setting("follower_steps", 0, 0, 10, 0.5, "A ghost behind her counts as this much further off"),
     Setting(
         "undodged",
@@ -198,7 +201,9 @@ _SETTINGS = (
     Setting("doubted_frames", 96, 0, 600, 16, "For how many frames the perturbed copies are played"),
     Setting("world_weight", 0.4, 0, 2, 0.08, "The weight of a perturbed copy. The expected one has 1"),
     Setting("late_frames", 3, 0, 12, 1, "By how many frames she or the ghosts are late in a perturbed copy"),
-    Setting("turn_doubt", 40, 0, 200, 8, "Perturbed ghosts aim this many tiles amiss, times 1 - foreseen"),
+    Setting(
+        "turn_doubt", 40, 0, 200, 8, "Perturbed ghosts aim amiss by this times (1 - foreseen) tiles, up to 3"
+    ),
     Setting("drift", 0, 0, 10, 0.5, "A ghost counts as this many steps nearer for each 100 frames ahead"),
 )
 SETTINGS = {each.name: each for each in _SETTINGS}

@@ -53,7 +53,8 @@ SEARCH_ROOM = 128
 _SHORT, _MIDDLE, _LONG = COLUMN.short_escape_lead, COLUMN.middle_escape_lead, COLUMN.long_escape_lead
 _MOST_LEAD, _LEAST_LEAD = MEASURES["short_escape_lead"].most, MEASURES["short_escape_lead"].least
 _MOST_SPREAD, _MOST_ROOM = MEASURES["spread"].most, MEASURES["room"].most
-_FOLLOWER_TOLERANCE = 3  # Her head start may make a following ghost's way seem this many steps shorter.
+# She is asked about a corner up to this many steps early, so a ghost behind her can seem to have a shortcut.
+_FOLLOWER_TOLERANCE = 3
 _SAFE_LEAD = 10  # A ghost that is fewer steps from an intersection may touch her there.
 _PEN_STEPS = 20  # She makes at least this many steps before a ghost in the pen is at its door.
 _CLOSING_SHARE = 0.7  # She gains on wandering prey at this share of her speed.
@@ -105,7 +106,7 @@ def _lead_at(node: int, steps: float, ghosts: Record, tables: Tables) -> float:
 def _steps_to_oncoming(slot: int, before: float, ghosts: Record, slots: Record) -> int:
     """Return the steps to a ghost that comes at her in this slot's lane. She is `before` steps from the slot.
 
-    Such a ghost shows in no lead, because it is going away from the lane's end.
+    Her lead at the lane's end would overlook such a ghost, because it is going away from that end.
     """
     least, end = FAR, slots[slot].end
     for ghost in ghosts:

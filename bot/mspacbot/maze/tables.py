@@ -62,4 +62,5 @@ def steps_from_lane(tables: Tables, lane: int, offset: int, node: int) -> int:
 
 @inlined_kernel
 def steps_onward(tables: Tables, slot: int, node: int) -> int:
+    """Return the steps from a slot to a node without turning back. The slot's own node gives 0."""
     return steps_from_lane(tables, tables.slots[slot].lane, slot - tables.slots[slot].start, node)

@@ -116,7 +116,7 @@ class MoveSearch(RuleAgent):
         )
         measures[:, COLUMN.sparing] = sparing = sparing_of(self._engine, situation)
         votes = self._vote(situation, measures)
-        # She may press a key before its way opens. Such a key has the plain measures of going on.
+        # She may press a key before its way opens. She then goes straight on, so it gets that way's measures.
         open_ways = [way.direction for way in situation.ways]
         measures[[way for way in range(4) if way not in open_ways]] = measures[open_ways[0]]
         self._set_options(situation, clock, sparing)

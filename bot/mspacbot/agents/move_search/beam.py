@@ -53,9 +53,9 @@ def _select(routes: Records, order: Indices, count: int, width: int, seen: Indic
     kept = in_beam = first_keys = 0
     for rank in range(count):
         route = routes[order[rank]]
-        is_in_beam = in_beam < width and seen[route.place] != mark
+        is_in_beam = in_beam < width and seen[route.position] != mark
         if is_in_beam or route.follows_plan or not first_keys >> route.keys[0] & 1:
-            order[kept], seen[route.place] = order[rank], mark
+            order[kept], seen[route.position] = order[rank], mark
             kept, in_beam, first_keys = kept + 1, in_beam + is_in_beam, first_keys | 1 << route.keys[0]
     return kept
 
@@ -90,7 +90,7 @@ def find_routes(
         kept = _select(routes[new], order, count, options.beam, space.seen, move + 1)
         order, parents = parents, order
 
-    # The best route for each first key is played again, to learn each rule's vote and everybody's way.
+    # The best route for each first key is played again, to record each rule's vote and where all go.
     route_rules, own = len(search.route_votes), worlds[0, 0]
     for parent in parents[:kept]:
         keys_found = routes[~options.moves & 1, parent].keys

@@ -41,13 +41,13 @@ from mspacbot.maze.measures import COLUMN
 from mspacbot.model import DOT_POINTS, PILL_POINTS
 
 _SHE_IS_LATE, _GHOSTS_ARE_LATE, _KEYS_ARE_LATE = range(1, 4)  # the numbers of those worlds
-_SLOTS_ALIKE = 4  # Routes that end within such a stretch of a lane count as being in one place.
+_SLOTS_ALIKE = 4  # Routes that end within such a stretch of a lane count as being in one position.
 _IDLE_KEY_COST = 0.02
 
 
 @inner_kernel
 def perturb(worlds: Records, search: Search, seed: int) -> None:
-    """Make the other worlds from the first. Each has its own chances, which are the same on every route."""
+    """Make the other worlds from the first. Each has its own random seed, the same on every route."""
     setup, options = search.setups[0], search.options[0]
     for number in range(1, len(worlds)):
         worlds[number] = worlds[0]
@@ -133,4 +133,5 @@ def play_move(route: Record, worlds: Records, search: Search, move: int, rule_su
     route.move_votes -= _IDLE_KEY_COST * (heading_of(her, setup, maze) != key)
     measure_route(route, state, search, frame, row)
     route.value = route.move_votes + vote(search.route_rules, row, search.route_votes)
-    route.place = 2 * (slot_of(her, setup, maze) // _SLOTS_ALIKE) + (_pills_left(state, search) & 1)
+    # A route that has eaten a pill is in another position than one that has not, even at the same spot.
+    route.position = 2 * (slot_of(her, setup, maze) // _SLOTS_ALIKE) + (_pills_left(state, search) & 1)

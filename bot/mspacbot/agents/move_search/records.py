@@ -21,7 +21,7 @@ ROUTE = record_type(
     move_votes="f4",  # the sum of the votes on its moves so far
     value="f4",
     follows_plan="?",
-    place="i4",  # routes that have come to the same place count as alike
+    position="i4",  # The beam keeps only one of the routes that end in the same position.
 )
 
 TOUR_STOP = record_type(place="i4", node="i4")
@@ -72,7 +72,7 @@ class Workspace(NamedTuple):
     worlds: Records
     orders: NDArray[np.int64]
     seen: NDArray[np.int64]
-    """For each place, the last move after which a route that was kept stood there."""
+    """For each position, the last move after which a route that was kept stood there."""
 
 
 class Found(NamedTuple):

@@ -22,6 +22,8 @@ LAST_LEVELS = (2, 5, 256, 256)
 """The last level on which each maze can come. The last two mazes alternate until the game ends."""
 EYES_SPEED, FRUIT_SPEED = 1.0, 0.25
 GHOST_PAUSE_FRAMES = 60
+PILL_PAUSE_TICKS = 7
+"""A pill stops her for this many ticks, of which a frame has two. scripts/jspacman/ has a copy."""
 FLASHING_FRAMES = 126
 """Edible time left, at most, when the ghosts first turn white."""
 
@@ -33,7 +35,7 @@ SPEED_PATTERNS = {bits.bit_count(): bits for bits in _SLOW_PATTERNS + _FAST_PATT
 _FULL_SPEED = 1.25 / STEP_PIXELS
 _BANDS = (2, 5, 21)  # The speeds change at these levels.
 _HER = (0.8, 0.9, 1.0, 0.9)
-_HER_FRIGHTENING = (0.9, 0.95, 1.0, 0.9)
+_HER_UNDER_A_PILL = (0.9, 0.95, 1.0, 0.9)
 _GHOST = (0.75, 0.85, 0.95, 0.95)
 _EDIBLE = (0.5, 0.55, 0.6, 0.6)
 _IN_TUNNEL = (0.4, 0.45, 0.5, 0.5)
@@ -57,7 +59,7 @@ def speeds(level: int) -> Speeds:
         clear=clear,
         dot_frames=1,
         edible=_FULL_SPEED * _EDIBLE[band],
-        frightening=_FULL_SPEED * _HER_FRIGHTENING[band],
+        frightening=_FULL_SPEED * _HER_UNDER_A_PILL[band],
         corner_gain=_CORNER_GAIN,
     )
 

@@ -1,4 +1,4 @@
-"""Write a genome as a rule file that a person can read, with true names and a sentence for each rule."""
+"""Write a genome as a rule file that a person can read, with a fitting name and a sentence for each rule."""
 
 import itertools
 import math
@@ -27,7 +27,8 @@ def _lead(subject: str, name: str) -> _Words:
     return _Words(subject, f"Risk-{name}", f"Secure-{name}", "poor", "good", 15)
 
 
-# Some measures are lowest when their object is absent, and then no term should hold.
+# `prey_slack` is -30,000 when there is no prey, so a falling term such as "short" would be true then.
+# Measures with this as their middle get only rising terms.
 _ALWAYS_HIGH = -math.inf
 _WORDS = {
     "ghost": _Words("a dangerous ghost that way", "Approach-ghost", "Avoid-ghost"),
@@ -108,7 +109,7 @@ def _term_names(genome: Genome) -> dict[Ramp, str]:
 def _positive(gene: Gene) -> tuple[Gene, str]:
     """Return the rule with as few NOTs as it can have, and the word that joins its conditions.
 
-    To shun a way by NOT A AND NOT B is to favour it by A OR B, as the two differ alike for every way.
+    "Shun if NOT A AND NOT B" becomes "go if A OR B", which adds the same amount to the sum of every way.
     """
     if all(ramp != _as_named(ramp) and ramp.differs_by_way for ramp in gene.ramps):
         return Gene(-gene.weight, tuple(ramp.opposite for ramp in gene.ramps)), "or"
