@@ -82,7 +82,7 @@ def test_rules_are_named_for_what_they_do_and_written_without_not_where_they_can
     assert [(rule.name, rule.sentence) for rule in as_rules(genome, {}).rules] == [
         ("Keep-going", "IF back IS true THEN shun"),
         ("Hunt", "IF prey_slack IS ample THEN go"),
-        ("Seek-meal", "IF meal IS true OR pill_lead IS good THEN go"),
+        ("Seek-meal-or-secure-pill-lead", "IF meal IS true OR pill_lead IS good THEN go"),
     ]
 
 

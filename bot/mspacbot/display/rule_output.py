@@ -14,10 +14,26 @@ from mspacbot.agents.own_measures import load_measures
 from mspacbot.display.output import print_json, printable, say
 from mspacbot.errors import BadInput
 from mspacbot.fuzzy.engine import Engine, Floats
-from mspacbot.maze.measures import EACH_GHOST, FAR, MEASURES, OF_THE_SEARCH, PLAIN, SETTINGS
+from mspacbot.maze.measures import (
+    BY_COLOUR,
+    BY_WAY,
+    EACH_GHOST,
+    FAR,
+    FOR_ALL_WAYS,
+    MEASURES,
+    OF_THE_SEARCH,
+    PLAIN,
+    SETTINGS,
+)
 from mspacbot.options import refuse
 from mspacbot.options.commands import RulesOptions
 from mspacbot.spelling import suggest
+
+_ABOUT_MEASURES = (
+    "A way is a direction that is open to her. A step is 1 or 2 pixels, and she makes about 0.7 a frame. "
+    "A distance is that of a walk which sets out that way and never turns back, "
+    "or 30,000 if there is no such thing. Prey is an edible ghost, and a pill is a power pellet."
+)
 
 
 def list_measures(options: RulesOptions) -> None:
@@ -33,7 +49,12 @@ def list_measures(options: RulesOptions) -> None:
         for name, meaning in meanings.items():
             print_json({"name": name, "meaning": meaning})
         return
-    for title, measures in (("Measure", (*PLAIN, EACH_GHOST)), ("Measure of the search", OF_THE_SEARCH)):
+    say(_ABOUT_MEASURES)
+    for title, measures in (
+        ("Measure of one way", (*BY_WAY, *BY_COLOUR, EACH_GHOST)),
+        ("Measure for all ways", FOR_ALL_WAYS),
+        ("Measure of the search", OF_THE_SEARCH),
+    ):
         rows = ((each.name, each.unit, f"{each.least} to {each.most}", each.meaning) for each in measures)
         _say_table((title, "Unit", "Range", "Meaning"), rows)
     settings = ((s.name, str(s.default), f"{s.least} to {s.most}", s.meaning) for s in SETTINGS.values())

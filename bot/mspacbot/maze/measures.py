@@ -26,7 +26,7 @@ BY_WAY = (
     Measure("second_ghost", "steps", 0, 200, "Distance to the second nearest dangerous ghost"),
     Measure("oncoming", "steps", 0, 160, "Distance to the nearest dangerous ghost that comes towards her"),
     Measure("prey", "steps", 0, 300, "Distance to the nearest edible ghost"),
-    Measure("prey_ahead", "steps", 0, 240, "Distance to the nearest edible ghost by its shortest way"),
+    Measure("prey_ahead", "steps", 0, 240, "As prey, but only if this way begins a shortest path to it"),
     Measure(
         "prey_slack",
         "frames",
@@ -37,17 +37,35 @@ BY_WAY = (
     Measure("food", "steps", 0, 300, "Distance to the nearest dot or pill"),
     Measure("dot", "steps", 0, 300, "Distance to the nearest dot"),
     Measure("pill", "steps", 0, 300, "Distance to the nearest pill"),
-    Measure("pill_ahead", "steps", 0, 300, "Distance to the nearest pill of all, if this way is shortest"),
+    Measure(
+        "pill_ahead",
+        "steps",
+        0,
+        300,
+        "Distance to the closest pill, if this way begins a shortest path to it",
+    ),
     Measure("fruit", "steps", 0, 300, "Distance to the fruit"),
-    Measure("meal", "0 or 1", 0, 1, "1 if it is a shortest way to the next meal, which pill_detour chooses"),
-    Measure("lead", "steps", -40, 80, "Her lead over every ghost at the next intersection"),
+    Measure(
+        "meal",
+        "0 or 1",
+        0,
+        1,
+        "1 if this way begins a shortest path to the nearest dot or pill (see pill_detour)",
+    ),
+    Measure(
+        "lead",
+        "steps",
+        -40,
+        80,
+        "Her lead over the ghosts in the race to the next intersection; below 0 if one wins",
+    ),
     *(
         Measure(
             f"{length}_escape_lead",
             "steps",
             -40,
             60,
-            f"Her least lead over the ghosts on the safest route through the next {count} intersections",
+            f"Her smallest lead at any of the next {count} intersections, if she takes the safest route",
         )
         for length, count in (("short", "two"), ("middle", "three"), ("long", "five"))
     ),
@@ -56,14 +74,14 @@ BY_WAY = (
     Measure("back", "0 or 1", 0, 1, "1 if that way is a reversal"),
 )
 FOR_ALL_WAYS = (
-    Measure("nearest_ghost", "steps", 0, 160, "Distance to the nearest dangerous ghost, by any way"),
+    Measure("nearest_ghost", "steps", 0, 160, "Distance to the nearest dangerous ghost in any direction"),
     Measure("spread", "steps", 0, 200, "Mean distance to the four ghosts, small when they bunch near her"),
     Measure("edible_time", "frames", 0, 500, "Time until the edible ghosts recover"),
     Measure("pill_time", "frames", 0, 600, "The edible time that a pill gives on this level"),
     Measure("dots_left", "dots", 0, 250, "Dots still in the maze"),
     Measure("pills_left", "pills", 0, 4, "Pills still in the maze"),
     Measure("lives", "lives", 0, 5, "Spare lives"),
-    Measure("hunger", "frames", 0, 3000, "Time since her last meal, while no ghost is edible"),
+    Measure("hunger", "frames", 0, 3000, "Time since her last dot or pill. It is 0 while a ghost is edible"),
 )
 GHOST_COLOURS = ("red", "pink", "cyan", "orange")
 BY_COLOUR = tuple(
@@ -76,7 +94,7 @@ EACH_GHOST = Measure(
     "steps",
     0,
     160,
-    "Distance to one dangerous ghost by its shortest way. The rule is tried for each, and the votes add",
+    "Distance to a dangerous ghost, if this way begins a shortest path to it. Each ghost gets a vote",
 )
 
 # Both searches work these out for their best route that way. Later events count for less.
@@ -84,7 +102,7 @@ OF_A_ROUTE = (
     Measure("risk", "chance", 0, 1, "The chance that a ghost comes close to her on the route"),
     Measure("trapped", "chance", 0, 1, "The chance that she is caught even on the safest route"),
     Measure("route_dots", "dots", 0, 100, "Dots eaten on the route. A level's last few count for more"),
-    Measure("corridor_dots", "dots", 0, 100, "Dots eaten, each times its corridor's length over 100 steps"),
+    Measure("corridor_dots", "dots", 0, 100, "Dots eaten, where one in a corridor of 100 steps counts as 1"),
     Measure("prey_points", "points", 0, 10_000, "Points for the ghosts that she eats, or can then reach"),
     Measure(
         "fruit_points", "points", -25_000, 25_000, "Points for the fruit; below 0 if the level ends first"
@@ -107,9 +125,7 @@ OF_A_MOVE = (
         )
         for name in GHOST_COLOURS
     ),
-    Measure(
-        "closest_ghost", "steps", 0, 100, "Distance to the closest dangerous ghost, whichever way it faces"
-    ),
+    Measure("closest_ghost", "steps", 0, 100, "As nearest_ghost, but after each move of a route"),
     Measure(
         "farthest_ghost", "steps", 0, 100, "Distance to the farthest ghost, or 100 if one is not in the maze"
     ),

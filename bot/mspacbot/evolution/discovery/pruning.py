@@ -17,6 +17,11 @@ from mspacbot.fuzzy.rules import Rule, RuleBase
 Measure = Callable[[list[RuleBase], int, int], Played]
 """A function that plays rule bases, given a number that decides the seeds and a count of games."""
 
+_HEADING = """# Found by `mspacbot evolve --discover`. `mspacbot rules --measures` explains the measures.
+# Each rule votes for (go) or against (shun) every way that is open to her, and the greatest sum wins.
+# A vote is the number after WITH times how true the IF part is, so a small number makes only a nudge.
+# A term's name only ranks it among the terms of its measure. Its points say what it means.
+# Each loss is the fall in fitness in {games} or more {kind}, with its 95% interval."""
 _FINALISTS = 5
 _DOUBTFUL_LOSS, _LEAST_LOSS = 0.05, 0.01
 _BEARABLE_LOSS = 0.1  # A rule stays unless its interval shows that it is worth less than this.
@@ -82,5 +87,5 @@ def pruned(population: Population, measure: Measure, games: int, kind: str) -> R
         replace(each, remark=next(remarks)) if isinstance(each, Rule) else each
         for each in as_rules(genome, population.settings).statements
     )
-    heading = f"# Found by `mspacbot evolve --discover`. Each loss is from {games} or more {kind}."
-    return RuleBase((replace(first, above=(heading,)), *rest))
+    heading = _HEADING.format(games=games, kind=kind).splitlines()
+    return RuleBase((replace(first, above=tuple(heading)), *rest))

@@ -24,7 +24,7 @@ class _Words(NamedTuple):
 
 
 def _lead(subject: str, name: str) -> _Words:
-    return _Words(subject, f"Risk-{name}", f"Secure-{name}", "poor", "good", 15)
+    return _Words(subject, f"Prefer-narrow-{name}", f"Secure-{name}", "poor", "good", 15)
 
 
 # `prey_slack` is -30,000 when there is no prey, so a falling term such as "short" would be true then.
@@ -33,9 +33,7 @@ _ALWAYS_HIGH = -math.inf
 _WORDS = {
     "ghost": _Words("a dangerous ghost that way", "Approach-ghost", "Avoid-ghost"),
     "second_ghost": _Words("a second dangerous ghost that way", "Approach-two-ghosts", "Avoid-two-ghosts"),
-    "oncoming": _Words(
-        "a ghost that is coming at her from there", "Meet-oncoming-ghost", "Avoid-oncoming-ghost"
-    ),
+    "oncoming": _Words("an oncoming ghost that way", "Meet-oncoming", "Avoid-oncoming"),
     "each_ghost": _Words(
         "a ghost that way, with each ghost counting by itself,", "Approach-each-ghost", "Avoid-each-ghost"
     ),
@@ -47,36 +45,41 @@ _WORDS = {
     },
     "prey": _Words("an edible ghost that way", "Chase-prey", "Leave-prey"),
     "prey_ahead": _Words(
-        "an edible ghost to which it is the shortest way", "Chase-prey-ahead", "Leave-prey-ahead"
+        "an edible ghost that this way leads straight to", "Chase-prey-directly", "Leave-direct-prey"
     ),
     "prey_slack": _Words(
-        "her time to catch an edible ghost that way", "Forgo-hunt", "Hunt", "", "ample", _ALWAYS_HIGH
+        "the edible time left after catching a ghost that way",
+        "Forgo-hunt",
+        "Hunt",
+        "",
+        "ample",
+        _ALWAYS_HIGH,
     ),
     "food": _Words("a dot or pill that way", "Seek-food", "Leave-food"),
     "dot": _Words("a dot that way", "Seek-dots", "Leave-dots"),
     "pill": _Words("a pill that way", "Seek-pill", "Spare-pill"),
-    "pill_ahead": _Words("the closest pill lies that way and", "Seek-closest-pill", "Spare-closest-pill"),
+    "pill_ahead": _Words(
+        "the closest pill, if this way leads straight to it,", "Seek-closest-pill", "Spare-closest-pill"
+    ),
     "fruit": _Words("the fruit that way", "Seek-fruit", "Leave-fruit"),
-    "meal": _Words("it", "Put-off-meal", "Seek-meal", "", "a shortest way to the next meal", _ALWAYS_HIGH),
-    "back": _Words("it", "Keep-going", "Turn-back", "", "a reversal", _ALWAYS_HIGH),
-    "lead": _lead("her lead over the ghosts at the next intersection", "next-turn"),
-    "short_escape_lead": _lead("her lead over the ghosts through the next two intersections", "short-escape"),
-    "middle_escape_lead": _lead(
-        "her lead over the ghosts through the next three intersections", "middle-escape"
+    "meal": _Words(
+        "that way", "Put-off-meal", "Seek-meal", "", "the shortest to her next meal", _ALWAYS_HIGH
     ),
-    "long_escape_lead": _lead("her lead over the ghosts through the next five intersections", "long-escape"),
-    "pill_lead": _lead("her lead over the ghosts at a pill that way", "pill")._replace(middle=_ALWAYS_HIGH),
-    "room": _Words(
-        "her room to run before a ghost can cut her off", "Risk-tight-spot", "Keep-room", "tight", "ample", 35
-    ),
-    "nearest_ghost": _Words("a dangerous ghost, in any direction,"),
+    "back": _Words("that way", "Keep-going", "Turn-back", "", "a reversal", _ALWAYS_HIGH),
+    "lead": _lead("her lead in the race to the next intersection", "lead"),
+    "short_escape_lead": _lead("her lead in the race through the next two intersections", "short-escape"),
+    "middle_escape_lead": _lead("her lead in the race through the next three intersections", "middle-escape"),
+    "long_escape_lead": _lead("her lead in the race through the next five intersections", "long-escape"),
+    "pill_lead": _lead("her lead in the race to a pill that way", "pill-lead")._replace(middle=_ALWAYS_HIGH),
+    "room": _Words("her room to run that way", "Risk-tight-spot", "Keep-room", "tight", "ample", 35),
+    "nearest_ghost": _Words("the closest ghost of all"),
     "spread": _Words("the pack of ghosts", low="bunched", high="scattered", middle=100),
     "edible_time": _Words("the time until the ghosts recover", low="short", high="long", middle=150),
     "pill_time": _Words("the edible time that a pill gives", low="short", high="long", middle=200),
     "dots_left": _Words("the number of dots left", low="small", high="large", middle=80),
     "pills_left": _Words("the number of pills left", low="small", high="large", middle=2),
     "lives": _Words("the number of spare lives", low="small", high="large", middle=2),
-    "hunger": _Words("her hunger, the time since her last meal,", low="mild", high="keen", middle=1000),
+    "hunger": _Words("her hunger", low="low", high="high", middle=1000),
 }
 _LONGEST_NAME = 37  # A number may still be added, and a rule file allows 40 letters.
 _STRENGTHS = ("extremely_", "very_", "", "fairly_", "somewhat_")
@@ -117,28 +120,29 @@ def _positive(gene: Gene) -> tuple[Gene, str]:
     return Gene(gene.weight, tuple(ramps)), "and"
 
 
-def _qualifier(ramp: Ramp, terms: Mapping[Ramp, str]) -> str:
+def _action(ramp: Ramp, weight: float) -> str:
+    return _words(ramp).when_high if ramp.rising == (weight > 0) else _words(ramp).when_low
+
+
+def _qualifier(ramp: Ramp) -> str:
+    """Return a condition in a few words for a rule's name, such as "room-not-ample"."""
     negation = "not-" * (ramp != _as_named(ramp))
-    is_yes_or_no = ramp.scale.unit == YES_OR_NO
-    return negation + ramp.measure if is_yes_or_no else f"{ramp.measure}-{negation}{terms[_as_named(ramp)]}"
+    if ramp.scale.unit == YES_OR_NO:
+        return negation + {"meal": "towards-meal", "back": "turning-back"}[ramp.measure]
+    word = _words(ramp).high if _as_named(ramp).rising else _words(ramp).low
+    return f"{ramp.measure.replace('escape_lead', 'escape')}-{negation}{word}".replace("_", "-")
 
 
-def _rule_names(forms: list[tuple[Gene, str]], terms: Mapping[Ramp, str]) -> list[str]:
-    """Name each rule for what its first condition makes her do, and add the last if two names clash."""
-    stems = []
-    for gene, _ in forms:
-        words = _words(gene.ramps[0])
-        stems.append(words.when_high if gene.ramps[0].rising == (gene.weight > 0) else words.when_low)
-    alone = [stem for stem, (gene, _) in zip(stems, forms, strict=True) if len(gene.ramps) == 1]
+def _rule_names(forms: list[tuple[Gene, str]]) -> list[str]:
+    """Name each rule for what its first condition makes her do, and then for its last condition."""
     names, taken = [], Counter[str]()
-    for stem, (gene, joint) in zip(stems, forms, strict=True):
-        longer = (
-            f"{stem}-{'or' if joint == 'or' and gene.ramps[1:] else 'if'}-{_qualifier(gene.ramps[-1], terms)}"
-        )
-        if (stems if gene.ramps[1:] else alone).count(stem) > 1 and len(longer) <= _LONGEST_NAME:
-            stem = longer.replace("_", "-")
-        taken[stem] += 1
-        names.append(f"{stem}-{taken[stem]}" if taken[stem] > 1 else stem)
+    for gene, joint in forms:
+        name, last = _action(gene.ramps[0], gene.weight), gene.ramps[-1]
+        more = f"-or-{_action(last, gene.weight).lower()}" if joint == "or" else f"-if-{_qualifier(last)}"
+        if len(gene.ramps) > 1 and len(name + more) <= _LONGEST_NAME:
+            name += more
+        taken[name] += 1
+        names.append(f"{name}-{taken[name]}" if taken[name] > 1 else name)
     return names
 
 
@@ -175,6 +179,6 @@ def as_rules(genome: Genome, settings: Mapping[str, float]) -> RuleBase:
             )
             for ramp in sorted(terms, key=lambda ramp: (ramp.measure, ramp.x1 + ramp.x2))
         ),
-        *(_rule(name, *form, terms) for name, form in zip(_rule_names(forms, terms), forms, strict=True)),
+        *(_rule(name, *form, terms) for name, form in zip(_rule_names(forms), forms, strict=True)),
     )
     return RuleBase(statements)
