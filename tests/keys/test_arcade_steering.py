@@ -70,5 +70,5 @@ def test_a_corner_that_she_cuts_while_the_key_is_on_its_way_gains_her_its_steps(
 
 def test_a_preset_is_the_editions_own_even_if_that_is_known_only_later():
     player = choose_player(None, "untuned")
-    assert [player.params_in(each)["avoid"] for each in ("atari", "arcade")] == [UNTUNED["avoid"], 1000]
+    assert [player.params_in(each)["avoid"] for each in ("atari", "arcade")] == [UNTUNED["avoid"], 2000]
     assert load_params("lookahead", "tuned", "arcade") == load_params("lookahead", None, "arcade")
