@@ -44,7 +44,7 @@ def test_every_snapshot_comes_back_as_it_was(preview):
             assert (kept.world.ghosts, *kept[2:]) == (snapshot.world.ghosts, *snapshot[2:])
 
 
-def test_it_plays_at_the_games_speed_and_obeys_its_keys():
+def test_it_plays_at_the_games_speed_and_obeys_its_keys(request):
     # As in a clip from lock step, whose recorded times are those of the computer.
     hurried = [
         (
@@ -53,7 +53,9 @@ def test_it_plays_at_the_games_speed_and_obeys_its_keys():
         )
         for moment, snapshot in snapshots_of(DEATH)
     ]
-    playback = Playback(read_whole(Timeline(iter(hurried), WHOLE, None)))
+    timeline = Timeline(iter(hurried), WHOLE, None)
+    request.addfinalizer(timeline.close)
+    playback = Playback(read_whole(timeline))
 
     def after(*keys, seconds=0.5):
         for key in keys:
@@ -70,8 +72,9 @@ def test_it_plays_at_the_games_speed_and_obeys_its_keys():
     assert not playback.is_over
 
 
-def test_it_reads_on_to_the_next_death_and_closes_only_if_untouched():
+def test_it_reads_on_to_the_next_death_and_closes_only_if_untouched(request):
     timeline = Timeline(snapshots_of(DEATH), WHOLE, None)
+    request.addfinalizer(timeline.close)
     timeline.read_on()
     playback, untouched = Playback(timeline), Playback(timeline)
     playback.press("space")
