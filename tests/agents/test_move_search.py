@@ -9,9 +9,12 @@ import pytest
 from harness.support import ROOT, ask, lines
 from mspacbot import Bot, Phase, Simulator, Situation, Stick, evaluate
 from mspacbot.agents import AGENTS
+from mspacbot.agents.kinds import ask as ask_for_votes
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.editions import EDITIONS
 from mspacbot.editions.arcade import EDITION as ARCADE
+from mspacbot.game.belief import Belief
+from mspacbot.game.state import HER, RED
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.model import Actor, Ghost
 
@@ -73,6 +76,22 @@ def test_she_waits_by_a_pill_until_the_ghosts_have_bunched_or_her_patience_ends(
     assert decide(her, {}, TOP_ROW, pill).direction == DOWN
     assert decide(her, bunch, TOP_ROW, pill).direction == UP
     assert decide(her, {}, TOP_ROW, pill, hunger=2000).direction == UP
+
+
+def test_she_does_not_count_on_a_pill_that_a_pending_key_would_only_just_reach():
+    game = Simulator("arcade")
+    for index, place in ((HER, 248), (RED, 260)):
+        game.states["movers"][["x", "y", "heading", "turn"]][0, index] = 11, place, UP, UP
+    belief = Belief()
+    belief.take(game)
+    belief.lag = 1
+    belief.keys.append(UP)
+    agent = (
+        AGENTS["lookahead"].in_edition("arcade").build(load_params("lookahead", {}, "arcade"), 0, "arcade")
+    )
+    _, votes = ask_for_votes(agent, Situation(game.world, ARCADE, belief=belief))
+    assert belief.simulator(0, as_key_lands=True).world.edible_frames > 0
+    assert (votes.strengths["Survive"][DOWN] < 0, votes.choice) == (True, Stick.UP)
 
 
 @pytest.mark.parametrize("edition", EDITIONS)

@@ -177,8 +177,11 @@ class Belief:
         errors = self._lag_errors.tolist()
         self.lag = min(lags, key=lambda lag: errors[lag] + 2 * abs(lag - expected))
 
-    def simulator(self, seed: int, *, as_key_lands: bool) -> Simulator:
-        """Return a game that begins at the last picture, or when a key pressed now lands."""
+    def simulator(self, seed: int, *, as_key_lands: bool, frames_behind: int = 0) -> Simulator:
+        """Return a game that begins at the last picture, or when a key pressed now lands.
+
+        With `frames_behind` she first stands still for that long, as if she had been seen too far on.
+        """
         world, edition = self._world, self._edition
         if edition is None or not (self._is_exact or (world.maze and world.pacman)):
             raise BadInput("There is no game to simulate: the last picture did not show her in a maze.")
@@ -187,6 +190,7 @@ class Belief:
             self._states["played"] = self._frames_played
             self._correct(world, edition, seed if isinstance(seed, int) and 0 <= seed < 2**31 else 0)
         game = Simulator.at(self._states, edition, seed)
+        game.states["movers"]["wait"][0, HER] += 2 * frames_behind
         if as_key_lands:
             _play_keys(game.states, game.setups, self._last_keys(self.lag, 0))
         return game

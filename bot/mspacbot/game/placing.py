@@ -69,7 +69,8 @@ def _gap(mover: Record, x: int, y: int) -> int:
 def _doubtful_pixels(rows: Sightings, index: int) -> int:
     """Return the pixels by which a sprite may be misread, because others cover it or it leaves the screen."""
     row, pixels = rows[index], 0
-    if not 3 < row[X] < _SCREEN - 4:
+    edge = 7 if index < FRUIT else 3  # Her red bow, half off the screen, can be taken for the red ghost.
+    if not edge < row[X] < _SCREEN - 1 - edge:
         return 24
     for other in range(FRUIT):
         apart = max(abs(rows[other, X] - row[X]), abs(rows[other, Y] - row[Y]))
@@ -167,7 +168,9 @@ def _correct_ghost(state: Record, maze: Record, rows: Sightings, index: int, evi
     chases = status == OUT and not ghost.blue and state.mode_clock >= state.figures.scatter_frames
     ghost.status = status
     if was_in_maze and 0 < _gap(ghost, x, y) <= slack + 3:
-        evidence.lead[index] += _nudge(state, maze, index, x, y) * chases * (slack == 0)
+        # A wrong speed shows as one pixel at a time, and a greater error is a misreading.
+        tells_speed = chases and not slack and _gap(ghost, x, y) == 1
+        evidence.lead[index] += _nudge(state, maze, index, x, y) * tells_speed
         # Its speed pattern may be out of step. Each error shifts it by one, until it is right.
         speed = BLUE_SPEED if ghost.blue else GHOST_SPEED + state.fast_red * (index == RED)
         ghost.ticks[speed] = ghost.ticks[speed] + (slack == 0) & 31

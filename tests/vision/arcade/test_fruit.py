@@ -66,3 +66,13 @@ def test_a_banana_that_comes_in_by_the_far_end_of_her_tunnel_is_not_her():
         picture[92:98, 205:] = 0  # a banana has half of her yellow
     seen = worlds([*leaving, *hidden])[-len(hidden) :]
     assert all(232 < world.pacman.x % 256 < 252 for world in seen)
+
+
+def test_an_apple_at_the_far_end_of_a_tunnel_is_not_the_red_ghost_that_has_just_gone_in():
+    apple = (222, 91, "red")
+    leaving = [draw(ghosts=[("red", (x, 91))], fruit=apple) for x in range(14, -8, -1)]
+    hidden = [draw(ghosts=[("red", (222, 91))]) for _ in range(3)]  # as her sprite beside it can make it look
+    for picture in hidden:
+        picture[84:92, 214:] = 0
+    seen = worlds([*leaving, *hidden])[-len(hidden) :]
+    assert all(ghost.x > 235 for world in seen for ghost in world.ghosts)

@@ -70,7 +70,7 @@ def test_a_pill_with_a_pause_that_was_not_seen_is_not_timed():
     assert timed_pill((20, 0, False, 4, 0), (400, 200, False, 3, 0), (10, 0, False, 0, 4)) == 360
 
 
-def test_tunnels_that_stay_slow_are_learnt_and_one_wrong_timing_is_forgotten():
+def test_tunnels_that_stay_slow_are_learnt_and_wrong_timings_are_not():
     timing = LearntTiming()
     timing.see([], World(Phase.PLAYING, level=5), 1)
 
@@ -80,5 +80,5 @@ def test_tunnels_that_stay_slow_are_learnt_and_one_wrong_timing_is_forgotten():
         return timing.edition.ghost_models(9)["pink"].tunnel_pace
 
     assert after(0.98, 1.05) == 1
-    assert after(0.5, 1, 1, 1, 1) > 0.85
+    assert after(0.5, 0.5) == after(1) == 1
     assert after(*[0.5] * 5) == pytest.approx(0.5, abs=0.08)

@@ -121,6 +121,8 @@ class MoveSearch(RuleAgent):
         measures[[way for way in range(4) if way not in open_ways]] = measures[open_ways[0]]
         self._set_options(situation, clock, sparing)
         start = np.repeat(game.states, self._worlds.shape[-1])
+        # Her place may be misread by a pixel, so in one world she falls just short of whatever she touches.
+        start[1:2] = situation.belief.simulator(0, as_key_lands=True, frames_behind=1).states
         start["phase"] = np.where(start["phase"] == READY, PLAYING, start["phase"])
         pills = np.flatnonzero(edition.board(int(start["figures"]["maze"][0])).is_pill)
         tables, tour = tables_of(situation.maze), self._tour_of(situation, start)

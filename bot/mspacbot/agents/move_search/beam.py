@@ -64,7 +64,7 @@ def _select(routes: Records, order: Indices, count: int, width: int, seen: Indic
 def find_routes(
     start: Records, search: Search, plan: Indices, seed: int, space: Workspace, found: Found
 ) -> None:
-    """Search from `start[0]`, and fill `found`. `plan` holds the remaining keys of the last best route."""
+    """Search from the worlds in `start`, and fill `found`. `plan` is the rest of the last best route."""
     setup, options, routes, worlds = search.setups[0], search.options[0], space.routes, space.worlds
     maze, order, parents, kept = setup.mazes[start[0].figures.maze], space.orders[0], space.orders[1], 1
     her = node_of(start[0].movers[HER], setup, maze)

@@ -47,10 +47,9 @@ _IDLE_KEY_COST = 0.02
 
 @inner_kernel
 def perturb(worlds: Records, search: Search, seed: int) -> None:
-    """Make the other worlds from the first. Each has its own random seed, the same on every route."""
+    """Perturb all worlds but the first. Each has its own random seed, the same on every route."""
     setup, options = search.setups[0], search.options[0]
     for number in range(1, len(worlds)):
-        worlds[number] = worlds[0]
         world = worlds[number]
         reseed(world, seed + number)
         world.target_error = options.target_error

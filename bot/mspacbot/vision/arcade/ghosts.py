@@ -16,6 +16,7 @@ from mspacbot_calibration.arcade import SIZE
 _COVER_PIXELS = 7  # One ghost can hide another within this distance.
 _STRAY_PIXELS, _TUNNEL_PIXELS = 10, 16
 _FORGET_FRAMES, _BLUE_LAG_FRAMES = 150, 3
+_MOST_SPEED = 1.5  # No ghost that is alive makes more pixels a frame.
 _PEN = Pen(facts.PEN_DOOR, *facts.PEN)
 _PEN_MIDDLE = 139.5
 _EXTRAPOLATION = Extrapolation(after=0, at_most=70)  # A tunnel hides a ghost for up to 70 frames.
@@ -43,6 +44,7 @@ class OverlappingGhosts(GhostTracker):
         ghost = self._estimate(sprite.colour, track)
         astray = separation(self._maze, ghost, sprite) > _STRAY_PIXELS + track.unseen / 2
         same_tunnel = at_an_edge(track.x) and at_an_edge(sprite.x) and abs(track.y - sprite.y) < _COVER_PIXELS
+        same_tunnel &= separation(self._maze, track, sprite) <= _STRAY_PIXELS + _MOST_SPEED * track.unseen
         return (astray and not same_tunnel) or (track.edible and blue_in_view)
 
     def update(self, sprites: list[Sprite], frames: int, level: int) -> None:

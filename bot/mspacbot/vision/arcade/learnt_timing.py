@@ -3,7 +3,7 @@
 They differ in the speed-up set and at the hard setting, and the screen tells no level after the seventh.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -55,7 +55,7 @@ class LearntTiming:
         self._stretches: defaultdict[str, StretchTimer] = defaultdict(StretchTimer)
         self._edible_frames: dict[int, int] = {}
         self._edible_timer: _EdibleTimer | None = None
-        self._timed_tunnels: dict[bool, float] = {}
+        self._timed_tunnels: dict[bool, deque[float]] = {}
         self._tunnel_paces: dict[bool, float] = {}
         """A ghost's share of its speed in a tunnel. The key is whether the table slows it on that level."""
         self._frame, self._level, self._pill_frames_left = 0, 1, 0
@@ -69,11 +69,15 @@ class LearntTiming:
         self._pill_frames_left = self.edition.edible_frames(self._level) + _SAME_TIME
 
     def time_tunnel(self, pace: float) -> None:
-        """Take a ghost's pace through a tunnel, as a share of its speed."""
+        """Take a ghost's pace through a tunnel, as a share of its speed.
+
+        The fastest of the last three counts, since to think the ghosts too slow would cost her life.
+        """
         table = facts.ghost_models(self._level)["red"].tunnel_pace
-        timed = self._timed_tunnels[table < 1] = (self._timed_tunnels.get(table < 1, pace) + pace) / 2
-        if abs(timed - self._tunnel_paces.get(table < 1, table)) > _SAME_PACE:
-            self._tunnel_paces[table < 1] = min(timed, 1)
+        paces = self._timed_tunnels.setdefault(table < 1, deque([table], 3))
+        paces.append(min(pace, 1))
+        if abs(max(paces) - self._tunnel_paces.get(table < 1, table)) > _SAME_PACE:
+            self._tunnel_paces[table < 1] = max(paces)
             self.edition = self._adapted()
 
     def see(self, sprites: Sequence[Sprite], world: World, elapsed: int) -> None:
