@@ -110,10 +110,8 @@ class MoveSearch(RuleAgent):
 
     def _search(self, situation: Situation, game: Simulator, clock: int) -> Votes:
         options, edition, measures = self._options[0], situation.edition, self._new_table(situation)
-        measures[:, COLUMN.foreseen], measures[reverse(self._held), COLUMN.undoing] = (
-            situation.belief.foreseen,
-            1,
-        )
+        measures[:, COLUMN.foreseen] = situation.belief.foreseen
+        measures[reverse(self._held), COLUMN.undoing] = 1
         measures[:, COLUMN.sparing] = sparing = sparing_of(self._engine, situation)
         votes = self._vote(situation, measures)
         # She may press a key before its way opens. She then goes straight on, so it gets that way's measures.

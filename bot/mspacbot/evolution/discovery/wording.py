@@ -128,7 +128,7 @@ def _qualifier(ramp: Ramp) -> str:
     """Return a condition in a few words for a rule's name, such as "room-not-ample"."""
     negation = "not-" * (ramp != _as_named(ramp))
     if ramp.scale.unit == YES_OR_NO:
-        return negation + {"meal": "towards-meal", "back": "turning-back"}[ramp.measure]
+        return negation + {"meal": "towards-meal", "back": "turning-back"}.get(ramp.measure, ramp.measure)
     word = _words(ramp).high if _as_named(ramp).rising else _words(ramp).low
     return f"{ramp.measure.replace('escape_lead', 'escape')}-{negation}{word}".replace("_", "-")
 

@@ -7,9 +7,9 @@ from mspacbot.editions.arcade import facts
 from mspacbot.editions.arcade.mazes import LAP
 from mspacbot.maze import LEFT, NOWHERE, RIGHT, Maze, reverse
 from mspacbot.model import EDIBLE_KINDS, Ghost, Sprite, SpriteKind
-from mspacbot.vision.arcade.learnt_timing import LearntTiming
+from mspacbot.vision.arcade.learnt_timing import PEN, LearntTiming
 from mspacbot.vision.arcade.sprites import at_an_edge
-from mspacbot.vision.tracking.ghosts import Extrapolation, GhostTrack, GhostTracker, Pairing, Pen
+from mspacbot.vision.tracking.ghosts import Extrapolation, GhostTrack, GhostTracker, Pairing
 from mspacbot.vision.tracking.tracks import separation
 from mspacbot_calibration.arcade import SIZE
 
@@ -17,7 +17,6 @@ _COVER_PIXELS = 7  # One ghost can hide another within this distance.
 _STRAY_PIXELS, _TUNNEL_PIXELS = 10, 16
 _FORGET_FRAMES, _BLUE_LAG_FRAMES = 150, 3
 _MOST_SPEED = 1.5  # No ghost that is alive makes more pixels a frame.
-_PEN = Pen(facts.PEN_DOOR, *facts.PEN)
 _PEN_MIDDLE = 139.5
 _EXTRAPOLATION = Extrapolation(after=0, at_most=70)  # A tunnel hides a ghost for up to 70 frames.
 _MOUTHS = {LEFT: SIZE[0] + 1.5, RIGHT: LAP - 2.5}  # A ghost comes out of a tunnel at this x.
@@ -26,7 +25,7 @@ _COLOURLESS = (*EDIBLE_KINDS, SpriteKind.EYES)
 
 class OverlappingGhosts(GhostTracker):
     def __init__(self, maze: Maze, timing: LearntTiming) -> None:
-        super().__init__(maze, _PEN, _EXTRAPOLATION)
+        super().__init__(maze, PEN, _EXTRAPOLATION)
         self._timing = timing
         self._level, self._since_blue = 1, 0
 

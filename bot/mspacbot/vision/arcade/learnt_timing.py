@@ -14,6 +14,7 @@ from mspacbot.model import EDIBLE_KINDS, FIRST_GHOST_POINTS, Sprite, SpriteKind,
 from mspacbot.vision.arcade.speed_meter import Sighting, SpeedMeter, StretchTimer
 from mspacbot.vision.tracking.ghosts import Pen
 
+PEN = Pen(facts.PEN_DOOR, *facts.PEN)
 _NO_TUNNEL = range(48, 176)  # No tunnel slows a ghost whose x is in this range.
 _RED_IS_STEADY = 130  # With more dots left, the red ghost has not sped up on any level.
 _TURNING_BLUE = 10  # Every ghost shows a pill within this many frames.
@@ -160,6 +161,6 @@ def _edible_frames(timed: Mapping[int, int], level: int) -> int:
 
 
 def _keeps_its_speed(ghost: Sprite, world: World) -> bool:
-    in_pen = Pen(facts.PEN_DOOR, *facts.PEN).holds(ghost.x, ghost.y)
+    in_pen = PEN.holds(ghost.x, ghost.y)
     may_hurry = ghost.colour == "red" and len(world.dots) < _RED_IS_STEADY
     return int(ghost.x) in _NO_TUNNEL and not (in_pen or may_hurry)
