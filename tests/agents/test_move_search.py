@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from harness.drawn_arcade import draw_world
 from harness.support import ROOT, ask, lines
 from mspacbot import Bot, Phase, Simulator, Situation, Stick, evaluate
 from mspacbot.agents import AGENTS
 from mspacbot.agents.kinds import ask as ask_for_votes
+from mspacbot.agents.move_search import agent as move_search
 from mspacbot.agents.parameter_files import load_params
 from mspacbot.editions import EDITIONS
 from mspacbot.editions.arcade import EDITION as ARCADE
@@ -76,6 +78,32 @@ def test_she_waits_by_a_pill_until_the_ghosts_have_bunched_or_her_patience_ends(
     assert decide(her, {}, TOP_ROW, pill).direction == DOWN
     assert decide(her, bunch, TOP_ROW, pill).direction == UP
     assert decide(her, {}, TOP_ROW, pill, hunger=2000).direction == UP
+
+
+def test_she_leaves_the_last_dot_until_the_pills_are_gone_or_cannot_be_waited_for():
+    def way(**options):
+        return decide((12, 32, RIGHT), {}, [(13, 32)], [(1, 30)], **options).direction
+
+    assert (way(), way(hunger=1400), way(level=21), way(hunger=3000)) == (LEFT, LEFT, RIGHT, RIGHT)
+
+
+def test_from_pictures_a_search_takes_two_frames_and_ends_as_its_move_begins(monkeypatch):
+    parts, lengthen = [], move_search.lengthen_routes
+
+    def watch(search, plan, space, first, end):
+        parts.append((frame, first, end, int(search.options["first_frames"][0])))
+        lengthen(search, plan, space, first, end)
+
+    monkeypatch.setattr(move_search, "lengthen_routes", watch)
+    game, bot, stick = Simulator("arcade"), Bot("lookahead", "arcade"), Stick.NOOP
+    for frame in range(-10, 20):
+        picture = draw_world(game.world, "READY" if frame < 0 else "")
+        if frame >= 0:
+            game.step(stick)
+        stick = bot.act(picture)
+    # Each is a frame, the moves searched in it, and the length of the first move. No plan precedes the first.
+    assert parts[:2] == [(-10, 0, 10, 8), (-10, 10, 32, 8)]
+    assert parts[2:] == [(5, 0, 10, 8), (6, 10, 32, 8), (13, 0, 10, 8), (14, 10, 32, 8)]
 
 
 def test_she_does_not_count_on_a_pill_that_a_pending_key_would_only_just_reach():

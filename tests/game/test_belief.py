@@ -12,7 +12,8 @@ from harness.ground_truth import OpenCartridge
 from mspacbot import Bot, Phase, Simulator, Stick
 from mspacbot.editions.arcade import EDITION
 from mspacbot.game.belief import Belief
-from mspacbot.game.state import CYAN, OUT, READY, WAITING
+from mspacbot.game.state import CYAN, OUT, READY, RED, WAITING
+from mspacbot.maze import RIGHT
 
 LEARNT = replace(EDITION)
 
@@ -81,6 +82,19 @@ def test_a_red_ghost_that_is_fast_before_its_time_is_noticed():
         game.states["fast_red"] = frame > 550
         stages.append(hidden(belief.simulator(0, as_key_lands=False))[1])
     assert (set(stages[:550]), stages[-1]) == ({0}, 1)
+
+
+@pytest.mark.parametrize(("x", "believed"), [(5.5, 251), (11.5, 11)])
+def test_red_that_jumps_to_the_edge_of_the_screen_is_doubted_since_it_may_be_her_bow(x, believed):
+    game, belief = Simulator("arcade", 0, 21), Belief()
+    maze = game.world.maze
+    y = next(y for x, y in maze.points if x > 230)
+    for seen in (251.5, 251.5, x):
+        red = game.world.ghosts[0]._replace(x=seen, y=y, node=maze.node_at(seen, y), heading=RIGHT)
+        belief.see(game.world._replace(ghosts=(red, *game.world.ghosts[1:])), game.edition, 1, 0)
+    assert belief.simulator(0, as_key_lands=False).states["movers"]["x"][0, RED] == pytest.approx(
+        believed, abs=2
+    )
 
 
 def test_a_ghost_that_stays_in_the_pen_beyond_its_count_is_believed_to_wait():

@@ -12,7 +12,7 @@ from mspacbot.editions.edition import Edition
 from mspacbot.errors import BadInput
 from mspacbot.game.arcade import CHASE_FRAMES
 from mspacbot.game.placing import EVIDENCE, correct
-from mspacbot.game.play import begin_game, begin_life, step
+from mspacbot.game.play import begin_game, begin_life, hold_up, step
 from mspacbot.game.setup import level_row, setup_of
 from mspacbot.game.sightings import sightings_in
 from mspacbot.game.simulator import PHASES, Simulator
@@ -44,9 +44,10 @@ _EDIBLE_SLACK = 24  # ticks
 
 
 @kernel
-def _play_keys(states: Records, setups: Records, keys: Keys) -> None:
+def _play_keys(states: Records, setups: Records, keys: Keys, frames_behind: int) -> None:
     """Step a frame for each key. She plays on through a forecast death, since it may not happen."""
     state = states[0]
+    hold_up(state, setups[0], HER, frames_behind)
     for key in keys:
         step(state, setups[0], key)
         if state.phase >= LIFE_LOST:
@@ -83,7 +84,7 @@ class Belief:
         """The direction that was held in each past frame. Whoever steers appends the latest."""
         self._lag_errors = np.zeros(MAX_DELAY + _LAGS + 2)
         self._trial: tuple[Records, int] | None = None  # a past state, and the frames since
-        self._is_exact, self._frames_played = False, 0
+        self.is_exact, self._frames_played = False, 0
         self.lag = 1
         """The frames that pass under older keys before a new one takes effect."""
 
@@ -94,7 +95,7 @@ class Belief:
 
     def take(self, game: Simulator) -> None:
         """Take a simulated game's exact state as the belief. In such a game keys land at once."""
-        self._states, self._edition, self._is_exact, self.lag = game.states, game.edition, True, 0
+        self._states, self._edition, self.is_exact, self.lag = game.states, game.edition, True, 0
 
     def see(self, world: World, edition: Edition, elapsed: int, delay: float) -> None:
         if elapsed > 1:
@@ -116,7 +117,7 @@ class Belief:
                 states["figures"]["maze"] = maze
             if before.phase is not Phase.GHOST_EATEN or world.phase is Phase.PLAYING:
                 states["phase"] = PLAYING
-            _play_keys(states, setups, self._last_keys(elapsed, self.lag))
+            _play_keys(states, setups, self._last_keys(elapsed, self.lag), 0)
         self._correct(world, edition, -1)
         self._time_keys(world, setups, elapsed, round(delay) + 1)
 
@@ -167,7 +168,7 @@ class Belief:
             errors = []
             for lag in lags if frames <= _LONGEST_GAP else ():
                 states = self._trial[0].copy()
-                _play_keys(states, setups, self._last_keys(frames, lag))
+                _play_keys(states, setups, self._last_keys(frames, lag), 0)
                 x, y = states["movers"][0, HER][["x", "y"]].item()
                 errors.append(min(abs(x + 0.5 - her.x) + abs(y - 0.5 - her.y), 4))
             if len(set(errors)) > 1:
@@ -177,20 +178,22 @@ class Belief:
         errors = self._lag_errors.tolist()
         self.lag = min(lags, key=lambda lag: errors[lag] + 2 * abs(lag - expected))
 
-    def simulator(self, seed: int, *, as_key_lands: bool, frames_behind: int = 0) -> Simulator:
-        """Return a game that begins at the last picture, or when a key pressed now lands.
+    def simulator(
+        self, seed: int, *, as_key_lands: bool, frames_later: int = 0, frames_behind: int = 0
+    ) -> Simulator:
+        """Return a game that begins at the last picture, or when a key pressed `frames_later` from now lands.
 
         With `frames_behind` she first stands still for that long, as if she had been seen too far on.
         """
         world, edition = self._world, self._edition
-        if edition is None or not (self._is_exact or (world.maze and world.pacman)):
+        if edition is None or not (self.is_exact or (world.maze and world.pacman)):
             raise BadInput("There is no game to simulate: the last picture did not show her in a maze.")
-        if not self._is_exact and (edition.name != "arcade" or world.phase not in PHASES):
+        if not self.is_exact and (edition.name != "arcade" or world.phase not in PHASES):
             self._begin(world, edition)
             self._states["played"] = self._frames_played
             self._correct(world, edition, seed if isinstance(seed, int) and 0 <= seed < 2**31 else 0)
         game = Simulator.at(self._states, edition, seed)
-        game.states["movers"]["wait"][0, HER] += 2 * frames_behind
         if as_key_lands:
-            _play_keys(game.states, game.setups, self._last_keys(self.lag, 0))
+            keys = np.append(self._last_keys(self.lag, 0), np.full(frames_later, self.keys[-1]))
+            _play_keys(game.states, game.setups, keys, frames_behind)
         return game

@@ -1,13 +1,13 @@
 """Start the move search from the bot's belief, and turn what it finds into votes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 
 from mspacbot.agents.move_search import records
-from mspacbot.agents.move_search.beam import EXTRA_ROUTES, find_routes
+from mspacbot.agents.move_search.beam import EXTRA_ROUTES, begin_routes, lengthen_routes, replay_best_routes
 from mspacbot.agents.move_search.records import MOVE_FRAMES, Found, Search, Workspace
 from mspacbot.agents.parameters import Params
 from mspacbot.agents.rule_agent import RuleAgent, RuleWorkings
@@ -17,7 +17,6 @@ from mspacbot.agents.tour import Tour
 from mspacbot.fuzzy.engine import lay_out
 from mspacbot.fuzzy.rules import Rule, RuleBase
 from mspacbot.fuzzy.votes import Votes
-from mspacbot.game.simulator import Simulator
 from mspacbot.game.state import HER, PLAYING, READY, STATE, Records
 from mspacbot.maze import LEFT, Maze, reverse
 from mspacbot.maze.measures import COLUMN, GHOST_COLOURS, OF_A_MOVE, OF_A_ROUTE, Measure
@@ -26,6 +25,7 @@ from mspacbot.model import STICKS, Expected, Plan
 
 _TICK_FRAMES = 6  # the unit of the setting `ticks`
 _MOST_TARGET_ERROR = 3  # tiles
+_GUESS_FRAMES = 256  # She keeps one guess of the ghosts' random turns for this long, or she would dither.
 _SHOWN_MOVES = 8  # The live view draws this many moves of each ghost's forecast.
 
 
@@ -70,15 +70,28 @@ class MoveSearch(RuleAgent):
         self._searched_at = self._searches = 0
         self._held = LEFT
         self._last: Votes | None = None
+        self._finish_search: Callable[[], Votes] | None = None
 
     def decide(self, situation: Situation) -> Votes:
-        game = situation.simulator(self._searches % 2**30)
-        clock = int(game.states["played"][0])
-        moves_gone = clock // MOVE_FRAMES - self._searched_at // MOVE_FRAMES
-        if self._last is None or moves_gone or self._must_think_again(situation, clock - self._searched_at):
-            self._keys = self._keys[max(moves_gone, 0) :] if moves_gone >= 0 else self._keys[:0]
-            self._last, self._searched_at = self._search(situation, game, clock), clock
-            self._searches += 1
+        """Search when it is due. If she sees every frame, a search begins one early and takes two."""
+        last = self._last
+        if self._finish_search is None:
+            is_early = last is not None and situation.elapsed == 1 and not situation.belief.is_exact
+            simulator = partial(situation.belief.simulator, as_key_lands=True, frames_later=int(is_early))
+            game = simulator(self._searched_at // _GUESS_FRAMES)
+            clock = int(game.states["played"][0])
+            moves_gone = clock // MOVE_FRAMES - self._searched_at // MOVE_FRAMES
+            if last and not (moves_gone or self._must_think_again(situation, clock - self._searched_at)):
+                return last
+            self._keys = self._keys[moves_gone:] if moves_gone >= 0 else self._keys[:0]
+            self._searched_at, self._searches = clock, self._searches + 1
+            start = np.repeat(game.states, self._worlds.shape[-1])
+            # Her place may be misread by a pixel, so in one world she falls just short of what she touches.
+            start[1:2] = simulator(0, frames_behind=1).states
+            self._finish_search = self._begin_search(situation, start, game.setups)
+            if last and is_early:
+                return last
+        self._last, self._finish_search = self._finish_search(), None
         return self._last
 
     def _must_think_again(self, situation: Situation, frames: int) -> bool:
@@ -108,7 +121,8 @@ class MoveSearch(RuleAgent):
         options["target_error"] = min(doubt, _MOST_TARGET_ERROR)
         options["ghost_order"] = [edition.ghost_names.index(name) for name in GHOST_COLOURS]
 
-    def _search(self, situation: Situation, game: Simulator, clock: int) -> Votes:
+    def _begin_search(self, situation: Situation, start: Records, setups: Records) -> Callable[[], Votes]:
+        """Do the first half of a search's work, and return a function that does the rest."""
         options, edition, measures = self._options[0], situation.edition, self._new_table(situation)
         measures[:, COLUMN.foreseen] = situation.belief.foreseen
         measures[reverse(self._held), COLUMN.undoing] = 1
@@ -117,16 +131,11 @@ class MoveSearch(RuleAgent):
         # She may press a key before its way opens. She then goes straight on, so it gets that way's measures.
         open_ways = [way.direction for way in situation.ways]
         measures[[way for way in range(4) if way not in open_ways]] = measures[open_ways[0]]
-        self._set_options(situation, clock, sparing)
-        start = np.repeat(game.states, self._worlds.shape[-1])
-        # Her place may be misread by a pixel, so in one world she falls just short of whatever she touches.
-        start[1:2] = situation.belief.simulator(0, as_key_lands=True, frames_behind=1).states
+        self._set_options(situation, self._searched_at, sparing)
         start["phase"] = np.where(start["phase"] == READY, PLAYING, start["phase"])
         pills = np.flatnonzero(edition.board(int(start["figures"]["maze"][0])).is_pill)
         tables, tour = tables_of(situation.maze), self._tour_of(situation, start)
-        search = Search(
-            game.setups, tables, self._options, tour, pills, *self._programs, measures, *self._votes
-        )
+        search = Search(setups, tables, self._options, tour, pills, *self._programs, measures, *self._votes)
         found = Found(
             np.zeros(4, records.ROUTE),
             np.zeros((4, len(self._searched_rules))),
@@ -134,15 +143,27 @@ class MoveSearch(RuleAgent):
             np.full((4, HER + 1, options["moves"]), -1),
         )
         space = Workspace(self._routes, self._worlds, self._orders, np.zeros(len(tables.slots), np.int64))
-        find_routes(start, search, self._keys, 8 * self._searches % 2**30, space, found)
+        begin_routes(start, search, 8 * self._searches % 2**30, space, found)
+        middle = int(options["moves"]) // 3  # The first moves cost most, as they are played in every world.
+        lengthen_routes(search, self._keys, space, 0, middle)
+
+        def finish() -> Votes:
+            lengthen_routes(search, self._keys, space, middle, int(options["moves"]))
+            replay_best_routes(start, search, space, found)
+            return self._choose(situation, votes, found)
+
+        return finish
+
+    def _choose(self, situation: Situation, votes: Votes, found: Found) -> Votes:
+        """Add the votes on the best routes to those on the plain measures, and follow the winner."""
         votes.strengths |= dict(zip(self._searched_rules, found.votes.T.tolist(), strict=True))
         trails = found.trails
         keys = [STICKS[key] for key in (self._held, *range(4)) if trails[key, HER, 0] >= 0]
         votes.choice = votes.winner(keys)
         self._held = votes.choice.direction
-        self._keys = found.routes["keys"][self._held, : options["moves"]].astype(np.int64)
+        self._keys = found.routes["keys"][self._held, : self._options["moves"][0]].astype(np.int64)
         votes.workings = RuleWorkings(self._engine, found.measures)
         votes.planner = partial(
-            _plan, situation.maze, situation.pacman.node, trails[self._held], edition.ghost_names
+            _plan, situation.maze, situation.pacman.node, trails[self._held], situation.edition.ghost_names
         )
         return votes

@@ -61,21 +61,25 @@ def _select(routes: Records, order: Indices, count: int, width: int, seen: Indic
 
 
 @inner_kernel
-def find_routes(
-    start: Records, search: Search, plan: Indices, seed: int, space: Workspace, found: Found
-) -> None:
-    """Search from the worlds in `start`, and fill `found`. `plan` is the rest of the last best route."""
-    setup, options, routes, worlds = search.setups[0], search.options[0], space.routes, space.worlds
-    maze, order, parents, kept = setup.mazes[start[0].figures.maze], space.orders[0], space.orders[1], 1
-    her = node_of(start[0].movers[HER], setup, maze)
+def begin_routes(start: Records, search: Search, seed: int, space: Workspace, found: Found) -> None:
+    """Perturb the worlds in `start`, and make one empty route that begins in them."""
+    setup, options = search.setups[0], search.options[0]
+    her = node_of(start[0].movers[HER], setup, setup.mazes[start[0].figures.maze])
     options.tour_steps = steps_to_finish(start[0], search.tour, search.tables.distance, her)
     perturb(start, search, seed)
-    routes[1, 0], parents[0] = found.routes[0], 0
-    routes[1, 0].follows_plan = True
-    _copy_worlds(start, worlds[1, 0], len(start))
-    for move in range(options.moves):
+    space.routes[1, 0], space.orders[1, 0], options.kept = found.routes[0], 0, 1
+    space.routes[1, 0].follows_plan = True
+    _copy_worlds(start, space.worlds[1, 0], len(start))
+
+
+@inner_kernel
+def lengthen_routes(search: Search, plan: Indices, space: Workspace, first: int, end: int) -> None:
+    """Add the moves from `first` up to `end` to the routes. `plan` is the rest of the last best route."""
+    options, routes, worlds = search.options[0], space.routes, space.worlds
+    for move in range(first, end):
         new, old, count = move & 1, ~move & 1, 0
-        for parent in parents[:kept]:
+        order, played = space.orders[new], worlds.shape[2] if move < options.doubted_moves else 1
+        for parent in space.orders[old, : options.kept]:
             keys, planned = _useful_keys(worlds[old, parent, 0], search), -1
             if routes[old, parent].follows_plan and move < len(plan):
                 keys, planned = keys | 1 << plan[move], plan[move]
@@ -83,17 +87,21 @@ def find_routes(
                 if keys >> key & 1:
                     routes[new, count], order[count] = routes[old, parent], count
                     route, own = routes[new, count], worlds[new, count]
-                    _copy_worlds(worlds[old, parent], own, len(start) if move < options.doubted_moves else 1)
+                    _copy_worlds(worlds[old, parent], own, played)
                     route.keys[move], route.follows_plan = key, key == planned
-                    play_move(route, own, search, move, found.votes[0, :0])
+                    play_move(route, own, search, move, search.move_votes[:0])
                     count += 1
-        kept = _select(routes[new], order, count, options.beam, space.seen, move + 1)
-        order, parents = parents, order
+        options.kept = _select(routes[new], order, count, options.beam, space.seen, move + 1)
 
-    # The best route for each first key is played again, to record each rule's vote and where all go.
-    route_rules, own = len(search.route_votes), worlds[0, 0]
-    for parent in parents[:kept]:
-        keys_found = routes[~options.moves & 1, parent].keys
+
+@inner_kernel
+def replay_best_routes(start: Records, search: Search, space: Workspace, found: Found) -> None:
+    """Play the best route for each first key again, to record each rule's vote and where all go."""
+    setup, options = search.setups[0], search.options[0]
+    maze, last = setup.mazes[start[0].figures.maze], ~options.moves & 1
+    route_rules, own = len(search.route_votes), space.worlds[0, 0]
+    for parent in space.orders[last, : options.kept]:
+        keys_found = space.routes[last, parent].keys
         first, strongest = keys_found[0], -1.0
         route, row, trails = found.routes[first], search.measures[first], found.trails[first]
         if trails[HER, 0] >= 0:

@@ -29,6 +29,7 @@ TOUR_STOP = record_type(place="i4", node="i4")
 OPTIONS = record_type(
     moves="i4",
     beam="i4",
+    kept="i4",  # the number of routes that were kept after the last move
     doubted_moves="i4",  # the number of moves for which the perturbed worlds are played
     world_weight="f4",  # the weight of each perturbed world; the expected one has 1
     late_frames="i4",
