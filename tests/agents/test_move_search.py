@@ -80,6 +80,13 @@ def test_she_waits_by_a_pill_until_the_ghosts_have_bunched_or_her_patience_ends(
     assert decide(her, {}, TOP_ROW, pill, hunger=2000).direction == UP
 
 
+@pytest.mark.parametrize(("foreseen", "level", "gathers"), [(1, 5, True), (0.7, 5, False), (0.7, 1, True)])
+def test_with_a_bad_forecast_she_gathers_ghosts_only_for_a_long_pill(foreseen, level, gathers, monkeypatch):
+    monkeypatch.setattr(Belief, "foreseen", foreseen)
+    bunch = {name: (8 + index, 32, LEFT) for index, name in enumerate(ARCADE.ghost_names)}
+    assert any(decide((1, 31, UP), bunch, TOP_ROW, [(1, 30)], level).strengths["Gather"]) == gathers
+
+
 def test_she_leaves_the_last_dot_until_the_pills_are_gone_or_cannot_be_waited_for():
     def way(**options):
         return decide((12, 32, RIGHT), {}, [(13, 32)], [(1, 30)], **options).direction

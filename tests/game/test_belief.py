@@ -97,6 +97,15 @@ def test_red_that_jumps_to_the_edge_of_the_screen_is_doubted_since_it_may_be_her
     )
 
 
+@pytest.mark.parametrize(("wrong_turns", "least", "most"), [(10, 0.96, 1), (45, 0.6, 0.8)])
+def test_a_minute_later_a_few_wrong_turns_are_forgotten_but_not_many(wrong_turns, least, most):
+    game, belief = from_ready(1), Belief()
+    belief._evidence["wrong_turns"] = wrong_turns
+    for _ in range(3600):
+        belief.see(game.world, game.edition, 1, 0)
+    assert least < belief.foreseen < most
+
+
 def test_a_ghost_that_stays_in_the_pen_beyond_its_count_is_believed_to_wait():
     game = from_ready(3)
     game.states["figures"]["pen_dots"][0, CYAN] = 200

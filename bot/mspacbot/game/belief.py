@@ -40,6 +40,8 @@ _LAGS = 6  # This many lags are tried, around the one that the delay implies.
 _TRIAL_FRAMES = 12
 _LAG_FADING = 0.99
 _USUAL_TURNS = 60  # The four ghosts choose about this many turns while a wrong one is remembered.
+_MISREAD_TURNS = 12  # Misreadings alone make up to this many turns in a row seem wrong.
+_PORT_FADING = 1 - 1 / 15_000  # Any more show a port with other rules, which is remembered for minutes.
 _EDIBLE_SLACK = 24  # ticks
 
 
@@ -82,6 +84,7 @@ class Belief:
         self._edition: Edition | None = None
         self.keys: deque[int] = deque([NOWHERE] * _KEYS_KEPT, _KEYS_KEPT)
         """The direction that was held in each past frame. Whoever steers appends the latest."""
+        self._most_wrong = 0.0
         self._lag_errors = np.zeros(MAX_DELAY + _LAGS + 2)
         self._trial: tuple[Records, int] | None = None  # a past state, and the frames since
         self.is_exact, self._frames_played = False, 0
@@ -90,8 +93,9 @@ class Belief:
 
     @property
     def foreseen(self) -> float:
-        """The share of the chasing ghosts' turns in the last half minute that went as forecast, roughly."""
-        return _USUAL_TURNS / (_USUAL_TURNS + float(self._evidence["wrong_turns"][0]))
+        """Roughly the share of the chasing ghosts' latest turns that went as forecast."""
+        wrong = max(float(self._evidence["wrong_turns"][0]), self._most_wrong - _MISREAD_TURNS)
+        return _USUAL_TURNS / (_USUAL_TURNS + wrong)
 
     def take(self, game: Simulator) -> None:
         """Take a simulated game's exact state as the belief. In such a game keys land at once."""
@@ -119,6 +123,7 @@ class Belief:
                 states["phase"] = PLAYING
             _play_keys(states, setups, self._last_keys(elapsed, self.lag), 0)
         self._correct(world, edition, -1)
+        self._most_wrong = max(self._most_wrong * _PORT_FADING, float(self._evidence["wrong_turns"][0]))
         self._time_keys(world, setups, elapsed, round(delay) + 1)
 
     def _last_keys(self, count: int, ago: int) -> Keys:

@@ -25,6 +25,7 @@ from mspacbot.model import STICKS, Expected, Plan
 
 _TICK_FRAMES = 6  # the unit of the setting `ticks`
 _MOST_TARGET_ERROR = 3  # tiles
+_OTHER_PORT = 0.8  # If fewer turns than this are foreseen, the game follows other rules than the model.
 _GUESS_FRAMES = 256  # She keeps one guess of the ghosts' random turns for this long, or she would dither.
 _SHOWN_MOVES = 8  # The live view draws this many moves of each ghost's forecast.
 
@@ -58,7 +59,6 @@ class MoveSearch(RuleAgent):
         options = self._options[0]
         options["moves"] = math.ceil(params["ticks"] * _TICK_FRAMES / MOVE_FRAMES)
         options["beam"], options["late_frames"] = params["beam"] * 2, round(params["late_frames"])
-        options["doubted_moves"] = params["doubted_frames"] // MOVE_FRAMES
         options["world_weight"], options["closing_speed"] = params["world_weight"], params["closing_speed"]
         for name in ("danger", "food", "prize"):
             options[f"{name}_decay"] = math.log(2) / params[f"{name}_half_life"]
@@ -119,6 +119,8 @@ class MoveSearch(RuleAgent):
         options["dot_worth"] = 1 + settings["endgame_dots"] / max(len(situation.world.dots), 1)
         doubt = settings["turn_doubt"] * (1 - situation.belief.foreseen)
         options["target_error"] = min(doubt, _MOST_TARGET_ERROR)
+        is_other_port = situation.belief.foreseen < _OTHER_PORT
+        options["doubted_moves"] = settings["doubted_frames"] * (1 + is_other_port) // MOVE_FRAMES
         options["ghost_order"] = [edition.ghost_names.index(name) for name in GHOST_COLOURS]
 
     def _begin_search(self, situation: Situation, start: Records, setups: Records) -> Callable[[], Votes]:
