@@ -112,6 +112,24 @@ def test_nor_are_they_as_she_comes_out_of_a_tunnel():
     assert changes(world.phase for world in seen) == ["ready", "playing", "ghost_eaten"]
 
 
+def test_a_ghost_that_is_eaten_beyond_the_screen_is_a_pause_and_no_death():
+    def picture(frame, score):
+        return draw((204 + frame, 91), [("edible", (222 + frame // 3, 91)), ("red", (100, 211))], score)
+
+    seen = worlds(
+        [draw(banner="READY"), *(picture(frame, 60) for frame in range(28)), *[picture(28, 260)] * 55]
+    )
+    assert changes(world.phase for world in seen) == ["ready", "playing", "ghost_eaten"]
+
+
+def test_it_is_no_death_when_all_the_ghosts_are_in_a_tunnel():
+    def picture(x):
+        return draw((100 + x, 211), [("red", (x, 91)), ("pink", (x + 3, 91))])
+
+    seen = worlds(picture(x) for x in range(20, -16, -1))
+    assert changes(world.phase for world in seen) == ["playing"]
+
+
 def inky_behind_pinky(x):
     return [("cyan", (x - 2, 211)), ("pink", (x, 211))]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mspacbot.model import EDIBLE_KINDS, Detection, Phase, Scene, SpriteKind
+from mspacbot.model import EDIBLE_KINDS, IN_PLAY, Detection, Phase, Scene, SpriteKind
 from mspacbot.vision.tracking.phases import Evidence, PhaseDetector
 
 _REDRAW_PICTURES, _DOUBTED_PICTURES = 60, 4
@@ -65,7 +65,7 @@ class ArcadePhaseDetector(PhaseDetector):
         before = self.last_readable_phase
         if evidence.frozen and before is not Phase.LIFE_LOST:
             return Phase.GHOST_EATEN
-        if ghosts_in_view:
+        if ghosts_in_view or (evidence.ghosts_in_tunnels and before in IN_PLAY):
             return self._phase_of_play(evidence)
         # She may be hiding the last dot, which she has eaten.
         cleared = evidence.food_left <= (0 if before is Phase.LIFE_LOST else 1)

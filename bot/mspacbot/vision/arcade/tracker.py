@@ -109,6 +109,8 @@ class _LifeTracker(MazeTracker[OverlappingGhosts]):
         her = self.her(speed) if just_ate else None
         if not her or {SpriteKind.PACMAN, SpriteKind.POINTS} & {each.kind for each in sprites}:
             return sprites
+        if at_an_edge(her.x) and self.frozen_frames != 1:  # The points stand beyond the screen.
+            return [*sprites, Sprite(SpriteKind.POINTS, "cyan", her.x, her.y, False)]
         return [
             each._replace(kind=SpriteKind.POINTS, x=her.x, y=her.y)
             if each.colour == "cyan" and self._is_at(her, each)
@@ -214,7 +216,10 @@ class ArcadeTracker(GameTracker):
         moved = life.moved and not (
             self.world.phase is Phase.LIFE_LOST and life.stand_as_in_play(her, ghosts)
         )
-        evidence = Evidence(at_start, moved, caught, life.food.left, life.frozen_frames > 0)
+        hidden = bool(ghosts) and all(at_an_edge(ghost.x) for ghost in ghosts)
+        evidence = Evidence(
+            at_start, moved, caught, life.food.left, life.frozen_frames > 0, ghosts_in_tunnels=hidden
+        )
         phase = self._phase_detector.classify_maze(detection, evidence, frames_of_play)
         # From level 8 the fruit is random, and the row of fruit cannot tell that level from 7.
         kind = life.fruit_tracker.kind if level >= _LAST_SHOWN_LEVEL else None

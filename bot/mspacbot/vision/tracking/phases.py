@@ -25,6 +25,8 @@ class Evidence(NamedTuple):
     """The game is in its pause over an eaten ghost."""
     alone: bool = False
     """She alone is drawn, as when she dies, and there is no recent picture to time a standstill by."""
+    ghosts_in_tunnels: bool = False
+    """All the ghosts are believed to be beyond the screen's edges, so a picture without them is no sign."""
 
 
 class PhaseDetector(ABC):
