@@ -87,6 +87,13 @@ def test_with_a_bad_forecast_she_gathers_ghosts_only_for_a_long_pill(foreseen, l
     assert any(decide((1, 31, UP), bunch, TOP_ROW, [(1, 30)], level).strengths["Gather"]) == gathers
 
 
+@pytest.mark.parametrize(("foreseen", "way"), [(1, LEFT), (0.7, RIGHT)])
+def test_with_a_bad_forecast_she_goes_round_and_not_through_a_tunnel(foreseen, way, monkeypatch):
+    monkeypatch.setattr(Belief, "foreseen", foreseen)
+    decision = decide((2, 20, LEFT), {}, [(24, 20), (24, 21)])
+    assert (decision.direction, decision.strengths["Tunnel"][LEFT] < 0) == (way, way == RIGHT)
+
+
 def test_she_leaves_the_last_dot_until_the_pills_are_gone_or_cannot_be_waited_for():
     def way(**options):
         return decide((12, 32, RIGHT), {}, [(13, 32)], [(1, 30)], **options).direction

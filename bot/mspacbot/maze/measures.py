@@ -133,6 +133,7 @@ OF_A_MOVE = (
         "pack", "steps", 0, 100, "Mean distance to the four ghosts, with 100 for one that is not in the maze"
     ),
     Measure("to_pill", "steps", 0, 200, "Distance to the nearest pill"),
+    Measure("in_tunnel", "0 or 1", 0, 1, "1 if she ends this move beyond the arcade's screen, even partly"),
     Measure("takes_pill", "0 or 1", 0, 1, "1 if she eats a pill in this move"),
     Measure("turns_back", "0 or 1", 0, 1, "1 if this move's key is the opposite of the one before"),
 )

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from mspacbot.agents.move_search.records import Search
 from mspacbot.agents.searching import ROUTE_COLUMN, Steps
 from mspacbot.compiled import inlined_kernel
+from mspacbot.game.asking import is_in_tunnel
 from mspacbot.game.sightings import node_of, slot_of
 from mspacbot.game.state import FRUIT, HER, LEAVING, LEVEL_CHANGE, OUT, PLAYING, Record, Records
 from mspacbot.maze.measures import COLUMN, FAR
@@ -21,7 +22,7 @@ _SURE_FRAMES = 60  # Prey that is left at a route's end counts fully only with t
 
 @inlined_kernel
 def measure_move(state: Record, search: Search, row: Row) -> None:
-    """Write her distances to the ghosts and to the nearest pill, at the end of a move, into `row`."""
+    """Write the measures of her place at the end of a move into `row`."""
     setup, options, tables = search.setups[0], search.options[0], search.tables
     maze = setup.mazes[state.figures.maze]
     her = node_of(state.movers[HER], setup, maze)
@@ -36,6 +37,7 @@ def measure_move(state: Record, search: Search, row: Row) -> None:
             pursuit = away[maze.door] + _DOOR_STEPS
         row[COLUMN.red_pursuit + colour] = max(pursuit, ghost.blue * options.speed * state.edible_ticks / 2)
         farthest, total = max(farthest, steps), total + steps
+    row[COLUMN.in_tunnel] = setup.arcade and is_in_tunnel(maze.points[her, 0], 0)
     row[COLUMN.closest_ghost], to_pill = closest, FAR
     for place in search.pills:
         if state.food[place]:
