@@ -90,7 +90,7 @@ def test_with_a_bad_forecast_she_gathers_ghosts_only_for_a_long_pill(foreseen, l
 @pytest.mark.parametrize(("foreseen", "way"), [(1, LEFT), (0.7, RIGHT)])
 def test_with_a_bad_forecast_she_goes_round_and_not_through_a_tunnel(foreseen, way, monkeypatch):
     monkeypatch.setattr(Belief, "foreseen", foreseen)
-    decision = decide((2, 20, LEFT), {}, [(24, 20), (24, 21)])
+    decision = decide((1, 20, LEFT), {}, [(24, 20), (24, 21)])
     assert (decision.direction, decision.strengths["Tunnel"][LEFT] < 0) == (way, way == RIGHT)
 
 
