@@ -12,6 +12,7 @@ import pytest
 from Xlib import X, display, error
 
 from harness.support import (
+    FRAMES_TO_SCORE,
     assert_refused,
     hear,
     lines,
@@ -188,7 +189,8 @@ def test_a_stop_key_that_cannot_be_heard_is_not_announced():
 
 
 def test_stellas_new_window_is_followed_after_a_zoom(desktop, bystander):
-    with playing("play", "--emulator", "stella", "--agent", "handa") as bot:
+    options = "--agent", "handa", "--games", 1, "--frames", FRAMES_TO_SCORE
+    with playing("play", "--emulator", "stella", *options) as bot:
         wait_until_steering(bystander)
         old = desktop.window_titled("Stella")
         bystander.hold("Alt_L")
@@ -198,9 +200,8 @@ def test_stellas_new_window_is_followed_after_a_zoom(desktop, bystander):
         hear(bot, "Playing again")
         time.sleep(3.5)  # for which a window that has closed is waited for
         wait_for(bystander.any_key_down, 10)
-        bot.terminate()
-        (result,) = map(json.loads, bot.communicate()[0].splitlines())
-    assert (result["end"], result["score"] > 0) == ("stopped", True)
+        (result,) = map(json.loads, bot.communicate(timeout=60)[0].splitlines())
+    assert (result["end"], result["score"] > 0) == ("time_limit", True)
 
 
 def test_a_private_display_has_no_port_and_admits_nobody_else(desktop, monkeypatch, tmp_path):
