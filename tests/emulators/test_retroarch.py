@@ -62,7 +62,7 @@ def test_the_home_made_set_by_attach_alone(home, desktop, tmp_path):
 def test_launched_with_the_users_core_and_not_their_settings(home, desktop, tmp_path, edition):
     before = contents(home)
     rom = ["--rom", write_set(tmp_path / "mspacman")] if edition == "arcade" else []
-    options = "--agent", "handa", "--games", 1, "--frames", FRAMES_TO_SCORE // 2
+    options = "--agent", "handa", "--games", 1, "--frames", FRAMES_TO_SCORE
     (game,) = lines("play", "--emulator", "retroarch", *rom, *options, env=os.environ)
     assert game["score"] > 0
     assert contents(home) == before
@@ -81,7 +81,7 @@ def test_a_run_is_resumed_and_finds_its_core_afresh(home, desktop, tmp_path):
 
 def test_on_wayland_it_is_played_both_launched_and_attached(home, tmp_path):
     require("sway", "Xwayland", "xhost", "Xvfb")
-    options = "--agent", "handa", "--games", 1, "--frames", FRAMES_TO_SCORE // 2
+    options = "--agent", "handa", "--games", 1, "--frames", FRAMES_TO_SCORE
     with open_wayland_desktop() as wayland:
         (launched,) = lines("play", "--emulator", "retroarch", "--private", *options, env=os.environ)
         with (home / ".config/retroarch/retroarch.cfg").open("a") as settings:
