@@ -104,12 +104,15 @@ class _LifeTracker(MazeTracker[OverlappingGhosts]):
         )
 
     def find_points(self, sprites: list[Sprite], gained: int, speed: float) -> list[Sprite]:
-        """Take a cyan ghost for a ghost's points, if it stands where she has just eaten one and vanished."""
+        """Add the points of a ghost that she has just eaten, which take her place but were not read.
+
+        They may have been read as the cyan ghost, or they may stand beyond the screen.
+        """
         just_ate = self.frozen_frames or (gained >= FIRST_GHOST_POINTS and self.ghosts.edible_frames)
         her = self.her(speed) if just_ate else None
         if not her or {SpriteKind.PACMAN, SpriteKind.POINTS} & {each.kind for each in sprites}:
             return sprites
-        if at_an_edge(her.x) and self.frozen_frames != 1:  # The points stand beyond the screen.
+        if at_an_edge(her.x) and self.frozen_frames != 1:
             return [*sprites, Sprite(SpriteKind.POINTS, "cyan", her.x, her.y, False)]
         return [
             each._replace(kind=SpriteKind.POINTS, x=her.x, y=her.y)
