@@ -16,7 +16,7 @@ from mspacbot.agents.parameter_files import load_params
 from mspacbot.editions import EDITIONS
 from mspacbot.editions.arcade import EDITION as ARCADE
 from mspacbot.game.belief import Belief
-from mspacbot.game.state import HER, RED
+from mspacbot.game.state import HER, LEAVING, OUT, RED, UNDECIDED
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
 from mspacbot.model import Actor, Ghost
 
@@ -92,6 +92,34 @@ def test_with_a_bad_forecast_she_goes_round_and_not_through_a_tunnel(foreseen, w
     monkeypatch.setattr(Belief, "foreseen", foreseen)
     decision = decide((1, 20, LEFT), {}, [(24, 20), (24, 21)])
     assert (decision.direction, decision.strengths["Tunnel"][LEFT] < 0) == (way, way == RIGHT)
+
+
+def test_a_turn_of_red_that_one_tile_would_tip_is_tipped_in_one_of_the_first_perturbed_worlds():
+    def turns(game, errors):
+        copies = [game.copy() for _ in errors]
+        for copy, error in zip(copies, errors, strict=True):
+            copy.states["target_error"], copy.states["movers"]["turn"][0, RED] = error, UNDECIDED
+            copy.step(Stick.NOOP)
+        return {int(copy.states["movers"]["turn"][0, RED]) for copy in copies}
+
+    game, bot, close_choices = Simulator("arcade", 0, 5), Bot("handa", "arcade"), 0
+    game.states["mode_clock"] = 2000
+    for _ in range(1500):
+        game.step(bot.act_in(game, 2), 2)
+        if len(turns(game, [(1, 0), (-1, 0), (0, 1), (0, -1)])) > 1:
+            close_choices += 1
+            assert len(turns(game, move_search._TARGET_ERRORS[:4])) > 1
+    assert close_choices > 3
+
+
+def test_with_a_bad_forecast_she_is_wary_of_a_ghost_that_is_leaving_the_pen(monkeypatch):
+    monkeypatch.setattr(Belief, "foreseen", 0.7)
+    game = Simulator("arcade", 0, 21)
+    movers = game.states["movers"][["x", "y", "status"]]
+    movers[0, HER], movers[0, RED] = (107, 116, OUT), (111, 136, LEAVING)
+    bot = Bot("lookahead", "arcade")
+    bot.act_in(game, 1)
+    assert bot.decision.strengths["Wary"][RIGHT] < 0
 
 
 def test_she_leaves_the_last_dot_until_the_pills_are_gone_or_cannot_be_waited_for():
@@ -171,11 +199,8 @@ def test_the_arcade_rules_and_values_of_the_last_release_still_play(tmp_path):
 def test_ghosts_that_do_not_go_as_forecast_are_noticed_within_seconds():
     def foreseen(target_error):
         game, bot, stick = Simulator("arcade", 1, 21), Bot("lookahead", "arcade"), Stick.NOOP
-        game.states["mode_clock"], game.states["target_error"], game.states["food"][0, :100] = (
-            2000,
-            target_error,
-            0,
-        )
+        game.states["mode_clock"], game.states["food"][0, :100] = 2000, 0
+        game.states["target_error"] = target_error
         belief = Situation(game.world, ARCADE).belief
         while game.world.phase is Phase.PLAYING and game.states["frame"] < 900:
             belief.keys.append(stick.direction)

@@ -12,8 +12,8 @@ from harness.ground_truth import OpenCartridge
 from mspacbot import Bot, Phase, Simulator, Stick
 from mspacbot.editions.arcade import EDITION
 from mspacbot.game.belief import Belief
-from mspacbot.game.state import CYAN, OUT, READY, RED, WAITING
-from mspacbot.maze import RIGHT
+from mspacbot.game.state import CYAN, GHOST_SPEED, OUT, READY, RED, WAITING
+from mspacbot.maze import RIGHT, UP
 
 LEARNT = replace(EDITION)
 
@@ -82,6 +82,34 @@ def test_a_red_ghost_that_is_fast_before_its_time_is_noticed():
         game.states["fast_red"] = frame > 550
         stages.append(hidden(belief.simulator(0, as_key_lands=False))[1])
     assert (set(stages[:550]), stages[-1]) == ({0}, 1)
+
+
+def test_ghosts_with_the_right_speed_in_another_rhythm_do_not_make_red_seem_fast():
+    game, ticks = from_ready(5), "11010110010110101010110110110101"
+    game.states["figures"]["patterns"][0, GHOST_SPEED] = int(ticks[::-1], 4)
+    stages = []
+    for frame, belief in enumerate(watched(game, 1400)):
+        game.states["fast_red"] = frame > 450
+        if frame > 600 and game.states["deaths"] == 0:
+            stages.append(hidden(belief.simulator(0, as_key_lands=False))[1])
+    assert (len(stages) > 300, set(stages)) == (True, {1})
+
+
+@pytest.mark.parametrize("across_the_lane", [0, 1])
+@pytest.mark.parametrize(("pictures", "goes_on"), [(2, True), (6, False)])
+def test_if_a_key_against_a_wall_stops_her_she_is_believed_to_stay(pictures, goes_on, across_the_lane):
+    game, belief = from_ready(1), Belief()
+    for _ in range(12):
+        game.step(Stick.LEFT)
+        belief.see(game.world, game.edition, 1, 0)
+        belief.keys.append(UP)
+    her = game.world.pacman
+    for _ in range(pictures):
+        belief.see(game.world._replace(pacman=her._replace(y=her.y + across_the_lane)), game.edition, 1, 0)
+        belief.keys.append(UP)
+    forecast = belief.simulator(0, as_key_lands=False)
+    forecast.step(Stick.UP, 4)
+    assert (forecast.world.pacman.x < her.x) == goes_on
 
 
 @pytest.mark.parametrize(("x", "believed"), [(5.5, 251), (11.5, 11)])

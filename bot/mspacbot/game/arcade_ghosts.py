@@ -22,7 +22,6 @@ from mspacbot.game.state import (
     UNDECIDED,
     WAITING,
     Record,
-    draw,
     draw_below,
 )
 from mspacbot.maze import DOWN, LEFT, RIGHT, UP
@@ -92,7 +91,7 @@ def _target(state: Record, index: int, column: int, row: int) -> tuple[int, int]
     if state.mode_clock < state.figures.scatter_frames and not (index == RED and state.fast_red):
         return _corner(state, index)
     her = state.movers[HER]
-    x, y = (her.x + 16 >> 3 & 31) - 2, her.y >> 3
+    x, y = (her.x + 16 >> 3 & 31) - 2 + state.target_error[0], (her.y >> 3) + state.target_error[1]
     ahead_x, ahead_y = across(her.heading) - (her.heading == UP), down(her.heading)
     if index == PINK:
         return x + 4 * ahead_x, y + 4 * ahead_y
@@ -118,9 +117,6 @@ def choose_turn(state: Record, maze: Record, index: int) -> None:
             ghost.turn = ghost.turn + 1 & 3
     else:
         (x, y), least = _target(state, index, column, row), 1 << 30
-        if state.target_error and ghost.status == OUT:
-            x += round(state.target_error * (2 * draw(ghost) - 1))
-            y += round(state.target_error * (2 * draw(ghost) - 1))
         for way in (UP, LEFT, DOWN, RIGHT):
             distance = (column + across(way) - x) ** 2 + (row + down(way) - y) ** 2
             if exits >> way & 1 and distance < least:

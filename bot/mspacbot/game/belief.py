@@ -40,8 +40,7 @@ _LAGS = 6  # This many lags are tried, around the one that the delay implies.
 _TRIAL_FRAMES = 12
 _LAG_FADING = 0.99
 _USUAL_TURNS = 60  # The four ghosts choose about this many turns while a wrong one is remembered.
-_MISREAD_TURNS = 12  # Misreadings alone make up to this many turns in a row seem wrong.
-_PORT_FADING = 1 - 1 / 15_000  # Any more show a port with other rules, which is remembered for minutes.
+_MISREAD_TURNS = 12  # Misreadings alone make up to this many turns seem wrong. Any more show other rules.
 _EDIBLE_SLACK = 24  # ticks
 
 
@@ -84,7 +83,6 @@ class Belief:
         self._edition: Edition | None = None
         self.keys: deque[int] = deque([NOWHERE] * _KEYS_KEPT, _KEYS_KEPT)
         """The direction that was held in each past frame. Whoever steers appends the latest."""
-        self._most_wrong = 0.0
         self._lag_errors = np.zeros(MAX_DELAY + _LAGS + 2)
         self._trial: tuple[Records, int] | None = None  # a past state, and the frames since
         self.is_exact, self._frames_played = False, 0
@@ -94,8 +92,8 @@ class Belief:
     @property
     def foreseen(self) -> float:
         """Roughly the share of the chasing ghosts' latest turns that went as forecast."""
-        wrong = max(float(self._evidence["wrong_turns"][0]), self._most_wrong - _MISREAD_TURNS)
-        return _USUAL_TURNS / (_USUAL_TURNS + wrong)
+        wrong, most = float(self._evidence["wrong_turns"][0]), float(self._evidence["most_wrong_turns"][0])
+        return _USUAL_TURNS / (_USUAL_TURNS + max(wrong, most - _MISREAD_TURNS))
 
     def take(self, game: Simulator) -> None:
         """Take a simulated game's exact state as the belief. In such a game keys land at once."""
@@ -123,7 +121,6 @@ class Belief:
                 states["phase"] = PLAYING
             _play_keys(states, setups, self._last_keys(elapsed, self.lag), 0)
         self._correct(world, edition, -1)
-        self._most_wrong = max(self._most_wrong * _PORT_FADING, float(self._evidence["wrong_turns"][0]))
         self._time_keys(world, setups, elapsed, round(delay) + 1)
 
     def _last_keys(self, count: int, ago: int) -> Keys:
@@ -157,6 +154,7 @@ class Belief:
         phase, pause = (GHOST_EATEN, world.frozen_frames) if world.frozen_frames else (phase, 1)
         counts = world.score, world.lives, world.prize, phase, pause, world.edible_frames
         _take_counts(self._states, counts, seed)
+        self._evidence["key"] = self.keys[-1 - self.lag]
         rows = sightings_in(world, edition.ghost_names)
         correct(self._states, setup_of(edition), self._evidence, rows, world.dot_nodes, world.pill_nodes)
 

@@ -14,6 +14,7 @@ from mspacbot.game.arcade_ghosts import (
     home_x,
     is_at_centre,
     next_tile,
+    pixels_due,
     tile_of,
 )
 from mspacbot.game.atari import PEN_FRAMES
@@ -43,15 +44,19 @@ from mspacbot.model import Nodes
 
 EVIDENCE = record_type(
     last_places=("i2", (6, 2)),  # where each mover was, one picture ago
+    key="i1",  # the key that acts on her
+    stalled="i4",  # pictures in a row in which she has stood still against the forecast
     eyes_foretell="?",  # a ghost has been seen to look into a turn before taking it, as some ports' never do
     reversed_at=("i4", (4,)),  # when each ghost last turned back unforeseen, by the state's `played`
     lead=("f4", (4,)),  # pixels by which each ghost has lately outrun its forecast
     wrong_turns="f4",  # a fading count of the turns of chasing ghosts that were forecast wrongly
+    most_wrong_turns="f4",  # its highest value, which fades over minutes
 )
 _SPRITE, _SCREEN = 14, 224
+_STALLED_PICTURES = 3  # A dot that stops her a frame early or late makes fewer than this.
 _TOGETHER_FRAMES = 16  # All ghosts reverse within this time of a change of mode.
 _LEAD_FADING, _STAGE_LEAD = 1 - 1 / 64, 2.6  # Each stage of fast red gains 4 pixels in 64 frames.
-_TURNS_FADING = 1 - 1 / 1500
+_TURNS_FADING, _MOST_TURNS_FADING = 1 - 1 / 1500, 1 - 1 / 15_000
 
 
 @inlined_kernel
@@ -122,6 +127,19 @@ def _nudge(state: Record, maze: Record, index: int, x: int, y: int) -> int:
 
 
 @inner_kernel
+def _shift_pattern(state: Record, index: int) -> float:
+    """Skip a tick of a ghost's speed pattern, since an error may mean that the pattern is out of step.
+
+    Returns the pixels by which the skip will put the forecast ahead of the pattern's mean speed.
+    """
+    ghost, whole_pattern = state.movers[index], 0
+    speed = BLUE_SPEED if ghost.blue else GHOST_SPEED + state.fast_red * (index == RED)
+    for _ in range(32):
+        whole_pattern += pixels_due(state, ghost, speed)
+    return whole_pattern / 32 - pixels_due(state, ghost, speed)
+
+
+@inner_kernel
 def _notice_reversal(state: Record, evidence: Record, index: int) -> None:
     """Set the mode clock when two ghosts turn back together without a pill, which shows a change of mode."""
     evidence.reversed_at[index], first = state.played, state.figures.scatter_frames
@@ -171,9 +189,8 @@ def _correct_ghost(state: Record, maze: Record, rows: Sightings, index: int, evi
         # A wrong speed shows as one pixel at a time, and a greater error is a misreading.
         tells_speed = chases and not slack and _gap(ghost, x, y) == 1
         evidence.lead[index] += _nudge(state, maze, index, x, y) * tells_speed
-        # Its speed pattern may be out of step. Each error shifts it by one, until it is right.
-        speed = BLUE_SPEED if ghost.blue else GHOST_SPEED + state.fast_red * (index == RED)
-        ghost.ticks[speed] = ghost.ticks[speed] + (slack == 0) & 31
+        if not slack:
+            evidence.lead[index] += _shift_pattern(state, index) * chases
     if not was_in_maze or _gap(ghost, x, y) > (slack + 2 if slack else 1):
         _put_in_corridor(ghost, maze, row, evidence.last_places[index])
         if was_in_maze and ghost.heading == heading ^ 2:
@@ -215,19 +232,22 @@ def _correct_her(state: Record, maze: Record, rows: Sightings, evidence: Record)
     her, row = state.movers[HER], rows[HER]
     x, y, slack = int(row[X]) & 255, int(row[Y]) + 1, _doubtful_pixels(rows, HER)
     off_x, off_y = _offset(her, x, y)
-    if _gap(her, x, y) <= min(slack, 2 if slack < 24 else 24):
-        return
     ahead = off_x * across(her.heading) + off_y * down(her.heading)
     back_x, back_y = _offset(her, evidence.last_places[HER, 0], evidence.last_places[HER, 1])
-    goes_on = (off_x - back_x) * across(her.heading) + (off_y - back_y) * down(her.heading) >= 0
+    moved = ahead - back_x * across(her.heading) - back_y * down(her.heading)
+    evidence.stalled = (evidence.stalled + (ahead < 0)) * (moved == 0)
+    if _gap(her, x, y) <= min(slack, 2 if slack < 24 else 24):
+        return
     speed = HER_SPEED + (state.edible_ticks > 0)
     her.ticks[speed], her.wait = her.ticks[speed] + 1 & 31, her.wait * (ahead <= 0)
-    if abs(ahead) == _gap(her, x, y) <= 2 and goes_on and maze.exits[y >> 3 << 5 | x >> 3] & 15:
+    if abs(ahead) == _gap(her, x, y) <= 2 and moved >= 0 and maze.exits[y >> 3 << 5 | x >> 3] & 15:
         to_centre = (3 - (x & 7)) * across(her.heading) + (4 - (y & 7)) * down(her.heading)
         if to_centre >= 0 or maze.exits[y >> 3 << 5 | x >> 3] >> her.heading & 1:
             her.x, her.y = x, y
     elif _gap(her, x, y) > 1:
         _put_in_corridor(her, maze, row, evidence.last_places[HER])
+    if evidence.stalled >= _STALLED_PICTURES and evidence.key >= 0:
+        her.heading = evidence.key  # Some ports turn her to a wall, where she stays until the key changes.
 
 
 @inner_kernel
@@ -291,3 +311,4 @@ def correct(
         evidence.last_places[index, 0], evidence.last_places[index, 1] = mover.x, mover.y
     _correct_fast_red(state, evidence)
     evidence.wrong_turns *= _TURNS_FADING
+    evidence.most_wrong_turns = max(evidence.most_wrong_turns * _MOST_TURNS_FADING, evidence.wrong_turns)

@@ -78,7 +78,7 @@ STATE = record_type(
     edible_ticks="i2",
     ghosts_eaten="i1",  # the number since the last pill
     last_eaten="i1",  # the ghost whose points are shown
-    target_error="f4",  # tiles by which arcade ghosts may miss their targets, where a search doubts the rules
+    target_error=("i1", (2,)),  # tiles by which arcade ghosts misplace her, where a search doubts the rules
     # The arcade game's clock and counters.
     mode_clock="i2",
     fast_red="i1",  # the red ghost's stage of speed, from 0 to 2

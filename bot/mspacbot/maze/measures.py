@@ -218,9 +218,6 @@ _SETTINGS = (
     Setting("doubted_frames", 96, 0, 600, 16, "For how many frames the perturbed copies are played"),
     Setting("world_weight", 0.4, 0, 2, 0.08, "The weight of a perturbed copy. The expected one has 1"),
     Setting("late_frames", 3, 0, 12, 1, "By how many frames she or the ghosts are late in a perturbed copy"),
-    Setting(
-        "turn_doubt", 40, 0, 200, 8, "Perturbed ghosts aim amiss by this times (1 - foreseen) tiles, up to 3"
-    ),
     Setting("drift", 0, 0, 10, 0.5, "A ghost counts as this many steps nearer for each 100 frames ahead"),
 )
 SETTINGS = {each.name: each for each in _SETTINGS}

@@ -11,11 +11,11 @@ from mspacbot.agents.move_search.beam import EXTRA_ROUTES, begin_routes, lengthe
 from mspacbot.agents.move_search.records import MOVE_FRAMES, Found, Search, Workspace
 from mspacbot.agents.parameters import Params
 from mspacbot.agents.rule_agent import RuleAgent, RuleWorkings
-from mspacbot.agents.searching import Indices, points_along, sparing_of
+from mspacbot.agents.searching import Indices, points_along, search_degree, sparing_of
 from mspacbot.agents.situation import Situation
 from mspacbot.agents.tour import Tour
 from mspacbot.fuzzy.engine import lay_out
-from mspacbot.fuzzy.rules import Rule, RuleBase
+from mspacbot.fuzzy.rules import Rule, RuleBase, Term
 from mspacbot.fuzzy.votes import Votes
 from mspacbot.game.state import HER, PLAYING, READY, STATE, Records
 from mspacbot.maze import LEFT, Maze, reverse
@@ -24,8 +24,10 @@ from mspacbot.maze.tables import tables_of
 from mspacbot.model import STICKS, Expected, Plan
 
 _TICK_FRAMES = 6  # the unit of the setting `ticks`
-_MOST_TARGET_ERROR = 3  # tiles
-_OTHER_PORT = 0.8  # If fewer turns than this are foreseen, the game follows other rules than the model.
+_TRUSTED = Term(measure="foreseen", name="trusted", xs=(0.8, 0.975), degrees=(0, 1), fixed=True)
+# Each world's `target_error` when the forecast is in doubt. The first three errors lie on all sides, so any
+# choice of a ghost that one tile would tip goes the other way in one of those worlds.
+_TARGET_ERRORS = np.array([(0, 0), (1, 0), (-1, 1), (0, -1), (-2, 0), (2, -2), (0, 2), (2, 2)])
 _GUESS_FRAMES = 256  # She keeps one guess of the ghosts' random turns for this long, or she would dither.
 _SHOWN_MOVES = 8  # The live view draws this many moves of each ghost's forecast.
 
@@ -111,16 +113,13 @@ class MoveSearch(RuleAgent):
         tour["place"], tour["node"] = places, board.food_nodes[places]
         return tour
 
-    def _set_options(self, situation: Situation, clock: int, sparing: float) -> None:
+    def _set_options(self, situation: Situation, clock: int, sparing: float, doubt: float) -> None:
         settings, options, edition = self._settings, self._options[0], situation.edition
         options["first_frames"], options["held"] = MOVE_FRAMES - clock % MOVE_FRAMES, self._held
         options["pill_cost"] = sparing * settings["reserve"]
         options["speed"] = edition.speeds(situation.world.level).clear
         options["dot_worth"] = 1 + settings["endgame_dots"] / max(len(situation.world.dots), 1)
-        doubt = settings["turn_doubt"] * (1 - situation.belief.foreseen)
-        options["target_error"] = min(doubt, _MOST_TARGET_ERROR)
-        is_other_port = situation.belief.foreseen < _OTHER_PORT
-        options["doubted_moves"] = settings["doubted_frames"] * (1 + is_other_port) // MOVE_FRAMES
+        options["doubted_moves"] = settings["doubted_frames"] * (1 + doubt) // MOVE_FRAMES
         options["ghost_order"] = [edition.ghost_names.index(name) for name in GHOST_COLOURS]
 
     def _begin_search(self, situation: Situation, start: Records, setups: Records) -> Callable[[], Votes]:
@@ -133,7 +132,9 @@ class MoveSearch(RuleAgent):
         # She may press a key before its way opens. She then goes straight on, so it gets that way's measures.
         open_ways = [way.direction for way in situation.ways]
         measures[[way for way in range(4) if way not in open_ways]] = measures[open_ways[0]]
-        self._set_options(situation, self._searched_at, sparing)
+        doubt = 1 - search_degree(self._engine, _TRUSTED, situation.belief.foreseen)
+        self._set_options(situation, self._searched_at, sparing, doubt)
+        start["target_error"] = _TARGET_ERRORS[: len(start)] * (doubt > 0)
         start["phase"] = np.where(start["phase"] == READY, PLAYING, start["phase"])
         pills = np.flatnonzero(edition.board(int(start["figures"]["maze"][0])).is_pill)
         tables, tour = tables_of(situation.maze), self._tour_of(situation, start)

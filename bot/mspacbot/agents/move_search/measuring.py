@@ -32,9 +32,9 @@ def measure_move(state: Record, search: Search, row: Row) -> None:
         if ghost.status == OUT:
             slot = slot_of(ghost, setup, maze)
             pursuit, steps = steps_onward(tables, slot, her), min(away[maze.slots[slot].node], steps)
-            closest = closest if ghost.blue else min(closest, steps)
         elif ghost.status == LEAVING:
             pursuit = away[maze.door] + _DOOR_STEPS
+        closest = closest if ghost.blue else min(closest, steps, pursuit)
         row[COLUMN.red_pursuit + colour] = max(pursuit, ghost.blue * options.speed * state.edible_ticks / 2)
         farthest, total = max(farthest, steps), total + steps
     row[COLUMN.in_tunnel] = setup.arcade and is_in_tunnel(maze.points[her, 0], 0)

@@ -52,7 +52,6 @@ def perturb(worlds: Records, search: Search, seed: int) -> None:
     for number in range(1, len(worlds)):
         world = worlds[number]
         reseed(world, seed + number)
-        world.target_error = options.target_error
         if number == _SHE_IS_LATE:
             hold_up(world, setup, HER, options.late_frames)
         for index in range(FRUIT if number == _GHOSTS_ARE_LATE else 0):

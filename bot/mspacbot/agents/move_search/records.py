@@ -33,7 +33,6 @@ OPTIONS = record_type(
     doubted_moves="i4",  # the number of moves for which the perturbed worlds are played
     world_weight="f4",  # the weight of each perturbed world; the expected one has 1
     late_frames="i4",
-    target_error="f4",
     first_frames="i4",  # the frames that are left of the move under way
     held="i4",  # the key that is down
     danger_decay="f4",  # the rate, per frame, at which later events count for less
