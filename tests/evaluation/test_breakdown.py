@@ -7,6 +7,7 @@ from mspacbot.editions.atari import EDITION as ATARI
 from mspacbot.emulators.connection import Frame
 from mspacbot.evaluation.breakdown import BreakdownWatcher
 from mspacbot.evaluation.deaths import cause_of_death
+from mspacbot.evaluation.points import split_gain
 from mspacbot.loop import Step
 from mspacbot.maze import RIGHT
 from mspacbot.model import Stick
@@ -58,6 +59,25 @@ def test_a_ghost_that_skipped_frames_have_hidden_is_not_misread(elapsed, cause):
 
 def test_edible_time_goes_by_level_and_not_by_fruit():
     assert [ATARI.edible_frames(level) for level in (1, 2, 7, 8, 20)] == [488, 424, 104, 56, 56]
+
+
+@pytest.mark.parametrize(
+    ("gain", "prize_shown", "edible_frames", "fruit", "ghosts"),
+    [
+        (1600, 100, 60, 0, 1600),
+        (400, 200, 60, 0, 400),
+        (200, 100, 60, 0, 200),
+        (110, 100, 60, 100, 0),
+        (700, 500, 60, 500, 200),
+        (500, 700, 0, 500, 0),
+        (700, 100, 0, 700, 0),
+    ],
+)
+def test_points_won_beside_the_fruit_go_to_their_source(gain, prize_shown, edible_frames, fruit, ghosts):
+    world, prize = situation(49.5, 163.5, RIGHT, []).world, ATARI.prize_points.index(prize_shown)
+    before = world._replace(fruit=world.pacman, prize=prize, edible_frames=edible_frames)
+    points = split_gain(gain, before, ATARI)
+    assert (points["fruit"], points["ghosts"]) == (fruit, ghosts)
 
 
 def test_points_that_were_misread_are_taken_back():

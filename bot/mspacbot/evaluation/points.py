@@ -3,21 +3,24 @@
 from collections import Counter
 
 from mspacbot.editions.edition import Edition
-from mspacbot.model import PILL_POINTS, Phase, World
+from mspacbot.model import FIRST_GHOST_POINTS, PILL_POINTS, Phase, World
 from mspacbot.vision.tracking.tracks import separation
 
 SOURCES = ("dots", "pills", "ghosts", "fruit")
 _FRUIT_A_LEVEL = 2
 _FRUIT_REACH = 14  # pixels
+_GHOST_POINTS = [FIRST_GHOST_POINTS << eaten for eaten in range(4)]
 
 
 def split_gain(gain: int, before: World, edition: Edition) -> Counter[str]:
     """Return the points of a rise in the score, by their source."""
-    small = gain % 100
+    small, large = gain % 100, gain // 100 * 100
     points = Counter(pills=small // PILL_POINTS * PILL_POINTS, dots=small % PILL_POINTS)
     prize, her, fruit = edition.prize_points[before.prize], before.pacman, before.fruit
     by_fruit = before.maze and her and fruit and separation(before.maze, her, fruit) < _FRUIT_REACH
-    if gain >= prize and (by_fruit or not before.edible_frames):
+    if not before.edible_frames and large in edition.prize_points:
+        points["fruit"] = large  # The fruit may have been hidden, or its kind misread.
+    elif by_fruit and (large == prize or (large - prize in _GHOST_POINTS and large not in _GHOST_POINTS)):
         points["fruit"] = prize
     points["ghosts"] = gain - points.total()
     return points
@@ -42,9 +45,11 @@ class PointsWithoutLuck:
         # The next level's fruit is shown before that level begins, and the arcade's only while it is out.
         if before.phase is Phase.PLAYING and (before.fruit or not self._fruit_seen):
             self._prize, self._fruit_seen = before.prize, before.fruit is not None
+        eaten = split_gain(gain, before, edition)["fruit"] if gain > 0 else 0
+        self._prize = edition.prize_points.index(eaten) if eaten else self._prize
         by_chance = before.level > len(edition.prize_points)
         luck = (edition.prize_points[self._prize] - edition.mean_random_prize) * by_chance
-        fruit = int(gain > 0 and split_gain(gain, before, edition)["fruit"] > 0)
+        fruit = int(eaten > 0)
         self._fruit_eaten += fruit
         if world.level != before.level:
             fruit += max(_FRUIT_A_LEVEL - self._fruit_eaten, 0)
