@@ -80,6 +80,13 @@ def test_points_won_beside_the_fruit_go_to_their_source(gain, prize_shown, edibl
     assert (points["fruit"], points["ghosts"]) == (fruit, ghosts)
 
 
+@pytest.mark.parametrize(("prize", "source"), [(2000, "fruit"), (200, "ghosts")])
+def test_points_that_no_ghost_gives_are_for_a_hidden_fruit(prize, source):
+    world = situation(49.5, 163.5, RIGHT, []).world
+    before = world._replace(fruit=None, prize=ATARI.prize_points.index(prize), edible_frames=60)
+    assert split_gain(prize, before, ATARI)[source] == prize
+
+
 def test_points_that_were_misread_are_taken_back():
     breakdown, (step, *_) = BreakdownWatcher(ATARI, 0, lambda *_: None), last_steps([], [])
     for score in (0, 10, 1010, 410):

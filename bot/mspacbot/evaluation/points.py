@@ -18,9 +18,12 @@ def split_gain(gain: int, before: World, edition: Edition) -> Counter[str]:
     points = Counter(pills=small // PILL_POINTS * PILL_POINTS, dots=small % PILL_POINTS)
     prize, her, fruit = edition.prize_points[before.prize], before.pacman, before.fruit
     by_fruit = before.maze and her and fruit and separation(before.maze, her, fruit) < _FRUIT_REACH
-    if not before.edible_frames and large in edition.prize_points:
-        points["fruit"] = large  # The fruit may have been hidden, or its kind misread.
-    elif by_fruit and (large == prize or (large - prize in _GHOST_POINTS and large not in _GHOST_POINTS)):
+    could_be_ghost = before.edible_frames and large in _GHOST_POINTS
+    # The fruit may be hidden or its kind misread, so any prize counts while no ghost is edible.
+    prizes = [prize] if before.edible_frames else edition.prize_points
+    if large in prizes and (by_fruit or not could_be_ghost):
+        points["fruit"] = large
+    elif by_fruit and not could_be_ghost and large - prize in _GHOST_POINTS:
         points["fruit"] = prize
     points["ghosts"] = gain - points.total()
     return points
